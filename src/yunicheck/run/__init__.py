@@ -1,0 +1,1 @@
+"""One sequence of operations on one target, judged after every step."""

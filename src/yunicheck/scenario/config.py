@@ -1,0 +1,126 @@
+"""The parts of a queue configuration that properties, generators and the model need."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from .operations import Config
+from .quantities import parse_quantity
+from .resources import Resources
+from .snapshot import queue_paths
+
+WILDCARD = "*"
+
+
+class Limit(Struct, frozen=True):
+    max: Resources = {}
+    max_apps: int = 0
+
+
+NO_LIMIT = Limit()
+
+
+class ConfiguredQueue(Struct, frozen=True):
+    leaf: bool
+    max: Resources
+    guaranteed: Resources
+    max_apps: int
+    properties: dict[str, str]
+    submit_acl: str
+    admin_acl: str
+    users: dict[str, Limit]
+    groups: dict[str, Limit]
+    """In the order of the file, which decides the group that an application is bound to."""
+
+
+class QueueTree(Struct, frozen=True):
+    """The one partition that scenarios act on: `default`, or else the first."""
+
+    partition: str
+    queues: dict[str, ConfiguredQueue]
+    """By path in lower case, parents first."""
+    rules: tuple[dict[str, Any], ...]
+
+    def user_limit(self, user: str, path: str) -> Limit:
+        queue = self.queues.get(path)
+        if queue is None or not queue.users:
+            return NO_LIMIT
+        return queue.users.get(user) or queue.users.get(WILDCARD, NO_LIMIT)
+
+    def group_limit(self, group: str, path: str) -> Limit:
+        queue = self.queues.get(path)
+        return queue.groups.get(group, NO_LIMIT) if queue else NO_LIMIT
+
+    def group_for(self, groups: tuple[str, ...], path: str) -> str | None:
+        """The group that an application is bound to: the first with a limit, from its leaf upwards."""
+        for queue in filter(None, map(self.queues.get, queue_paths(path))):
+            named = next((group for group in queue.groups if group in groups), None)
+            if named or WILDCARD in queue.groups:
+                return named or WILDCARD
+        return None
+
+
+def main_partition(config: Config) -> dict[str, Any]:
+    partitions: list[dict[str, Any]] = config["partitions"]
+    return next((each for each in partitions if _partition_name(each) == "default"), partitions[0])
+
+
+def root_queue(partition: dict[str, Any]) -> dict[str, Any]:
+    """YuniKorn inserts root when the file leaves it out."""
+    top: list[dict[str, Any]] = partition.get("queues") or []
+    if len(top) == 1 and str(top[0].get("name")).lower() == "root":
+        return top[0]
+    return {"name": "root", "queues": top}
+
+
+def walk_queues(queue: dict[str, Any], parent: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+    """The path and the raw settings of a queue and of all beneath it, parents first."""
+    path = f"{parent}{queue['name']}".lower()
+    yield path, queue
+    for child in queue.get("queues") or ():
+        yield from walk_queues(child, f"{path}.")
+
+
+def read_tree(config: Config) -> QueueTree:
+    """Raises ValueError where the shape or a quantity is wrong. Judging the rest is the target's job."""
+    try:
+        partition = main_partition(config)
+        queues = {path: _queue(path, raw) for path, raw in walk_queues(root_queue(partition))}
+        return QueueTree(_partition_name(partition), queues, tuple(partition.get("placementrules") or ()))
+    except (AttributeError, IndexError, KeyError, TypeError) as error:
+        raise ValueError(
+            "expected `partitions`, a list in which each has a list of `queues`, each with a `name`"
+        ) from error
+
+
+def _partition_name(partition: dict[str, Any]) -> str:
+    name = str(partition.get("name") or "default")
+    return "default" if name.lower() == "default" else name
+
+
+def _queue(path: str, raw: dict[str, Any]) -> ConfiguredQueue:
+    resources = raw.get("resources") or {}
+    users: dict[str, Limit] = {}
+    groups: dict[str, Limit] = {}
+    for entry in raw.get("limits") or ():
+        limit = Limit(_amounts(entry.get("maxresources")), int(entry.get("maxapplications") or 0))
+        users |= {str(user): limit for user in entry.get("users") or ()}
+        groups |= {str(group): limit for group in entry.get("groups") or ()}
+    return ConfiguredQueue(
+        leaf=path != "root" and not (raw.get("parent") or raw.get("queues")),
+        max=_amounts(resources.get("max")),
+        guaranteed=_amounts(resources.get("guaranteed")),
+        max_apps=int(raw.get("maxapplications") or 0),
+        properties={key: str(value) for key, value in (raw.get("properties") or {}).items()},
+        submit_acl=str(raw.get("submitacl") or ""),
+        admin_acl=str(raw.get("adminacl") or ""),
+        users=users,
+        groups=groups,
+    )
+
+
+def _amounts(written: dict[str, Any] | None) -> Resources:
+    amounts = {kind: parse_quantity(kind, amount) for kind, amount in (written or {}).items()}
+    # YuniKorn ignores a setting in which every type is zero.
+    return amounts if any(amounts.values()) else {}

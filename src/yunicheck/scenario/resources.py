@@ -1,0 +1,64 @@
+"""Arithmetic on amounts of several resource types.
+
+In a size or a total, zero and absent are equal, and results hold no zeros. In a limit they differ: zero
+allows nothing and absent allows anything. No function changes its arguments.
+"""
+
+from collections.abc import Iterable
+
+Resources = dict[str, int]
+
+NOTHING: Resources = {}
+
+
+def pruned(amounts: Resources) -> Resources:
+    return {kind: amount for kind, amount in amounts.items() if amount != 0}
+
+
+def add(left: Resources, right: Resources) -> Resources:
+    if not right:
+        return left
+    result = dict(left)
+    for kind, amount in right.items():
+        summed = result.get(kind, 0) + amount
+        if summed != 0:
+            result[kind] = summed
+        else:
+            result.pop(kind, None)
+    return result
+
+
+def subtract(left: Resources, right: Resources) -> Resources:
+    if not right:
+        return left
+    result = dict(left)
+    for kind, amount in right.items():
+        rest = result.get(kind, 0) - amount
+        if rest != 0:
+            result[kind] = rest
+        else:
+            result.pop(kind, None)
+    return result
+
+
+def total(sizes: Iterable[Resources]) -> Resources:
+    result = NOTHING
+    for size in sizes:
+        result = add(result, size) if result else size
+    return result
+
+
+def fits(size: Resources, room: Resources) -> bool:
+    """Whether `size` fits where an absent type has no room, as on a node."""
+    for kind, amount in size.items():  # noqa: SIM110 - a generator costs three times as much here
+        if amount > 0 and amount > room.get(kind, 0):
+            return False
+    return True
+
+
+def within(size: Resources, limit: Resources, used: Resources = NOTHING) -> bool:
+    """Whether `size` on top of `used` stays within `limit`, in the types that both name."""
+    for kind, amount in size.items():
+        if amount > 0 and kind in limit and amount + used.get(kind, 0) > limit[kind]:
+            return False
+    return True

@@ -1,0 +1,1 @@
+"""Finding, shrinking and classifying bugs. Everything here returns data and prints nothing."""

@@ -1,0 +1,1 @@
+"""Which operations are possible in a state, and the Hypothesis machine that samples them."""
