@@ -1,0 +1,111 @@
+"""Preemption as an open choice: which victims are legal, which are worth trying, and marking them."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from ..scenario.outcome import Outcome
+from ..scenario.resources import NOTHING, Resources, add, fits, subtract, within
+from ..scenario.snapshot import Allocation, App, Node
+from . import queues
+from .allocations import released
+from .gangs import is_leaving
+from .proxy import notify_from_app
+from .state import Core, Draft
+
+_PREEMPTION = "objects.(*Application).tryAllocate"
+
+Owned = tuple[App, Allocation]
+
+
+def may_preempt(ask: Allocation) -> bool:
+    return not ask.allocated and not ask.triggered and (ask.may_preempt or bool(ask.required_node))
+
+
+def may_be_victim(allocation: Allocation) -> bool:
+    return not is_leaving(allocation) and not allocation.required_node
+
+
+def preempt(core: Draft, preemptors: list[Owned], victims: list[Owned]) -> None:
+    for app, ask in preemptors:
+        core.put_allocation(app.name, replace(ask, triggered=True))
+    for app, victim in victims:
+        core.put_allocation(app.name, replace(victim, preempted=True))
+        queues.book(core, app.queue, preempting=victim.size)
+    replies = [released(app.name, victim.key, "preempted") for app, victim in victims]
+    notify_from_app(core, preemptors[0][0].name, _PREEMPTION, replies)
+
+
+def choices(core: Core, app: App, ask: Allocation) -> Iterator[Outcome]:
+    """For an ask that fits nowhere, sets of victims on one node that make room for it."""
+    if not may_preempt(ask) or not (ask.required_node or _is_owed_room(core, app, ask)):
+        return
+    for node in core.nodes.values():
+        usable = node.name == ask.required_node if ask.required_node else node.schedulable
+        if usable and node.name not in core.refused.get(ask.key, ()):
+            for victims in _sufficient(core, app, ask, node, _candidates(core, app, ask, node)):
+                yield Outcome(victims=tuple(victim.key for _, victim in victims), preemptors=(ask.key,))
+
+
+def _is_owed_room(core: Core, app: App, ask: Allocation) -> bool:
+    settings = core.settings[app.queue]
+    return (
+        core.partition.preemption
+        and core.now_ms >= ask.created_ms + settings.preemption_delay_ms
+        and any(kind in settings.guaranteed for kind in ask.size)
+        and within(ask.size, settings.guaranteed, core.queues[app.queue].allocated)
+    )
+
+
+def _candidates(core: Core, app: App, ask: Allocation, node: Node) -> list[Owned]:
+    found = []
+    for key, tenant in sorted(node.allocations.items()):
+        owner = core.apps.get(tenant.app)
+        victim = owner.allocations.get(key) if owner else None
+        if owner and victim and may_be_victim(victim) and victim.priority <= ask.priority:
+            exposed = owner.queue != app.queue and core.settings[owner.queue].preemption_policy != "disabled"
+            if exposed or ask.required_node:
+                found.append((owner, victim))
+    return found
+
+
+def _sufficient(
+    core: Core, app: App, ask: Allocation, node: Node, rest: list[Owned]
+) -> Iterator[list[Owned]]:
+    """The shortest run of candidates from each start: all subsets would be exponentially many."""
+    for start in range(len(rest)):
+        victims = []
+        for candidate in rest[start:]:
+            victims.append(candidate)
+            if _makes_room(core, app, ask, node, victims):
+                if ask.required_node or _keeps_guarantees(core, app, victims):
+                    yield victims
+                break
+
+
+def _freed(victims: list[Owned], path: str) -> Resources:
+    freed = NOTHING
+    for owner, victim in victims:
+        if path in queues.lineage(owner.queue):
+            freed = add(freed, victim.size)
+    return freed
+
+
+def _makes_room(core: Core, app: App, ask: Allocation, node: Node, victims: list[Owned]) -> bool:
+    return fits(ask.size, add(node.available, _freed(victims, "root"))) and all(
+        within(
+            ask.size, core.settings[path].max, subtract(core.queues[path].allocated, _freed(victims, path))
+        )
+        for path in queues.lineage(app.queue)
+    )
+
+
+def _keeps_guarantees(core: Core, app: App, victims: list[Owned]) -> bool:
+    paths = {path for owner, _ in victims for path in queues.lineage(owner.queue)}
+    for path in paths.difference(queues.lineage(app.queue)):
+        queue, freed = core.queues[path], _freed(victims, path)
+        left = subtract(subtract(queue.allocated, queue.preempting), freed)
+        guaranteed = core.settings[path].guaranteed
+        if any(kind in freed and left.get(kind, 0) < amount for kind, amount in guaranteed.items()):
+            return False
+    return True

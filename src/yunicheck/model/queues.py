@@ -1,0 +1,105 @@
+"""The queue tree: its books, its maxima, and what a reload and the cleaner do to it."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from ..scenario.resources import NOTHING, Resources, add, within
+from ..scenario.snapshot import App, Queue, QueueSettings, queue_paths
+from .state import Configured, Core, Draft
+from .tables import excluding, including, without
+
+RECOVERY_QUEUE = "root.@recovery@"
+
+lineage = lru_cache(maxsize=1024)(queue_paths)
+
+
+def book(
+    core: Draft,
+    leaf: str,
+    *,
+    allocated: Resources = NOTHING,
+    pending: Resources = NOTHING,
+    preempting: Resources = NOTHING,
+) -> None:
+    """Adds amounts, which may be negative, to a leaf and to all above it."""
+    queues = dict(core.queues)
+    for path in lineage(leaf):
+        queue = queues[path]
+        queues[path] = replace(
+            queue,
+            allocated=add(queue.allocated, allocated),
+            pending=add(queue.pending, pending),
+            preempting=add(queue.preempting, preempting),
+        )
+    core.queues = queues
+
+
+def _update(core: Draft, leaf: str, change: Callable[[Queue], Queue]) -> None:
+    core.queues = core.queues | {path: change(core.queues[path]) for path in lineage(leaf)}
+
+
+def mark_starting(core: Draft, app: App) -> None:
+    _update(core, app.queue, lambda queue: replace(queue, starting=including(queue.starting, app.name)))
+
+
+def count_running(core: Draft, app: App, change: int) -> None:
+    _update(
+        core,
+        app.queue,
+        lambda queue: replace(
+            queue, running=queue.running + change, starting=excluding(queue.starting, app.name)
+        ),
+    )
+
+
+def add_app(core: Draft, app: App) -> None:
+    if app.queue not in core.queues:
+        core.queues = {**core.queues, app.queue: Queue(app.queue)}
+        core.settings = {**core.settings, app.queue: QueueSettings(leaf=True, managed=False)}
+    leaf = core.queues[app.queue]
+    core.queues = {**core.queues, app.queue: replace(leaf, apps=including(leaf.apps, app.name))}
+
+
+def remove_app(core: Draft, app: App) -> None:
+    _update(
+        core,
+        app.queue,
+        lambda queue: replace(
+            queue, apps=excluding(queue.apps, app.name), starting=excluding(queue.starting, app.name)
+        ),
+    )
+
+
+def has_headroom(core: Core, leaf: str, size: Resources) -> bool:
+    for path in lineage(leaf):  # noqa: SIM110 - this runs for each ask in each cycle
+        if not within(size, core.settings[path].max, core.queues[path].allocated):
+            return False
+    return True
+
+
+def reconfigure(core: Draft, configured: Configured) -> None:
+    """Configured queues are as after a fresh start. Dropped ones keep their settings, and drain."""
+    dropped = {
+        path: replace(settings, state="Draining") if settings.managed else settings
+        for path, settings in core.settings.items()
+        if path not in configured.settings
+    }
+    root = replace(configured.settings["root"], max=core.partition.capacity)
+    core.settings = {**configured.settings, **dropped, "root": root}
+    core.queues = {path: core.queues.get(path) or Queue(path) for path in core.settings}
+
+
+def removable(core: Core) -> list[str]:
+    """The queues that the cleaner's next pass removes."""
+    if len(core.settings) == len(core.configured.settings):
+        return []
+    used = {path for queue in core.queues.values() if queue.apps for path in lineage(queue.path)}
+    return [path for path in core.settings if path not in core.configured.settings and path not in used]
+
+
+def clean(core: Draft) -> None:
+    for path in removable(core):
+        core.queues = without(core.queues, path)
+        core.settings = without(core.settings, path)
