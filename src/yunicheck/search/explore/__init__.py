@@ -1,0 +1,1 @@
+"""Exhaustive search: every state of the model within bounds, or every continuation on the real core."""

@@ -1,0 +1,1 @@
+"""Symbolic proofs with CrossHair, on the model's own functions."""
