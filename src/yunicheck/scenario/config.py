@@ -63,7 +63,7 @@ class QueueTree(Struct, frozen=True):
 
 def main_partition(config: Config) -> dict[str, Any]:
     partitions: list[dict[str, Any]] = config["partitions"]
-    return next((each for each in partitions if _partition_name(each) == "default"), partitions[0])
+    return next((each for each in partitions if partition_name(each) == "default"), partitions[0])
 
 
 def root_queue(partition: dict[str, Any]) -> dict[str, Any]:
@@ -87,14 +87,14 @@ def read_tree(config: Config) -> QueueTree:
     try:
         partition = main_partition(config)
         queues = {path: _queue(path, raw) for path, raw in walk_queues(root_queue(partition))}
-        return QueueTree(_partition_name(partition), queues, tuple(partition.get("placementrules") or ()))
+        return QueueTree(partition_name(partition), queues, tuple(partition.get("placementrules") or ()))
     except (AttributeError, IndexError, KeyError, TypeError) as error:
         raise ValueError(
             "expected `partitions`, a list in which each has a list of `queues`, each with a `name`"
         ) from error
 
 
-def _partition_name(partition: dict[str, Any]) -> str:
+def partition_name(partition: dict[str, Any]) -> str:
     name = str(partition.get("name") or "default")
     return "default" if name.lower() == "default" else name
 

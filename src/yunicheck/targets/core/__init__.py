@@ -1,0 +1,1 @@
+"""The real yunikorn-core: building the Go driver, and talking to it."""

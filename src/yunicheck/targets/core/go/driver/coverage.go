@@ -1,0 +1,65 @@
+package main
+
+import (
+	"runtime"
+	"runtime/coverage"
+	"strings"
+)
+
+const corePrefix = "github.com/apache/yunikorn-core/"
+
+type functionID struct{ pkg, function uint32 }
+
+var (
+	// blocks has the file, first line, last line and statement count of each block of the core.
+	blocks     [][4]any
+	firstBlock = map[functionID]int{}
+	reported   []bool
+)
+
+// loadBlocks must run after every package has registered its counters, which they do in init.
+func loadBlocks() {
+	err := coverage.YunicheckBlocks(func(pkg, function uint32, file string, first, last, statements uint32) {
+		path, inCore := strings.CutPrefix(file, corePrefix)
+		if !inCore {
+			return
+		}
+		if _, seen := firstBlock[functionID{pkg, function}]; !seen {
+			firstBlock[functionID{pkg, function}] = len(blocks)
+		}
+		blocks = append(blocks, [4]any{path, first, last, statements})
+	})
+	if err != nil {
+		giveUp(err.Error())
+	}
+	reported = make([]bool, len(blocks))
+}
+
+// clearCoverage forgets what the last teardown ran, which no test asked for.
+func clearCoverage() { clear(runtime.YunicheckCounters()) }
+
+// writeNewCoverage lists the blocks that this sequence ran and this process has not yet reported.
+func writeNewCoverage(out *encoder) {
+	// A function that has run has a header of three words: its block count, its package from 1, its index.
+	const header = 3
+	counters := runtime.YunicheckCounters()
+	out.open("covered", '[')
+	for at := 0; at < len(counters); at++ {
+		size := int(counters[at])
+		if size == 0 {
+			continue
+		}
+		if at+header+size > len(counters) {
+			break
+		}
+		first, inCore := firstBlock[functionID{counters[at+1] - 1, counters[at+2]}]
+		for offset, hits := range counters[at+header : at+header+size] {
+			if inCore && hits != 0 && !reported[first+offset] {
+				reported[first+offset] = true
+				out.element(int64(first + offset))
+			}
+		}
+		at += header + size - 1
+	}
+	out.close(']')
+}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"sync"
+
+	"github.com/apache/yunikorn-core/pkg/metrics/history"
+	"github.com/apache/yunikorn-core/pkg/scheduler"
+	"github.com/apache/yunikorn-core/pkg/webservice"
+)
+
+var router = sync.OnceValue(newRouter)
+
+// inspect runs all that reads the state without changing it. The REST handlers are called directly.
+func (s *session) inspect() {
+	checker := scheduler.NewHealthChecker(s.cluster)
+	checker.Start()
+	checker.Stop()
+	monitorNodes(s.monitor())
+
+	webservice.NewWebApp(s.cluster, history.NewInternalMetricsHistory(1))
+	partition := "/ws/v1/partition/" + url.PathEscape(s.partition)
+	for _, path := range []string{
+		"/ws/v1/partitions",
+		"/ws/v1/scheduler/healthcheck",
+		"/ws/v1/scheduler/node-utilizations",
+		partition + "/placementrules",
+		partition + "/queues",
+		partition + "/queue/root",
+		partition + "/nodes",
+		partition + "/applications/active",
+		partition + "/applications/completed",
+		partition + "/applications/rejected",
+		partition + "/usage/users",
+		partition + "/usage/groups",
+	} {
+		request, err := http.NewRequest(http.MethodGet, path, nil)
+		if err != nil {
+			giveUp(err.Error())
+		}
+		router().ServeHTTP(httptest.NewRecorder(), request)
+	}
+}

@@ -1,0 +1,78 @@
+// The driver plays the resource manager to a real yunikorn-core, under virtual time.
+//
+// It reads one JSON request a line and answers each with one line. It reports what the core holds and
+// says; judging is Python's job. It opens no socket.
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+// Garbage is collected only between sequences, because a collection reorders goroutines.
+const (
+	sequencesPerCollection = 32
+	// Only a runaway sequence gets this far.
+	memoryLimit = 2 << 30
+)
+
+func main() {
+	runtime.GOMAXPROCS(1)
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(memoryLimit)
+	installLogger()
+	loadBlocks()
+	switch os.Args[1] {
+	case "describe":
+		describe()
+	case "serve":
+		serve(&pipe{})
+	case "bare":
+		serve(newRecording())
+	}
+}
+
+// A source gives requests, and takes the outcome of each.
+type source interface {
+	// next returns nil at the end.
+	next() *request
+	answer(*session)
+}
+
+func serve(from source) {
+	next := from.next()
+	for count := 1; next != nil; count++ {
+		// Go's own order for small maps is one of eight rotations. An odd factor reaches each of them.
+		runtime.YunicheckMapRand = next.MapOrder * 0x9E3779B97F4A7C15
+		// A new bubble for each sequence, or old timers would keep old cores alive.
+		runtime.YunicheckBubble(func() { next = runSequence(next, from) })
+		if count%sequencesPerCollection == 0 {
+			runtime.GC()
+			// The finalizer goroutine must not wake in the middle of a sequence.
+			runtime.Gosched()
+		}
+	}
+}
+
+// runSequence serves a reset and all that follows it, and returns the next reset.
+func runSequence(reset *request, from source) *request {
+	clearCoverage()
+	s := start(reset)
+	from.answer(s)
+	for {
+		next := from.next()
+		if next == nil {
+			os.Exit(0)
+		}
+		if next.Op == "reset" {
+			if !s.stop() {
+				// Goroutines cannot be killed. Python starts a new process and asks again.
+				os.Exit(0)
+			}
+			return next
+		}
+		s.apply(next)
+		from.answer(s)
+	}
+}

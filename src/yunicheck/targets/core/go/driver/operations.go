@@ -1,0 +1,167 @@
+package main
+
+import (
+	"maps"
+	"runtime"
+	"time"
+
+	siCommon "github.com/apache/yunikorn-scheduler-interface/lib/go/common"
+	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
+)
+
+var nodeActions = map[string]si.NodeInfo_ActionFromRM{
+	"add-node":     si.NodeInfo_CREATE,
+	"resize-node":  si.NodeInfo_UPDATE,
+	"drain-node":   si.NodeInfo_DRAIN_NODE,
+	"undrain-node": si.NodeInfo_DRAIN_TO_SCHEDULABLE,
+	"remove-node":  si.NodeInfo_DECOMISSION,
+}
+
+var terminations = map[string]si.TerminationType{
+	"stopped":   si.TerminationType_STOPPED_BY_RM,
+	"timeout":   si.TerminationType_TIMEOUT,
+	"preempted": si.TerminationType_PREEMPTED_BY_SCHEDULER,
+	"replaced":  si.TerminationType_PLACEHOLDER_REPLACED,
+}
+
+// apply performs one operation, and returns when the core can do no more by itself.
+func (s *session) apply(r *request) {
+	var err error
+	switch r.Op {
+	case "add-node", "resize-node", "drain-node", "undrain-node", "remove-node":
+		err = s.updateNode(r)
+	case "add-app":
+		err = s.core.RMProxy.UpdateApplication(&si.ApplicationRequest{RmID: rmID, New: []*si.AddApplicationRequest{s.application(r)}})
+	case "remove-app":
+		remove := &si.RemoveApplicationRequest{ApplicationID: r.App, PartitionName: s.partition}
+		err = s.core.RMProxy.UpdateApplication(&si.ApplicationRequest{RmID: rmID, Remove: []*si.RemoveApplicationRequest{remove}})
+	case "ask", "recover", "foreign":
+		s.appOf[r.Key] = r.App
+		err = s.core.RMProxy.UpdateAllocation(&si.AllocationRequest{RmID: rmID, Allocations: []*si.Allocation{s.allocation(r)}})
+	case "release":
+		err = s.release(s.appOf[r.Key], r.Key, r.Reason)
+	case "release-all":
+		err = s.release(r.App, "", "stopped")
+	case "refuse":
+		s.rm.refused[placement{r.Key, r.Node}] = true
+	case "schedule":
+		s.cycle()
+	case "advance":
+		time.Sleep(r.Seconds.duration())
+	case "hold-rm":
+		s.rm.hold()
+	case "answer-rm":
+		s.rm.answer()
+	case "resume-rm":
+		s.rm.resume()
+	case "reload":
+		s.reload(string(r.Config))
+	case "scan":
+		s.call(func() { scanOutstanding(s.core.Scheduler) })
+	case "inspect":
+		s.call(s.inspect)
+	default:
+		giveUp("unknown operation " + r.Op)
+	}
+	if err != nil {
+		giveUp(err.Error())
+	}
+	runtime.YunicheckSettle()
+}
+
+func (s *session) updateNode(r *request) error {
+	node := &si.NodeInfo{NodeID: r.Node, Action: nodeActions[r.Op], Attributes: map[string]string{siCommon.NodePartition: s.partition}}
+	if r.Drained {
+		node.Action = si.NodeInfo_CREATE_DRAIN
+	}
+	if r.Capacity != nil {
+		node.SchedulableResource = r.Capacity.proto()
+	}
+	return s.core.RMProxy.UpdateNode(&si.NodeRequest{RmID: rmID, Nodes: []*si.NodeInfo{node}})
+}
+
+func (s *session) application(r *request) *si.AddApplicationRequest {
+	app := &si.AddApplicationRequest{
+		ApplicationID: r.App,
+		QueueName:     r.Queue,
+		PartitionName: s.partition,
+		Ugi:           &si.UserGroupInformation{User: r.User, Groups: r.Groups},
+		Tags:          map[string]string{},
+	}
+	if len(r.Groups) == 0 {
+		// The default resolver gives the same. Any other would ask the operating system or an LDAP server.
+		app.Ugi.Groups = []string{r.User}
+	}
+	maps.Copy(app.Tags, r.Tags)
+	if r.Forced {
+		app.Tags[siCommon.AppTagCreateForce] = "true"
+	}
+	if r.Gang != nil {
+		app.PlaceholderAsk = r.Gang.Size.proto()
+		app.ExecutionTimeoutMilliSeconds = r.Gang.Timeout.duration().Milliseconds()
+		app.GangSchedulingStyle = "Soft"
+		if r.Gang.Style == "hard" {
+			app.GangSchedulingStyle = "Hard"
+		}
+	}
+	return app
+}
+
+func (s *session) allocation(r *request) *si.Allocation {
+	tags := map[string]string{}
+	if r.Op == "foreign" {
+		// Older versions of the interface have no constants for this.
+		tags["foreign"] = "default"
+	}
+	if r.RequiredNode != "" {
+		tags[siCommon.DomainYuniKorn+siCommon.KeyRequiredNode] = r.RequiredNode
+	}
+	return &si.Allocation{
+		AllocationKey:    r.Key,
+		ApplicationID:    r.App,
+		PartitionName:    s.partition,
+		NodeID:           r.Node,
+		ResourcePerAlloc: r.Size.proto(),
+		Priority:         r.Priority,
+		TaskGroupName:    r.TaskGroup,
+		Placeholder:      r.Placeholder,
+		Originator:       r.Originator,
+		AllocationTags:   tags,
+		PreemptionPolicy: &si.PreemptionPolicy{AllowPreemptSelf: r.Preemptible, AllowPreemptOther: r.MayPreempt},
+	}
+}
+
+func (s *session) release(app, key, reason string) error {
+	release := &si.AllocationRelease{PartitionName: s.partition, ApplicationID: app, AllocationKey: key, TerminationType: terminations[reason]}
+	return s.core.RMProxy.UpdateAllocation(&si.AllocationRequest{
+		RmID:     rmID,
+		Releases: &si.AllocationReleasesRequest{AllocationsToRelease: []*si.AllocationRelease{release}},
+	})
+}
+
+func (s *session) cycle() {
+	// The real scheduler has one scheduling goroutine.
+	if s.cycling {
+		return
+	}
+	s.cycling = true
+	s.call(func() { triggerQuotaPreemption(s.core.Scheduler) })
+	runtime.YunicheckSettle()
+	s.call(func() {
+		scheduleOnce(s.cluster)
+		s.cycling = false
+	})
+}
+
+func (s *session) reload(config string) {
+	s.call(func() {
+		err := s.core.RMProxy.UpdateConfiguration(&si.UpdateConfigurationRequest{
+			RmID: rmID, PolicyGroup: policyGroup, Config: config, ExtraConfig: settings,
+		})
+		if err != nil {
+			s.rm.hear(message{kind: "reload-rejected", text: err.Error()})
+		} else {
+			s.rm.hear(message{kind: "reloaded"})
+		}
+	})
+}

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"syscall"
+	"unsafe"
+)
+
+// ownFault is the exit status with which the driver blames itself, not the core.
+const ownFault = 70
+
+func giveUp(cause string) {
+	fmt.Fprintln(os.Stderr, cause)
+	os.Exit(ownFault)
+}
+
+// rawFile does its system calls behind the back of Go's scheduler, which would otherwise hand the
+// processor to another thread at every wait for Python. Nothing else has work to do meanwhile.
+type rawFile uintptr
+
+func (f rawFile) call(trap uintptr, data []byte) int {
+	for {
+		done, _, errno := syscall.RawSyscall(trap, uintptr(f), uintptr(unsafe.Pointer(&data[0])), uintptr(len(data)))
+		if errno == 0 {
+			return int(done)
+		}
+		if errno != syscall.EINTR {
+			giveUp(errno.Error())
+		}
+	}
+}
+
+func (f rawFile) Read(into []byte) (int, error) {
+	if done := f.call(syscall.SYS_READ, into); done > 0 {
+		return done, nil
+	}
+	return 0, io.EOF
+}
+
+func (f rawFile) writeAll(data []byte) {
+	for len(data) > 0 {
+		data = data[f.call(syscall.SYS_WRITE, data):]
+	}
+}
+
+var (
+	input  = bufio.NewReaderSize(rawFile(0), 1<<16)
+	output = rawFile(1)
+)
+
+// pipe is the conversation with Python.
+type pipe struct{ out encoder }
+
+func (p *pipe) next() *request {
+	for {
+		line, err := input.ReadBytes('\n')
+		if err != nil {
+			return nil
+		}
+		next := parseRequest(line)
+		if next.Op != "coverage" {
+			return next
+		}
+		p.send(writeNewCoverage)
+	}
+}
+
+func (p *pipe) answer(s *session) { p.send(s.writeReply) }
+
+func (p *pipe) send(write func(*encoder)) {
+	p.out.bytes = append(p.out.bytes[:0], '{')
+	write(&p.out)
+	output.writeAll(append(p.out.bytes, '}', '\n'))
+}

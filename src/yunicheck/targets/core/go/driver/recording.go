@@ -1,0 +1,43 @@
+package main
+
+import (
+	"fmt"
+	"syscall"
+	"time"
+)
+
+// recording feeds the core requests that were all parsed beforehand, and takes no snapshots.
+// It measures the core alone, and prints the CPU seconds that the core used.
+type recording struct {
+	requests []*request
+	began    time.Duration
+}
+
+func newRecording() *recording {
+	r := &recording{}
+	for line, err := input.ReadBytes('\n'); err == nil; line, err = input.ReadBytes('\n') {
+		r.requests = append(r.requests, parseRequest(line))
+	}
+	r.began = cpuTime()
+	return r
+}
+
+func (r *recording) next() *request {
+	if len(r.requests) == 0 {
+		fmt.Println((cpuTime() - r.began).Seconds())
+		return nil
+	}
+	next := r.requests[0]
+	r.requests[0], r.requests = nil, r.requests[1:]
+	return next
+}
+
+func (r *recording) answer(s *session) { s.rm.messages = s.rm.messages[:0] }
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		giveUp(err.Error())
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"runtime"
+	"time"
+
+	deadlock "github.com/sasha-s/go-deadlock"
+)
+
+type crash struct{ kind, text, stacks string }
+
+func stackDump(all bool) string {
+	for size := 1 << 16; ; size *= 4 {
+		dump := make([]byte, size)
+		if used := runtime.Stack(dump, all); used < size {
+			return string(dump[:used])
+		}
+	}
+}
+
+// writeReply answers one request. targets/core/wire.py has the shape.
+func (s *session) writeReply(out *encoder) {
+	out.number("now_ms", s.ms(time.Now()))
+	out.flag("waiting", s.rm.waiting)
+	out.text("refusal", s.refusal)
+	s.writeMessages(out)
+	s.writeState(out)
+	if s.rm.waiting && len(deadlock.Holds) > 0 {
+		s.writeLocks(out)
+	}
+	problem := dpanic
+	if problem == nil && s.stuck() {
+		problem = &crash{kind: "deadlock", stacks: stackDump(true)}
+	}
+	if problem != nil {
+		out.open("crash", '{')
+		out.text("kind", problem.kind)
+		out.text("text", problem.text)
+		out.text("stacks", problem.stacks)
+		out.close('}')
+	}
+}
+
+func (s *session) ms(moment time.Time) int64 { return moment.Sub(s.epoch).Milliseconds() }
+
+func (s *session) writeMessages(out *encoder) {
+	if len(s.rm.messages) == 0 {
+		return
+	}
+	out.open("messages", '[')
+	for _, m := range s.rm.messages {
+		out.item()
+		out.text("kind", m.kind)
+		out.text("app", m.app)
+		out.text("key", m.key)
+		out.text("node", m.node)
+		out.text("reason", m.reason)
+		out.text("text", m.text)
+		out.close('}')
+	}
+	out.close(']')
+	s.rm.messages = s.rm.messages[:0]
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
+)
+
+type amounts map[string]int64
+
+func (a amounts) proto() *si.Resource {
+	result := &si.Resource{Resources: make(map[string]*si.Quantity, len(a))}
+	for kind, amount := range a {
+		result.Resources[kind] = &si.Quantity{Value: amount}
+	}
+	return result
+}
+
+type seconds float64
+
+func (s seconds) duration() time.Duration {
+	return time.Duration(s*1000+0.5) * time.Millisecond
+}
+
+// request has the fields of every operation of scenario/operations.py, and those of a reset.
+type request struct {
+	Op       string  `json:"op"`
+	Node     string  `json:"node"`
+	Capacity amounts `json:"capacity"`
+	Drained  bool    `json:"drained"`
+
+	App    string            `json:"app"`
+	Queue  string            `json:"queue"`
+	User   string            `json:"user"`
+	Groups []string          `json:"groups"`
+	Forced bool              `json:"forced"`
+	Tags   map[string]string `json:"tags"`
+	Gang   *struct {
+		Size    amounts `json:"size"`
+		Style   string  `json:"style"`
+		Timeout seconds `json:"timeout"`
+	} `json:"gang"`
+
+	Key          string  `json:"key"`
+	Size         amounts `json:"size"`
+	Priority     int32   `json:"priority"`
+	TaskGroup    string  `json:"task-group"`
+	Placeholder  bool    `json:"placeholder"`
+	RequiredNode string  `json:"required-node"`
+	Originator   bool    `json:"originator"`
+	MayPreempt   bool    `json:"may-preempt"`
+	Preemptible  bool    `json:"preemptible"`
+	Reason       string  `json:"reason"`
+
+	Seconds seconds `json:"seconds"`
+	// JSON is YAML, so the core reads this as it is.
+	Config json.RawMessage `json:"config"`
+
+	Partition       string `json:"partition"`
+	MapOrder        uint64 `json:"map-order"`
+	ChannelCapacity int    `json:"channel-capacity"`
+	StartMs         int64  `json:"start-ms"`
+}
+
+func parseRequest(line []byte) *request {
+	parsed := &request{User: "user1", Reason: "stopped", MayPreempt: true, Preemptible: true}
+	if err := json.Unmarshal(line, parsed); err != nil {
+		giveUp("unreadable request: " + err.Error())
+	}
+	return parsed
+}

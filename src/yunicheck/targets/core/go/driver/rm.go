@@ -1,0 +1,117 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
+	deadlock "github.com/sasha-s/go-deadlock"
+)
+
+type message struct{ kind, app, key, node, reason, text string }
+
+type placement struct{ key, node string }
+
+var errRefused = errors.New("refused by the resource manager")
+
+// resourceManager takes the core's callbacks, and can withhold its answers.
+type resourceManager struct {
+	messages []message
+	refused  map[placement]bool
+	holding  bool
+	// waiting is true while a callback is unanswered.
+	waiting  bool
+	answered chan struct{}
+}
+
+func newResourceManager() *resourceManager {
+	return &resourceManager{refused: map[placement]bool{}, answered: make(chan struct{})}
+}
+
+func (rm *resourceManager) hear(m message) { rm.messages = append(rm.messages, m) }
+
+func (rm *resourceManager) hold() { rm.holding, deadlock.Tracing = true, true }
+
+func (rm *resourceManager) answer() {
+	if rm.waiting {
+		rm.waiting = false
+		rm.answered <- struct{}{}
+	}
+}
+
+func (rm *resourceManager) resume() {
+	rm.holding, deadlock.Tracing = false, false
+	rm.answer()
+}
+
+func (rm *resourceManager) returnWhenAllowed() error {
+	if rm.holding {
+		rm.waiting = true
+		<-rm.answered
+	}
+	return nil
+}
+
+func (rm *resourceManager) UpdateAllocation(response *si.AllocationResponse) error {
+	for _, placed := range response.New {
+		rm.hear(message{kind: "placed", app: placed.ApplicationID, key: placed.AllocationKey, node: placed.NodeID})
+	}
+	for _, released := range response.Released {
+		rm.hear(message{kind: "released", app: released.ApplicationID, key: released.AllocationKey, reason: reasonOf(released), text: released.Message})
+	}
+	for _, rejected := range response.RejectedAllocations {
+		rm.hear(message{kind: "ask-rejected", app: rejected.ApplicationID, key: rejected.AllocationKey, text: rejected.Reason})
+	}
+	return rm.returnWhenAllowed()
+}
+
+func reasonOf(release *si.AllocationRelease) string {
+	for reason, termination := range terminations {
+		if termination == release.TerminationType {
+			return reason
+		}
+	}
+	return release.TerminationType.String()
+}
+
+func (rm *resourceManager) UpdateApplication(response *si.ApplicationResponse) error {
+	for _, app := range response.Accepted {
+		rm.hear(message{kind: "app-accepted", app: app.ApplicationID})
+	}
+	for _, app := range response.Rejected {
+		rm.hear(message{kind: "app-rejected", app: app.ApplicationID, text: app.Reason})
+	}
+	for _, app := range response.Updated {
+		rm.hear(message{kind: "app-state", app: app.ApplicationID, reason: app.State})
+	}
+	return rm.returnWhenAllowed()
+}
+
+func (rm *resourceManager) UpdateNode(response *si.NodeResponse) error {
+	for _, node := range response.Accepted {
+		rm.hear(message{kind: "node-accepted", node: node.NodeID})
+	}
+	for _, node := range response.Rejected {
+		rm.hear(message{kind: "node-rejected", node: node.NodeID, text: node.Reason})
+	}
+	return rm.returnWhenAllowed()
+}
+
+func (rm *resourceManager) Predicates(args *si.PredicatesArgs) error {
+	if rm.refused[placement{args.AllocationKey, args.NodeID}] {
+		return errRefused
+	}
+	return nil
+}
+
+// PreemptionPredicates needs no more victims than the core's own arithmetic does.
+func (rm *resourceManager) PreemptionPredicates(args *si.PreemptionPredicatesArgs) *si.PreemptionPredicatesResponse {
+	return &si.PreemptionPredicatesResponse{Success: !rm.refused[placement{args.AllocationKey, args.NodeID}], Index: args.StartIndex}
+}
+
+func (rm *resourceManager) UpdateContainerSchedulingState(request *si.UpdateContainerSchedulingStateRequest) {
+	if request.State == si.UpdateContainerSchedulingStateRequest_FAILED {
+		rm.hear(message{kind: "outstanding", app: request.ApplicationID, key: request.AllocationKey})
+	}
+}
+
+func (rm *resourceManager) SendEvent([]*si.EventRecord) {}

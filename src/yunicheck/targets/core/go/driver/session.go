@@ -1,0 +1,119 @@
+package main
+
+import (
+	"runtime"
+	"time"
+	"unsafe"
+
+	"github.com/apache/yunikorn-core/pkg/common/configs"
+	"github.com/apache/yunikorn-core/pkg/entrypoint"
+	"github.com/apache/yunikorn-core/pkg/events"
+	"github.com/apache/yunikorn-core/pkg/scheduler"
+	"github.com/apache/yunikorn-core/pkg/scheduler/ugm"
+	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
+	deadlock "github.com/sasha-s/go-deadlock"
+)
+
+const (
+	rmID        = "yunicheck"
+	policyGroup = "queues"
+	// The core's channels have a million slots, which would be most of the cost of a reset.
+	// This is enough for scenario/limits.py's HELD_STEPS.
+	roomyChannel = 4096
+	shortChannel = 256
+)
+
+var settings = map[string]string{
+	"log.level":                "DPANIC",
+	"event.ringBufferCapacity": "64",
+	"event.requestCapacity":    "64",
+	// The inspect operation runs the health check. Its ticker would be most of a jump in time.
+	"health.checkInterval": "0",
+}
+
+// session is one scheduler, from its start to its teardown.
+type session struct {
+	core      *entrypoint.ServiceContext
+	cluster   *scheduler.ClusterContext
+	partition string
+	epoch     time.Time
+	rm        *resourceManager
+	// appOf is the application that each key was last sent for.
+	appOf map[string]string
+	// calls counts the blocking calls into the core that have not returned.
+	calls   int
+	cycling bool
+	refusal string
+	seen    seen
+}
+
+func start(reset *request) *session {
+	s := &session{partition: reset.Partition, epoch: time.Now(), appOf: map[string]string{}, rm: newResourceManager()}
+	time.Sleep(time.Duration(reset.StartMs) * time.Millisecond)
+	resetGlobals()
+	runtime.YunicheckChannelCap = roomyChannel
+	if reset.ChannelCapacity > 0 {
+		runtime.YunicheckChannelCap = reset.ChannelCapacity
+	}
+	s.core = entrypoint.StartAllServicesWithManualScheduler()
+	s.cluster = s.core.Scheduler.GetClusterContext()
+	monitorTicker.of(s.monitor()).Stop()
+	s.call(func() {
+		_, err := s.core.RMProxy.RegisterResourceManager(&si.RegisterResourceManagerRequest{
+			RmID: rmID, PolicyGroup: policyGroup, Config: string(reset.Config), ExtraConfig: settings,
+		}, s.rm)
+		if err != nil {
+			s.refusal = err.Error()
+		}
+	})
+	runtime.YunicheckSettle()
+	return s
+}
+
+func resetGlobals() {
+	dpanic, deadlock.Tracing, deadlock.Holds = nil, false, nil
+	// Events are published to nobody here, and a 2 s ticker would slow every jump in time.
+	eventPushInterval = time.Hour
+	configs.SetConfigMap(settings)
+	// The event channel drops what does not fit, and no property reads events.
+	runtime.YunicheckChannelCap = shortChannel
+	events.Init()
+	replaceUserManager()
+}
+
+func replaceUserManager() {
+	const size = unsafe.Sizeof(ugm.Manager{})
+	fresh, global := newUserManager(), ugm.GetUserManager()
+	// Field by field would miss a new one. No collection runs now, so no write barrier is needed.
+	*(*[size]byte)(unsafe.Pointer(global)) = *(*[size]byte)(unsafe.Pointer(fresh))
+}
+
+func (s *session) monitor() unsafe.Pointer {
+	return schedulerMonitor.of(unsafe.Pointer(s.core.Scheduler))
+}
+
+// call runs what may block on another goroutine. If this one blocked, virtual time would run on for ever.
+func (s *session) call(blocking func()) {
+	s.calls++
+	go func() {
+		blocking()
+		s.calls--
+	}()
+}
+
+// stop tears the scheduler down, and tells whether all its goroutines ended.
+func (s *session) stop() bool {
+	s.rm.resume()
+	runtime.YunicheckSettle()
+	if s.stuck() {
+		return false
+	}
+	s.call(s.core.StopAll)
+	runtime.YunicheckSettle()
+	return runtime.YunicheckOthers() == 0
+}
+
+// stuck tells whether something is blocked that no answer from the RM will free.
+func (s *session) stuck() bool {
+	return !s.rm.waiting && (s.calls > 0 || len(deadlock.Waiters) > 0)
+}

@@ -1,0 +1,183 @@
+"""The real core as a target."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from ...scenario.config import main_partition, partition_name
+from ...scenario.errors import ConfigRejected
+from ...scenario.operations import Advance, Config, Op, Refuse, Reload, Restart
+from ...scenario.scenario import Setup
+from ...scenario.snapshot import Snapshot, Step
+from ..target import Block, Target
+from .build import Driver
+from .process import Died, Process
+from .wire import decode_reply, next_step
+
+# A step takes well under a millisecond. The margin is for a machine that is very busy.
+ANSWER_LIMIT_S = 10.0
+# A jump in time runs every tick of the core's cleaners, a million virtual seconds in about a real one.
+_VIRTUAL_S_PER_EXTRA_S = 50_000
+# Less than a pipe holds, or each side could wait for the other to read.
+_BATCH_BYTES = 8192
+
+_encode = msgspec.json.Encoder().encode
+
+
+def reset_request(setup: Setup, start_ms: int = 0) -> bytes:
+    request = {
+        "op": "reset",
+        "config": setup.config,
+        "partition": partition_name(main_partition(setup.config)),
+        "map-order": setup.map_order,
+        "channel-capacity": setup.channel_capacity or 0,
+        "start-ms": start_ms,
+    }
+    return _encode(request) + b"\n"
+
+
+class CoreTarget(Target):
+    def __init__(self, driver: Driver, answer_limit_s: float = ANSWER_LIMIT_S) -> None:
+        description = driver.description()
+        self.abilities = description.abilities()
+        self._driver = driver
+        self._blocks = description.blocks
+        self._limit_s = answer_limit_s
+        self._process: Process | None = None
+        self._unanswered = 0
+        self._snapshot = Snapshot()
+        self._twin: CoreTarget | None = None
+        self._reloads: deque[Config] = deque()
+        self._refusals: list[Op] = []
+
+    def reset(self, setup: Setup) -> Step:
+        self._refusals = []
+        return self._start(setup, 0)
+
+    def _start(self, setup: Setup, start_ms: int) -> Step:
+        self._setup, self._snapshot = setup, Snapshot()
+        self._reloads.clear()
+        request = reset_request(setup, start_ms)
+        try:
+            line = self._ask(request)
+        except Died:
+            # The teardown of the last sequence may have done it, and that is not under test.
+            self._stop_process()
+            try:
+                line = self._ask(request)
+            except Died as death:
+                self._stop_process()
+                return Step(self._snapshot, crash=death.crash)
+        reply = decode_reply(line)
+        if reply.refusal:
+            raise ConfigRejected(" ".join(reply.refusal.removeprefix("registration of RM failed: ").split()))
+        step = next_step(self._snapshot, reply)
+        self._snapshot = step.snapshot
+        return step
+
+    def _ask(self, request: bytes) -> bytes:
+        self._process = process = self._process or Process(self._driver.program)
+        while self._unanswered:
+            self._unanswered -= 1
+            process.receive(self._limit_s)
+        process.send(request)
+        return process.receive(self._limit_s)
+
+    def apply(self, op: Op) -> Step:
+        if type(op) is Restart:
+            return self._restart()
+        assert self._process, "reset first"
+        self._process.send(_encode(op) + b"\n")
+        self._unanswered += 1
+        return self._receive(op)
+
+    def apply_all(self, ops: Sequence[Op]) -> Iterator[Step]:
+        sent = 0
+        for position, op in enumerate(ops):
+            if position == sent:
+                sent += self._send_batch(ops, position)
+            if position == sent:
+                step = self.apply(op)
+                sent += 1
+            else:
+                step = self._receive(op)
+            yield step
+            if step.crash:
+                return
+
+    def _send_batch(self, ops: Sequence[Op], first: int) -> int:
+        """Sends as many as are safe to send ahead, which may be none."""
+        assert self._process, "reset first"
+        batch, count = b"", 0
+        for op in ops[first : first + 256]:
+            line = _encode(op) + b"\n"
+            if type(op) is Restart or len(batch) + len(line) > _BATCH_BYTES:
+                break
+            batch, count = batch + line, count + 1
+        self._process.send(batch)
+        self._unanswered += count
+        return count
+
+    def _receive(self, op: Op) -> Step:
+        assert self._process
+        extra_s = op.seconds / _VIRTUAL_S_PER_EXTRA_S if type(op) is Advance else 0
+        try:
+            line = self._process.receive(self._limit_s + extra_s)
+        except Died as death:
+            self._stop_process()
+            return Step(self._snapshot, crash=death.crash)
+        self._unanswered -= 1
+        step = next_step(self._snapshot, decode_reply(line))
+        self._snapshot = step.snapshot
+        if self._reloads or type(op) in (Reload, Refuse):
+            self._remember(op, step)
+        return step
+
+    def _remember(self, op: Op, step: Step) -> None:
+        """Keeps what outlives a restart."""
+        if isinstance(op, Refuse):
+            self._refusals.append(op)
+        elif isinstance(op, Reload):
+            self._reloads.append(op.config)
+        for message in step.messages:
+            if message.kind == "reloaded":
+                self._setup = replace(self._setup, config=self._reloads.popleft())
+            elif message.kind == "reload-rejected":
+                self._reloads.popleft()
+
+    def _restart(self) -> Step:
+        refusals, self._refusals = self._refusals, []
+        step = self._start(self._setup, self._snapshot.now_ms)
+        if not step.crash:
+            for refusal in refusals:
+                self.apply(refusal)
+        return step
+
+    def fresh_start(self, config: Config) -> Snapshot:
+        # The core keeps its user manager in a global, so a second one needs a second process.
+        self._twin = self._twin or CoreTarget(self._driver, self._limit_s)
+        return self._twin.reset(Setup(config)).snapshot
+
+    def blocks(self) -> Sequence[Block]:
+        return self._blocks
+
+    def newly_covered(self) -> Sequence[int]:
+        if self._process is None:
+            return ()
+        try:
+            return decode_reply(self._ask(b'{"op":"coverage"}\n')).covered
+        except Died:
+            self._stop_process()
+            return ()
+
+    def _stop_process(self) -> None:
+        if self._process:
+            self._process.close()
+        self._process, self._unanswered = None, 0
+
+    def close(self) -> None:
+        self._stop_process()
+        if self._twin:
+            self._twin.close()

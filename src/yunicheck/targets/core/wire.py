@@ -1,0 +1,110 @@
+"""The driver's replies, which hold only what changed, and the snapshots that they add up to."""
+
+from typing import Literal, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from ...scenario.snapshot import (
+    App,
+    Crash,
+    HeldLock,
+    Message,
+    Node,
+    Partition,
+    Queue,
+    QueueSettings,
+    Snapshot,
+    Step,
+    Tracker,
+)
+from . import stacks
+
+T = TypeVar("T")
+
+
+class _Lock(Struct):
+    kind: Literal["application", "queue", "node", "partition", "other"]
+    function: str
+    goroutine: int
+    owner: str = ""
+    write: bool = False
+    blocked: bool = False
+
+
+class _Problem(Struct):
+    kind: Literal["DPanic", "deadlock"]
+    stacks: str
+    text: str = ""
+
+
+class Reply(Struct, gc=False):
+    now_ms: int = 0
+    waiting: bool = False
+    refusal: str = ""
+    messages: tuple[Message, ...] = ()
+    partition: dict[str, Partition | None] | None = None
+    nodes: dict[str, Node | None] | None = None
+    queues: dict[str, Queue | None] | None = None
+    settings: dict[str, QueueSettings | None] | None = None
+    apps: dict[str, App | None] | None = None
+    ended: dict[str, App | None] | None = None
+    users: dict[str, Tracker | None] | None = None
+    groups: dict[str, Tracker | None] | None = None
+    locks: tuple[_Lock, ...] = ()
+    stacks: str = ""
+    crash: _Problem | None = None
+    covered: tuple[int, ...] = ()
+
+
+decode_reply = msgspec.json.Decoder(Reply).decode
+
+
+def next_step(last: Snapshot, reply: Reply) -> Step:
+    snapshot = Snapshot(
+        reply.now_ms,
+        reply.waiting,
+        last.partition if reply.partition is None else reply.partition[""] or Partition(),
+        last.nodes if reply.nodes is None else _merged(last.nodes, reply.nodes),
+        last.queues if reply.queues is None else _merged(last.queues, reply.queues),
+        last.settings if reply.settings is None else _merged(last.settings, reply.settings),
+        last.apps if reply.apps is None else _merged(last.apps, reply.apps),
+        last.ended if reply.ended is None else _merged(last.ended, reply.ended),
+        last.users if reply.users is None else _merged(last.users, reply.users),
+        last.groups if reply.groups is None else _merged(last.groups, reply.groups),
+        _locks(reply) if reply.locks else (),
+        last.caches,
+    )
+    return Step(snapshot, reply.messages, _crash(reply.crash) if reply.crash else None)
+
+
+def _merged(table: dict[str, T], changes: dict[str, T | None]) -> dict[str, T]:
+    merged = table.copy()
+    for name, record in changes.items():
+        if record is None:
+            del merged[name]
+        else:
+            merged[name] = record
+    return merged
+
+
+def _locks(reply: Reply) -> tuple[HeldLock, ...]:
+    holders = stacks.goroutines(reply.stacks)
+    return tuple(
+        HeldLock(
+            lock.kind,
+            lock.owner,
+            stacks.short_name(lock.function),
+            lock.write,
+            lock.blocked,
+            # A goroutine may have ended without releasing its lock.
+            holders[lock.goroutine].frames if lock.goroutine in holders else (),
+        )
+        for lock in reply.locks
+    )
+
+
+def _crash(problem: _Problem) -> Crash:
+    if problem.kind == "deadlock":
+        return stacks.deadlock(problem.stacks)
+    return stacks.first_stack(problem.kind, problem.text, problem.stacks)
