@@ -1,0 +1,68 @@
+"""The `yunicheck` command."""
+
+import functools
+import signal
+import traceback
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Annotated, Any
+
+import typer
+
+from ..reports.terminal import new_console, say
+from ..scenario.errors import BadInput, CannotRun
+from . import scenarios, searching
+from .common import INTERRUPTED
+
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+
+
+def _verb(name: str, function: Callable[..., None], help: str | None = None) -> None:
+    @functools.wraps(function)
+    def guarded(*arguments: Any, **flags: Any) -> None:
+        try:
+            function(*arguments, **flags)
+        except (BadInput, CannotRun, KeyboardInterrupt) as error:
+            say(new_console(stderr=True), f"yunicheck: {str(error) or INTERRUPTED}", "red")
+            raise typer.Exit(2 if isinstance(error, BadInput) else 3) from error
+
+    app.command(name, help=help)(guarded)
+
+
+_verb("check", searching.search, searching.CHECK_HELP)
+_verb("fuzz", searching.search, searching.FUZZ_HELP)
+_verb("replay", scenarios.replay)
+_verb("shrink", scenarios.shrink)
+_verb("list", scenarios.list_topics)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"yunicheck {version('yunicheck')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """A model checker and fuzz harness for the Apache YuniKorn scheduler.
+
+    Exit status: 0 nothing new, 1 a new finding, 2 bad input, 3 could not run or inconclusive.
+    """
+
+
+def main() -> None:
+    # CI cancels a job with SIGTERM, and it should keep what was found as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="yunicheck")
+    except Exception:
+        # Python's own status for this is 1, which would read as a finding.
+        traceback.print_exc()
+        say(new_console(stderr=True), "yunicheck: this is a bug in yunicheck, not in what it tested.", "red")
+        raise SystemExit(3) from None

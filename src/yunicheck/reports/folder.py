@@ -1,0 +1,48 @@
+"""The output folder. A file in it is either whole or absent."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from ..scenario.errors import BadInput, CannotRun
+from ..scenario.writer import dump_scenario
+from ..search.result import Finding, Result
+from . import result_json
+
+
+def write_whole(path: Path, text: str) -> None:
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # A path from the command line may hold bytes that are not text.
+        partial.write_text(text, "utf-8", "backslashreplace")
+        partial.replace(path)
+    except OSError as error:
+        raise CannotRun(f"Cannot write {path}: {error.strerror}") from error
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+class OutputFolder:
+    """Scenario files of earlier runs stay, since a user may have nothing else. result.json lists this run's."""
+
+    def __init__(self, path: Path) -> None:
+        """Refuses a folder that cannot be written, before any time is spent."""
+        self.path = path
+        try:
+            (path / "findings").mkdir(parents=True, exist_ok=True)
+            for folder in (path, path / "findings"):
+                tempfile.TemporaryFile(dir=folder).close()
+        except OSError as error:
+            raise BadInput(f"--out {path}: cannot write there: {error.strerror}") from error
+
+    def save_finding(self, finding: Finding) -> None:
+        write_whole(self.path / finding.file, dump_scenario(finding.scenario))
+
+    def save(self, result: Result) -> None:
+        for finding in result.findings:
+            self.save_finding(finding)
+        for difference in result.differences:
+            write_whole(self.path / difference.file, dump_scenario(difference.scenario))
+        write_whole(self.path / "result.json", result_json.render(result))
