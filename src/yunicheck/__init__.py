@@ -1,0 +1,44 @@
+"""A model checker and fuzz harness for the Apache YuniKorn scheduler.
+
+The names here are the whole public API, described in docs/python.md. Every module is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .scenario import operations as operations
+    from .scenario.errors import BadInput as BadInput
+    from .scenario.errors import CannotRun as CannotRun
+    from .scenario.snapshot import Snapshot as Snapshot
+    from .strategies.machine import PropertyViolated as PropertyViolated
+    from .strategies.machine import SchedulerMachine as SchedulerMachine
+    from .targets.spec import open_target as open_target
+
+# Loaded on first use: importing Hypothesis would slow every command, and every pytest run of the user's.
+_HOMES = {
+    "BadInput": ".scenario.errors",
+    "CannotRun": ".scenario.errors",
+    "PropertyViolated": ".strategies.machine",
+    "SchedulerMachine": ".strategies.machine",
+    "Snapshot": ".scenario.snapshot",
+    "open_target": ".targets.spec",
+}
+
+__all__ = [
+    "BadInput",
+    "CannotRun",
+    "PropertyViolated",
+    "SchedulerMachine",
+    "Snapshot",
+    "open_target",
+    "operations",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "operations":
+        return import_module(".scenario.operations", __name__)
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)

@@ -86,7 +86,10 @@ def read_tree(config: Config) -> QueueTree:
     """Raises ValueError where the shape or a quantity is wrong. Judging the rest is the target's job."""
     try:
         partition = main_partition(config)
-        queues = {path: _queue(path, raw) for path, raw in walk_queues(root_queue(partition))}
+        root = root_queue(partition)
+        # A partition's limits are root's.
+        root = root | {"limits": root.get("limits") or partition.get("limits")}
+        queues = {path: _queue(path, raw) for path, raw in walk_queues(root)}
         return QueueTree(partition_name(partition), queues, tuple(partition.get("placementrules") or ()))
     except (AttributeError, IndexError, KeyError, TypeError) as error:
         raise ValueError(

@@ -31,10 +31,10 @@ class Scenario(Struct, frozen=True):
     setup: Setup = Setup(DEFAULT_CONFIG)
     title: str = ""
     jira: str | None = None
+    shows: tuple[str, ...] = ()
+    """The signatures of the bug that it is about. `*` stands for any text."""
     # The rest describes a catalogued bug.
     cause: str = ""
     affects: str = ""
     shim: bool | None = None
     """Whether today's shim can send these steps."""
-    defects: tuple[str, ...] = ()
-    """The model's defects that were switched on when it was found."""

@@ -5,6 +5,7 @@ and limits keep theirs. Times are virtual milliseconds since the scenario began.
 in place, and a table that a step left alone should stay the same object: that is how checks are skipped.
 """
 
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -221,10 +222,11 @@ class Step(Record, frozen=True):
     crash: Crash | None = None
 
 
-def queue_paths(path: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def queue_paths(path: str) -> tuple[str, ...]:
     """A queue and its ancestors, leaf first."""
     paths = [path]
     while "." in path:
         path = path.rpartition(".")[0]
         paths.append(path)
-    return paths
+    return tuple(paths)

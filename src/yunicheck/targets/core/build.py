@@ -73,7 +73,7 @@ def _build(driver: Driver, toolchain: Toolchain) -> None:
     source, partial = driver.source, driver.program.with_suffix(".partial")
     before = source.fingerprint()
     # Go registers no counters unless the main package has some too.
-    covered = ",".join(["yunicheck/driver", f"{MODULE}/pkg/scheduler/..."])
+    covered = ",".join(["yunicheck/driver", f"{MODULE}/pkg/..."])
     try:
         with workspace(source, toolchain) as space:
             flags = ["-cover", "-covermode=set", f"-coverpkg={covered}", "-ldflags=-checklinkname=0 -s -w"]

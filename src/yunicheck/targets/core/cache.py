@@ -16,7 +16,9 @@ def cache_folder() -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise CannotRun(f"Cannot use {folder} as the cache: {error.strerror}. Set YUNICHECK_CACHE.") from error
+        raise CannotRun(
+            f"Cannot use {folder} as the cache: {error.strerror}. Set YUNICHECK_CACHE."
+        ) from error
     return folder
 
 

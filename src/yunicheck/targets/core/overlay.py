@@ -15,7 +15,11 @@ _ADDED = {"runtime/yunicheck.go": "runtime.go.in", "runtime/coverage/yunicheck.g
 
 _SUBSTITUTIONS = [
     # Map seeds and the start of each iteration.
-    ("runtime/rand.go", "func maps_rand() uint64 {\n\treturn rand()", "func maps_rand() uint64 {\n\treturn YunicheckMapRand"),
+    (
+        "runtime/rand.go",
+        "func maps_rand() uint64 {\n\treturn rand()",
+        "func maps_rand() uint64 {\n\treturn YunicheckMapRand",
+    ),
     # The order of select cases, and of timers due at one instant.
     ("runtime/select.go", "j := cheaprandn(uint32(norder + 1))", "j := uint32(norder)"),
     ("runtime/time.go", "t.rand = cheaprand()", "t.rand = 0"),
@@ -36,7 +40,7 @@ _SUBSTITUTIONS = [
         "func makechan(t *chantype, size int) *hchan {\n"
         "if size >= 1000 && getg().bubble != nil { size = min(size, YunicheckChannelCap) }",
     ),
-]  # fmt: skip
+]
 
 
 def _hashing(toolchain: Toolchain) -> list[tuple[str, str, str]]:
@@ -57,7 +61,9 @@ def write_overlay(toolchain: Toolchain, folder: Path) -> Path:
     for name, old, new in _SUBSTITUTIONS + _hashing(toolchain):
         text = (source / name).read_text("utf-8")
         if text.count(old) != 1:
-            raise CannotRun(f"The runtime of {toolchain.version} is not as expected in {name}. {HOW_TO_GET_GO}")
+            raise CannotRun(
+                f"The runtime of {toolchain.version} is not as expected in {name}. {HOW_TO_GET_GO}"
+            )
         files[name] = text.replace(old, new)
     folder.mkdir()
     replaced = {}

@@ -26,6 +26,17 @@ def environment() -> dict[str, str]:
     return {"GOMAXPROCS": "1", "GOGC": "off", "GOTRACEBACK": "single", "TZ": "UTC"}
 
 
+_running: set["subprocess.Popen[bytes]"] = set()
+
+
+def kill_all_drivers() -> None:
+    """For a process that is about to end without unwinding."""
+    for child in list(_running):
+        child.kill()
+        with suppress(ChildProcessError):
+            os.waitpid(child.pid, 0)
+
+
 class Process:
     def __init__(self, program: Path) -> None:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the process
@@ -39,6 +50,7 @@ class Process:
             # Ctrl-C must not look like a crash of the scheduler. The driver ends when its input does.
             start_new_session=True,
         )
+        _running.add(self._child)
         assert self._child.stdin and self._child.stdout
         self._input, self._output = self._child.stdin.fileno(), self._child.stdout.fileno()
         self._poll = select.poll()
@@ -85,4 +97,4 @@ class Process:
     def close(self) -> None:
         self._child.kill()
         with self._child, self._errors:
-            pass
+            _running.discard(self._child)

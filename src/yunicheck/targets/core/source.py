@@ -41,7 +41,9 @@ def digest(root: Path, files: Iterable[Path]) -> str:
 
 
 def _built_files(tree: Path) -> list[Path]:
-    return [file for file in (tree / "pkg").rglob("*") if file.is_file() and not file.name.endswith("_test.go")]
+    return [
+        file for file in (tree / "pkg").rglob("*") if file.is_file() and not file.name.endswith("_test.go")
+    ]
 
 
 def find_source(name: str, toolchain: Toolchain, beside: Path | None = None) -> Source:
@@ -102,7 +104,9 @@ def resolve_commit(tree: Path, revision: str) -> str | None:
     if not (tree / ".git").exists():
         return None
     command = ["git", "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"]
-    return subprocess.run(command, cwd=tree, capture_output=True, text=True, check=False).stdout.strip() or None
+    return (
+        subprocess.run(command, cwd=tree, capture_output=True, text=True, check=False).stdout.strip() or None
+    )
 
 
 def _export(tree: Path, commit: str) -> Path:

@@ -81,7 +81,13 @@ def _copy_out(root: Path) -> Path:
 
 def _run(command: list[str], cwd: Path, environment: dict[str, str] | None) -> str:
     done = subprocess.run(
-        command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", errors="replace", check=False
+        command,
+        cwd=cwd,
+        env=environment,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
     )
     if done.returncode != 0:
         lines = [line for line in done.stderr.splitlines() if not line.startswith("go: downloading")]

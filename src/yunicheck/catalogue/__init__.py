@@ -1,0 +1,1 @@
+"""Known bugs: a scenario each, with the signatures by which it is recognised."""

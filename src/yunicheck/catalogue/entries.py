@@ -1,0 +1,54 @@
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct
+
+from ..scenario.errors import BadInput
+from ..scenario.jira import jira_id
+from ..scenario.reader import load_scenario
+from ..scenario.scenario import Scenario
+
+_OURS = Path(__file__).parent / "bugs"
+
+
+class Entry(Struct, frozen=True):
+    name: str
+    path: Path
+    scenario: Scenario
+    built_in: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.scenario.jira or self.name
+
+
+def scenario_files(folder: Path) -> list[Path]:
+    """Without hidden files, such as the shadows that macOS leaves beside each."""
+    if not folder.is_dir():
+        raise BadInput(f"{folder}: no such folder")
+    files = [
+        file
+        for file in sorted(folder.rglob("*"))
+        if file.suffix.lower() in (".yaml", ".yml")
+        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+    ]
+    if not files:
+        raise BadInput(f"{folder}: there are no .yaml files in it")
+    return files
+
+
+def read_folder(folder: Path) -> list[Entry]:
+    return [Entry(file.stem, file, load_scenario(file)) for file in scenario_files(folder)]
+
+
+@cache
+def built_in() -> tuple[Entry, ...]:
+    return tuple(Entry(file.stem, file, load_scenario(file), True) for file in scenario_files(_OURS))
+
+
+def look_up(name: str) -> list[Entry]:
+    """By JIRA id, which several entries may share, or by the entry's own name."""
+    jira = jira_id(name)
+    return [
+        entry for entry in built_in() if entry.name == name.lower() or (jira and entry.scenario.jira == jira)
+    ]

@@ -1,0 +1,79 @@
+"""What every verb does before and after its own work."""
+
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import NoReturn
+
+import typer
+
+from ..catalogue.entries import Entry, built_in, read_folder
+from ..reports.folder import OutputFolder
+from ..reports.progress import announce
+from ..reports.terminal import new_console, print_result
+from ..scenario.errors import BadInput, CannotRun
+from ..search.result import Result
+from ..targets.core.cache import cache_folder
+from ..targets.spec import TargetSpec, choose_target
+
+EXIT_STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
+INTERRUPTED = "The run was interrupted."
+_DEFAULT_OUT = Path("yunicheck-out")
+
+
+def output_folder(out: Path | None, *cores: str | None) -> OutputFolder:
+    """Unless asked to, we never write into a tree under test."""
+    here = Path.cwd()
+    in_tree = any(
+        core and (Path(core) / "go.mod").exists() and here.is_relative_to(Path(core).resolve())
+        for core in cores
+    )
+    return OutputFolder(out or (cache_folder() / "out" if in_tree else _DEFAULT_OUT))
+
+
+def target_from(
+    core: str | None, defects: Sequence[str] | None = None, *, beside: Path | None = None
+) -> TargetSpec:
+    return choose_target(
+        core, defects or (), beside=beside, announce=partial(announce, new_console(stderr=True))
+    )
+
+
+def base_from(base: str | None, target: TargetSpec) -> TargetSpec | None:
+    return None if base is None else target_from(base, beside=target.tree)
+
+
+def refuse_base_without_core(base: str | None, core: object) -> None:
+    if base is not None and not core:
+        raise BadInput("--base compares two real cores, so it needs --core too.")
+
+
+def catalogue_from(folders: Sequence[Path] | None, no_catalogue: bool) -> tuple[Entry, ...]:
+    if no_catalogue and folders:
+        raise BadInput("--catalogue and --no-catalogue contradict each other.")
+    own = [entry for folder in folders or () for entry in read_folder(folder)]
+    return () if no_catalogue else (*own, *built_in())
+
+
+@contextmanager
+def reporting_failure(folder: OutputFolder, verb: str, target: str) -> Iterator[None]:
+    """A run that cannot even start leaves reports that say so, and not those of the run before."""
+    try:
+        yield
+    except (CannotRun, KeyboardInterrupt) as error:
+        folder.save(Result(verb=verb, target=target, inconclusive=[str(error) or INTERRUPTED]))
+        raise
+
+
+def finish(result: Result, folder: OutputFolder) -> NoReturn:
+    # The work is done, and an interrupt now could only lose it.
+    handlers = {number: signal.signal(number, signal.SIG_IGN) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        folder.save(result)
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    print_result(new_console(), result, folder.path)
+    raise typer.Exit(EXIT_STATUS[result.verdict])

@@ -1,0 +1,53 @@
+"""The flags that several verbs share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+
+class ProfileName(StrEnum):
+    SI = "si"
+    SHIM = "shim"
+
+
+CORE_HELP = "The real core: a tag, a commit, or a working tree with its edits. Without it, the model."
+
+Core = Annotated[str | None, Option(metavar="REF|DIR", help=CORE_HELP)]
+Base = Annotated[
+    str | None,
+    Option(
+        metavar="REF|DIR",
+        help="What this revision has too does not fail the run. For a tree, also a git revision.",
+    ),
+]
+Defects = Annotated[
+    list[str] | None, Option("--defect", metavar="JIRA-ID", help="Switch a defect on in the model.")
+]
+ConfigFile = Annotated[
+    Path | None, Option("--config", metavar="FILE", help="Your own queues.yaml, bare or inside a ConfigMap.")
+]
+Profile = Annotated[
+    ProfileName,
+    Option(help="Generate all that the scheduler interface allows, or only what today's shim sends."),
+]
+Catalogues = Annotated[
+    list[Path] | None,
+    Option("--catalogue", metavar="DIR", help="A folder of your own known bugs, beside ours."),
+]
+NoCatalogue = Annotated[
+    bool, Option("--no-catalogue", help="Replay no saved scenario, and treat nothing as known.")
+]
+Seed = Annotated[
+    int | None, Option(min=0, max=2**63 - 1, help="Unless set: 1 for check, a random one for fuzz.")
+]
+MaxSteps = Annotated[int | None, Option(min=1, help="Steps in all. With neither limit, a default number.")]
+MaxTime = Annotated[
+    float | None, Option(min=0, metavar="SECONDS", help="Seconds of search. Shrinking comes on top.")
+]
+Workers = Annotated[
+    int | None, Option(min=1, max=512, help="Processes to search with. Unless set, one for each core.")
+]
+FailFast = Annotated[bool, Option("--fail-fast", help="Stop at the first new finding, once it is shrunk.")]
+Out = Annotated[Path | None, Option(metavar="DIR", help="Where reports go. Unless set, yunicheck-out.")]

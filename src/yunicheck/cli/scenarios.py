@@ -1,0 +1,90 @@
+"""`replay`, `shrink` and `list`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..reports import listing
+from ..reports.progress import announce
+from ..reports.terminal import new_console
+from ..scenario.errors import BadInput
+from ..search import replay as replaying
+from . import common, options
+
+OneScenario = Annotated[
+    str, Argument(metavar="FILE|JIRA-ID", help="A scenario file, or a bug of the catalogue.")
+]
+
+
+def one_scenario(argument: str) -> replaying.Named:
+    """Of the entries that share a JIRA id, the first is its main one."""
+    found = replaying.resolve(argument)
+    if len(found) > 1 and not found[0].from_catalogue:
+        raise BadInput(f"{argument} holds {len(found)} scenarios. Name one.")
+    return found[0]
+
+
+def replay(
+    scenarios: Annotated[
+        list[str],
+        Argument(
+            metavar="FILE|DIR|JIRA-ID...", help="Scenario files, folders of them, or bugs of the catalogue."
+        ),
+    ],
+    cores: Annotated[
+        list[str] | None,
+        Option("--core", metavar="REF|DIR", help=f"{options.CORE_HELP} Repeat it for a table of versions."),
+    ] = None,
+    base: options.Base = None,
+    defects: options.Defects = None,
+    catalogues: options.Catalogues = None,
+    no_catalogue: options.NoCatalogue = False,
+    # It limits generation only, but scripts pass the same flags to check and to replay.
+    profile: Annotated[options.ProfileName, Option(hidden=True)] = options.ProfileName.SI,
+    out: options.Out = None,
+) -> None:
+    """Run scenarios. On the model, a JIRA id also switches its defect on."""
+    common.refuse_base_without_core(base, cores)
+    named = list({each.name: each for argument in scenarios for each in replaying.resolve(argument)}.values())
+    catalogue = common.catalogue_from(catalogues, no_catalogue)
+    folder = common.output_folder(out, *cores or (), base)
+    with common.reporting_failure(
+        folder, "replay", ", ".join(f"core {each}" for each in cores or ()) or "model"
+    ):
+        targets = [common.target_from(core, defects) for core in dict.fromkeys(cores or [None])]
+        result = replaying.replay(named, targets, common.base_from(base, targets[0]), catalogue)
+    common.finish(result, folder)
+
+
+def shrink(
+    scenario: OneScenario, core: options.Core = None, defects: options.Defects = None, out: options.Out = None
+) -> None:
+    """Make a failing scenario as small as it gets, keeping its finding. The file itself is left alone."""
+    named = one_scenario(scenario)
+    folder = common.output_folder(out, core)
+    with common.reporting_failure(folder, "shrink", f"core {core}" if core else "model"):
+        target = common.target_from(core, defects)
+        with announce(new_console(stderr=True), f"Shrinking {named.name}"):
+            result = replaying.shrink_named(named, target, common.catalogue_from(None, False))
+    common.finish(result, folder)
+
+
+class Topic(StrEnum):
+    PROPERTIES = "properties"
+    DEFECTS = "defects"
+    BUGS = "bugs"
+
+
+def list_topics(
+    topic: Annotated[Topic | None, Argument(help="Only this part.")] = None,
+    catalogues: options.Catalogues = None,
+) -> None:
+    """Show the properties, the model's defects and the known bugs."""
+    console = new_console()
+    if topic in (None, Topic.PROPERTIES):
+        listing.print_properties(console)
+    if topic in (None, Topic.DEFECTS):
+        listing.print_defects(console)
+    if topic in (None, Topic.BUGS):
+        listing.print_bugs(console, common.catalogue_from(catalogues, False))

@@ -1,0 +1,65 @@
+"""`check` and `fuzz`."""
+
+import math
+import secrets
+from typing import Literal
+
+import typer
+
+from ..reports.progress import TerminalProgress
+from ..reports.terminal import new_console
+from ..scenario.config_file import load_config
+from ..scenario.errors import BadInput, ConfigRejected
+from ..search.campaign import run_campaign
+from ..search.plan import Plan
+from ..search.workers import all_cores
+from . import common, options
+
+CHECK_HELP = "The bounded gate: replay the catalogue, then search."
+FUZZ_HELP = "The fast search alone, for long runs."
+
+
+def search(
+    context: typer.Context,
+    core: options.Core = None,
+    base: options.Base = None,
+    defects: options.Defects = None,
+    config: options.ConfigFile = None,
+    profile: options.Profile = options.ProfileName.SI,
+    catalogues: options.Catalogues = None,
+    no_catalogue: options.NoCatalogue = False,
+    seed: options.Seed = None,
+    max_steps: options.MaxSteps = None,
+    max_time: options.MaxTime = None,
+    workers: options.Workers = None,
+    fail_fast: options.FailFast = False,
+    out: options.Out = None,
+) -> None:
+    verb: Literal["check", "fuzz"] = "fuzz" if context.info_name == "fuzz" else "check"
+    common.refuse_base_without_core(base, core)
+    if max_time is not None and not math.isfinite(max_time):
+        raise BadInput("--max-time must be a number of seconds.")
+    queues = load_config(config) if config else None
+    catalogue = common.catalogue_from(catalogues, no_catalogue)
+    folder = common.output_folder(out, core, base)
+    with common.reporting_failure(folder, verb, f"core {core}" if core else "model"):
+        target = common.target_from(core, defects)
+        plan = Plan(
+            verb=verb,
+            target=target,
+            base=common.base_from(base, target),
+            catalogue=catalogue,
+            config=queues,
+            profile="shim" if profile is options.ProfileName.SHIM else "si",
+            seed=seed if seed is not None else secrets.randbelow(2**32) if verb == "fuzz" else 1,
+            max_steps=max_steps,
+            max_seconds=max_time,
+            workers=workers or all_cores(),
+            fail_fast=fail_fast,
+        )
+        try:
+            with TerminalProgress(new_console(stderr=True), folder) as progress:
+                result = run_campaign(plan, progress)
+        except ConfigRejected as error:
+            raise BadInput(f"{config}: {target.label} rejects it: {error}") from error
+    common.finish(result, folder)

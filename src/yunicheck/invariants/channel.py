@@ -1,0 +1,54 @@
+"""What must hold while the RM is slow to answer."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from ..scenario import operations as ops
+from .mismatch import Mismatch
+from .registry import Transition, each_step
+
+
+@each_step("no-lock-across-rm", when="ever")
+def no_lock_across_rm(step: Transition) -> Iterator[Mismatch]:
+    """While the RM has not answered a callback, no application, queue, node or partition lock is held."""
+    if not step.after.locks:
+        return
+    locks = [lock for lock in step.after.locks if lock.kind != "other"]
+    # A holder that waits for another lock is a victim of that lock's holder.
+    for lock in [lock for lock in locks if not lock.blocked] or locks:
+        subject = f"{lock.kind} {lock.owner}"
+        mode = "write" if lock.write else "read"
+        yield Mismatch(
+            subject,
+            f"{lock.kind} lock",
+            "held",
+            f"{lock.function} holds the {mode} lock of {subject} while it waits for the RM.",
+            where=(lock.function,),
+            stacks=(lock.stack,) if lock.stack else (),
+            any_step=True,
+        )
+
+
+@each_step("node-not-starved", on=get_args(ops.NodeOp), when="ever")
+def node_request_is_applied_at_once(step: Transition) -> Iterator[Mismatch]:
+    """A node request is applied without waiting for allocation work."""
+    # Node requests keep their order, and a removal must wait for the RM to take its releases.
+    if not step.before.waiting or step.rm_before.removing_node or not isinstance(step.op, ops.NodeOp):
+        return
+    name = step.op.node
+    wanted, node = step.rm.nodes.get(name), step.after.nodes.get(name)
+    if (wanted and (wanted.capacity, wanted.schedulable)) != (node and (node.capacity, node.schedulable)):
+        text = (
+            f"The {ops.name_of(step.op)} request for {name} waits behind work that the RM has not answered."
+        )
+        yield Mismatch(f"node {name}", "node request", "not applied", text, any_step=True)
+
+
+@each_step("node-not-starved", reads=("rm",), on=(ops.AddNode,))
+def registration_is_answered_once(step: Transition) -> Iterator[Mismatch]:
+    """A registration gets exactly one answer once the RM answers again."""
+    for name, owed in step.rm.unanswered.items():
+        direction = "never answered" if owed > 0 else "answered twice"
+        yield Mismatch(
+            f"node {name}", "node registration", direction, f"The registration of {name} was {direction}."
+        )

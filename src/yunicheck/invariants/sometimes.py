@@ -1,0 +1,96 @@
+"""Situations that a run must reach, or its being green says nothing about them."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from ..scenario import operations as ops
+from ..scenario.config import QueueTree
+from .preemption_useful import preemptors_of
+from .registry import Transition
+
+
+class Situation(Struct, frozen=True):
+    name: str
+    on: tuple[type, ...]
+    reached: Callable[[Transition], bool]
+    needs: tuple[str, ...] = ()
+    """Operations and features that the target must have."""
+    allowed: Callable[[QueueTree], bool] = lambda tree: True
+    """Whether a configuration that the user fixed leaves room for it."""
+
+
+def _heard(kind: str, reason: str = "") -> Callable[[Transition], bool]:
+    def reached(step: Transition) -> bool:
+        return bool(step.messages) and any(m.kind == kind and m.reason == reason for m in step.messages)
+
+    return reached
+
+
+def _cross_node(step: Transition) -> bool:
+    live = step.rm_before.live.get(step.op.key) if isinstance(step.op, ops.Release) else None
+    return bool(live and live.owed and any(m.kind == "placed" and m.node != live.node for m in step.messages))
+
+
+def _preempted(by: Callable[[list[str]], bool]) -> Callable[[Transition], bool]:
+    """`by` gets the required node of each ask that preempted."""
+    any_victim = _heard("released", "preempted")
+    return lambda step: any_victim(step) and by([ask.required_node for _, ask in preemptors_of(step)])
+
+
+def _resized(step: Transition) -> bool:
+    op = step.op
+    live = step.rm_before.live.get(op.key) if isinstance(op, ops.Ask) else None
+    return bool(live and live.node and isinstance(op, ops.Ask) and op.size != live.request.size)
+
+
+def _takes_gangs(tree: QueueTree) -> bool:
+    # A parent's policy is inherited, and a template may set one, so any mention counts against it.
+    policies = (queue.properties.get("application.sort.policy", "fifo") for queue in tree.queues.values())
+    return _takes_apps(tree) and not tree.rules and all(policy.lower() == "fifo" for policy in policies)
+
+
+def _takes_apps(tree: QueueTree) -> bool:
+    return any(queue.submit_acl.strip() or queue.admin_acl.strip() for queue in tree.queues.values())
+
+
+def _never(tree: QueueTree) -> bool:
+    """Whether it can happen takes more than a look at the configuration, so it is counted but not required."""
+    return False
+
+
+_CYCLE, _TIME = (ops.Schedule,), (ops.Advance,)
+_POLICY = ("preemption-policy",)
+
+SITUATIONS = (
+    Situation("placement", _CYCLE, _heard("placed")),
+    Situation("application completed", _TIME, _heard("app-state", "Completed"), (), _takes_apps),
+    Situation("application rejected", (ops.AddApp,), _heard("app-rejected")),
+    Situation("replacement", (ops.Release,), _heard("placed"), (), _takes_gangs),
+    Situation("cross-node replacement", (ops.Release,), _cross_node, ("refuse",), _never),
+    Situation("placeholder cancelled", _CYCLE, _heard("released", "timeout"), (), _takes_gangs),
+    Situation("soft gang timeout", _TIME, _heard("app-state", "Resuming"), (), _takes_gangs),
+    Situation("hard gang timeout", _TIME, _heard("app-state", "Failing"), (), _takes_gangs),
+    Situation(
+        "reservation",
+        _CYCLE,
+        lambda step: step.after.partition.reservations > step.before.partition.reservations,
+        ("reservations",),
+        _takes_apps,
+    ),
+    Situation("queue preemption", _CYCLE, _preempted(lambda nodes: "" in nodes), _POLICY, _never),
+    Situation("required-node preemption", _CYCLE, _preempted(any), _POLICY, _takes_apps),
+    Situation("quota preemption", _CYCLE, _preempted(lambda nodes: not nodes), ("quota-preemption",), _never),
+    Situation("recovery", (ops.Recover,), _heard("placed"), ("recover",), _takes_apps),
+    Situation("resize of an allocation", (ops.Ask, ops.Recover), _resized, ("resize",), _takes_apps),
+    Situation(
+        "foreign pod", (ops.Foreign,), lambda step: step.after.nodes != step.before.nodes, ("foreign",)
+    ),
+    Situation("busy node removed", (ops.RemoveNode,), _heard("released", "stopped"), (), _takes_apps),
+    Situation("reload", (ops.Reload,), _heard("reloaded"), ("reload",), _never),
+    Situation("restart", (ops.Restart,), lambda step: bool(step.rm_before.live), ("restart",)),
+    Situation("callback held", (ops.ResumeRm,), lambda step: step.before.waiting, ("hold-rm",)),
+    Situation("outstanding request", (ops.Scan,), _heard("outstanding"), ("scan",), _takes_apps),
+)
+
+BY_OPERATION = {kind: [each for each in SITUATIONS if kind in each.on] for kind in ops.OPERATIONS.values()}

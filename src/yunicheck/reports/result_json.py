@@ -1,0 +1,76 @@
+"""result.json, for scripts. docs/reports.md describes it."""
+
+from typing import Any
+
+import msgspec
+
+from ..run.violation import Violation
+from ..search.result import Finding, Result
+
+FORMAT = 1
+
+
+def render(result: Result) -> str:
+    coverage = result.coverage
+    document = {
+        "format": FORMAT,
+        "verdict": result.verdict,
+        "verb": result.verb,
+        "target": result.target,
+        "base": result.base,
+        "seed": result.seed,
+        "steps": result.steps,
+        "sequences": result.sequences,
+        "seconds": round(result.seconds, 2),
+        "findings": [_finding(each) for each in result.findings],
+        "inconclusive": result.inconclusive,
+        "notes": result.notes,
+        "replayed": result.replayed,
+        "fixed": result.fixed,
+        "stale": result.stale,
+        "differences": [
+            {
+                "aspect": each.aspect,
+                "steps": len(each.scenario.steps),
+                "scenario": each.file,
+                "change": each.change,
+                "base": each.base,
+            }
+            for each in result.differences
+        ],
+        "situations": result.situations,
+        "coverage": coverage
+        and {
+            "fraction": round(coverage.fraction, 4),
+            "packages": {
+                name: {"reached": reached, "statements": total}
+                for name, (reached, total) in coverage.packages.items()
+            },
+            "unreached_changes": coverage.unreached_changes,
+        },
+    }
+    return msgspec.json.format(msgspec.json.encode(document)).decode() + "\n"
+
+
+def _violation(violation: Violation) -> dict[str, Any]:
+    return {
+        "property": violation.signature.property,
+        "severity": violation.severity,
+        "signature": str(violation.signature),
+        "step": violation.step,
+        "message": violation.mismatch.text,
+    }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return _violation(finding.violation) | {
+        "status": finding.status,
+        "jira": finding.jira,
+        "bug": finding.bug,
+        "steps": len(finding.scenario.steps),
+        "scenario": finding.file,
+        "target": finding.target.label,
+        "origin": finding.origin or None,
+        "stacks": finding.violation.mismatch.stacks,
+        "also": [_violation(each) for each in finding.also],
+    }

@@ -1,0 +1,142 @@
+"""How steps, changes and findings are put into words. Every report uses these, and escapes them itself."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..scenario import operations as ops
+from ..scenario.claims import claimed, subject_of
+from ..scenario.quantities import show_resources
+from ..scenario.snapshot import Message
+from ..search.result import Finding, Result
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def describe_step(op: ops.Op) -> str:
+    match op:
+        case ops.AddNode():
+            return f"add {'drained ' * op.drained}node {op.node} ({show_resources(op.capacity)})"
+        case ops.ResizeNode():
+            return f"resize node {op.node} to {show_resources(op.capacity)}"
+        case ops.DrainNode() | ops.UndrainNode() | ops.RemoveNode():
+            return f"{ops.name_of(op).replace('-', ' ')} {op.node}"
+        case ops.AddApp():
+            return _app(op)
+        case ops.RemoveApp():
+            return f"remove app {op.app}"
+        case ops.ReleaseAll():
+            return f"release all of {op.app}"
+        case ops.Ask():
+            return _ask(op)
+        case ops.Foreign():
+            return f"foreign pod {op.key} on {op.node} ({show_resources(op.size)})"
+        case ops.Resize():
+            return f"resize {op.key} to {show_resources(op.size)}"
+        case ops.Release():
+            return f"release {op.key}" + ("" if op.reason == "stopped" else f" as {op.reason}")
+        case ops.Confirm():
+            return f"confirm the release of {op.key}"
+        case ops.Refuse():
+            return f"predicates refuse {op.key} on {op.node}"
+        case ops.Schedule():
+            return "schedule" + (f" {op.cycles} cycles" if op.cycles > 1 else "")
+        case ops.Advance():
+            return f"advance {op.seconds:.10g} s"
+        case ops.Expect():
+            claims = (
+                f"{name} {show_resources(v) if isinstance(v, dict) else v}" for name, v in claimed(op).items()
+            )
+            return f"{ops.name_of(op)} {subject_of(op)} {getattr(op, subject_of(op))}: {', '.join(claims) or 'heard'}"
+    return _PLAIN[type(op)]
+
+
+_PLAIN: dict[type, str] = {
+    ops.HoldRm: "the RM stops answering",
+    ops.AnswerRm: "the RM answers one callback",
+    ops.ResumeRm: "the RM answers again",
+    ops.Reload: "reload the configuration",
+    ops.Restart: "restart the scheduler",
+    ops.Scan: "scan for outstanding requests",
+    ops.Inspect: "health check and REST reads",
+}
+
+
+def _app(op: ops.AddApp) -> str:
+    text = f"add app {op.app} for {op.user}" + (f" ({', '.join(op.groups)})" if op.groups else "")
+    text += f" in {op.queue}" + " by force" * op.forced
+    if op.gang:
+        timeout = f", {op.gang.timeout:.10g} s" if op.gang.timeout else ""
+        text += f", {op.gang.style} gang ({show_resources(op.gang.size)}{timeout})"
+    return text
+
+
+def _ask(op: ops.Ask) -> str:
+    details = [
+        show_resources(op.size),
+        f"group {op.task_group}" if op.task_group else "",
+        f"priority {op.priority}" if op.priority else "",
+        f"requires {op.required_node}" if op.required_node else "",
+        "originator" if op.originator else "",
+        "" if op.may_preempt else "may not preempt",
+        "" if op.preemptible else "not preemptible",
+    ]
+    what = f"{'placeholder ' * op.placeholder}{op.key} of {op.app}"
+    action = f"recover {what} on {op.node}" if isinstance(op, ops.Recover) else f"ask {what}"
+    return f"{action} ({', '.join(filter(None, details))})"
+
+
+def describe_message(message: Message) -> str:
+    name = message.key or message.app or message.node
+    match message.kind:
+        case "placed":
+            return f"{name} placed on {message.node}"
+        case "released":
+            return f"{name} released" + ("" if message.reason == "stopped" else f" as {message.reason}")
+        case "app-state":
+            return f"{name} {message.reason}"
+        case "outstanding":
+            return f"{name} reported for autoscaling"
+        case "node-accepted" | "app-accepted":
+            return f"{name} accepted"
+        case "reloaded":
+            return "reloaded"
+    return f"{name or 'reload'} rejected: {' '.join(message.text.split())}".removesuffix(": ")
+
+
+def standing(finding: Finding) -> str:
+    """ "new", "known: YUNIKORN-3380" or "pre-existing"."""
+    bug = finding.jira or finding.bug
+    return f"{finding.status}: {bug}" if bug else finding.status
+
+
+def size_of(finding: Finding) -> str:
+    steps = len(finding.scenario.steps)
+    if finding.found_in_steps is None or finding.found_in_steps <= steps:
+        return plural(steps, "step")
+    return f"{finding.found_in_steps} steps shrunk to {steps}"
+
+
+def replay_command(finding: Finding, out: Path) -> str:
+    return shlex.join(["yunicheck", "replay", str(out / finding.file), *finding.target.flags])
+
+
+def summary(result: Result) -> str:
+    """One line: what was run on what, and what came of it."""
+    return f"{', '.join(_counts(result)) or 'no findings'} on {result.target}" + (
+        f" against {result.base}" if result.base else ""
+    )
+
+
+def _counts(result: Result) -> Iterator[str]:
+    for status in ("new", "known", "pre-existing"):
+        for severity, noun in (("error", "finding"), ("warning", "warning")):
+            if count := sum(each.status == status and each.severity == severity for each in result.findings):
+                yield plural(count, f"{status} {noun}")
+
+
+def effort(result: Result) -> str:
+    text = f"{plural(result.steps, 'step')} in {plural(result.sequences, 'sequence')}, {result.seconds:.1f} s"
+    return text if result.seed is None else f"{text}, seed {result.seed}"

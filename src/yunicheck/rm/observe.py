@@ -1,0 +1,231 @@
+"""How one step changes what the RM believes. Pure: unchanged tables stay the same objects."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from ..scenario import operations as ops
+from ..scenario.config import read_tree
+from ..scenario.resources import pruned
+from ..scenario.snapshot import Message, Snapshot, Step
+from .view import Live, NodeSource, View
+
+T = TypeVar("T")
+
+
+def observe(view: View, op: ops.Op, before: Snapshot, step: Step) -> View:
+    after = step.snapshot
+    earlier = view
+    said = _SAID.get(type(op))
+    if said:
+        view = said(view, op, before, after)
+    for message in step.messages:
+        heard = _HEARD.get(message.kind)
+        if heard:
+            view = heard(view, message, earlier)
+    if view.tree is not earlier.tree and view.reloaded:
+        view = replace(view, lowered=_lowered(before, after))
+    if not after.waiting:
+        if before.waiting:
+            view = _settled(view, after)
+        if len(view.apps) != len(after.apps):
+            view = replace(view, apps={name: app for name, app in view.apps.items() if name in after.apps})
+    return view
+
+
+def _without(table: dict[str, T], name: str) -> dict[str, T]:
+    rest = table.copy()
+    del rest[name]
+    return rest
+
+
+def _counted(counts: dict[str, int], name: str, change: int) -> dict[str, int]:
+    return pruned(counts | {name: counts.get(name, 0) + change})
+
+
+def _add_node(view: View, op: ops.AddNode, before: Snapshot, after: Snapshot) -> View:
+    # The core rejects a second registration, and keeps the first.
+    nodes = view.nodes
+    if op.node not in nodes:
+        nodes = nodes | {op.node: NodeSource(pruned(op.capacity), not op.drained)}
+    return replace(view, nodes=nodes, unanswered=_counted(view.unanswered, op.node, 1))
+
+
+def _change_node(
+    view: View, op: ops.ResizeNode | ops.DrainNode | ops.UndrainNode, before: Snapshot, after: Snapshot
+) -> View:
+    node = view.nodes.get(op.node)
+    if node is None:
+        return view
+    if isinstance(op, ops.ResizeNode):
+        node = replace(node, capacity=pruned(op.capacity))
+    else:
+        node = replace(node, schedulable=isinstance(op, ops.UndrainNode))
+    return replace(view, nodes=view.nodes | {op.node: node})
+
+
+def _remove_node(view: View, op: ops.RemoveNode, before: Snapshot, after: Snapshot) -> View:
+    if op.node not in view.nodes:
+        return view
+    # The core announces the end of its own allocations, but not of foreign ones.
+    live = {key: each for key, each in view.live.items() if each.app or each.node != op.node or each.unsure}
+    return replace(view, nodes=_without(view.nodes, op.node), live=live, removing_node=after.waiting)
+
+
+def _add_app(view: View, op: ops.AddApp, before: Snapshot, after: Snapshot) -> View:
+    return view if op.app in view.apps else replace(view, apps=view.apps | {op.app: op})
+
+
+def _end_work(view: View, op: ops.RemoveApp | ops.ReleaseAll, before: Snapshot, after: Snapshot) -> View:
+    if isinstance(op, ops.RemoveApp) and op.app in view.apps:
+        view = replace(view, apps=_without(view.apps, op.app))
+    return replace(view, live={key: each for key, each in view.live.items() if each.app != op.app})
+
+
+def _send(view: View, op: ops.Ask | ops.Foreign, before: Snapshot, after: Snapshot) -> View:
+    known = view.live.get(op.key)
+    unsure = before.waiting or after.waiting
+    # The core forgets a pending ask when it times it out, so that one starts a new life.
+    if known and (known.node or not known.owed):
+        # Of a key sent again, only the size counts.
+        sent = replace(known, request=replace(known.request, size=op.size), unsure=unsure)
+    else:
+        sent = Live(op, op.node if isinstance(op, ops.Foreign) else "", unsure=unsure)
+    return replace(view, live=view.live | {op.key: sent})
+
+
+def _release(view: View, op: ops.Release, before: Snapshot, after: Snapshot) -> View:
+    return replace(view, live=_without(view.live, op.key)) if op.key in view.live else view
+
+
+def _schedule(view: View, op: ops.Schedule, before: Snapshot, after: Snapshot) -> View:
+    if not view.lowered:
+        return view
+    # Quota preemption gets one try, and none is owed to a queue that is back under its maximum.
+    due = {path: at for path, at in view.lowered.items() if at >= after.now_ms and _over(path, after)}
+    return replace(view, lowered=due)
+
+
+_SAID: dict[type, Callable[[View, Any, Snapshot, Snapshot], View]] = {
+    ops.AddNode: _add_node,
+    ops.ResizeNode: _change_node,
+    ops.DrainNode: _change_node,
+    ops.UndrainNode: _change_node,
+    ops.RemoveNode: _remove_node,
+    ops.AddApp: _add_app,
+    ops.RemoveApp: _end_work,
+    ops.ReleaseAll: _end_work,
+    ops.Ask: _send,
+    ops.Recover: _send,
+    ops.Foreign: _send,
+    ops.Release: _release,
+    ops.Schedule: _schedule,
+    ops.Refuse: lambda view, op, *_: replace(view, refused=view.refused | {(op.key, op.node)}),
+    ops.HoldRm: lambda view, *_: replace(view, holding=True),
+    ops.ResumeRm: lambda view, *_: replace(view, holding=False),
+    ops.Reload: lambda view, op, *_: replace(view, reloads=(*view.reloads, op.config)),
+    ops.Restart: lambda view, *_: View(view.config, view.tree, refused=view.refused),
+}
+
+
+def _node_answered(view: View, message: Message, earlier: View) -> View:
+    return replace(view, unanswered=_counted(view.unanswered, message.node, -1))
+
+
+def _placed(view: View, message: Message, earlier: View) -> View:
+    known = view.live.get(message.key)
+    if known is None or known.unsure:
+        return view
+    return replace(view, live=view.live | {message.key: replace(known, node=message.node)})
+
+
+def _released(view: View, message: Message, earlier: View) -> View:
+    if view.lowered and message.reason == "preempted":
+        view = replace(view, lowered={})
+    known = view.live.get(message.key)
+    if known is None or known.unsure:
+        return view
+    if message.reason == "stopped":
+        return replace(view, live=_without(view.live, message.key))
+    return replace(view, live=view.live | {message.key: replace(known, owed=message.reason)})
+
+
+def _ask_rejected(view: View, message: Message, earlier: View) -> View:
+    known = view.live.get(message.key)
+    if known is None or known.unsure:
+        return view
+    # A rejected resize leaves the key as it was.
+    was = earlier.live.get(message.key)
+    return replace(view, live=view.live | {message.key: was} if was else _without(view.live, message.key))
+
+
+def _app_state(view: View, message: Message, earlier: View) -> View:
+    if message.reason != "Failed":
+        return view
+    # An application's failure is the answer to all its waiting asks.
+    live = {
+        key: each for key, each in view.live.items() if each.app != message.app or each.node or each.unsure
+    }
+    return replace(view, live=live)
+
+
+def _reload_answered(view: View, message: Message, earlier: View) -> View:
+    config, later = view.reloads[0], view.reloads[1:]
+    if message.kind == "reload-rejected":
+        return replace(view, reloads=later)
+    return replace(view, reloads=later, config=config, tree=read_tree(config), reloaded=True)
+
+
+_HEARD: dict[str, Callable[[View, Message, View], View]] = {
+    "node-accepted": _node_answered,
+    "node-rejected": _node_answered,
+    "placed": _placed,
+    "released": _released,
+    "ask-rejected": _ask_rejected,
+    "app-state": _app_state,
+    "reloaded": _reload_answered,
+    "reload-rejected": _reload_answered,
+}
+
+
+def _over(path: str, state: Snapshot) -> bool:
+    queue = state.queues.get(path)
+    return bool(
+        queue and any(queue.allocated.get(k, 0) > most for k, most in state.settings[path].max.items())
+    )
+
+
+def _lowered(before: Snapshot, after: Snapshot) -> dict[str, int]:
+    return {
+        path: after.now_ms + settings.quota_delay_ms
+        for path, settings in after.settings.items()
+        if settings.quota_delay_ms
+        and after.partition.quota_preemption
+        and path in before.settings
+        and _over(path, after)
+        and not _over(path, before)
+    }
+
+
+def _settled(view: View, state: Snapshot) -> View:
+    """Takes the core's word for the keys whose messages may have crossed."""
+    checked = {key: _as_held(key, each, state) if each.unsure else each for key, each in view.live.items()}
+    return replace(view, live={key: each for key, each in checked.items() if each}, removing_node=False)
+
+
+def _as_held(key: str, sent: Live, state: Snapshot) -> Live | None:
+    if isinstance(sent.request, ops.Foreign):
+        for node in state.nodes.values():
+            if key in node.allocations:
+                return Live(replace(sent.request, node=node.name, size=node.allocations[key].size), node.name)
+        return None
+    app = state.apps.get(sent.app)
+    held = app and (app.allocations.get(key) or app.requests.get(key))
+    if not app or not held:
+        return None
+    request = replace(sent.request, size=held.size)
+    if key not in app.allocations:
+        return Live(request) if not held.allocated or held.partner in app.allocations else None
+    released = ("replaced" if held.partner else "timeout") if held.released else ""
+    return Live(request, held.node, "preempted" if held.preempted else released)

@@ -1,0 +1,55 @@
+"""The plain requests that the RM sends for one step of a scenario."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from msgspec.structs import asdict, replace
+
+from ..scenario import operations as ops
+from .view import Live, View
+
+_CYCLE = ops.Schedule()
+
+
+def is_plain(op: ops.Op) -> bool:
+    """Whether the operation is its own request, whatever the RM believes."""
+    kind = type(op)
+    if kind is ops.Schedule:
+        return cast(ops.Schedule, op).cycles == 1
+    return kind not in (ops.Confirm, ops.Resize, ops.Restart, ops.Expect, ops.Require)
+
+
+def requests_for(op: ops.Op, view: View) -> Sequence[ops.Op]:
+    if is_plain(op):
+        return (op,)
+    if isinstance(op, ops.Schedule):
+        return (ops.Schedule(outcome=op.outcome), *[_CYCLE] * (op.cycles - 1))
+    if isinstance(op, ops.Confirm):
+        live = view.live.get(op.key)
+        return (ops.Release(op.key, cast(ops.Reason, live.owed)),) if live and live.owed else ()
+    if isinstance(op, ops.Resize):
+        live = view.live.get(op.key)
+        return (replace(live.request, size=op.size),) if live else ()
+    if isinstance(op, ops.Restart):
+        return (op, *_recovery(view))
+    return ()
+
+
+def _recovery(view: View) -> list[ops.Op]:
+    """As the shim starts: nodes, then applications by force, then what runs, then what waits."""
+    # What the old scheduler asked to have released is gone by the time that the new one is up.
+    live = sorted((each for each in view.live.values() if not each.owed), key=lambda each: not each.node)
+    return [
+        *(ops.AddNode(name, node.capacity, not node.schedulable) for name, node in view.nodes.items()),
+        *(replace(app, forced=True) for app in view.apps.values()),
+        *map(as_it_stands, live),
+    ]
+
+
+def as_it_stands(live: Live) -> ops.Ask | ops.Foreign:
+    """The request that tells a scheduler of this key, where it now is."""
+    if isinstance(live.request, ops.Foreign):
+        return live.request
+    fields = asdict(live.request)
+    fields.pop("node", None)
+    return ops.Recover(**fields, node=live.node) if live.node else ops.Ask(**fields)

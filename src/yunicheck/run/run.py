@@ -1,0 +1,197 @@
+"""One sequence on one target."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import groupby
+
+from ..invariants.expectations import unmet
+from ..invariants.judge import Judge, Verdict
+from ..invariants.mismatch import Mismatch
+from ..invariants.registry import Transition, When
+from ..rm.drain import END_WORK, REMOVE_ALL, Phase
+from ..rm.meaning import meaning
+from ..rm.observe import observe
+from ..rm.requests import is_plain, requests_for
+from ..rm.view import first_view
+from ..scenario import operations as ops
+from ..scenario.errors import BadInput, CannotRun
+from ..scenario.resources import Resources, subtract
+from ..scenario.scenario import Scenario, Setup
+from ..scenario.snapshot import Message, Step
+from ..targets.target import Target
+from .trace import Moment
+from .violation import Signature, Violation
+
+_judge_for = cache(Judge)
+_START = ops.Restart()
+
+
+class RequirementMissed(BadInput):
+    """A scenario's set-up did not reach the situation that it is about."""
+
+
+class LacksOperation(CannotRun):
+    """The target cannot do one of a scenario's steps."""
+
+
+class Run:
+    """Applies operations, and keeps what the properties find. It never raises for a violation.
+
+    A search ends the run at the first corruption, since all after it is noise. With `persist`, only a
+    crash ends it. With `record`, each step is kept in `trace`.
+    """
+
+    def __init__(
+        self,
+        target: Target,
+        setup: Setup,
+        *,
+        persist: bool = False,
+        record: bool = False,
+        watch: Callable[[Transition], None] | None = None,
+    ) -> None:
+        self.target, self.setup = target, setup
+        self.steps: list[ops.Op] = []
+        self.violations: list[Violation] = []
+        self.trace: list[Moment] = []
+        self.messages: list[Message] = []
+        self.requests = 0
+        self.over = False
+        self._persist, self._record, self._watch = persist, record, watch
+        self._judge = _judge_for(target.abilities.features)
+        self._corrupt = False
+        self._drain_from: int | None = None
+        self._offsets: dict[tuple[str, str, str], Resources] = {}
+        started = target.reset(setup)
+        self.state, self.view = started.snapshot, first_view(setup.config)
+        if started.crash:
+            self._take(_START, started)
+
+    def apply(self, op: ops.Op) -> None:
+        if self.over:
+            return
+        self.steps.append(op)
+        before, heard = self.state, len(self.messages)
+        sent = self._send(op)
+        if self._record:
+            draining = self._drain_from is not None
+            self.trace.append(Moment(op, sent, before, self.state, tuple(self.messages[heard:]), draining))
+
+    def apply_all(self, steps: Sequence[ops.Op]) -> None:
+        """As `apply` for each, but lets the target work ahead where it can."""
+        for plain, stretch in groupby(steps, lambda op: is_plain(op) and not self._record):
+            batch = list(stretch)
+            if not plain:
+                for op in batch:
+                    self.apply(op)
+            elif not self.over:
+                for op, step in zip(batch, self.target.apply_all(batch), strict=False):
+                    self.steps.append(op)
+                    self._take(op, step)
+                    if self.over:
+                        return
+
+    def drain(self) -> None:
+        """Empties the scheduler, judging as it goes. Nothing can be applied afterwards."""
+        self._drain_from = len(self.steps)
+        stages: tuple[tuple[Sequence[Phase], When], ...] = (
+            (END_WORK, "work-ended"),
+            (REMOVE_ALL, "emptied"),
+        )
+        for phases, moment in stages:
+            for phase in phases:
+                self.apply_all(phase(self.state, self.view))
+            if not self.over:
+                now = Transition(_START, self.state, self.state, (), self.view, self.view)
+                self._report(self._judge.moment(moment, now), now)
+        self.over = True
+
+    def scenario(self, violation: Violation | None = None) -> Scenario:
+        """The steps that show a violation, the drain's included. Otherwise, those before the drain."""
+        of_drain = violation is None or violation.signature.property == "drain"
+        return Scenario(
+            tuple(self.steps[: self._drain_from if of_drain or not violation else violation.step]), self.setup
+        )
+
+    def _send(self, op: ops.Op) -> tuple[ops.Op, ...]:
+        if isinstance(op, ops.Expect):
+            self._claim(op)
+            return ()
+        # A scheduler that restarts is not waiting for anything.
+        sent = self._send(ops.ResumeRm()) if self.view.holding and isinstance(op, ops.Restart) else ()
+        for request in requests_for(op, self.view):
+            if not self.over:
+                sent += (request,)
+                self._take(request, self.target.apply(request))
+        return sent
+
+    def _take(self, request: ops.Op, step: Step) -> None:
+        before, known = self.state, self.view
+        self.requests += 1
+        self.state = after = step.snapshot
+        self.view = view = known if step.crash else observe(known, request, before, step)
+        self.messages += step.messages
+        reloaded = view.tree is not known.tree and not after.waiting
+        fresh = self.target.fresh_start(view.config) if reloaded else None
+        transition = Transition(request, before, after, step.messages, known, view, step.crash, fresh)
+        verdict = self._judge.step(transition)
+        if verdict:
+            self._report(verdict, transition)
+        if step.crash:
+            self.over = True
+        if self._watch:
+            self._watch(transition)
+
+    def _claim(self, claim: ops.Expect) -> None:
+        failed = list(unmet(claim, self.state, self.messages))
+        if failed and isinstance(claim, ops.Require):
+            raise RequirementMissed(f"step {len(self.steps)}: the scenario is invalid here. {failed[0].text}")
+        for mismatch in failed:
+            signature = Signature("expectation", mismatch.field, mismatch.direction, "")
+            self.violations.append(Violation(signature, mismatch, len(self.steps)))
+
+    def _report(self, verdict: Verdict, step: Transition) -> None:
+        news = [(name, mismatch) for name, mismatch in verdict if self._is_news(name, mismatch)]
+        if not news:
+            return
+        # A corruption says more than a drift, and a drift more than a warning.
+        news.sort(key=lambda each: (each[1].warning, each[1].contained and each[0] != "tracker-usage"))
+        cause = meaning(step.op, step.before, step.rm_before, step.messages)
+        corrupts = not all(mismatch.contained for _, mismatch in news)
+        signatures = set()
+        for name, mismatch in news:
+            signature = Signature(
+                name, mismatch.field, mismatch.direction, "" if mismatch.any_step else cause, mismatch.where
+            )
+            if signature not in signatures:
+                leads = not self._corrupt and not (corrupts and signatures)
+                self.violations.append(Violation(signature, mismatch, len(self.steps), leads))
+                signatures.add(signature)
+        if corrupts:
+            self._corrupt = True
+            self.over = not self._persist
+
+    def _is_news(self, name: str, mismatch: Mismatch) -> bool:
+        """What is wrong stays wrong. After a drift, only a further one counts."""
+        total = mismatch.sum
+        key = (name, mismatch.field + mismatch.direction, mismatch.subject)
+        offset = subtract(total.actual, total.expected) if total else {}
+        last = self._offsets.get(key)
+        self._offsets[key] = offset
+        if last is None:
+            return True
+        return mismatch.contained and any(amount > last.get(kind, 0) for kind, amount in offset.items())
+
+
+def play(
+    target: Target, scenario: Scenario, *, persist: bool = False, record: bool = False, drain: bool = True
+) -> Run:
+    """Runs a whole scenario, and the drain after it."""
+    for number, op in enumerate(scenario.steps, 1):
+        if not isinstance(op, ops.Expect) and ops.name_of(op) not in target.abilities.operations:
+            raise LacksOperation(f"step {number}: this target has no `{ops.name_of(op)}` operation")
+    run = Run(target, scenario.setup, persist=persist, record=record)
+    run.apply_all(scenario.steps)
+    if drain:
+        run.drain()
+    return run

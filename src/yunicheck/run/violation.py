@@ -1,0 +1,47 @@
+"""A broken property at one step, and the signature by which it is told from others."""
+
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+
+from ..invariants.mismatch import Mismatch
+from ..rm.meaning import CATCHING_UP
+
+
+class Signature(Struct, frozen=True, order=True):
+    """What makes two findings the same bug. It holds no ids, amounts or line numbers."""
+
+    property: str
+    field: str
+    direction: str
+    meaning: str
+    """Of the first bad step. Empty where the rest already gives the cause."""
+    where: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.property}: {self.summary()}"
+
+    def summary(self) -> str:
+        text = f"{self.field} {self.direction}".strip()
+        text += f" after {self.meaning}" if self.meaning else ""
+        return text + (f" in {' < '.join(self.where)}" if self.where else "")
+
+    def matches(self, pattern: str) -> bool:
+        """Whether this is a signature that a scenario file `shows`."""
+        if self.meaning == CATCHING_UP and "*" not in pattern.partition(" after ")[0]:
+            # Any of the queued steps may have been the cause.
+            return str(self).partition(" after ")[0] == pattern.partition(" after ")[0]
+        return fnmatchcase(str(self), pattern.replace("[", "[[]"))
+
+
+class Violation(Struct, frozen=True):
+    signature: Signature
+    mismatch: Mismatch
+    step: int
+    """How many steps had been taken, this one and those of the drain included."""
+    leads: bool = True
+    """False for the further symptoms of a corruption, in the same step or later."""
+
+    @property
+    def severity(self) -> str:
+        return "warning" if self.mismatch.warning else "error"

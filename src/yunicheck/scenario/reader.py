@@ -1,0 +1,150 @@
+"""Reading a scenario file."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from . import claims, limits
+from . import operations as ops
+from .config_file import to_config
+from .errors import BadInput, suggestion
+from .fields import to_struct
+from .jira import jira_id
+from .plain_yaml import parse_document, read_text
+from .scenario import DEFAULT_CONFIG, FORMAT, Scenario, Setup
+
+
+class _Head(Struct, rename="kebab"):
+    """All but `format`, `config` and `steps`."""
+
+    title: str = ""
+    jira: str | None = None
+    cause: str = ""
+    affects: str = ""
+    shim: bool | None = None
+    shows: tuple[str, ...] = ()
+    map_order: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+    channel_capacity: Annotated[int, Meta(ge=1, le=2**20)] | None = None
+
+
+_BODY = ("format", "config", "steps")
+
+
+def load_scenario(path: str | PathLike[str]) -> Scenario:
+    """Raises BadInput, naming the file, the step and the cause."""
+    try:
+        return to_scenario(parse_document(read_text(Path(path))))
+    except ValueError as error:
+        raise BadInput(f"{path}: {error}") from error
+
+
+def to_scenario(document: Any) -> Scenario:
+    """Raises ValueError."""
+    if not isinstance(document, dict):
+        raise ValueError("expected a mapping with `format: 1` and `steps`")
+    _check_format(document)
+    head = to_struct({name: value for name, value in document.items() if name not in _BODY}, _Head)
+    try:
+        config = DEFAULT_CONFIG if document.get("config") is None else to_config(document["config"])
+    except ValueError as error:
+        raise ValueError(f"config: {error}") from error
+    return Scenario(
+        _steps(document.get("steps")),
+        Setup(config, head.map_order, head.channel_capacity),
+        head.title,
+        _jira(head.jira) if head.jira else None,
+        head.shows,
+        head.cause,
+        head.affects,
+        head.shim,
+    )
+
+
+def _check_format(document: dict[str, Any]) -> None:
+    # First of all, since a newer file may have fields that we do not know.
+    written = str(document.get("format"))
+    if written.isdecimal() and int(written) > FORMAT:
+        raise ValueError(
+            f"format {written} is newer than this yunicheck, which reads format {FORMAT}; upgrade it"
+        )
+    known = [*_BODY, *_Head.__struct_encode_fields__]
+    for name in document:
+        if name not in known:
+            raise ValueError(f"unknown field {name!r}; {suggestion(name, known)}")
+    if written not in (str(FORMAT), f"{FORMAT}.0"):
+        raise ValueError(f"the file must have the line `format: {FORMAT}`")
+
+
+def _jira(written: str) -> str:
+    found = jira_id(written)
+    if found is None:
+        raise ValueError(f"{written!r} is not a JIRA id such as YUNIKORN-3380")
+    return found
+
+
+def _steps(written: Any) -> tuple[ops.Op, ...]:
+    if not isinstance(written, list) or not written:
+        raise ValueError("`steps` must be a list of at least one step")
+    if len(written) > limits.STEPS:
+        raise ValueError(f"{len(written):,} steps are over the limit of {limits.STEPS:,}")
+    steps, tally = [], _Tally()
+    for number, each in enumerate(written, 1):
+        try:
+            steps.append(_step(each))
+            tally.count(steps[-1])
+        except ValueError as error:
+            line = f" (line {each.line})" if hasattr(each, "line") else ""
+            raise ValueError(f"step {number}{line}: {error}") from error
+    return tuple(steps)
+
+
+def _step(written: Any) -> ops.Op:
+    if not isinstance(written, dict) or "op" not in written:
+        raise ValueError("expected a mapping with the field `op`, such as {op: schedule}")
+    name = str(written["op"])
+    if name not in ops.OPERATIONS:
+        raise ValueError(f"unknown operation {name!r}; {suggestion(name, ops.OPERATIONS)}")
+    try:
+        op = to_struct(
+            {field: value for field, value in written.items() if field != "op"}, ops.OPERATIONS[name]
+        )
+        if isinstance(op, ops.Expect):
+            claims.validate(op)
+        if isinstance(op, ops.Ask) and op.placeholder and not op.task_group:
+            raise ValueError("a placeholder needs a task-group, or the core drops it without a word")
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from error
+    return op
+
+
+class _Tally:
+    """The rules and limits that span steps."""
+
+    def __init__(self) -> None:
+        self._owners: dict[str, str] = {}
+        self._seconds = 0.0
+        self._cycles = 0
+        self._held: int | None = None
+
+    def count(self, op: ops.Op) -> None:
+        if isinstance(op, ops.Ask | ops.Foreign):
+            owner = f"application {op.app}" if isinstance(op, ops.Ask) else "a foreign pod"
+            if self._owners.setdefault(op.key, owner) != owner:
+                raise ValueError(
+                    f"the key {op.key!r} already belongs to {self._owners[op.key]}; keys must be unique"
+                )
+        self._seconds += op.seconds if isinstance(op, ops.Advance) else 0
+        self._cycles += op.cycles if isinstance(op, ops.Schedule) else 0
+        if isinstance(op, ops.ResumeRm | ops.Restart):
+            self._held = None
+        elif self._held is not None or isinstance(op, ops.HoldRm):
+            self._held = (self._held or 0) + 1
+        for amount, most, what in (
+            (self._seconds, limits.VIRTUAL_SECONDS, "seconds of virtual time"),
+            (self._cycles, limits.CYCLES, "cycles"),
+            (self._held or 0, limits.HELD_STEPS, "steps while the RM is held"),
+        ):
+            if amount > most:
+                raise ValueError(f"the scenario is over the limit of {most:,} {what}")

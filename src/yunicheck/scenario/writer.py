@@ -1,0 +1,103 @@
+"""Writing a scenario file that reads like one written by hand, and loads back the same."""
+
+from typing import Any
+
+import msgspec
+import yaml
+
+from .operations import Op
+from .quantities import write_quantity
+from .scenario import DEFAULT_CONFIG, FORMAT, Scenario
+
+_RESOURCE_FIELDS = frozenset(
+    (
+        "size",
+        "capacity",
+        "available",
+        "occupied",
+        "allocated",
+        "placeholder",
+        "pending",
+        "preempting",
+        "tracked",
+    )
+)
+
+
+class _Inline(dict[str, Any]):
+    """Written on one line."""
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+
+def _text(dumper: _Dumper, text: str) -> yaml.Node:
+    # Our reader takes these words in any case, where PyYAML would quote only some spellings.
+    quoted = text.lower() in ("true", "false", "null")
+    style = "'" if quoted else None if text.isprintable() else '"'
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_Dumper.add_representer(str, _text)
+_Dumper.add_representer(
+    _Inline, lambda dumper, data: dumper.represent_mapping("tag:yaml.org,2002:map", data, True)
+)
+
+
+def dump_scenario(scenario: Scenario) -> str:
+    setup = scenario.setup
+    document = {
+        "format": FORMAT,
+        "title": scenario.title or None,
+        "jira": scenario.jira,
+        "cause": scenario.cause or None,
+        "affects": scenario.affects or None,
+        "shim": scenario.shim,
+        "shows": list(scenario.shows) or None,
+        "map-order": setup.map_order or None,
+        "channel-capacity": setup.channel_capacity,
+        "config": None if setup.config == DEFAULT_CONFIG else _laid_out(setup.config),
+        "steps": [_step(op) for op in scenario.steps],
+    }
+    return _dump({name: value for name, value in document.items() if value is not None})
+
+
+def dump_config(config: dict[str, Any]) -> str:
+    return _dump(_laid_out(config))
+
+
+def _dump(document: object) -> str:
+    return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
+
+
+def _step(op: Op) -> dict[str, Any]:
+    fields = _as_written(msgspec.json.decode(msgspec.json.encode(op)))
+    return fields | {"config": _laid_out(fields["config"])} if "config" in fields else _Inline(fields)
+
+
+def _as_written(fields: dict[str, Any]) -> dict[str, Any]:
+    for name, value in fields.items():
+        if name in _RESOURCE_FIELDS and isinstance(value, dict):
+            fields[name] = {kind: write_quantity(kind, amount) for kind, amount in value.items()}
+        elif name == "gang":
+            _as_written(value)
+        elif isinstance(value, float) and value.is_integer():
+            fields[name] = int(value)
+    return fields
+
+
+def _laid_out(value: Any) -> Any:
+    """A line for each leaf queue, and an outline above them."""
+    if isinstance(value, list):
+        return [_laid_out(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    if "queues" in value or "partitions" in value:
+        children_last = sorted(value, key=lambda name: name == "queues")
+        return {name: _laid_out(value[name]) for name in children_last}
+    return _Inline(value)

@@ -1,0 +1,146 @@
+"""Whether a finding is the change's fault, or was in the base already."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from random import Random
+
+from msgspec.structs import replace
+
+from ..run.run import Run
+from ..run.violation import Signature, Violation
+from ..scenario import operations as ops
+from ..scenario.scenario import Scenario
+from ..scenario.snapshot import Message
+from ..strategies.swarm import MAP_ORDERS
+from ..targets.target import Target
+from .renaming import all_names, renamed
+from .replaying import leading, try_play
+
+_NEIGHBOURS = 400
+
+
+def also_shows(base_run: Run, violation: Violation) -> bool:
+    """Whether the base, on the same steps, does no better."""
+    wanted = violation.signature
+    for each in base_run.violations:
+        crashed = each.signature.property == "no-crash"
+        # At the same step, a function may merely have been renamed.
+        renamed_only = each.step == violation.step and replace(each.signature, where=wanted.where) == wanted
+        # What comes after the base's crash cannot be worse than the crash.
+        if each.signature == wanted or renamed_only or (crashed and each.step <= violation.step):
+            return True
+    return False
+
+
+def shows_on_base(base: Target, scenario: Scenario, violation: Violation) -> bool:
+    run = try_play(base, scenario, persist=True)
+    return run is not None and also_shows(run, violation)
+
+
+def shows_in_any_order(base: Target, scenario: Scenario, violation: Violation) -> bool:
+    orders = dict.fromkeys([scenario.setup.map_order, *range(2 * MAP_ORDERS)])
+    return any(shows_on_base(base, _in_order(scenario, order), violation) for order in orders)
+
+
+def is_old(
+    change: Target, base: Target, scenario: Scenario, signature: Signature, seen_on_base: frozenset[Signature]
+) -> bool:
+    """A changed tie-break leads the same steps down another path, perhaps to an old bug. So where the paths
+    part, the signature anywhere near on the base is enough. Where they do not, the change itself went wrong,
+    whatever else the base may have under that signature.
+    """
+    ours = try_play(change, scenario, record=True)
+    violation = leading(ours, signature)
+    if ours is None or violation is None:
+        return False
+    if shows_in_any_order(base, scenario, violation):
+        return True
+    theirs = try_play(base, scenario, persist=True, record=True)
+    if theirs and _same_path(ours, theirs, violation):
+        return False
+    return signature in seen_on_base or any(
+        _has(try_play(base, neighbour, persist=True), signature)
+        for neighbour in _neighbours(scenario, ours.messages)
+    )
+
+
+def _has(run: Run | None, signature: Signature) -> bool:
+    # The change may have renamed a function as well, so one in common will do.
+    return run is not None and any(
+        replace(each.signature, where=signature.where) == signature
+        and (not signature.where or not set(signature.where).isdisjoint(each.signature.where))
+        for each in run.violations
+    )
+
+
+def _choices(messages: Sequence[Message]) -> list[Message]:
+    return [each for each in messages if each.kind == "placed" or each.reason in ("preempted", "replaced")]
+
+
+def _same_path(ours: Run, theirs: Run, violation: Violation) -> bool:
+    if not 0 < violation.step <= len(theirs.trace):
+        return False
+    mine, other = ours.trace[: violation.step], theirs.trace[: violation.step]
+    if any(one.before != two.before or one.op != two.op for one, two in zip(mine, other, strict=True)):
+        return False
+    if not isinstance(mine[-1].op, ops.Schedule | ops.ResumeRm | ops.AnswerRm):
+        return True
+    # The last cycle may itself have broken a tie. A greedy search that comes up empty is such a case, and
+    # so is a crash before the choice was announced. Leaving an ask that fits is not.
+    chosen = _choices(mine[-1].messages)
+    return violation.signature.property == "progress" or (
+        bool(chosen) and chosen == _choices(other[-1].messages)
+    )
+
+
+def _in_order(scenario: Scenario, order: int) -> Scenario:
+    return replace(scenario, setup=replace(scenario.setup, map_order=order))
+
+
+def _neighbours(scenario: Scenario, messages: Sequence[Message]) -> Iterator[Scenario]:
+    """The same story with its ties broken in other ways."""
+    source = Random(0)
+    starts = [scenario, _steered(scenario, messages)]
+    yield starts[1]
+    for _ in range(_NEIGHBOURS):
+        near = _in_order(source.choice(starts), source.randrange(MAP_ORDERS))
+        for _ in range(source.choice((1, 1, 2, 3))):
+            near = source.choice((_swap_names, _move_step, _add_step))(near, source)
+        yield near
+
+
+def _steered(scenario: Scenario, messages: Sequence[Message]) -> Scenario:
+    """Predicates leave the base only the nodes that the change chose."""
+    nodes = [name for kind, name in all_names(scenario) if kind == "node"]
+    chosen = {each.key: each.node for each in messages if each.kind == "placed"}
+    refusals = [
+        ops.Refuse(key, node)
+        for key, node in ((key, node) for key in chosen for node in nodes)
+        if chosen[key] != node
+    ]
+    return replace(scenario, steps=(*refusals, *scenario.steps))
+
+
+def _swap_names(scenario: Scenario, source: Random) -> Scenario:
+    pairs = [(one, two) for one, two in permutations(all_names(scenario), 2) if one[0] == two[0]]
+    if not pairs:
+        return scenario
+    one, two = source.choice(pairs)
+    swapped = renamed(scenario, {one: two[1], two: one[1]})
+    # Swapped throughout, their names break the tie otherwise. Swapped from some step on, their roles do.
+    keep = source.choice((0, source.randrange(len(scenario.steps))))
+    return replace(scenario, steps=scenario.steps[:keep] + swapped.steps[keep:])
+
+
+def _move_step(scenario: Scenario, source: Random) -> Scenario:
+    steps = list(scenario.steps)
+    at = source.randrange(len(steps))
+    steps.insert(max(0, at + source.choice((-2, -1, 1, 2))), steps.pop(at))
+    return replace(scenario, steps=tuple(steps))
+
+
+def _add_step(scenario: Scenario, source: Random) -> Scenario:
+    """Another cycle lets the loser of a tie have its turn, and a second breaks ties of age."""
+    steps = list(scenario.steps)
+    steps.insert(source.randrange(len(steps) + 1), source.choice((ops.Schedule(), ops.Advance(1))))
+    return replace(scenario, steps=tuple(steps))

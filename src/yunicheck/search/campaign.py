@@ -1,0 +1,212 @@
+"""`check` and `fuzz`: replay the catalogue, search, then shrink and judge what was seen."""
+
+import time
+from collections import deque
+from concurrent.futures import BrokenExecutor, Executor, Future
+
+from msgspec.structs import replace
+
+from ..invariants.sometimes import SITUATIONS
+from ..scenario.config import read_tree
+from ..scenario.scenario import Setup
+from ..strategies.swarm import Scope
+from . import coverage, tasks
+from .base import shows_on_base
+from .docket import Docket
+from .known import Known, replay_catalogue
+from .memory import Memory
+from .plan import Listener, Plan
+from .result import Result
+from .work import Harvest, Sighting
+from .workers import local_workers
+
+# Units are taken back in the order they were handed out, which is what makes a run repeatable. A few for each
+# worker keep all busy behind a slow one.
+_AHEAD = 3
+
+
+def run_campaign(plan: Plan, listener: Listener) -> Result:
+    """An interrupt ends it early, with all that was found."""
+    return _Campaign(plan, listener).run()
+
+
+class _Campaign:
+    def __init__(self, plan: Plan, listener: Listener) -> None:
+        self._plan, self._listener = plan, listener
+        self._result = Result(
+            verb=plan.verb, target=plan.target.label, base=plan.base and plan.base.label, seed=plan.seed
+        )
+        self._result.notes += dict.fromkeys([*plan.target.notes, *(plan.base.notes if plan.base else ())])
+        self._docket = Docket(plan, Known(), listener)
+        with plan.target.open() as target, (plan.base or plan.target).open() as base:
+            self._blocks = target.blocks()
+            self._scope = Scope(target.abilities & base.abilities, plan.profile, plan.config, plan.swarm)
+            if plan.config:
+                target.reset(Setup(plan.config))
+        self._memory = Memory(plan, self._scope)
+
+    def run(self) -> Result:
+        result = self._result
+        try:
+            self._replay_catalogue()
+            with local_workers(self._plan.workers) as pool:
+                self._search(pool)
+                self._wrap_up(pool)
+        except (KeyboardInterrupt, BrokenExecutor) as stop:
+            cause = (
+                "The run was interrupted" if isinstance(stop, KeyboardInterrupt) else "A worker process died"
+            )
+            result.inconclusive.append(f"{cause}.")
+            self._salvage()
+        finally:
+            tasks.close_targets()
+        self._sum_up()
+        return result
+
+    def _replay_catalogue(self) -> None:
+        plan, result = self._plan, self._result
+        self._listener.progress("Replaying the catalogue", None, f"{len(plan.catalogue)} scenarios")
+        with plan.target.open() as target:
+            known = replay_catalogue(plan.catalogue, target, plan.target, self._memory.total.covered)
+        self._docket = docket = Docket(plan, known, self._listener)
+        result.notes += [f"Skipped {each}" for each in known.skipped]
+        result.stale = [str(entry.path) for entry in known.absent if not entry.built_in]
+        with (plan.base or plan.target).open() as base:
+            if plan.base:
+                before = replay_catalogue(
+                    [e for e in plan.catalogue if e.built_in or e in known.absent], base, plan.base, set()
+                )
+                docket.saw_on_base(finding.signature for finding in before.findings)
+                result.fixed = [
+                    f"{entry.label}: {entry.scenario.title}".removesuffix(": ")
+                    for entry, _ in before.present
+                    if entry in known.absent
+                    and not any(
+                        each.origin == entry.name
+                        and each.violation.leads
+                        and not known.entry_for(each.signature)
+                        for each in known.findings
+                    )
+                ]
+            # A bug's own scenario first, so that it is the one that reports it.
+            for finding in sorted(known.findings, key=lambda each: known.labelled(each).bug != each.origin):
+                old = bool(plan.base) and shows_on_base(base, finding.scenario, finding.violation)
+                if old or (plan.base is None and known.entry_for(finding.signature)):
+                    if plan.verb == "check":
+                        docket.record(replace(finding, status="pre-existing") if old else finding)
+                else:
+                    docket.file(
+                        Sighting(finding.signature, finding.shown_by(), warning=finding.severity == "warning")
+                    )
+
+    def _stopped(self) -> bool:
+        return self._plan.fail_fast and any(map(self._result.fails_on, self._docket.findings.values()))
+
+    def _search(self, pool: Executor) -> None:
+        plan, total = self._plan, self._memory.total
+        began = time.time()
+        deadline = None if plan.max_seconds is None else began + plan.max_seconds
+        ahead: deque[tuple[int, Future[Harvest]]] = deque()
+        while True:
+            if plan.fail_fast:
+                self._hear(pool, self._docket.suspects(warnings=plan.base is not None))
+            if self._stopped():
+                for _, unit in ahead:
+                    unit.cancel()
+                return
+            while len(ahead) < _AHEAD * plan.workers and (deadline is None or time.time() < deadline):
+                left = (
+                    None
+                    if plan.steps is None
+                    else plan.steps - total.steps - sum(steps for steps, _ in ahead)
+                )
+                if left is not None and left <= 0:
+                    break
+                work = self._memory.next_unit(left, deadline)
+                ahead.append((work.steps, pool.submit(tasks.search, work)))
+            if not ahead:
+                return
+            harvest = ahead.popleft()[1].result()
+            self._memory.absorb(harvest)
+            for sighting in harvest.sightings.values():
+                self._docket.file(sighting)
+            self._result.seconds = time.time() - began
+            self._tell_progress()
+
+    def _tell_progress(self) -> None:
+        plan, total, seconds = self._plan, self._memory.total, self._result.seconds
+        fraction = max(
+            total.steps / plan.steps if plan.steps else 0, seconds / (plan.max_seconds or float("inf"))
+        )
+        detail = f"{total.steps:,} steps, {total.steps / seconds:,.0f} a second, {len(total.sightings)} signatures seen"
+        self._listener.progress("Searching", min(fraction, 1), detail)
+
+    def _hear(self, pool: Executor, cases: list[tasks.Case], doing: str | None = None) -> None:
+        futures = [pool.submit(tasks.settle, case) for case in cases]
+        for done, (case, future) in enumerate(zip(cases, futures, strict=True)):
+            if self._stopped():
+                future.cancel()
+                continue
+            if doing:
+                self._listener.progress(doing, done / len(cases), f"{done + 1} of {len(cases)}")
+            self._docket.close(case, future.result())
+
+    def _wrap_up(self, pool: Executor) -> None:
+        plan = self._plan
+        while not self._stopped() and (cases := self._docket.suspects()):
+            self._hear(pool, cases, "Shrinking")
+        if self._stopped():
+            self._result.notes.append(
+                "Stopped at the first new finding. Whatever else was seen is not listed."
+            )
+            return
+        self._hear(pool, self._docket.old_news(), "Shrinking what is not new")
+        if plan.base:
+            seen = sorted(self._memory.total.differences.items())
+            futures = [
+                pool.submit(tasks.shortest_difference, plan.target, plan.base, each, aspect)
+                for aspect, each in seen
+            ]
+            self._result.differences = [found for future in futures if (found := future.result())]
+
+    def _salvage(self) -> None:
+        """Keeps what was seen but not yet shrunk. A second interrupt ends even this."""
+        self._listener.progress("Saving what was found", None, "")
+        try:
+            for case in self._docket.suspects() + self._docket.old_news():
+                self._docket.close(case, tasks.settle(replace(case, tries=0)))
+        except KeyboardInterrupt:
+            return
+
+    def _sum_up(self) -> None:
+        plan, result, total = self._plan, self._result, self._memory.total
+        result.steps, result.sequences = total.steps, total.sequences
+        result.findings = sorted(
+            self._docket.findings.values(),
+            key=lambda each: (
+                not result.fails_on(each),
+                each.status != "new",
+                len(each.scenario.steps),
+                each.signature,
+            ),
+        )
+        result.inconclusive += [
+            f"This was seen, but did not happen again on replay: {each}"
+            for each in sorted(self._docket.unrepeatable)
+        ]
+        result.coverage = coverage.measure(self._blocks, total.covered, plan.target, plan.base)
+        able = self._scope.abilities.operations | self._scope.abilities.features
+        situations = [each for each in SITUATIONS if able.issuperset(each.needs)]
+        result.situations = {each.name: total.situations[each.name] for each in situations}
+        if result.verdict != "pass":
+            return
+        tree = read_tree(plan.config) if plan.config else None
+        # A small run is held only to having scheduled something.
+        required = situations if total.steps >= plan.gate_steps else situations[:1]
+        missed = [
+            each.name
+            for each in required
+            if not total.situations[each.name] and (not tree or each.allowed(tree))
+        ]
+        if missed:
+            result.inconclusive.append(f"The search never reached: {', '.join(missed)}.")

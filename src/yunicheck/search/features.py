@@ -1,0 +1,30 @@
+"""What counts as reaching something new."""
+
+import zlib
+
+from ..invariants.registry import Transition
+from ..scenario.snapshot import App
+
+
+def abstract_state(step: Transition) -> int:
+    """What the core just said, and the outline of the applications that it said it about."""
+    said = sorted({message.kind + message.reason for message in step.messages})
+    apps = step.before.apps
+    outlines = sorted({_outline(apps[message.app]) for message in step.messages if message.app in apps})
+    leaving = bool(step.before.queues and step.before.queues["root"].preempting)
+    # Python's own hash of a string differs between processes.
+    return zlib.crc32(f"{type(step.op).__name__}{said}{outlines}{leaving}".encode())
+
+
+def _outline(app: App) -> str:
+    flags = (
+        bool(app.pending) + 2 * bool(app.allocated) + 4 * bool(app.placeholder) + 8 * bool(app.reservations)
+    )
+    for each in app.allocations.values():
+        flags |= 16 * each.preempted + 32 * each.released + 64 * bool(each.partner)
+    return f"{app.state}{flags}"
+
+
+def code_feature(block: int) -> int:
+    """Negative, to stay apart from abstract states."""
+    return -1 - block

@@ -1,0 +1,155 @@
+"""The fast search: a plain random walk over the moves, which also grows earlier walks that reached something."""
+
+from random import Random
+
+from ..invariants.registry import Transition
+from ..rm.meaning import meaning
+from ..rm.requests import requests_for
+from ..run.run import Run
+from ..scenario import operations as ops
+from ..scenario.errors import ConfigRejected
+from ..scenario.scenario import Scenario
+from ..strategies.choice import at_random
+from ..strategies.moves import BY_NAME, MOVES, Move
+from ..strategies.swarm import draw_start
+from ..strategies.universe import Universe
+from ..targets.target import Target
+from .features import abstract_state, code_feature
+from .gathering import Gatherer
+from .work import Seedling, Unit
+
+_GROWN_SHARE = 0.5
+# Even a step that has always ended its sequence is still tried, as something else may be wrong with it.
+_MOST_AVOIDED = 0.95
+# A real scheduler cycles all the time, so what an operation makes possible is usually tried next.
+_CYCLE_AFTER = {ops.Ask: 0.5, ops.Advance: 0.6, ops.Confirm: 0.5, ops.Reload: 0.3}
+_CYCLE_AGAIN = 0.6
+_SCHEDULE = BY_NAME["schedule"]
+# What these mean is known only afterwards.
+_UNAVOIDABLE = (ops.Schedule, ops.Advance, ops.ResumeRm, ops.AnswerRm)
+
+
+class Fuzzer:
+    def __init__(self, unit: Unit, target: Target, gatherer: Gatherer) -> None:
+        self._unit, self._target, self._gatherer = unit, target, gatherer
+        self._random = Random(unit.seed)
+        self._pick = at_random(self._random)
+        self._features = set(unit.features)
+        self._seedlings = list(unit.seedlings)
+        self._reached: set[int] = set()
+        self._reached_at = 0
+        self._run: Run | None = None
+
+    def search(self) -> None:
+        while left := self._gatherer.steps_left():
+            try:
+                self._sequence(left)
+            except ConfigRejected:
+                if self._unit.scope.config:
+                    raise
+                # Versions differ in what they accept. Counting it keeps one that accepts nothing from spinning.
+                self._gatherer.harvest.steps += 1
+
+    def _sequence(self, most: int) -> None:
+        source, length = self._random, self._unit.length
+        self._reached, self._run = set(), None
+        if self._seedlings and source.random() < _GROWN_SHARE:
+            parent = self._pick(self._seedlings)
+            world = parent.world
+            run = self._run = Run(self._target, parent.scenario.setup, watch=self._watch)
+            run.apply_all(self._mutated(parent.scenario.steps)[:most])
+            wanted = len(run.steps) + source.randint(length // 6, length * 2 // 3)
+        else:
+            world, setup = draw_start(self._unit.scope, self._pick)
+            run = self._run = Run(self._target, setup, watch=self._watch)
+            self._open(world, run)
+            wanted = source.randint(length // 2, length * 3 // 2)
+        self._walk(world, run, min(wanted, most))
+        walked, sound = len(run.steps), not run.over
+        self._run = None
+        run.drain()
+        self._keep(world, run, self._gatherer.finish(run), walked if sound else walked - 1)
+
+    def _open(self, world: Universe, run: Run) -> None:
+        """Nothing of interest happens before there are nodes and applications."""
+        for name, count in (("add-node", len(world.nodes)), ("add-app", len(world.apps))):
+            for _ in range(self._pick((count, count, count, count - 1))):
+                if not run.over:
+                    run.apply(BY_NAME[name].make(world, run.state, run.view, self._pick))
+
+    def _mutated(self, steps: tuple[ops.Op, ...]) -> list[ops.Op]:
+        source, kept = self._random, list(steps)
+        if source.random() < 0.3:
+            del kept[source.randint(len(kept) // 2, len(kept)) :]
+        for _ in range(self._pick((0, 0, 1, 2))):
+            if kept:
+                moved = kept.pop(source.randrange(len(kept)))
+                if source.random() < 0.5:
+                    kept.insert(source.randint(0, len(kept)), moved)
+        return kept
+
+    def _walk(self, world: Universe, run: Run, length: int) -> None:
+        pick, chance = self._pick, self._random.random
+        harvest, fatality = self._gatherer.harvest, self._unit.fatality
+        moves = [move for move in MOVES if move.name in world.operations for _ in range(move.weight)]
+        cycle_next = 0.0
+        # Bounded by tries, since there may be states in which every move is avoided.
+        for _ in range(length * 10):
+            if run.over or len(run.steps) >= length:
+                return
+            move = _SCHEDULE if cycle_next and chance() < cycle_next else pick(moves)
+            if not move.ready(world, run.state, run.view):
+                cycle_next = 0.0
+                continue
+            op = self._make(move, world, run)
+            intent = _intent(op, run)
+            if intent in fatality and chance() < fatality[intent] * _MOST_AVOIDED:
+                continue
+            nodes, heard = run.state.nodes, len(run.messages)
+            run.apply(op)
+            if intent:
+                harvest.tried[intent] += 1
+                harvest.fatal[intent] += run.over
+            busy = move is _SCHEDULE and (len(run.messages) > heard or run.state.nodes is not nodes)
+            cycle_next = _CYCLE_AGAIN if busy else _CYCLE_AFTER.get(type(op), 0.0)
+
+    def _make(self, move: Move, world: Universe, run: Run) -> ops.Op:
+        outcomes = self._target.outcomes() if move is _SCHEDULE else ()
+        return self._pick(outcomes) if outcomes else move.make(world, run.state, run.view, self._pick)
+
+    def _watch(self, step: Transition) -> None:
+        self._gatherer.watch(step)
+        if self._run and step.messages and "states" in self._unit.guides:
+            feature = abstract_state(step)
+            if feature not in self._features:
+                self._reached.add(feature)
+                self._reached_at = len(self._run.steps)
+
+    def _keep(self, world: Universe, run: Run, covered: list[int], sound_steps: int) -> None:
+        code = (
+            {code_feature(block) for block in covered} - self._features
+            if "code" in self._unit.guides
+            else set()
+        )
+        if not code and not self._reached:
+            return
+        # Coverage is known only for the whole sequence.
+        steps = run.steps[: sound_steps if code else min(sound_steps, self._reached_at)]
+        new = frozenset(code | self._reached)
+        self._features |= new
+        if 0 < len(steps) <= 2 * self._unit.length:
+            seedling = Seedling(world, Scenario(tuple(steps), run.setup), new)
+            self._seedlings.append(seedling)
+            self._gatherer.harvest.seedlings.append(seedling)
+
+
+def _intent(op: ops.Op, run: Run) -> str:
+    """What the step would mean, and to an application in which state."""
+    if isinstance(op, _UNAVOIDABLE):
+        return ""
+    state, view = run.state, run.view
+    live = view.live.get(getattr(op, "key", ""))
+    if live and isinstance(op, ops.Resize | ops.Confirm):
+        op = requests_for(op, view)[0]
+    app = state.apps.get(live.app if live else getattr(op, "app", ""))
+    return f"{meaning(op, state, view)} {app.state if app else ''} {state.waiting}"

@@ -1,0 +1,84 @@
+"""What both search engines do with a sequence: count what it reached, and note what it broke."""
+
+import time
+
+from ..invariants.registry import Transition
+from ..invariants.sometimes import BY_OPERATION
+from ..run.run import Run
+from ..run.violation import Violation
+from ..scenario import operations as ops
+from ..scenario.scenario import Scenario
+from ..targets.target import Target
+from .base import also_shows
+from .differences import differing
+from .replaying import try_play
+from .work import Harvest, Sighting, Unit
+
+# A sequence that broke nothing goes to the base only to look for differences.
+_COMPARED_ONE_IN = 8
+_HOLDING = (ops.HoldRm, ops.AnswerRm, ops.ResumeRm)
+_ABOUT_HOLDING = ("no-lock-across-rm", "node-not-starved")
+
+
+class Gatherer:
+    def __init__(self, unit: Unit, target: Target, base: Target | None) -> None:
+        self.harvest = Harvest()
+        self._unit, self._target, self._base = unit, target, base
+
+    def steps_left(self) -> int:
+        if self._unit.deadline is not None and time.time() >= self._unit.deadline:
+            return 0
+        return max(0, self._unit.steps - self.harvest.steps)
+
+    def watch(self, step: Transition) -> None:
+        for situation in BY_OPERATION[type(step.op)]:
+            if situation.reached(step):
+                self.harvest.situations[situation.name] += 1
+
+    def finish(self, run: Run) -> list[int]:
+        """Takes a drained run. Returns the blocks that this process reached for the first time."""
+        harvest = self.harvest
+        harvest.steps += max(run.requests, 1)
+        harvest.sequences += 1
+        covered = list(self._target.newly_covered())
+        harvest.covered.update(covered)
+        run = self._without_holding(run)
+        found = [violation for violation in run.violations if violation.leads]
+        if found:
+            self._note(run, found)
+        if self._base and harvest.sequences % _COMPARED_ONE_IN == 0:
+            self._compare(run.scenario(), self._base)
+        return covered
+
+    def _without_holding(self, run: Run) -> Run:
+        """What was queued is judged in one lump. If the steps fail one by one too, that names the cause."""
+        blamed = [
+            each for each in run.violations if each.leads and each.signature.property not in _ABOUT_HOLDING
+        ]
+        if not blamed or not any(isinstance(op, ops.HoldRm) for op in run.steps):
+            return run
+        steps = tuple(op for op in run.scenario().steps if not isinstance(op, _HOLDING))
+        plain = try_play(self._target, Scenario(steps, run.setup))
+        if plain is None or (_is_corrupt(run) and not _is_corrupt(plain)) or not plain.violations:
+            return run
+        for violation in run.violations:
+            if violation.leads and violation not in blamed:
+                self._note(run, [violation])
+        return plain
+
+    def _note(self, run: Run, found: list[Violation]) -> None:
+        on_base = try_play(self._base, run.scenario(), persist=True) if self._base else None
+        for violation in found:
+            old = on_base is not None and also_shows(on_base, violation)
+            self.harvest.sight(
+                Sighting(violation.signature, run.scenario(violation), old, violation.mismatch.warning)
+            )
+
+    def _compare(self, scenario: Scenario, base: Target) -> None:
+        ours, theirs = (try_play(each, scenario, persist=True, drain=False) for each in (self._target, base))
+        for aspect in differing(ours, theirs) if ours and theirs else ():
+            self.harvest.differ(aspect, scenario)
+
+
+def _is_corrupt(run: Run) -> bool:
+    return any(not violation.mismatch.contained for violation in run.violations)

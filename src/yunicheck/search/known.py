@@ -1,0 +1,68 @@
+"""Replaying the catalogue, to learn which known bugs this target has."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from ..catalogue.entries import Entry
+from ..run.run import LacksOperation, RequirementMissed, play
+from ..run.violation import Signature
+from ..scenario.errors import BadInput, ConfigRejected
+from ..targets.spec import TargetSpec
+from ..targets.target import Target
+from .replaying import findings_of
+from .result import Finding
+
+
+class Known(Struct):
+    """A bug is known on a target only while its own scenario fails there. Once fixed, its return is new."""
+
+    present: list[tuple[Entry, tuple[str, ...]]] = field(default_factory=list)
+    """The entries that fail, each with the signatures that it stands for."""
+    absent: list[Entry] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    """All that the entries show, whether they are about it or not."""
+    skipped: list[str] = field(default_factory=list)
+    steps: int = 0
+
+    def entry_for(self, signature: Signature) -> Entry | None:
+        matching = [(entry, shows) for entry, shows in self.present if any(map(signature.matches, shows))]
+        # An entry that spells the signature out knows better than one with a pattern.
+        return min(matching, key=lambda each: str(signature) not in each[1])[0] if matching else None
+
+    def labelled(self, finding: Finding) -> Finding:
+        entry = self.entry_for(finding.signature)
+        if entry is None:
+            return finding
+        return replace(finding, status="known", bug=entry.name, jira=entry.scenario.jira)
+
+
+def replay_catalogue(entries: Sequence[Entry], target: Target, spec: TargetSpec, covered: set[int]) -> Known:
+    """Adds the blocks that it reaches to `covered`."""
+    known = Known()
+    for entry in entries:
+        try:
+            run = play(target, entry.scenario, persist=True, record=True)
+        except (ConfigRejected, RequirementMissed, LacksOperation) as error:
+            # Ours are written for every version, and an old one may lack a setting or an operation.
+            if entry.built_in:
+                continue
+            if not isinstance(error, LacksOperation):
+                raise BadInput(f"{entry.path}: {error}") from error
+            known.skipped.append(f"{entry.path}: {error}")
+            continue
+        covered.update(target.newly_covered())
+        known.steps += run.requests
+        found = [replace(each, origin=entry.name) for each in findings_of(run, entry.scenario, spec)]
+        known.findings += found
+        # A user's entry need not say what it shows.
+        shows = entry.scenario.shows or (
+            () if entry.built_in else tuple(str(each.signature) for each in found)
+        )
+        if not any(violation.signature.matches(each) for violation in run.violations for each in shows):
+            known.absent.append(entry)
+        # The model has no known bugs: what a defect causes always counts as new.
+        elif spec.driver or not entry.built_in:
+            known.present.append((entry, shows))
+    return known

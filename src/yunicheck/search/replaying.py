@@ -1,0 +1,68 @@
+"""Running a scenario for its findings."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from ..run.run import LacksOperation, RequirementMissed, Run, play
+from ..run.violation import Signature, Violation
+from ..scenario.errors import ConfigRejected
+from ..scenario.plain_yaml import parse_document
+from ..scenario.reader import to_scenario
+from ..scenario.scenario import Scenario
+from ..scenario.writer import dump_scenario
+from ..targets.spec import TargetSpec
+from ..targets.target import Target
+from .result import Finding
+
+
+def try_play(
+    target: Target, scenario: Scenario, *, persist: bool = False, record: bool = False, drain: bool = True
+) -> Run | None:
+    """None where this target cannot run this scenario."""
+    try:
+        return play(target, scenario, persist=persist, record=record, drain=drain)
+    except (ConfigRejected, RequirementMissed, LacksOperation):
+        return None
+
+
+def leading(run: Run | None, signature: Signature) -> Violation | None:
+    violations = run.violations if run else ()
+    return next((each for each in violations if each.leads and each.signature == signature), None)
+
+
+def findings_of(run: Run, scenario: Scenario, target: TargetSpec) -> list[Finding]:
+    """One for each signature that leads, with the violations that came with it or after it."""
+    groups: dict[Signature, list[Violation]] = {}
+    current: list[Violation] = []
+    for violation in run.violations:
+        if violation.leads:
+            current = groups.setdefault(violation.signature, [])
+        if all(violation.signature != each.signature for each in current):
+            current.append(violation)
+    trace = tuple(run.trace)
+    return [
+        Finding(violation=first, also=tuple(rest), scenario=scenario, trace=trace, target=target)
+        for first, *rest in groups.values()
+    ]
+
+
+def reproduce(target: TargetSpec, scenario: Scenario, signature: Signature) -> Finding | None:
+    """Replays the text that will be saved, in a fresh process, as the user will."""
+    scenario = replace(scenario, shows=(str(signature),))
+    saved = to_scenario(parse_document(dump_scenario(scenario)))
+    with target.open() as fresh:
+        run = try_play(fresh, saved, persist=True, record=True)
+    found = findings_of(run, saved, target) if run else []
+    return next((finding for finding in found if finding.signature == signature), None)
+
+
+def keeps(target: Target, signature: Signature) -> Callable[[Scenario], Scenario | None]:
+    """For the shrinker: the part of a scenario that shows this signature, if it does."""
+
+    def shown(scenario: Scenario) -> Scenario | None:
+        run = try_play(target, scenario, drain=signature.property == "drain")
+        violation = leading(run, signature)
+        return replace(scenario, steps=run.scenario(violation).steps) if run and violation else None
+
+    return shown

@@ -1,0 +1,102 @@
+"""What a worker does. Each task takes and returns plain data."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..run.violation import Signature
+from ..scenario.scenario import Scenario
+from ..targets.spec import TargetSpec
+from ..targets.target import Target
+from .base import also_shows, is_old, shows_in_any_order
+from .differences import Aspect, shortest
+from .fuzzer import Fuzzer
+from .gathering import Gatherer
+from .replaying import keeps, leading, reproduce, try_play
+from .result import Difference, Finding
+from .shrink import THOROUGH, Accept, shrink
+from .work import Harvest, Sighting, Unit
+
+_open: dict[tuple[str, TargetSpec], Target] = {}
+
+
+def _target(role: str, spec: TargetSpec) -> Target:
+    """Kept between tasks. A change and a base that are the same core still get a process each."""
+    if (role, spec) not in _open:
+        _open[role, spec] = spec.open()
+    return _open[role, spec]
+
+
+def close_targets() -> None:
+    while _open:
+        _open.popitem()[1].close()
+
+
+def search(unit: Unit) -> Harvest:
+    # A new process, so that what it reports as newly covered does not depend on earlier units.
+    with unit.target.open() as target:
+        gatherer = Gatherer(unit, target, _target("base", unit.base) if unit.base else None)
+        if unit.engine == "fuzz":
+            Fuzzer(unit, target, gatherer).search()
+        else:
+            # Importing Hypothesis takes longer than many a replay.
+            from .hypothesis_search import search_with_hypothesis
+
+            search_with_hypothesis(unit, target, gatherer)
+    return gatherer.harvest
+
+
+class Case(Struct, frozen=True):
+    """A sighting to be shrunk, judged against the base, and reproduced."""
+
+    sighting: Sighting
+    target: TargetSpec
+    base: TargetSpec | None = None
+    seen_on_base: frozenset[Signature] = frozenset()
+    tries: int = THOROUGH
+
+
+def settle(case: Case) -> Finding | None:
+    """None if it does not happen again."""
+    sighting, signature = case.sighting, case.sighting.signature
+    target = _target("change", case.target)
+    base = _target("base", case.base) if case.base else None
+    accept, old = keeps(target, signature), sighting.on_base
+    if base:
+        run = try_play(target, sighting.scenario)
+        violation = leading(run, signature)
+        old = old or bool(violation and shows_in_any_order(base, sighting.scenario, violation))
+        # A base that cannot even run the scenario says nothing yet. It may run the shrunk one.
+        if not old and try_play(base, sighting.scenario, drain=False):
+            accept = _keeps_new(target, base, signature)
+    small = shrink(sighting.scenario, accept, case.tries)
+    finding = reproduce(case.target, small, signature)
+    if finding is None:
+        return None
+    old = old or bool(base and is_old(target, base, small, signature, case.seen_on_base))
+    return replace(
+        finding, status="pre-existing" if old else "new", found_in_steps=len(sighting.scenario.steps)
+    )
+
+
+def _keeps_new(target: Target, base: Target, signature: Signature) -> Accept:
+    """Shrinking must not slide from a new bug into an old one with the same signature."""
+
+    def shown(scenario: Scenario) -> Scenario | None:
+        run = try_play(target, scenario, drain=signature.property == "drain")
+        violation = leading(run, signature)
+        if run is None or violation is None:
+            return None
+        cut = run.scenario(violation)
+        theirs = try_play(base, cut, persist=True)
+        if theirs is None or also_shows(theirs, violation):
+            return None
+        # Nor into one that only the luck of a map order hides on the base.
+        return None if shows_in_any_order(base, cut, violation) else cut
+
+    return shown
+
+
+def shortest_difference(
+    target: TargetSpec, base: TargetSpec, scenario: Scenario, aspect: Aspect
+) -> Difference | None:
+    return shortest(_target("change", target), _target("base", base), scenario, aspect)

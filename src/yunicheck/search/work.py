@@ -1,0 +1,72 @@
+"""A unit of search, and what comes back from it. Both are plain data, and a unit alone decides its yield."""
+
+from collections import Counter
+from typing import Literal
+
+from msgspec import Struct, field
+
+from ..run.violation import Signature
+from ..scenario.scenario import Scenario
+from ..strategies.swarm import Scope
+from ..strategies.universe import Universe
+from ..targets.spec import TargetSpec
+from .differences import Aspect
+
+
+class Seedling(Struct, frozen=True):
+    """A sequence up to the step at which it reached something new."""
+
+    world: Universe
+    scenario: Scenario
+    features: frozenset[int]
+
+
+class Unit(Struct, frozen=True, kw_only=True):
+    engine: Literal["fuzz", "hypothesis"]
+    target: TargetSpec
+    base: TargetSpec | None = None
+    scope: Scope
+    seed: int
+    steps: int
+    deadline: float | None = None
+    """As `time.time` gives it."""
+    length: int = 60
+    """The usual number of steps in a sequence."""
+    guides: frozenset[str] = frozenset()
+    """What makes a sequence worth keeping: new `states`, new `code`."""
+    seedlings: tuple[Seedling, ...] = ()
+    features: frozenset[int] = frozenset()
+    """What is no longer new."""
+    fatality: dict[str, float] = {}
+    """For each meaning of a step, the share of them that ended their sequence."""
+
+
+class Sighting(Struct, frozen=True):
+    signature: Signature
+    scenario: Scenario
+    on_base: bool = False
+    warning: bool = False
+
+
+class Harvest(Struct):
+    steps: int = 0
+    sequences: int = 0
+    sightings: dict[tuple[Signature, bool], Sighting] = field(default_factory=dict)
+    """The shortest for each signature, apart for those that the base shows too."""
+    differences: dict[Aspect, Scenario] = field(default_factory=dict)
+    situations: Counter[str] = field(default_factory=Counter)
+    covered: set[int] = field(default_factory=set)
+    seedlings: list[Seedling] = field(default_factory=list)
+    tried: Counter[str] = field(default_factory=Counter)
+    fatal: Counter[str] = field(default_factory=Counter)
+
+    def sight(self, sighting: Sighting) -> None:
+        key = (sighting.signature, sighting.on_base)
+        if key not in self.sightings or len(sighting.scenario.steps) < len(
+            self.sightings[key].scenario.steps
+        ):
+            self.sightings[key] = sighting
+
+    def differ(self, aspect: Aspect, scenario: Scenario) -> None:
+        if aspect not in self.differences or len(scenario.steps) < len(self.differences[aspect].steps):
+            self.differences[aspect] = scenario

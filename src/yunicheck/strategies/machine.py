@@ -1,0 +1,126 @@
+"""The Hypothesis state machine: a rule for each kind of operation, on any target."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any, ClassVar, TypeVar
+
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from ..run.run import Run
+from ..run.violation import Violation
+from ..scenario.errors import ConfigRejected
+from ..scenario.operations import Config, Op
+from ..scenario.scenario import DEFAULT_CONFIG, Setup
+from ..scenario.snapshot import Snapshot
+from ..scenario.writer import dump_scenario
+from ..targets.model import ModelTarget
+from ..targets.target import Target
+from .choice import Pick
+from .moves import BY_NAME, MOVES, Move
+from .swarm import Scope, draw_start
+from .universe import Profile, Universe
+
+T = TypeVar("T")
+
+
+class PropertyViolated(AssertionError):
+    """A property failed. The message ends with a scenario file that shows it."""
+
+
+def _picker(data: st.DataObject) -> Pick:
+    # Not through `data.draw`, which would print each of these among the steps of a failure.
+    draw = data.conjecture_data.draw_integer
+
+    def pick(choices: Sequence[T], /) -> T:
+        return choices[draw(0, len(choices) - 1)] if len(choices) > 1 else choices[0]
+
+    return pick
+
+
+class SchedulerMachine(RuleBasedStateMachine):
+    """Subclass it to set `target`, and to add rules and invariants. See docs/python.md."""
+
+    target: ClassVar[Target] = ModelTarget()
+    profile: ClassVar[Profile] = "si"
+    config: ClassVar[Config | None] = None
+
+    _run: Run | None = None
+    _world = Universe(frozenset())
+    _reported = 0
+
+    @property
+    def state(self) -> Snapshot:
+        return self._run.state if self._run else Snapshot()
+
+    def apply(self, op: Op) -> None:
+        """Runs one operation. The properties judge it before the next rule."""
+        assert self._run, "the scheduler starts before the first rule"
+        self._run.apply(op)
+
+    def on_violation(self, violation: Violation) -> None:
+        """Fails the test, unless it is only a warning. Override it to let known bugs pass."""
+        assert self._run
+        if violation.severity == "error":
+            scenario = dump_scenario(self._run.scenario(violation))
+            raise PropertyViolated(f"{violation.signature.property}: {violation.mismatch.text}\n\n{scenario}")
+
+    def _scope(self) -> Scope:
+        return Scope(self.target.abilities, self.profile, self.config)
+
+    def _begin(self, setup: Setup) -> Run:
+        return Run(self.target, setup)
+
+    @initialize(data=st.data())
+    def start(self, data: st.DataObject) -> None:
+        self._pick = _picker(data)
+        self._world, setup = draw_start(self._scope(), self._pick)
+        try:
+            self._run = self._begin(setup)
+        except ConfigRejected:
+            if self.config:
+                raise
+            # Versions differ in what they accept.
+            self._run = self._begin(Setup(DEFAULT_CONFIG))
+        for name in ("add-node", "add-app"):
+            self._make(BY_NAME[name])
+
+    def _can(self, move: Move) -> bool:
+        run = self._run
+        if run is None or run.over:
+            # Hypothesis insists that some rule is possible.
+            return move.name == "advance"
+        return move.name in self._world.operations and bool(move.ready(self._world, run.state, run.view))
+
+    def _make(self, move: Move) -> None:
+        run = self._run
+        if run and not run.over:
+            op = move.make(self._world, run.state, run.view, self._pick)
+            outcomes = self.target.outcomes() if move.name == "schedule" else ()
+            self.apply(self._pick(outcomes) if outcomes else op)
+
+    @invariant()
+    def properties_hold(self) -> None:
+        while self._run and self._reported < len(self._run.violations):
+            violation = self._run.violations[self._reported]
+            self._reported += 1
+            if violation.leads:
+                self.on_violation(violation)
+
+    def teardown(self) -> None:
+        # Hypothesis also gets here while an exception is on its way, which a second one would replace.
+        if self._run and sys.exception() is None:
+            self._run.drain()
+            self.properties_hold()
+
+
+def _rule_for(move: Move) -> Any:
+    def take(self: SchedulerMachine) -> None:
+        self._make(move)
+
+    take.__name__ = take.__qualname__ = move.name.replace("-", "_")
+    return precondition(lambda self: self._can(move))(rule()(take))
+
+
+for _move in MOVES:
+    setattr(SchedulerMachine, _move.name.replace("-", "_"), _rule_for(_move))

@@ -1,0 +1,73 @@
+"""What may happen next. This is the only definition: every search samples or enumerates it."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from ..rm.view import View
+from ..scenario import operations as ops
+from ..scenario.snapshot import Snapshot
+from . import app_moves, ask_moves, node_moves
+from .choice import Pick
+from .configs import edited
+from .universe import Universe
+
+
+class Move(Struct, frozen=True):
+    name: str
+    """The kind of operation that it makes."""
+    weight: int
+    """How often a random search tries it, next to the others."""
+    ready: Callable[[Universe, Snapshot, View], object]
+    make: Callable[[Universe, Snapshot, View, Pick], ops.Op]
+    """Only called when `ready` is true."""
+
+
+def _always(world: Universe, state: Snapshot, rm: View) -> bool:
+    return True
+
+
+def _any_node(world: Universe, state: Snapshot, rm: View) -> object:
+    return rm.nodes
+
+
+def _any_app(world: Universe, state: Snapshot, rm: View) -> object:
+    return rm.apps
+
+
+def _any_key(world: Universe, state: Snapshot, rm: View) -> object:
+    return rm.live
+
+
+MOVES = (
+    Move("add-node", 4, node_moves.can_add, node_moves.add),
+    Move("add-app", 8, app_moves.can_add, app_moves.add),
+    Move("ask", 28, ask_moves.can_ask, ask_moves.ask),
+    Move("schedule", 20, lambda world, state, rm: rm.live, lambda *_: ops.Schedule()),
+    Move("advance", 12, _any_app, lambda world, state, rm, pick: ops.Advance(pick(world.durations))),
+    Move("release", 6, _any_key, ask_moves.release),
+    Move("confirm", 10, ask_moves.can_confirm, ask_moves.confirm),
+    Move("recover", 8, ask_moves.can_recover, ask_moves.recover),
+    Move("resize", 3, _any_key, ask_moves.resize),
+    Move("refuse", 3, ask_moves.can_refuse, ask_moves.refuse),
+    Move("foreign", 2, node_moves.can_add_foreign, node_moves.add_foreign),
+    Move("resize-node", 2, _any_node, node_moves.resize),
+    Move("drain-node", 1, node_moves.can_drain, node_moves.drain),
+    Move("undrain-node", 4, node_moves.can_undrain, node_moves.undrain),
+    Move("remove-node", 2, _any_node, lambda world, state, rm, pick: ops.RemoveNode(pick(list(rm.nodes)))),
+    Move("remove-app", 2, _any_app, lambda world, state, rm, pick: ops.RemoveApp(pick(list(rm.apps)))),
+    Move("release-all", 2, app_moves.can_release_all, app_moves.release_all),
+    Move("reload", 3, _always, lambda world, state, rm, pick: ops.Reload(edited(rm.config, world, pick))),
+    Move("hold-rm", 3, lambda world, state, rm: not rm.holding, lambda *_: ops.HoldRm()),
+    Move("resume-rm", 30, lambda world, state, rm: rm.holding, lambda *_: ops.ResumeRm()),
+    Move("answer-rm", 6, lambda world, state, rm: state.waiting, lambda *_: ops.AnswerRm()),
+    Move("restart", 1, lambda world, state, rm: rm.live and not rm.holding, lambda *_: ops.Restart()),
+    Move("scan", 2, _any_key, lambda *_: ops.Scan()),
+    Move("inspect", 1, lambda world, state, rm: rm.apps and not rm.holding, lambda *_: ops.Inspect()),
+)
+
+BY_NAME = {move.name: move for move in MOVES}
+
+
+def possible(world: Universe, state: Snapshot, rm: View) -> list[Move]:
+    return [move for move in MOVES if move.name in world.operations and move.ready(world, state, rm)]

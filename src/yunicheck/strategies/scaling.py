@@ -1,0 +1,62 @@
+"""Fits a universe to the user's own configuration, so that its limits are actually reached."""
+
+import re
+
+from msgspec.structs import replace
+
+from ..scenario.config import WILDCARD, QueueTree
+from ..scenario.resources import Resources
+from ..scenario.snapshot import queue_paths
+from .choice import Pick
+from .universe import Universe, User
+
+_QUEUES_PER_SEQUENCE = 3
+_POD: Resources = {"memory": 2**30, "vcore": 1000}
+_PLAIN_NAME = re.compile(r"[\w.@-]+")
+
+
+def scaled_to(tree: QueueTree, world: Universe, pick: Pick) -> Universe:
+    """Takes a few leaves, the users that their ACLs and limits name, and units that divide their limits."""
+    leaves = [path for path, queue in tree.queues.items() if queue.leaf]
+    chosen = [pick(leaves) for _ in range(_QUEUES_PER_SEQUENCE)] if leaves else []
+    paths = list(dict.fromkeys(path for leaf in chosen for path in queue_paths(leaf))) or list(tree.queues)
+    users, groups = _names(tree, paths)
+    people = [
+        User(pick([*users, *users, each.name]), (pick([*groups, *groups, *each.groups]),))
+        for each in world.users
+    ]
+    return replace(world, queues=tuple(chosen), users=tuple(people), units=_units(tree, paths, pick))
+
+
+def _names(tree: QueueTree, paths: list[str]) -> tuple[list[str], list[str]]:
+    users: list[str] = []
+    groups: list[str] = []
+    for queue in map(tree.queues.__getitem__, paths):
+        users += queue.users
+        groups += queue.groups
+        for acl in (queue.submit_acl, queue.admin_acl):
+            named_users, _, named_groups = acl.partition(" ")
+            users += named_users.split(",")
+            groups += named_groups.split(",")
+    for rule in tree.rules:
+        named = rule.get("filter") or {}
+        users += map(str, named.get("users") or ())
+        groups += map(str, named.get("groups") or ())
+    # A filter may hold a pattern instead of a name.
+    plain = (
+        [name for name in names if name != WILDCARD and _PLAIN_NAME.fullmatch(name)]
+        for names in (users, groups)
+    )
+    return next(plain), next(plain)
+
+
+def _units(tree: QueueTree, paths: list[str], pick: Pick) -> Resources:
+    amounts: dict[str, list[int]] = {}
+    for queue in map(tree.queues.__getitem__, paths):
+        limits = [limit.max for limit in (*queue.users.values(), *queue.groups.values())]
+        for setting in (queue.max, queue.guaranteed, *limits):
+            for kind, amount in setting.items():
+                amounts.setdefault(kind, []).append(amount)
+    parts = pick((4, 2, 6))
+    # Nodes and sums are small multiples of a unit, and must stay within 64 bits.
+    return {kind: min(max(pick(each) // parts, 1), 2**56) for kind, each in amounts.items()} or _POD

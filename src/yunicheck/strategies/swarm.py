@@ -1,0 +1,116 @@
+"""Draws a universe for one sequence.
+
+Each sequence leaves out a random part of the vocabulary (swarm testing). With everything in, removals
+and shallow bugs would end most sequences before anything had built up.
+"""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..scenario.config import read_tree
+from ..scenario.operations import Config
+from ..scenario.resources import Resources
+from ..scenario.scenario import Setup
+from ..targets.target import FEATURES, Abilities
+from .choice import EITHER, SOMETIMES, Pick, one_in
+from .configs import first_config
+from .moves import BY_NAME
+from .scaling import scaled_to
+from .universe import TRAITS, Profile, Universe, User
+
+_BASICS = frozenset({"add-node", "add-app", "ask", "schedule", "advance", "resume-rm"})
+_USUALLY = (True, True, False)
+_THIRD = one_in(3)
+# How often each is in. What builds up state is in more often than what tears it down or is slow.
+_ODDS = {
+    "confirm": _USUALLY,
+    "recover": EITHER,
+    "release": _USUALLY,
+    "reload": _THIRD,
+    "gangs": EITHER,
+    "guarantees": _USUALLY,
+    "maxima": EITHER,
+    "inspect": one_in(16),
+    "restart": one_in(8),
+    "acls": one_in(8),
+    "backoff": one_in(10),
+    "placement-rules": one_in(6),
+    "reshaping": EITHER,
+    "properties": _THIRD,
+    "tags": EITHER,
+}
+_USERS = (User("user1", ("group1",)), User("user2", ("group1", "group2")), User("user3", ("group3",)))
+_UNITS: tuple[Resources, ...] = (
+    {"memory": 1},
+    {"memory": 1},
+    {"memory": 1},
+    {"memory": 1, "vcore": 1000},
+    {"memory": 1, "vcore": 1000, "gpu": 1},
+)
+# Just past the core's timers: reservation, queue cleaner, preemption retry, gang, completing and preemption.
+_SHORT = (3, 1, 3, 11, 16, 21, 31, 31)
+# The default gang timeout, and the wait after which a reservation may be taken away.
+_LONG = (901, 7300)
+MAP_ORDERS = 8
+
+
+class Scope(Struct, frozen=True):
+    """What a whole search may generate."""
+
+    abilities: Abilities
+    profile: Profile = "si"
+    config: Config | None = None
+    """The user's own. It is then never reloaded."""
+    swarm: bool = True
+
+
+def draw_start(scope: Scope, pick: Pick) -> tuple[Universe, Setup]:
+    world = _vocabulary(scope, pick)
+    if scope.config:
+        world = scaled_to(read_tree(scope.config), world, pick)
+    world = _amounts(world, pick)
+    return world, Setup(scope.config or first_config(world, pick), pick(range(MAP_ORDERS)))
+
+
+def _vocabulary(scope: Scope, pick: Pick) -> Universe:
+    def is_in(name: str) -> bool:
+        return not scope.swarm or pick(_ODDS.get(name, SOMETIMES))
+
+    offered = scope.abilities.operations - ({"reload"} if scope.config else set())
+    operations = {name for name in BY_NAME if name in offered and (name in _BASICS or is_in(name))}
+    if "drain-node" in operations:
+        operations |= {"undrain-node"} & offered
+    traits = [
+        name for name in TRAITS if (name in scope.abilities.features or name not in FEATURES) and is_in(name)
+    ]
+    return Universe(
+        frozenset(operations),
+        frozenset(traits),
+        scope.profile,
+        nodes=("n1", "n2", "n3")[: pick((1, 2, 2, 3))],
+        apps=("app1", "app2", "app3", "app4")[: pick((1, 2, 2, 2, 3, 3, 4))],
+        keys=("k1", "k2", "k3", "k4", "k5", "k6")[: pick((3, 4, 6))],
+        foreign_keys=("f1", "f2"),
+        users=_USERS[: pick((1, 2, 3))],
+        members=(1, 2, 2, 3),
+        gang_timeouts=pick(((20,), (20, 50), (20, 0))),
+        task_groups=pick((("workers",), ("workers",), ("workers", "drivers"))),
+        priorities=pick(((0,), (0,), (0, 0, 1), (0, 5, -5))),
+        durations=_SHORT + (_LONG if pick(one_in(12)) else ()),
+        units=pick(_UNITS),
+    )
+
+
+def _amounts(world: Universe, pick: Pick) -> Universe:
+    def amounts(multiples: tuple[int, ...], every_kind: bool) -> Resources:
+        first, *others = world.units
+        kinds = [first, *(kind for kind in others if pick((True, True, True, every_kind)))]
+        return {kind: world.units[kind] * pick(multiples) for kind in kinds}
+
+    capacities = [amounts(pick(((2, 4), (4,), (3, 4, 6), (4, 8))), not pick(SOMETIMES)) for _ in range(3)]
+    sizes = [amounts(multiples, False) for multiples in ((1,), (2,), (1, 2), (2, 3, 4))]
+    if world.profile == "shim":
+        # The shim counts pods.
+        capacities = [each | {"pods": pick((110, 110, 3))} for each in capacities]
+        sizes = [each | {"pods": 1} for each in sizes]
+    return replace(world, capacities=tuple(capacities), sizes=tuple(sizes), member=pick(sizes[:3]))

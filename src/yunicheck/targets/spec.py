@@ -1,0 +1,74 @@
+"""A target by description: small enough to send to a worker, which opens its own."""
+
+from collections.abc import Iterable
+from contextlib import nullcontext
+from os import PathLike, fspath
+from pathlib import Path
+
+from msgspec import Struct
+
+from ..model.defects import DEFECTS
+from ..scenario.errors import BadInput
+from ..scenario.jira import jira_id
+from .core.build import Announce, Driver, build_driver
+from .core.target import CoreTarget
+from .model import ModelTarget
+from .target import Target
+
+
+class TargetSpec(Struct, frozen=True):
+    driver: Driver | None = None
+    """None for the model."""
+    defects: frozenset[str] = frozenset()
+
+    def open(self) -> Target:
+        return CoreTarget(self.driver) if self.driver else ModelTarget(self.defects)
+
+    @property
+    def label(self) -> str:
+        if self.driver:
+            return f"core {self.driver.source.label}"
+        return f"model with {', '.join(sorted(self.defects))}" if self.defects else "model"
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        """The arguments that choose it on the command line."""
+        if self.driver:
+            return ("--core", self.driver.source.label)
+        return tuple(word for defect in sorted(self.defects) for word in ("--defect", defect))
+
+    @property
+    def tree(self) -> Path | None:
+        return self.driver.source.folder if self.driver and self.driver.source.version is None else None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.driver.description().notes if self.driver else ()
+
+
+def choose_target(
+    core: str | None,
+    defects: Iterable[str] = (),
+    *,
+    beside: Path | None = None,
+    announce: Announce = nullcontext,
+) -> TargetSpec:
+    """Builds the driver if need be. `core` may also be a git revision of the tree `beside`."""
+    switched_on = frozenset(map(_defect, defects))
+    if core is None:
+        return TargetSpec(None, switched_on)
+    if switched_on:
+        raise BadInput("A defect is a switch in the model, so it cannot be combined with a real core.")
+    return TargetSpec(build_driver(core, beside=beside, announce=announce))
+
+
+def _defect(written: str) -> str:
+    name = jira_id(written)
+    if name not in DEFECTS:
+        raise BadInput(f"The model has no defect {written!r}. It has {', '.join(sorted(DEFECTS))}.")
+    return name
+
+
+def open_target(core: str | PathLike[str] | None = None, *, defects: Iterable[str] = ()) -> Target:
+    """The model, or with `core` the real core at a tag, a commit or in a working tree. Close it after use."""
+    return choose_target(None if core is None else fspath(core), defects).open()

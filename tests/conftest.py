@@ -1,0 +1,59 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import hypothesis
+import pytest
+
+from yunicheck.targets.spec import choose_target
+
+pytest_plugins = ["pytester"]
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=50
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"A skip fails under CI: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _no_step_summary(monkeypatch):
+    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+
+
+@pytest.fixture(scope="session")
+def core_spec():
+    """core_spec("v1.8.0") is a TargetSpec, built once. v1.6.0, v1.8.0 and v1.9.0 are used."""
+    if shutil.which("go") is None:
+        pytest.skip("the real core needs Go on PATH")
+    return choose_target
+
+
+@pytest.fixture(scope="session")
+def core(core_spec):
+    """An open target on v1.8.0."""
+    with core_spec("v1.8.0").open() as target:
+        yield target
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the command as a user does, in an empty folder."""
+
+    def run(*arguments, cwd=tmp_path, **environment):
+        command = [sys.executable, "-m", "yunicheck", *map(str, arguments)]
+        done = subprocess.run(
+            command, cwd=cwd, env=os.environ | environment, capture_output=True, text=True, check=False
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
