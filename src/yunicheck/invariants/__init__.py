@@ -1,8 +1,28 @@
-"""What must hold. Importing a file registers its properties, and the order here is their precedence:
-of all that one step breaks, the first names the finding.
-"""
+"""What must hold. Importing a file registers its properties."""
 
-# isort: off
-from . import crashes, channel, trackers, sorted_requests, capacity, ledgers, references  # noqa: F401
-from . import rm_view, app_state, counters, admission, reload, limits, progress  # noqa: F401
-from . import preemption_useful, preemption_due, drain  # noqa: F401
+from importlib import import_module
+
+# Of all that one step corrupts, the first in this order names the finding.
+_IN_ORDER_OF_PRECEDENCE = (
+    "crashes",
+    "channel",
+    "ended_apps",
+    "trackers",
+    "sorted_requests",
+    "capacity",
+    "ledgers",
+    "references",
+    "rm_view",
+    "app_state",
+    "counters",
+    "admission",
+    "reload",
+    "limits",
+    "progress",
+    "preemption_useful",
+    "preemption_due",
+    "drain",
+)
+
+for _name in _IN_ORDER_OF_PRECEDENCE:
+    import_module(f".{_name}", __name__)

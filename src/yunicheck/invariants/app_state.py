@@ -28,17 +28,6 @@ def completing_has_no_work(app: App) -> Iterator[Mismatch]:
         )
 
 
-@each_step("app-state", reads=("ended",))
-def ended_holds_nothing(step: Transition) -> Iterator[Mismatch]:
-    """An application that has ended holds nothing."""
-    for name, app in step.after.ended.items():
-        if app.allocations or app.reservations:
-            text = (
-                f"{name} is {app.state}, but still holds {', '.join([*app.allocations, *app.reservations])}."
-            )
-            yield Mismatch(f"application {name}", "ended application", "holds something", text)
-
-
 @each_step("app-state", reads=("rm", "apps"))
 def transitions_follow_the_table(step: Transition) -> Iterator[Mismatch]:
     """State changes follow YuniKorn's state table, and the RM is told of each."""

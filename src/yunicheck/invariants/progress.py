@@ -34,6 +34,8 @@ def an_ask_that_fits_is_placed(step: Transition) -> Iterator[Mismatch]:
         for ask in app.requests.values():
             if not ask.allocated and (room := _room_for(ask, app, step)):
                 kind, place = room
+                # Such an ask can take every cycle for itself, which is another cause than being passed over.
+                kind += " beside one that requires a node" * _any_requires_a_node(state, ask)
                 field = (
                     f"ask that fits {kind}"
                     if is_reachable(app, state)
@@ -41,6 +43,11 @@ def an_ask_that_fits_is_placed(step: Transition) -> Iterator[Mismatch]:
                 )
                 text = f"{ask.key} of {app.name} fits {place}, yet the cycle did nothing."
                 yield Mismatch(f"ask {ask.key}", field, "not placed", text, any_step=True)
+
+
+def _any_requires_a_node(state: Snapshot, but: Allocation) -> bool:
+    asks = (each for app in state.apps.values() for each in app.requests.values())
+    return any(each.required_node and not each.allocated and each is not but for each in asks)
 
 
 def _room_for(ask: Allocation, app: App, step: Transition) -> tuple[str, str] | None:

@@ -39,6 +39,7 @@ def render(result: Result) -> str:
             for each in result.differences
         ],
         "situations": result.situations,
+        **result.tables,
         "coverage": coverage
         and {
             "fraction": round(coverage.fraction, 4),

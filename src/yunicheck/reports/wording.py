@@ -120,7 +120,7 @@ def size_of(finding: Finding) -> str:
 
 
 def replay_command(finding: Finding, out: Path) -> str:
-    return shlex.join(["yunicheck", "replay", str(out / finding.file), *finding.target.flags])
+    return shlex.join(["yunicheck", finding.verb, str(out / finding.file), *finding.target.flags])
 
 
 def summary(result: Result) -> str:

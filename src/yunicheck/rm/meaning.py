@@ -99,7 +99,13 @@ def _release(op: ops.Release, before: Snapshot, view: View) -> str:
     if op.reason == "stopped":
         return f"release of {_live_role(op.key, before, view)}"
     confirmation = f"confirmation of {_CONFIRMED[op.reason]}"
-    return confirmation if op.reason == live.owed else f"unasked {confirmation}"
+    if op.reason != live.owed:
+        return f"unasked {confirmation}"
+    app = before.apps.get(live.app)
+    held = app and app.allocations.get(op.key)
+    if app and held and held.partner and app.requests.get(held.partner, held).partner != op.key:
+        return f"{confirmation} whose ask is gone"
+    return confirmation
 
 
 def _cycle(messages: Sequence[Message]) -> str:

@@ -155,7 +155,7 @@ class Run:
         if not news:
             return
         # A corruption says more than a drift, and a drift more than a warning.
-        news.sort(key=lambda each: (each[1].warning, each[1].contained and each[0] != "tracker-usage"))
+        news.sort(key=lambda each: (each[1].warning, each[1].contained))
         cause = meaning(step.op, step.before, step.rm_before, step.messages)
         corrupts = not all(mismatch.contained for _, mismatch in news)
         signatures = set()

@@ -105,7 +105,7 @@ def plainer_steps(scenario: Scenario) -> Iterator[Scenario]:
 
 def smaller_amounts(scenario: Scenario) -> Iterator[Scenario]:
     kinds = dict.fromkeys(kind for op in scenario.steps for kind in _amounts_of(op))
-    for gone in reversed(kinds):
+    for gone in sorted(kinds, key=lambda kind: kind == "memory"):
         yield replace(scenario, steps=tuple(_without_kind(op, gone) for op in scenario.steps))
     for at, op in enumerate(scenario.steps):
         for kind, amount in _amounts_of(op).items():
@@ -134,7 +134,7 @@ def _places(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[Any, ...]]
     """Outermost first. A queue is found by its name, since a reload may have moved it."""
     if isinstance(value, dict | list):
         for key, inner in value.items() if isinstance(value, dict) else _by_name(value):
-            if key not in ("name", "limit"):
+            if key not in ("name", "limit") and inner != "*":
                 yield (*path, key)
                 yield from _places(inner, (*path, key))
 
@@ -168,9 +168,22 @@ def _is_readable(config: ops.Config) -> bool:
     return True
 
 
+def default_config(scenario: Scenario) -> Iterator[Scenario]:
+    """With the applications moved to its two queues."""
+    queues = list(dict.fromkeys(op.queue for op in scenario.steps if isinstance(op, ops.AddApp)))
+    yield _with_config(scenario, DEFAULT_CONFIG)
+    for homes in (("root.a",), ("root.a", "root.b")):
+        steps = [
+            replace(op, queue=homes[queues.index(op.queue) % len(homes)])
+            if isinstance(op, ops.AddApp)
+            else op
+            for op in scenario.steps
+        ]
+        yield _with_config(replace(scenario, steps=tuple(steps)), DEFAULT_CONFIG)
+
+
 def smaller_configs(scenario: Scenario) -> Iterator[Scenario]:
     """Takes one setting or queue out of every configuration at once, and then out of each alone."""
-    yield _with_config(scenario, DEFAULT_CONFIG)
     reloads = {at: op.config for at, op in enumerate(scenario.steps) if isinstance(op, ops.Reload)}
     configs = {-1: scenario.setup.config} | reloads
     for chosen in [configs, *({at: config} for at, config in configs.items() if reloads)]:
@@ -229,5 +242,13 @@ def roomier_without_a_step(scenario: Scenario) -> Iterator[Scenario]:
                 yield from (_with_step(resized, other) for other in range(len(scenario.steps)) if other != at)
 
 
-CHEAP = (reload_first, merged_steps, smaller_configs, plainer_steps, merged_names, smaller_amounts)
+CHEAP = (
+    reload_first,
+    merged_steps,
+    default_config,
+    smaller_configs,
+    plainer_steps,
+    merged_names,
+    smaller_amounts,
+)
 COSTLY = (without_two_steps, placed_at_once, roomier_without_a_step)

@@ -30,6 +30,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     """Before shrinking. None if it was replayed, not found."""
     origin: str = ""
     """The file or the id that was replayed."""
+    verb: str = "replay"
+    """The one that shows it again from its file."""
 
     @property
     def signature(self) -> Signature:
@@ -94,6 +96,24 @@ class Coverage(Struct, frozen=True):
         )
 
 
+class Arrow(Struct, frozen=True):
+    source: int
+    target: int
+    label: str
+    marked: bool = False
+
+
+class Diagram(Struct, frozen=True):
+    """A small directed graph. What is marked is what went wrong, and the way there."""
+
+    title: str
+    caption: str
+    boxes: tuple[tuple[str, ...], ...]
+    """The lines of text in each."""
+    arrows: tuple[Arrow, ...]
+    marked: frozenset[int] = frozenset()
+
+
 class Result(Struct, kw_only=True):
     verb: str
     target: str
@@ -115,6 +135,9 @@ class Result(Struct, kw_only=True):
     stale: list[str] = field(default_factory=list)
     """The user's own entries that no longer fail."""
     differences: list[Difference] = field(default_factory=list)
+    tables: dict[str, list[dict[str, str | int | float]]] = field(default_factory=dict)
+    """What a verb has to tell besides findings, as rows under a name: scopes, claims."""
+    diagrams: list[Diagram] = field(default_factory=list)
 
     def fails_on(self, finding: Finding) -> bool:
         if self.base is not None:

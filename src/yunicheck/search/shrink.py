@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 import msgspec
 from msgspec.structs import replace
 
-from ..scenario.scenario import Scenario
+from ..scenario.scenario import DEFAULT_CONFIG, Scenario
 from . import reductions
 from .renaming import tidy_names
 
@@ -20,7 +20,8 @@ _GIVE_UP_S = 90
 
 def _weight(scenario: Scenario) -> tuple[int, int, int]:
     """Fewer steps, then fewer settings, then smaller amounts."""
-    text = msgspec.json.encode([scenario.steps, scenario.setup.config])
+    config = scenario.setup.config
+    text = msgspec.json.encode([scenario.steps, None if config == DEFAULT_CONFIG else config])
     return (
         len(scenario.steps),
         text.count(b":") + bool(scenario.setup.map_order),

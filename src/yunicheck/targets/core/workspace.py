@@ -19,8 +19,8 @@ from .toolchain import GoFailed, Toolchain
 INTERFACE = "github.com/apache/yunikorn-scheduler-interface"
 LOCKS = "github.com/sasha-s/go-deadlock"
 
-# The interface's releases, with the month by which each had all that master then had.
-_INTERFACE_RELEASES = {"v1.7.0": "202506", "v1.8.0": "202601", "v1.9.0": "202607"}
+# A tag of each series of the interface, with the last month in which its master was still alike.
+_INTERFACE_RELEASES = {"v1.6.0-1": "202409", "v1.7.0": "202506", "v1.8.0": "202601", "v1.9.0": "202607"}
 
 
 class Workspace(Struct, frozen=True):
@@ -78,7 +78,7 @@ def _available_interface(pinned: str, toolchain: Toolchain) -> str:
         later = [name for name, month in _INTERFACE_RELEASES.items() if month >= commit_month[1]]
     else:
         release = pinned.partition("-")[0]
-        later = [release, *(name for name in _INTERFACE_RELEASES if _numbers(name) > _numbers(release))]
+        later = [release, *(name for name in _INTERFACE_RELEASES if _series(name) >= _series(release))]
     causes = []
     for version in dict.fromkeys([pinned, *later]):
         try:
@@ -90,8 +90,8 @@ def _available_interface(pinned: str, toolchain: Toolchain) -> str:
     raise CannotRun(f"Cannot get the scheduler interface that this core needs: {causes[0]}")
 
 
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)]
+def _series(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)[:2]]
 
 
 def _tags(source: Source) -> str:

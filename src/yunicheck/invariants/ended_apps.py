@@ -1,0 +1,19 @@
+"""Apart from the rest of `app-state`, because it explains the ledgers that break along with it."""
+
+from collections.abc import Iterator
+
+from ..scenario.snapshot import Snapshot
+from .mismatch import Mismatch
+from .registry import always
+
+
+@always("app-state", reads=("ended",))
+def ended_holds_nothing(state: Snapshot) -> Iterator[Mismatch]:
+    """An application that has ended holds nothing."""
+    for name, app in state.ended.items():
+        for what, keys in (("an allocation", app.allocations), ("a reservation", app.reservations)):
+            if keys:
+                text = f"{name} is {app.state}, but still holds {what}: {', '.join(keys)}."
+                yield Mismatch(
+                    f"application {name}", f"{app.state} application", f"holds {what}", text, any_step=True
+                )
