@@ -7,7 +7,7 @@ from pathlib import Path
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.writer import dump_scenario
 from ..search.result import Finding, Result
-from . import result_json
+from . import html, junit, markdown, result_json
 
 
 def write_whole(path: Path, text: str) -> None:
@@ -46,3 +46,17 @@ class OutputFolder:
         for difference in result.differences:
             write_whole(self.path / difference.file, dump_scenario(difference.scenario))
         write_whole(self.path / "result.json", result_json.render(result))
+        write_whole(self.path / "junit.xml", junit.render(result, self.path))
+        write_whole(self.path / "report.html", html.render(result, self.path))
+        summary = markdown.render(result, self.path)
+        write_whole(self.path / "report.md", summary)
+        if steps_file := os.environ.get("GITHUB_STEP_SUMMARY"):
+            _append(Path(steps_file), summary)
+
+
+def _append(path: Path, text: str) -> None:
+    try:
+        with path.open("a", encoding="utf-8") as file:
+            file.write(f"\n{text}")
+    except OSError as error:
+        raise CannotRun(f"Cannot write GITHUB_STEP_SUMMARY, {path}: {error.strerror}") from error

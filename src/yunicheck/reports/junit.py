@@ -1,0 +1,68 @@
+"""junit.xml. It has a failure or an error exactly when the run does not pass."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree import ElementTree
+
+from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
+
+from ..search.result import Finding, Result
+from . import wording
+from .text import by_importance, story_text, visible
+
+
+def render(result: Result, out: Path) -> str:
+    suite = TestSuite(f"yunicheck {result.verb}")
+    for name, value in (("target", result.target), ("base", result.base), ("seed", result.seed)):
+        if value is not None:
+            suite.add_property(name, visible(str(value)))
+    suite.add_testcases(list(_cases(result, out)))
+    document = JUnitXml("yunicheck")
+    document.add_testsuite(suite)
+    document.update_statistics()
+    # junitparser itself writes only to a file, and in place.
+    return ElementTree.tostring(document._elem, "unicode", xml_declaration=True) + "\n"
+
+
+def _cases(result: Result, out: Path) -> Iterator[TestCase]:
+    yield _whole_run(result)
+    for finding in by_importance(result):
+        yield _finding(finding, result, out)
+    for each in result.replayed:
+        if each.outcome == "pass":
+            yield TestCase(visible(f"{each.name} on {each.target}"), "yunicheck.replay", 0)
+
+
+def _whole_run(result: Result) -> TestCase:
+    """Keeps one name from run to run, and passes when the run was complete."""
+    case = TestCase("the run is conclusive", f"yunicheck.{result.verb}", round(result.seconds, 3))
+    if result.inconclusive:
+        error = Error(visible(result.inconclusive[0]), "inconclusive")
+        error.text = visible("\n".join(result.inconclusive), "\n")
+        case.result = [error]
+    told = [f"{wording.summary(result)} ({wording.effort(result)})", *result.notes]
+    told += [f"Fixed by this change: {bug}" for bug in result.fixed]
+    told += [f"Stale, as it no longer fails: {path}" for path in result.stale]
+    case.system_out = "\n".join(map(visible, told))
+    return case
+
+
+def _finding(finding: Finding, result: Result, out: Path) -> TestCase:
+    name = finding.signature.summary() + (
+        f" [{finding.origin} on {finding.target.label}]" * bool(finding.origin)
+    )
+    case = TestCase(visible(name), f"yunicheck.{finding.signature.property}", 0)
+    text = finding.violation.mismatch.text
+    standing = wording.standing(finding) + " (a warning)" * (finding.severity == "warning")
+    outcome = (Failure if result.fails_on(finding) else Skipped)(
+        visible(f"{standing}. {text}"), finding.signature.property
+    )
+    parts = [
+        visible(finding.scenario.title),
+        story_text(finding),
+        visible(text),
+        visible(f"Replay: {wording.replay_command(finding, out)}"),
+    ]
+    outcome.text = "\n\n".join(filter(None, parts))
+    case.result = [outcome]
+    return case

@@ -1,0 +1,114 @@
+"""report.md, in GitHub's dialect."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..search.result import Finding, Result
+from . import wording
+from .text import by_importance, story_text, title_of, version_table, visible
+
+# GitHub drops a step summary of over 1 MiB, and a step may run us several times.
+MOST_BYTES = 200_000
+_TOLD_IN_FULL = 10
+_MOST_ITEMS = 100
+# Markup, and what GitHub turns into a link, a mention, an emoji or a formula.
+_ACTIVE = re.compile(r"[\\`*_\[\]<>|~&$#@]|:(?=\S)|(?<=www)\.|^\s*\d*[-+.)=]", re.IGNORECASE)
+
+
+def render(result: Result, out: Path) -> str:
+    kept, size = [], 0
+    for block in _blocks(result, out):
+        size += len(block.encode()) + 2
+        if size > MOST_BYTES:
+            kept.append("The rest is in report.html.")
+            break
+        kept.append(block)
+    return "\n\n".join(kept) + "\n"
+
+
+def _text(text: str) -> str:
+    return _ACTIVE.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", visible(text).strip())
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _table(rows: list[list[str]]) -> str:
+    head, *body = [f"| {' | '.join(map(_text, row))} |" for row in rows[: _MOST_ITEMS + 1]]
+    more = f"\n\nAnd {len(rows) - 1 - len(body):,} more." * (len(rows) - 1 > len(body))
+    return "\n".join([head, "|---" * len(rows[0]) + "|", *body]) + more
+
+
+def _list(heading: str, items: list[str]) -> Iterator[str]:
+    if items:
+        yield f"### {heading}"
+        more = [f"and {len(items) - _MOST_ITEMS:,} more"] * (len(items) > _MOST_ITEMS)
+        yield "\n".join(f"- {_text(item)}" for item in items[:_MOST_ITEMS] + more)
+
+
+def _blocks(result: Result, out: Path) -> Iterator[str]:
+    yield f"## yunicheck {result.verb}: {result.verdict.upper()}"
+    yield _text(f"{wording.summary(result)} ({wording.effort(result)}).")
+    yield from _list("Why this run is inconclusive", result.inconclusive)
+    findings = by_importance(result)
+    full = [each for each in findings[:_TOLD_IN_FULL] if result.fails_on(each)]
+    for finding in full:
+        yield from _finding(finding, out)
+    if others := findings[len(full) :]:
+        yield "### Other findings" if full else "### Findings that do not fail the run"
+        rows = [
+            [wording.standing(each), each.severity, each.signature.property, title_of(each), each.file]
+            for each in others
+        ]
+        yield _table([["Status", "Severity", "Property", "What", "Scenario"], *rows])
+    yield from _comparison(result)
+    yield from _evidence(result)
+    yield from _list("Notes", result.notes)
+
+
+def _finding(finding: Finding, out: Path) -> Iterator[str]:
+    yield f"### {_text(f'{finding.signature.property}: {title_of(finding)}')}"
+    yield _text(", ".join((wording.standing(finding), finding.target.label, wording.size_of(finding))))
+    yield _text(finding.violation.mismatch.text)
+    yield _fenced(story_text(finding))
+    if finding.scenario.cause:
+        yield _text(f"Cause: {finding.scenario.cause}")
+    yield _fenced(visible(wording.replay_command(finding, out)))
+
+
+def _comparison(result: Result) -> Iterator[str]:
+    if len(result.replayed) > 1:
+        targets, outcomes = version_table(result)
+        rows = [
+            [name, *(f"{outcome}: {detail}".removesuffix(": ") for outcome, detail in cells)]
+            for name, cells in outcomes.items()
+        ]
+        yield "### Scenarios"
+        yield _table([["Scenario", *targets], *rows])
+    yield from _list("Fixed by this change", result.fixed)
+    yield from _list("Stale, as they no longer fail", result.stale)
+    for each in result.differences:
+        yield f"### The {each.aspect} differ from the base's"
+        lines = [f"{n}  {wording.describe_step(op)}" for n, op in enumerate(each.scenario.steps, 1)]
+        lines += [
+            "",
+            f"change: {', '.join(each.change) or 'none'}",
+            f"base:   {', '.join(each.base) or 'none'}",
+        ]
+        yield _fenced("\n".join(map(visible, lines)))
+
+
+def _evidence(result: Result) -> Iterator[str]:
+    told = []
+    if result.situations:
+        told.append("Reached: " + ", ".join(f"{name} {count:,}" for name, count in result.situations.items()))
+    if result.coverage:
+        told.append(f"Statements covered: {result.coverage.fraction:.1%}")
+        if result.coverage.unreached_changes == ():
+            told.append("Every changed statement of the core ran")
+    yield from _list("What was tested", told)
+    if result.coverage:
+        yield from _list("Changed lines that never ran", list(result.coverage.unreached_changes or ()))
