@@ -32,16 +32,17 @@ def close_targets() -> None:
 
 
 def search(unit: Unit) -> Harvest:
-    # A new process, so that what it reports as newly covered does not depend on earlier units.
-    with unit.target.open() as target:
-        gatherer = Gatherer(unit, target, _target("base", unit.base) if unit.base else None)
-        if unit.engine == "fuzz":
-            Fuzzer(unit, target, gatherer).search()
-        else:
-            # Importing Hypothesis takes longer than many a replay.
-            from .hypothesis_search import search_with_hypothesis
+    target = _target("change", unit.target)
+    # What is new must not depend on which units this worker had before.
+    target.forget_coverage()
+    gatherer = Gatherer(unit, target, _target("base", unit.base) if unit.base else None)
+    if unit.engine == "fuzz":
+        Fuzzer(unit, target, gatherer).search()
+    else:
+        # Importing Hypothesis takes longer than many a replay.
+        from .hypothesis_search import search_with_hypothesis
 
-            search_with_hypothesis(unit, target, gatherer)
+        search_with_hypothesis(unit, target, gatherer)
     return gatherer.harvest
 
 

@@ -83,6 +83,9 @@ class Target(ABC):
         """Indexes into `blocks` that have run, each given at least once."""
         return ()
 
+    def forget_coverage(self) -> None:  # noqa: B027 - a target need not measure any
+        """Makes every block new again."""
+
     def close(self) -> None:  # noqa: B027 - a target need not hold anything
         """Frees what the target holds."""
 

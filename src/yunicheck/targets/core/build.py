@@ -72,12 +72,11 @@ def _key(source: Source, toolchain: Toolchain) -> str:
 def _build(driver: Driver, toolchain: Toolchain) -> None:
     source, partial = driver.source, driver.program.with_suffix(".partial")
     before = source.fingerprint()
-    # Go registers no counters unless the main package has some too.
-    covered = ",".join(["yunicheck/driver", f"{MODULE}/pkg/..."])
+    covered = ",".join(["yunicheck/command", f"{MODULE}/pkg/..."])
     try:
         with workspace(source, toolchain) as space:
             flags = ["-cover", "-covermode=set", f"-coverpkg={covered}", "-ldflags=-checklinkname=0 -s -w"]
-            toolchain.run("build", *space.flags, *flags, "-o", str(partial), "./driver", cwd=space.folder)
+            toolchain.run("build", *space.flags, *flags, "-o", str(partial), "./command", cwd=space.folder)
     except GoFailed as error:
         hint = f"\nThe driver does not fit this core. {OLDEST}" if "yunicheck/driver" in str(error) else ""
         raise CannotRun(f"Core {source.label} does not build:\n{error}{hint}") from error

@@ -172,6 +172,10 @@ class CoreTarget(Target):
             self._stop_process()
             return ()
 
+    def forget_coverage(self) -> None:
+        if self._process:
+            self._process.send(b'{"op":"forget-coverage"}\n')
+
     def _stop_process(self) -> None:
         if self._process:
             self._process.close()

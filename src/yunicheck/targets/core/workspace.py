@@ -34,7 +34,7 @@ class Workspace(Struct, frozen=True):
 def workspace(source: Source, toolchain: Toolchain) -> Iterator[Workspace]:
     with tempfile.TemporaryDirectory(prefix="yunicheck-") as scratch:
         folder = Path(scratch)
-        for part in ("driver", "locks"):
+        for part in ("command", "driver", "locks"):
             shutil.copytree(GO_SOURCE / part, folder / part)
         (folder / "locks" / "go.mod").write_text(f"module {LOCKS}\n\ngo 1.25\n", "utf-8")
         manifest, notes = module_manifest(source, toolchain)

@@ -1,4 +1,4 @@
-package main
+package driver
 
 import (
 	"encoding/json"
@@ -15,6 +15,13 @@ type encoder struct {
 	scratch []string
 }
 
+var needsEscape = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c < ' ' || c > '~' || c == '"' || c == '\\'
+	}
+	return table
+}()
+
 func (e *encoder) comma() {
 	if last := len(e.bytes) - 1; last >= 0 && e.bytes[last] != '{' && e.bytes[last] != '[' {
 		e.bytes = append(e.bytes, ',')
@@ -22,12 +29,14 @@ func (e *encoder) comma() {
 }
 
 func (e *encoder) quote(text string) {
+	var escapes bool
 	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			quoted, _ := json.Marshal(text) // a string always encodes
-			e.bytes = append(e.bytes, quoted...)
-			return
-		}
+		escapes = escapes || needsEscape[text[i]]
+	}
+	if escapes {
+		quoted, _ := json.Marshal(text) // a string always encodes
+		e.bytes = append(e.bytes, quoted...)
+		return
 	}
 	e.bytes = append(append(append(e.bytes, '"'), text...), '"')
 }

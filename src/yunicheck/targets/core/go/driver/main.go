@@ -1,8 +1,8 @@
-// The driver plays the resource manager to a real yunikorn-core, under virtual time.
+// Package driver plays the resource manager to a real yunikorn-core, under virtual time.
 //
 // It reads one JSON request a line and answers each with one line. It reports what the core holds and
 // says; judging is Python's job. It opens no socket.
-package main
+package driver
 
 import (
 	"os"
@@ -17,7 +17,8 @@ const (
 	memoryLimit = 2 << 30
 )
 
-func main() {
+// Main does what the first argument says.
+func Main() {
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(memoryLimit)

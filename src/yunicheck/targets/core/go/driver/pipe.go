@@ -1,4 +1,4 @@
-package main
+package driver
 
 import (
 	"bufio"
@@ -61,10 +61,14 @@ func (p *pipe) next() *request {
 			return nil
 		}
 		next := parseRequest(line)
-		if next.Op != "coverage" {
+		switch next.Op {
+		case "coverage":
+			p.send(writeNewCoverage)
+		case "forget-coverage":
+			clear(reported)
+		default:
 			return next
 		}
-		p.send(writeNewCoverage)
 	}
 }
 

@@ -1,6 +1,6 @@
 //go:build !quotaloop
 
-package main
+package driver
 
 import "github.com/apache/yunikorn-core/pkg/scheduler"
 

@@ -1,6 +1,6 @@
 //go:build quotaloop
 
-package main
+package driver
 
 import (
 	_ "unsafe" // for go:linkname
