@@ -138,5 +138,7 @@ def _counts(result: Result) -> Iterator[str]:
 
 
 def effort(result: Result) -> str:
-    text = f"{plural(result.steps, 'step')} in {plural(result.sequences, 'sequence')}, {result.seconds:.1f} s"
+    work = f"{plural(result.steps, 'step')} in {plural(result.sequences, 'sequence')}, "
+    # An exhaustive search and a proof have no sequences, and tell their work in a table.
+    text = ("" if result.tables and not result.sequences else work) + f"{result.seconds:.1f} s"
     return text if result.seed is None else f"{text}, seed {result.seed}"

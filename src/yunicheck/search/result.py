@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from ..run.trace import Moment
 from ..run.violation import Signature, Violation
+from ..scenario.operations import Op
 from ..scenario.scenario import Scenario
 from ..targets.spec import TargetSpec
 
@@ -99,7 +100,7 @@ class Coverage(Struct, frozen=True):
 class Arrow(Struct, frozen=True):
     source: int
     target: int
-    label: str
+    label: str | Op
     marked: bool = False
 
 
