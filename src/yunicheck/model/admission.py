@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ..scenario.operations import AddApp, Ask, Foreign, Recover
 from ..scenario.resources import pruned, within
-from ..scenario.snapshot import Allocation, App, Message
+from ..scenario.snapshot import Allocation, App, Message, queue_paths
 from . import allocations, asks, lifecycle, nodes, queues
 from .defects import RESENT_ASK_IS_NEW
 from .proxy import notify, tell
@@ -14,7 +14,8 @@ DEFAULT_QUEUE = "root.default"
 
 
 def add_app(core: Draft, op: AddApp) -> None:
-    app = App(op.app, _place(core, op), op.user, "New", op.groups or (op.user,))
+    leaf = op.queue if op.app in core.apps else _place(core, op)
+    app = App(op.app, leaf, op.user, "New", op.groups or (op.user,))
     if objection := _objection_to_app(core, op, app.queue):
         lifecycle.keep_ended(core, replace(app, state="Rejected"))
         tell(core, Message("app-rejected", op.app, text=objection))
@@ -46,7 +47,7 @@ def _objection_to_app(core: Core, op: AddApp, leaf: str) -> str:
         return ""
     if core.settings[leaf].sort_policy != "fifo":
         return "a gang needs a FIFO queue"
-    if not all(within(size, core.settings[path].max) for path in queues.lineage(leaf)[:-1]):
+    if not all(within(size, core.settings[path].max) for path in queue_paths(leaf)[:-1]):
         return "the gang is larger than a maximum of its queue"
     return ""
 

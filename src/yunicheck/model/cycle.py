@@ -67,13 +67,9 @@ def _takes(core: Core, node: Node, ask: Allocation) -> bool:
     return fits(ask.size, node.available) and node.name not in core.refused.get(ask.key, ())
 
 
-def _open_nodes(core: Core, ask: Allocation) -> list[str]:
-    return [node.name for node in core.nodes.values() if node.schedulable and _takes(core, node, ask)]
-
-
 def _nodes_for(core: Core, ask: Allocation) -> list[str]:
     if not ask.required_node:
-        return _open_nodes(core, ask)
+        return [node.name for node in core.nodes.values() if node.schedulable and _takes(core, node, ask)]
     # A daemon set's pod goes to its node even when that is drained.
     node = core.nodes.get(ask.required_node)
     return [node.name] if node and _takes(core, node, ask) else []
@@ -81,7 +77,7 @@ def _nodes_for(core: Core, ask: Allocation) -> list[str]:
 
 def _replacement_nodes(core: Core, ask: Allocation, placeholder: Allocation) -> list[str]:
     refused = placeholder.node in core.refused.get(ask.key, ())
-    return _open_nodes(core, ask) if refused else [placeholder.node]
+    return _nodes_for(core, ask) if refused else [placeholder.node]
 
 
 def objection(core: Core, outcome: Outcome) -> str:
@@ -165,6 +161,10 @@ def run(core: Draft, wanted: Outcome | None) -> None:
     """Without a legal wish, the cycle takes its first outcome."""
     outcome = wanted if wanted and not objection(core, wanted) else next(outcomes(core), IDLE)
     core.sender = "scheduling cycle"
+    if _can_run(core):
+        for app in core.apps.values():
+            if app.pending:
+                trackers.visit(core, app)
     if outcome.victims:
         preemptors = [found for key in outcome.preemptors if (found := _pending(core, key))]
         victims = [found for key in outcome.victims if (found := _allocated(core, key))]

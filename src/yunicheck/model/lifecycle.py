@@ -57,7 +57,10 @@ def discard(core: Draft, app: App) -> None:
 
 
 def keep_ended(core: Draft, app: App) -> None:
-    core.ended = {**core.ended, app.name: app}
+    earlier = core.ended.get(app.name)
+    # A name has one record, and one that ran says more than a rejected one.
+    if app.state != "Rejected" or earlier is None or earlier.state not in ("Completed", "Failed"):
+        core.ended = {**core.ended, app.name: app}
     timers.stop(core, "forget", app.name)
     timers.start(core, "expiry", app.name, timers.EXPIRY_MS)
 

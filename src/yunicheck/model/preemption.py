@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ..scenario.outcome import Outcome
 from ..scenario.resources import NOTHING, Resources, add, fits, subtract, within
-from ..scenario.snapshot import Allocation, App, Node
+from ..scenario.snapshot import Allocation, App, Node, queue_paths
 from . import queues
 from .allocations import released
 from .gangs import is_leaving
@@ -59,7 +59,7 @@ def _is_owed_room(core: Core, app: App, ask: Allocation) -> bool:
 
 def _candidates(core: Core, app: App, ask: Allocation, node: Node) -> list[Owned]:
     found = []
-    for key, tenant in sorted(node.allocations.items()):
+    for key, tenant in node.allocations.items():
         owner = core.apps.get(tenant.app)
         victim = owner.allocations.get(key) if owner else None
         if owner and victim and may_be_victim(victim) and victim.priority <= ask.priority:
@@ -86,7 +86,7 @@ def _sufficient(
 def _freed(victims: list[Owned], path: str) -> Resources:
     freed = NOTHING
     for owner, victim in victims:
-        if path in queues.lineage(owner.queue):
+        if path in queue_paths(owner.queue):
             freed = add(freed, victim.size)
     return freed
 
@@ -96,13 +96,13 @@ def _makes_room(core: Core, app: App, ask: Allocation, node: Node, victims: list
         within(
             ask.size, core.settings[path].max, subtract(core.queues[path].allocated, _freed(victims, path))
         )
-        for path in queues.lineage(app.queue)
+        for path in queue_paths(app.queue)
     )
 
 
 def _keeps_guarantees(core: Core, app: App, victims: list[Owned]) -> bool:
-    paths = {path for owner, _ in victims for path in queues.lineage(owner.queue)}
-    for path in paths.difference(queues.lineage(app.queue)):
+    paths = {path for owner, _ in victims for path in queue_paths(owner.queue)}
+    for path in paths.difference(queue_paths(app.queue)):
         queue, freed = core.queues[path], _freed(victims, path)
         left = subtract(subtract(queue.allocated, queue.preempting), freed)
         guaranteed = core.settings[path].guaranteed

@@ -1,7 +1,6 @@
 """The queue tree: its books, its maxima, and what a reload and the cleaner do to it."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -11,8 +10,6 @@ from .state import Configured, Core, Draft
 from .tables import excluding, including, without
 
 RECOVERY_QUEUE = "root.@recovery@"
-
-lineage = lru_cache(maxsize=1024)(queue_paths)
 
 
 def book(
@@ -25,7 +22,7 @@ def book(
 ) -> None:
     """Adds amounts, which may be negative, to a leaf and to all above it."""
     queues = dict(core.queues)
-    for path in lineage(leaf):
+    for path in queue_paths(leaf):
         queue = queues[path]
         queues[path] = replace(
             queue,
@@ -37,7 +34,7 @@ def book(
 
 
 def _update(core: Draft, leaf: str, change: Callable[[Queue], Queue]) -> None:
-    core.queues = core.queues | {path: change(core.queues[path]) for path in lineage(leaf)}
+    core.queues = core.queues | {path: change(core.queues[path]) for path in queue_paths(leaf)}
 
 
 def mark_starting(core: Draft, app: App) -> None:
@@ -73,7 +70,7 @@ def remove_app(core: Draft, app: App) -> None:
 
 
 def has_headroom(core: Core, leaf: str, size: Resources) -> bool:
-    for path in lineage(leaf):  # noqa: SIM110 - this runs for each ask in each cycle
+    for path in queue_paths(leaf):
         if not within(size, core.settings[path].max, core.queues[path].allocated):
             return False
     return True
@@ -95,7 +92,7 @@ def removable(core: Core) -> list[str]:
     """The queues that the cleaner's next pass removes."""
     if len(core.settings) == len(core.configured.settings):
         return []
-    used = {path for queue in core.queues.values() if queue.apps for path in lineage(queue.path)}
+    used = {path for queue in core.queues.values() if queue.apps for path in queue_paths(queue.path)}
     return [path for path in core.settings if path not in core.configured.settings and path not in used]
 
 

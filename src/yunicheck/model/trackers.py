@@ -6,8 +6,7 @@ from msgspec.structs import replace
 
 from ..scenario.config import Limit
 from ..scenario.resources import NOTHING, Resources, add, subtract, within
-from ..scenario.snapshot import App, Tracked, Tracker
-from .queues import lineage
+from ..scenario.snapshot import App, Tracked, Tracker, queue_paths
 from .state import Configured, Core, Draft
 from .tables import excluding, including, without
 
@@ -22,11 +21,24 @@ def _is_tracked(user: Tracker, app: App) -> bool:
 
 
 def _group_of(core: Core, app: App) -> str | None:
-    """An application is bound at its first charge, and stays so until its trackers let go of it."""
+    """An application keeps its group, or its lack of one once it is charged, until it is forgotten."""
     user = core.users.get(app.user, _NO_TRACKER)
-    if _is_tracked(user, app):
+    if app.name in user.groups or _is_tracked(user, app):
         return user.groups.get(app.name)
     return core.configured.tree.group_for(app.groups, app.queue) if core.configured.groups else None
+
+
+def visit(core: Draft, app: App) -> None:
+    """A cycle that looks up an application's headroom binds it, and gives its user the wildcard limits."""
+    user, group = core.users.get(app.user, _NO_TRACKER), _group_of(core, app)
+    limits = {
+        path: Tracked(max=limit.max)
+        for path in queue_paths(app.queue)
+        if path not in user.queues and (limit := core.configured.tree.user_limit(app.user, path)).max
+    }
+    if limits or (group and app.name not in user.groups):
+        groups = {**user.groups, app.name: group} if group else user.groups
+        core.users = {**core.users, app.user: Tracker(user.queues | limits, groups)}
 
 
 def charge(core: Draft, app: App, growth: Resources) -> None:
@@ -42,7 +54,7 @@ def charge(core: Draft, app: App, growth: Resources) -> None:
 def _charged(table: dict[str, Tracker], name: str, app: App, growth: Resources, limit: LimitOf) -> Tracker:
     tracker = table.get(name, _NO_TRACKER)
     queues = dict(tracker.queues)
-    for path in lineage(app.queue):
+    for path in queue_paths(app.queue):
         entry = queues.get(path) or Tracked(max=limit(name, path).max)
         queues[path] = Tracked(add(entry.usage, growth), including(entry.apps, app.name), entry.max)
     return Tracker(queues, tracker.groups)
@@ -50,14 +62,12 @@ def _charged(table: dict[str, Tracker], name: str, app: App, growth: Resources, 
 
 def forget(core: Draft, app: App) -> None:
     """The application no longer runs. Whatever it is still charged stays."""
-    user = core.users.get(app.user, _NO_TRACKER)
-    if _is_tracked(user, app):
-        _unbind(core, app)
-        core.users = _without_app(core.users, core.configured.users, app.user, app)
+    _unbind(core, app)
+    core.users = _without_app(core.users, core.configured.users, app.user, app)
 
 
 def _unbind(core: Draft, app: App) -> None:
-    user = core.users[app.user]
+    user = core.users.get(app.user, _NO_TRACKER)
     if group := user.groups.get(app.name):
         core.groups = _without_app(core.groups, core.configured.groups, group, app)
         core.users = {**core.users, app.user: replace(user, groups=without(user.groups, app.name))}
@@ -66,12 +76,14 @@ def _unbind(core: Draft, app: App) -> None:
 def _without_app(
     table: dict[str, Tracker], configured: dict[str, Tracker], name: str, app: App
 ) -> dict[str, Tracker]:
-    queues = dict(table[name].queues)
-    for path in lineage(app.queue):
+    if name not in table:
+        return table
+    queues, groups = dict(table[name].queues), table[name].groups
+    for path in queues.keys() & queue_paths(app.queue):
         entry = queues[path] = replace(queues[path], apps=excluding(queues[path].apps, app.name))
         if not entry.apps and not entry.usage and path not in configured.get(name, _NO_TRACKER).queues:
             del queues[path]
-    return {**table, name: replace(table[name], queues=queues)} if queues else without(table, name)
+    return {**table, name: Tracker(queues, groups)} if queues or groups else without(table, name)
 
 
 def has_headroom(core: Core, app: App, size: Resources) -> bool:
@@ -83,7 +95,7 @@ def has_headroom(core: Core, app: App, size: Resources) -> bool:
 
 def _within(table: dict[str, Tracker], name: str, leaf: str, size: Resources, limit: LimitOf) -> bool:
     queues = table.get(name, _NO_TRACKER).queues
-    for path in lineage(leaf):
+    for path in queue_paths(leaf):
         entry = queues.get(path)
         if not (within(size, entry.max, entry.usage) if entry else within(size, limit(name, path).max)):
             return False
@@ -106,7 +118,7 @@ def _loses_limit(old: Configured, new: Configured, group: str, leaf: str) -> boo
     def limited(configured: Configured, path: str) -> bool:
         return path in configured.tree.queues and group in configured.tree.queues[path].groups
 
-    return any(limited(old, path) and not limited(new, path) for path in lineage(leaf))
+    return any(limited(old, path) and not limited(new, path) for path in queue_paths(leaf))
 
 
 def _relimited(table: dict[str, Tracker], fresh: dict[str, Tracker], limit: LimitOf) -> dict[str, Tracker]:
@@ -117,6 +129,6 @@ def _relimited(table: dict[str, Tracker], fresh: dict[str, Tracker], limit: Limi
             for path, entry in tracker.queues.items()
             if entry.apps or entry.usage
         }
-        if in_use:
+        if in_use or tracker.groups:
             result[name] = Tracker(fresh.get(name, _NO_TRACKER).queues | in_use, tracker.groups)
     return result
