@@ -70,10 +70,9 @@ def remove_app(core: Draft, app: App) -> None:
 
 
 def has_headroom(core: Core, leaf: str, size: Resources) -> bool:
-    for path in queue_paths(leaf):
-        if not within(size, core.settings[path].max, core.queues[path].allocated):
-            return False
-    return True
+    return all(
+        within(size, core.settings[path].max, core.queues[path].allocated) for path in queue_paths(leaf)
+    )
 
 
 def reconfigure(core: Draft, configured: Configured) -> None:

@@ -1,0 +1,59 @@
+"""`conform`."""
+
+import math
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..reports.progress import TerminalProgress
+from ..reports.tables import print_tables
+from ..reports.terminal import new_console
+from ..scenario.errors import BadInput
+from ..search.conform import conforming
+from ..search.plan import Plan
+from ..search.replay import resolve
+from . import common, options
+
+
+def conform(
+    core: Annotated[
+        str, Option(metavar="REF|DIR", help="The real core: a tag, a commit, or a working tree.")
+    ],
+    scenarios: Annotated[
+        list[str] | None,
+        Argument(metavar="[FILE|DIR|JIRA-ID]...", help="Compare on these, not on generated ones."),
+    ] = None,
+    defects: options.Defects = None,
+    profile: options.Profile = options.ProfileName.SI,
+    catalogues: options.Catalogues = None,
+    no_catalogue: options.NoCatalogue = False,
+    seed: Annotated[int, Option(min=0, max=2**63 - 1)] = 1,
+    max_steps: Annotated[
+        int | None, Option(min=1, help=f"Steps to compare. With neither limit, {conforming.DEFAULT_STEPS:,}.")
+    ] = None,
+    max_time: options.MaxTime = None,
+    fail_fast: options.FailFast = False,
+    out: options.Out = None,
+) -> None:
+    """Run the same steps on the model and on the real core, and compare them after each."""
+    if max_time is not None and not math.isfinite(max_time):
+        raise BadInput("--max-time must be a number of seconds.")
+    named = [each for argument in scenarios or () for each in resolve(argument)]
+    catalogue = common.catalogue_from(catalogues, no_catalogue)
+    model = common.target_from(None, defects)
+    folder = common.output_folder(out, core)
+    with common.reporting_failure(folder, "conform", f"core {core}"):
+        plan = Plan(
+            verb="fuzz",
+            target=common.target_from(core),
+            catalogue=catalogue,
+            profile=profile.value,
+            seed=seed,
+            max_steps=max_steps,
+            max_seconds=max_time,
+            fail_fast=fail_fast,
+        )
+        with TerminalProgress(new_console(stderr=True), folder) as progress:
+            result = conforming.conform(plan, named, model.defects, progress)
+    print_tables(new_console(), result)
+    common.finish(result, folder)

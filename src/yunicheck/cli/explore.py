@@ -1,0 +1,86 @@
+"""`explore`."""
+
+import math
+from typing import Annotated
+
+from typer import Option
+
+from ..reports.progress import TerminalProgress
+from ..reports.tables import print_tables
+from ..reports.terminal import new_console
+from ..scenario.errors import BadInput
+from ..search.explore import bounds
+from ..search.explore.continuations import explore_from
+from ..search.explore.limits import Watch
+from ..search.replay import target_for
+from . import common, options
+from .scenarios import one_scenario
+
+# Symmetry tries every renaming, and their number grows with the factorial of these.
+_MOST_RENAMINGS = 5000
+_DEFAULT_DEPTH = 2
+
+Size = Annotated[int | None, Option(min=1, max=6, help="Replaces this bound in each scope.")]
+
+
+def explore(
+    defects: options.Defects = None,
+    scopes: Annotated[
+        list[str] | None,
+        Option(
+            "--scope", metavar="NAME", help=f"Only this: {', '.join(each.name for each in bounds.SCOPES)}."
+        ),
+    ] = None,
+    nodes: Size = None,
+    apps: Size = None,
+    asks: Size = None,
+    queue_capacity: Size = None,
+    symmetry: Annotated[bool, Option(help="Count states that differ only in names as one.")] = True,
+    core: options.Core = None,
+    start: Annotated[
+        str | None,
+        Option("--from", metavar="FILE|JIRA-ID", help="Try every continuation of this scenario instead."),
+    ] = None,
+    depth: Annotated[
+        int | None, Option(min=1, max=20, help=f"Steps after --from. Unless set, {_DEFAULT_DEPTH}.")
+    ] = None,
+    profile: options.Profile = options.ProfileName.SI,
+    catalogues: options.Catalogues = None,
+    no_catalogue: options.NoCatalogue = False,
+    max_time: Annotated[
+        float | None, Option(min=0, metavar="SECONDS", help="Then stop, inconclusive.")
+    ] = None,
+    max_memory: Annotated[int, Option(min=1, metavar="MIB", help="Then stop, inconclusive.")] = 4096,
+    out: options.Out = None,
+) -> None:
+    """Search every state of the model within bounds, for safety and liveness, or every continuation of a scenario."""
+    if max_time is not None and not math.isfinite(max_time):
+        raise BadInput("--max-time must be a number of seconds.")
+    if start is None and (core or depth or profile is options.ProfileName.SHIM):
+        raise BadInput(
+            "--core, --depth and --profile are for the continuations of a scenario, so they need --from."
+        )
+    if start is not None and (scopes or nodes or apps or asks or queue_capacity):
+        raise BadInput("--from takes its bounds from the scenario and --depth, so it has no scope to set.")
+    chosen = bounds.chosen(scopes or [], nodes=nodes, apps=apps, asks=asks, queue_capacity=queue_capacity)
+    if symmetry and any(each.renamings > _MOST_RENAMINGS for each in chosen):
+        raise BadInput(
+            f"These bounds have over {_MOST_RENAMINGS:,} renamings. Lower them, or use --no-symmetry."
+        )
+    named = None if start is None else one_scenario(start)
+    catalogue = common.catalogue_from(catalogues, no_catalogue) if named else ()
+    folder = common.output_folder(out, core)
+    with common.reporting_failure(folder, "explore", f"core {core}" if core else "model"):
+        target = common.target_from(core, defects)
+        with TerminalProgress(new_console(stderr=True), folder) as progress:
+            watch = Watch(progress, max_time, max_memory)
+            if named:
+                target = target_for(named, target)
+                result = explore_from(named, target, depth or _DEFAULT_DEPTH, profile.value, catalogue, watch)
+            else:
+                # Importing networkx would slow the start of every other verb.
+                from ..search.explore.model_check import explore as explore_model
+
+                result = explore_model(chosen, target, watch, symmetry=symmetry)
+    print_tables(new_console(), result)
+    common.finish(result, folder)

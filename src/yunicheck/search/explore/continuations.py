@@ -1,0 +1,165 @@
+"""`explore --from`: every continuation of a scenario, up to a depth, on any target.
+
+A real core cannot be copied, so each continuation is played from the start. Nor are two ever merged, since a
+snapshot does not show all that decides a core's future, such as its timers.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...catalogue.entries import Entry
+from ...rm.view import View
+from ...run.run import Run
+from ...run.violation import Signature
+from ...scenario import operations as ops
+from ...scenario.resources import pruned
+from ...scenario.scenario import Scenario
+from ...scenario.snapshot import Snapshot
+from ...strategies.moves import possible
+from ...strategies.universe import Profile, Universe, User
+from ...targets.spec import TargetSpec
+from ...targets.target import Target
+from ..known import Known, replay_catalogue
+from ..replay import Named, run_named
+from ..replaying import reproduce
+from ..result import Result
+from .enumeration import every_operation
+from .limits import LimitReached, Watch, why_stopped
+
+T = TypeVar("T")
+
+# The edits of a configuration are too many to try them all.
+_LEFT_OUT = frozenset({"reload"})
+_AMOUNTS_KEPT = 2
+# Just past the reservation delay, and past the completing timer and the preemption delay.
+_DURATIONS = (3, 31)
+_DEFAULT_GANG_TIMEOUT_S = 900
+
+
+def _distinct(items: Iterable[T]) -> tuple[T, ...]:
+    kept: list[T] = []
+    for item in items:
+        if item and item not in kept:
+            kept.append(item)
+    return tuple(kept)
+
+
+def universe_of(scenario: Scenario, operations: frozenset[str], profile: Profile, depth: int) -> Universe:
+    """The scenario's own names and amounts, with one more node and application and room for new keys."""
+    nodes = [op for op in scenario.steps if isinstance(op, ops.AddNode)]
+    apps = [op for op in scenario.steps if isinstance(op, ops.AddApp)]
+    asks = [op for op in scenario.steps if isinstance(op, ops.Ask)]
+    gangs = [app.gang for app in apps if app.gang]
+    capacities = _distinct(pruned(node.capacity) for node in nodes)[:_AMOUNTS_KEPT] or ({"memory": 2},)
+    sizes = _distinct(pruned(ask.size) for ask in asks)[:_AMOUNTS_KEPT] or capacities[:1]
+    timeouts = _distinct(gang.timeout or _DEFAULT_GANG_TIMEOUT_S for gang in gangs)
+    return Universe(
+        operations - _LEFT_OUT,
+        frozenset(["gangs"] if gangs else []),
+        profile,
+        nodes=_distinct([*(node.node for node in nodes), "extra-node"]),
+        apps=_distinct([*(app.app for app in apps), "extra-app"]),
+        keys=tuple(f"extra{number}" for number in range(1, depth + 1)),
+        foreign_keys=("extra-pod",),
+        users=_distinct(User(app.user, app.groups) for app in apps) or (User(ops.DEFAULT_USER),),
+        capacities=capacities,
+        sizes=sizes,
+        member=_distinct([*(pruned(ask.size) for ask in asks if ask.placeholder), *sizes])[0],
+        gang_timeouts=timeouts[:1],
+        task_groups=_distinct(ask.task_group for ask in asks) or ("workers",),
+        priorities=tuple(dict.fromkeys(ask.priority for ask in asks)) or (0,),
+        durations=_distinct(
+            [*_DURATIONS, *(timeout + 1 for timeout in timeouts if timeout >= max(_DURATIONS))]
+        ),
+    )
+
+
+class _Reached(Struct, frozen=True):
+    steps: tuple[ops.Op, ...]
+    state: Snapshot
+    rm: View
+    outcomes: Sequence[ops.Op]
+
+
+class _Walk:
+    def __init__(
+        self, target: Target, start: Scenario, universe: Universe, result: Result, watch: Watch
+    ) -> None:
+        self._target, self._setup, self._universe = target, start.setup, universe
+        self._result, self._watch = result, watch
+        self.sightings: dict[Signature, Scenario] = {}
+        """The first of each, which is a shortest."""
+
+    def play(self, steps: tuple[ops.Op, ...]) -> _Reached | None:
+        """None once the scheduler is corrupt, as all that follows would be noise."""
+        run = Run(self._target, self._setup)
+        run.apply_all(steps)
+        reached = None if run.over else _Reached(steps, run.state, run.view, self._target.outcomes())
+        run.drain()
+        self._result.steps += run.requests
+        self._result.sequences += 1
+        for violation in run.violations:
+            if violation.leads:
+                self.sightings.setdefault(violation.signature, run.scenario(violation))
+        return reached
+
+    def deepen(self, level: list[_Reached], depth: int, *, keep: bool) -> list[_Reached]:
+        deeper = []
+        for done, each in enumerate(level):
+            for op in self._next_steps(each):
+                if self._watch.is_due():
+                    detail = f"depth {depth}, {self._result.sequences:,} continuations"
+                    self._watch.look("Exploring", done, len(level), detail)
+                reached = self.play((*each.steps, op))
+                if reached and keep:
+                    deeper.append(reached)
+        return deeper
+
+    def _next_steps(self, reached: _Reached) -> list[ops.Op]:
+        found: list[ops.Op] = []
+        for move in possible(self._universe, reached.state, reached.rm):
+            chosen = reached.outcomes if move.name == "schedule" else ()
+            found += chosen or every_operation(move, self._universe, reached.state, reached.rm)
+        return found
+
+
+def explore_from(
+    named: Named, spec: TargetSpec, depth: int, profile: Profile, catalogue: Sequence[Entry], watch: Watch
+) -> Result:
+    result = Result(verb="explore", target=spec.label, notes=list(spec.notes))
+    # This reports a scenario that cannot run, in the user's terms.
+    run_named(named, spec)
+    # Its claims are about the half that is known. Only the properties judge the continuations.
+    start = tuple(op for op in named.scenario.steps if not isinstance(op, ops.Expect))
+    known = Known()
+    with spec.open() as target:
+        universe = universe_of(named.scenario, target.abilities.operations, profile, depth)
+        walk = _Walk(target, named.scenario, universe, result, watch)
+        try:
+            known = replay_catalogue(catalogue, target, spec, set())
+            _search(walk, start, depth, result)
+        except (LimitReached, KeyboardInterrupt) as stop:
+            result.inconclusive.append(why_stopped(stop))
+    for signature, scenario in walk.sightings.items():
+        if finding := reproduce(spec, replace(scenario, title=f"A continuation of {named.name}"), signature):
+            result.findings.append(known.labelled(finding))
+        else:
+            result.inconclusive.append(f"This was seen, but did not happen again on replay: {signature}")
+    result.seconds = watch.seconds
+    return result
+
+
+def _search(walk: _Walk, start: tuple[ops.Op, ...], depth: int, result: Result) -> None:
+    first = walk.play(start)
+    if first is None:
+        result.inconclusive.append("The scenario fails by itself, so it has no continuation. Cut it short.")
+        return
+    level = [first]
+    for reached in range(1, depth + 1):
+        level = walk.deepen(level, reached, keep=reached < depth)
+    result.notes.append(
+        f"The search was complete: all {result.sequences - 1:,} continuations up to depth {depth}."
+    )

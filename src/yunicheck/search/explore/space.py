@@ -1,0 +1,48 @@
+"""The model within bounds, as a space to search."""
+
+from ...model import machine
+from ...scenario.operations import Op
+from ...strategies.moves import MOVES
+from ..world import World, first_world, next_world
+from .bounds import Bounds
+from .enumeration import every_operation
+from .fingerprint import Fingerprinter
+
+_SENDS_NOTHING = frozenset({"schedule", "advance", "refuse", "hold-rm", "answer-rm", "resume-rm"})
+
+
+class ModelSpace:
+    def __init__(self, bounds: Bounds, defects: frozenset[str], *, symmetry: bool) -> None:
+        self._universe, self._capacity = bounds.universe, bounds.queue_capacity
+        self._start = first_world(bounds.setup, defects)
+        self._moves = [move for move in MOVES if move.name in self._universe.operations]
+        self._quiet_moves = [move for move in self._moves if move.name in _SENDS_NOTHING]
+        self._fingerprint = Fingerprinter(self._universe, self._oldest_ms(), symmetry=symmetry)
+
+    def _oldest_ms(self) -> int:
+        """An ask's age decides when it may preempt, and its place among asks of several priorities."""
+        queues = [self._start.snapshot.settings[path] for path in self._universe.queues]
+        delays = [queue.preemption_delay_ms for queue in queues if queue.guaranteed]
+        return max(delays, default=int(len(set(self._universe.priorities)) > 1))
+
+    def initial(self) -> World:
+        return self._start
+
+    def actions(self, state: World) -> list[Op]:
+        universe, model, snapshot, rm = self._universe, state.model, state.snapshot, state.rm
+        queued = len(model.requests) + len(model.node_requests) + len(model.replies[1:])
+        found: list[Op] = []
+        for move in self._moves if queued <= self._capacity else self._quiet_moves:
+            if not move.ready(universe, snapshot, rm):
+                continue
+            if move.name == "schedule":
+                found += machine.outcomes(model)
+            else:
+                found += every_operation(move, universe, snapshot, rm)
+        return found
+
+    def apply(self, state: World, action: Op) -> World:
+        return next_world(state, action)
+
+    def fingerprint(self, state: World) -> int:
+        return self._fingerprint(state)
