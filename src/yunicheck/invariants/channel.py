@@ -8,11 +8,9 @@ from .mismatch import Mismatch
 from .registry import Transition, each_step
 
 
-@each_step("no-lock-across-rm", when="ever")
+@each_step("no-lock-across-rm", reads=("locks",), when="ever")
 def no_lock_across_rm(step: Transition) -> Iterator[Mismatch]:
     """While the RM has not answered a callback, no application, queue, node or partition lock is held."""
-    if not step.after.locks:
-        return
     locks = [lock for lock in step.after.locks if lock.kind != "other"]
     # A holder that waits for another lock is a victim of that lock's holder.
     for lock in [lock for lock in locks if not lock.blocked] or locks:

@@ -25,7 +25,9 @@ def task_group_counts(app: App) -> Iterator[Mismatch]:
             keys
         ):
             subject = f"task group {name} of {app.name}"
-            yield wrong_count(subject, "task-group placeholder count", counted, len(keys), keys)
+            mismatch = wrong_count(subject, "task-group placeholder count", counted, len(keys), keys)
+            # That allowance can hide a count that is too low until some later step.
+            yield replace(mismatch, any_step=counted < len(keys))
 
 
 @for_each_app("counters")

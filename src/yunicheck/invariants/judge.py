@@ -79,4 +79,5 @@ def _changes(step: Transition) -> int:
         | (before.users is not after.users or before.groups is not after.groups) << 6
         | (before.caches is not after.caches) << 7
         | (step.rm_before.live is not step.rm.live or bool(step.messages)) << 8
+        | bool(after.locks) << 9
     )

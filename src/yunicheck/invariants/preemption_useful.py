@@ -58,7 +58,7 @@ def preemption_is_useful(step: Transition) -> Iterator[Mismatch]:
                 f"{victim.key} requires its node, but was preempted.",
             )
     for app, ask in preemptors:
-        yield from _makes_room(app, ask, state)
+        yield from _makes_room(app, ask, step)
     if not preemptors:
         yield from _over_quota(victims, state)
     # Victims cannot be told apart when two preemptions share a cycle.
@@ -66,13 +66,16 @@ def preemption_is_useful(step: Transition) -> Iterator[Mismatch]:
         yield from _were_eligible(*preemptors[0], victims, step)
 
 
-def _makes_room(app: App, ask: Allocation, state: Snapshot) -> Iterator[Mismatch]:
+def _makes_room(app: App, ask: Allocation, step: Transition) -> Iterator[Mismatch]:
+    # The same cycle may go on to place another ask, which is not the preemption's fault.
+    before, state = step.before, step.after
     kind = "required-node preemption" if ask.required_node else "queue preemption"
     node = state.nodes.get(app.reservations.get(ask.key, ""))
     if node:
         held = [each for owner in state.apps.values() for each in owner.allocations.values()]
         room = add(
-            node.available, total(each.size for each in held if each.preempted and each.node == node.name)
+            before.nodes[node.name].available,
+            total(each.size for each in held if each.preempted and each.node == node.name),
         )
         if not fits(ask.size, room):
             text = (
@@ -82,7 +85,7 @@ def _makes_room(app: App, ask: Allocation, state: Snapshot) -> Iterator[Mismatch
             yield _wrong(ask.key, kind, "too little room on the node", text)
     for path in queue_paths(app.queue):
         queue, most = state.queues[path], state.settings[path].max
-        if not within(ask.size, most, left := subtract(queue.allocated, queue.preempting)):
+        if not within(ask.size, most, left := subtract(before.queues[path].allocated, queue.preempting)):
             text = (
                 f"{ask.key} needs {show_resources(ask.size)}, but without its victims {path} still uses "
                 f"{show_resources(left)} of its {show_resources(most)}."

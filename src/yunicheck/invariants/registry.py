@@ -10,7 +10,9 @@ from ..scenario.operations import Op
 from ..scenario.snapshot import App, Crash, Message, Snapshot
 from .mismatch import Mismatch
 
-Table = Literal["partition", "nodes", "queues", "settings", "apps", "ended", "trackers", "caches", "rm"]
+Table = Literal[
+    "partition", "nodes", "queues", "settings", "apps", "ended", "trackers", "caches", "rm", "locks"
+]
 When = Literal["idle", "ever", "work-ended", "emptied"]
 
 

@@ -81,14 +81,19 @@ def _differences(kind: str, tracked: Usage, expected: Usage, step: Transition) -
             parts,
             source="its applications hold",
         )
-        if kind == "group" and any(_bound_late(app, step) for app in apps):
-            # Binding is lazy, so any step may be the one to do it.
-            mismatch = replace(mismatch, field="group tracked after a late binding", any_step=True)
+        cause = _rebinding(owner, step) if kind == "group" else None
+        if cause:
+            # Bindings are made and dropped in passing, by any step.
+            mismatch = replace(mismatch, field=f"group tracked, with a binding {cause},", any_step=True)
         yield replace(mismatch, contained=kind == "user" and mismatch.direction == "too high")
 
 
-def _bound_late(app: App, step: Transition) -> bool:
-    earlier = step.before.apps.get(app.name)
-    return bool(
-        earlier and earlier.allocations and group_of(earlier, step.before) != group_of(app, step.after)
-    )
+def _rebinding(group: str, step: Transition) -> str | None:
+    """Whether an application that held something joined or left the group in this step, reloads aside."""
+    for name, app in step.after.apps.items():
+        earlier = step.before.apps.get(name)
+        if earlier and earlier.allocations and app.allocations and step.rm.tree is step.rm_before.tree:
+            was, now = group_of(earlier, step.before), group_of(app, step.after)
+            if was != now and group in (was, now):
+                return "made late" if now == group else "dropped early"
+    return None

@@ -12,6 +12,7 @@ from .view import View
 CATCHING_UP = "catching up after the RM answers"
 """All that was queued happens in one step, so the cause cannot be told."""
 
+_ORPHANED = ", while a replacement has lost its ask"
 _CONFIRMED = {"timeout": "a timeout", "preempted": "a preemption", "replaced": "a replacement"}
 _FIXED = {
     ops.AddNode: "registration of a node",
@@ -24,6 +25,20 @@ _FIXED = {
 
 def meaning(op: ops.Op, before: Snapshot, view: View, messages: Sequence[Message] = ()) -> str:
     """Only cycles and timers need `messages`: what they mean is what they did."""
+    action = _action(op, before, view, messages)
+    return action if action is CATCHING_UP or not _replacement_lost_its_ask(before) else action + _ORPHANED
+
+
+def _replacement_lost_its_ask(state: Snapshot) -> bool:
+    for app in state.apps.values():
+        if app.placeholder:
+            for key, held in app.allocations.items():
+                if held.partner and held.placeholder and app.requests.get(held.partner, held).partner != key:
+                    return True
+    return False
+
+
+def _action(op: ops.Op, before: Snapshot, view: View, messages: Sequence[Message]) -> str:
     if isinstance(op, ops.Schedule):
         return _cycle(messages)
     if isinstance(op, ops.Ask | ops.Foreign):
@@ -99,13 +114,7 @@ def _release(op: ops.Release, before: Snapshot, view: View) -> str:
     if op.reason == "stopped":
         return f"release of {_live_role(op.key, before, view)}"
     confirmation = f"confirmation of {_CONFIRMED[op.reason]}"
-    if op.reason != live.owed:
-        return f"unasked {confirmation}"
-    app = before.apps.get(live.app)
-    held = app and app.allocations.get(op.key)
-    if app and held and held.partner and app.requests.get(held.partner, held).partner != op.key:
-        return f"{confirmation} whose ask is gone"
-    return confirmation
+    return confirmation if op.reason == live.owed else f"unasked {confirmation}"
 
 
 def _cycle(messages: Sequence[Message]) -> str:

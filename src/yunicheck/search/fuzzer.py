@@ -92,13 +92,14 @@ class Fuzzer:
         pick, chance = self._pick, self._random.random
         harvest, fatality = self._gatherer.harvest, self._unit.fatality
         moves = [move for move in MOVES if move.name in world.operations for _ in range(move.weight)]
-        cycle_next = 0.0
+        cycle_next, idle = 0.0, False
         # Bounded by tries, since there may be states in which every move is avoided.
         for _ in range(length * 10):
             if run.over or len(run.steps) >= length:
                 return
             move = _SCHEDULE if cycle_next and chance() < cycle_next else pick(moves)
-            if not move.ready(world, run.state, run.view):
+            # A cycle after one that did nothing would do nothing either.
+            if (idle and move is _SCHEDULE) or not move.ready(world, run.state, run.view):
                 cycle_next = 0.0
                 continue
             op = self._make(move, world, run)
@@ -111,6 +112,7 @@ class Fuzzer:
                 harvest.tried[intent] += 1
                 harvest.fatal[intent] += run.over
             busy = move is _SCHEDULE and (len(run.messages) > heard or run.state.nodes is not nodes)
+            idle = move is _SCHEDULE and not busy
             cycle_next = _CYCLE_AGAIN if busy else _CYCLE_AFTER.get(type(op), 0.0)
 
     def _make(self, move: Move, world: Universe, run: Run) -> ops.Op:

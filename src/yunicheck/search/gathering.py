@@ -4,20 +4,18 @@ import time
 
 from ..invariants.registry import Transition
 from ..invariants.sometimes import BY_OPERATION
+from ..rm.meaning import CATCHING_UP
 from ..run.run import Run
 from ..run.violation import Violation
-from ..scenario import operations as ops
 from ..scenario.scenario import Scenario
 from ..targets.target import Target
 from .base import also_shows
 from .differences import differing
-from .replaying import try_play
+from .replaying import try_play, without_holding
 from .work import Harvest, Sighting, Unit
 
 # A sequence that broke nothing goes to the base only to look for differences.
 _COMPARED_ONE_IN = 8
-_HOLDING = (ops.HoldRm, ops.AnswerRm, ops.ResumeRm)
-_ABOUT_HOLDING = ("no-lock-across-rm", "node-not-starved")
 
 
 class Gatherer:
@@ -52,19 +50,16 @@ class Gatherer:
 
     def _without_holding(self, run: Run) -> Run:
         """What was queued is judged in one lump. If the steps fail one by one too, that names the cause."""
-        blamed = [
-            each for each in run.violations if each.leads and each.signature.property not in _ABOUT_HOLDING
-        ]
-        if not blamed or not any(isinstance(op, ops.HoldRm) for op in run.steps):
+        last = next((each for each in reversed(run.violations) if each.leads), None)
+        crashed_meanwhile = last and last.signature.property == "no-crash" and run.state.waiting
+        if (
+            not last
+            or last.mismatch.contained
+            or not (last.signature.meaning == CATCHING_UP or crashed_meanwhile)
+        ):
             return run
-        steps = tuple(op for op in run.scenario().steps if not isinstance(op, _HOLDING))
-        plain = try_play(self._target, Scenario(steps, run.setup))
-        if plain is None or (_is_corrupt(run) and not _is_corrupt(plain)) or not plain.violations:
-            return run
-        for violation in run.violations:
-            if violation.leads and violation not in blamed:
-                self._note(run, [violation])
-        return plain
+        plain = try_play(self._target, without_holding(run.scenario()))
+        return plain if plain and _is_corrupt(plain) else run
 
     def _note(self, run: Run, found: list[Violation]) -> None:
         on_base = try_play(self._base, run.scenario(), persist=True) if self._base else None

@@ -1,7 +1,7 @@
 """Ways to make a scenario simpler. Each offers candidates; the shrinker keeps those that still fail."""
 
 from collections.abc import Callable, Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise, product
 from typing import Any
 
 from msgspec import NODEFAULT
@@ -182,6 +182,21 @@ def default_config(scenario: Scenario) -> Iterator[Scenario]:
         yield _with_config(replace(scenario, steps=tuple(steps)), DEFAULT_CONFIG)
 
 
+def without_rules(scenario: Scenario) -> Iterator[Scenario]:
+    """Each application straight into a configured leaf."""
+    config = scenario.setup.config
+    tree = read_tree(config)
+    asked = list(dict.fromkeys(op.queue for op in scenario.steps if isinstance(op, ops.AddApp)))
+    leaves = [path for path, queue in tree.queues.items() if queue.leaf]
+    plain = _with_config(scenario, _without(config, ("partitions", tree.partition, "placementrules")))
+    for homes in islice(product(leaves, repeat=len(asked)), 30 if tree.rules else 0):
+        moved = (
+            replace(op, queue=homes[asked.index(op.queue)]) if isinstance(op, ops.AddApp) else op
+            for op in plain.steps
+        )
+        yield replace(plain, steps=tuple(moved))
+
+
 def smaller_configs(scenario: Scenario) -> Iterator[Scenario]:
     """Takes one setting or queue out of every configuration at once, and then out of each alone."""
     reloads = {at: op.config for at, op in enumerate(scenario.steps) if isinstance(op, ops.Reload)}
@@ -251,4 +266,4 @@ CHEAP = (
     merged_names,
     smaller_amounts,
 )
-COSTLY = (without_two_steps, placed_at_once, roomier_without_a_step)
+COSTLY = (without_rules, without_two_steps, placed_at_once, roomier_without_a_step)

@@ -39,11 +39,17 @@ def _any_key(world: Universe, state: Snapshot, rm: View) -> object:
     return rm.live
 
 
+def _can_schedule(world: Universe, state: Snapshot, rm: View) -> bool:
+    return bool(rm.live) and (
+        state.partition.quota_preemption or any(not each.node for each in rm.live.values())
+    )
+
+
 MOVES = (
     Move("add-node", 4, node_moves.can_add, node_moves.add),
     Move("add-app", 8, app_moves.can_add, app_moves.add),
     Move("ask", 28, ask_moves.can_ask, ask_moves.ask),
-    Move("schedule", 20, lambda world, state, rm: rm.live, lambda *_: ops.Schedule()),
+    Move("schedule", 20, _can_schedule, lambda *_: ops.Schedule()),
     Move("advance", 12, _any_app, lambda world, state, rm, pick: ops.Advance(pick(world.durations))),
     Move("release", 6, _any_key, ask_moves.release),
     Move("confirm", 10, ask_moves.can_confirm, ask_moves.confirm),

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import msgspec
 from msgspec.structs import replace
@@ -49,6 +50,7 @@ class CoreTarget(Target):
         self._unanswered = 0
         self._snapshot = Snapshot()
         self._twin: CoreTarget | None = None
+        self._fresh_start = lru_cache(maxsize=512)(self._start_twin)
         self._reloads: deque[Config] = deque()
         self._refusals: list[Op] = []
 
@@ -156,9 +158,12 @@ class CoreTarget(Target):
         return step
 
     def fresh_start(self, config: Config) -> Snapshot:
+        return self._fresh_start(_encode(config))
+
+    def _start_twin(self, config: bytes) -> Snapshot:
         # The core keeps its user manager in a global, so a second one needs a second process.
         self._twin = self._twin or CoreTarget(self._driver, self._limit_s)
-        return self._twin.reset(Setup(config)).snapshot
+        return self._twin.reset(Setup(msgspec.json.decode(config))).snapshot
 
     def blocks(self) -> Sequence[Block]:
         return self._blocks
