@@ -1,0 +1,87 @@
+"""Steps per CPU second, Python's and the driver's together. The last line is JSON.
+
+core_alone replays the very requests of the fuzz run, parsed beforehand, with no snapshots and no Python.
+"""
+
+import argparse
+import json
+import subprocess
+from unittest import mock
+
+from harness import cpu_seconds
+from msgspec.structs import replace
+
+from yunicheck.search import hypothesis_search, tasks  # noqa: F401 - its import is not part of a step
+from yunicheck.search.memory import Memory
+from yunicheck.search.plan import Plan
+from yunicheck.search.work import Unit
+from yunicheck.strategies.swarm import Scope
+from yunicheck.targets.core import process
+from yunicheck.targets.spec import TargetSpec, choose_target
+
+RESET = b'{"op":"reset"'
+
+
+def search(target: TargetSpec, steps: int, /, **changes: object) -> tuple[float, list[Unit]]:
+    """As one worker and its coordinator do, in one process."""
+    with target.open() as opened:
+        memory = Memory(Plan(verb="fuzz", target=target), Scope(opened.abilities))
+    units = []
+    began = cpu_seconds()
+    while memory.total.steps < steps:
+        units.append(replace(memory.next_unit(steps - memory.total.steps, None), **changes))
+        memory.absorb(tasks.search(units[-1]))
+    tasks.close_targets()
+    return memory.total.steps / (cpu_seconds() - began), units
+
+
+def recorded(units: list[Unit]) -> list[bytes]:
+    """Runs the units again, and keeps what each driver process was sent."""
+    sent: dict[process.Process, bytearray] = {}
+    send = process.Process.send
+
+    def keep(self: process.Process, lines: bytes) -> None:
+        sent.setdefault(self, bytearray()).extend(b"" if lines.endswith(b'coverage"}\n') else lines)
+        send(self, lines)
+
+    with mock.patch.object(process.Process, "send", keep):
+        for unit in units:
+            tasks.search(unit)
+    tasks.close_targets()
+    # A process may die in its last sequence, or while tearing it down. One that only starts schedulers is
+    # there for the reload property, which is our cost and not the core's.
+    streams = [RESET.join(bytes(stream).split(RESET)[:-2]) for stream in sent.values()]
+    return [stream for stream in streams if stream.count(b"\n") > stream.count(RESET)]
+
+
+def core_alone(target: TargetSpec, streams: list[bytes]) -> float:
+    assert target.driver
+    steps, seconds = 0, 0.0
+    for stream in streams:
+        done = subprocess.run(
+            [target.driver.program, "bare"],
+            input=stream,
+            env=process.environment(),
+            capture_output=True,
+            check=True,
+        )
+        seconds += float(done.stdout)
+        steps += stream.count(b"\n") - stream.count(RESET)
+    return steps / seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--core", default="v1.8.0")
+    parser.add_argument("--steps", type=int, default=60_000)
+    options = parser.parse_args()
+    target = choose_target(options.core)
+    fuzz, units = search(target, options.steps)
+    alone = core_alone(target, recorded(units))
+    hypothesis, _ = search(target, options.steps // 10, engine="hypothesis", steps=500)
+    print(f"fuzz reaches {fuzz / alone:.2f} of the core alone")
+    print(json.dumps({"core_alone": round(alone), "fuzz": round(fuzz), "hypothesis": round(hypothesis)}))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,25 @@
+format: 1
+title: A reload does not pass a parent's properties to existing children
+jira: YUNIKORN-3285
+cause: PartitionContext.updateQueues merges the parent's properties only into queues that it creates.
+affects: v1.6.0 to v1.8.0
+shim: true
+shows:
+  - 'reload: queue preemption policy not applied'
+  - 'reload: queue preemption delay not applied'
+  - 'reload: queue priority policy not applied'
+  - 'reload: queue priority offset not applied'
+  - 'reload: queue sort policy not applied'
+  - 'reload: queue sort by priority not applied'
+  - 'reload: queue quota delay not applied'
+  - 'reload: queue backoff asks not applied'
+steps:
+  - op: reload
+    config:
+      partitions:
+        - name: default
+          queues:
+            - name: root
+              properties: {application.sort.priority: disabled}
+              queues:
+                - {name: b}

@@ -1,0 +1,25 @@
+format: 1
+title: A limit that a reload moves to a child queue is lost
+cause: ugm.Manager.UpdateConfig sets the new limits first, and clearing the old one then unlinks every idle tracker beneath it.
+affects: v1.7.0 to v1.9.0
+shim: true
+shows:
+  - 'reload: user limit lost'
+  - 'reload: group limit lost'
+config:
+  partitions:
+    - name: default
+      queues:
+        - {name: root, submitacl: '*', limits: [{limit: generated, users: [user2], maxresources: {memory: 2}}]}
+steps:
+  - op: reload
+    config:
+      partitions:
+        - name: default
+          queues:
+            - name: root
+              submitacl: '*'
+              queues:
+                - name: p
+                  queues:
+                    - {name: b, limits: [{limit: generated, users: [user2], maxresources: {memory: 1}}]}
