@@ -40,7 +40,7 @@ class Bounds(Struct, frozen=True):
     """For each application."""
     vocabulary: Universe
     queue_capacity: int = 1
-    """Of each queue between RM and core. The RM sends nothing more once one event more than this waits."""
+    """Of each queue between RM and core. The RM stops sending once one has overflowed."""
     liveness: bool = False
 
     @property

@@ -30,7 +30,8 @@ class ModelSpace:
 
     def actions(self, state: World) -> list[Op]:
         universe, model, snapshot, rm = self._universe, state.model, state.snapshot, state.rm
-        queued = len(model.requests) + len(model.node_requests) + len(model.replies[1:])
+        # The reply that the RM holds has left its queue, and a request mostly causes two replies.
+        queued = max(len(model.requests) + len(model.node_requests), len(model.replies) - 2)
         found: list[Op] = []
         for move in self._moves if queued <= self._capacity else self._quiet_moves:
             if not move.ready(universe, snapshot, rm):
