@@ -58,7 +58,7 @@ class Docket:
                 and self._hearings[signature] < hearings
             ):
                 cases.append(self._case(waiting[0], THOROUGH))
-        return cases
+        return sorted(cases, key=lambda case: case.sighting.warning)
 
     def old_news(self) -> list[Case]:
         """A catalogued bug is reported once, however many of its signatures were seen."""

@@ -9,7 +9,7 @@ from ..run.run import Run
 from ..scenario import operations as ops
 from ..scenario.errors import ConfigRejected
 from ..scenario.scenario import Scenario
-from ..strategies.choice import at_random
+from ..strategies.choice import Pick, at_random
 from ..strategies.moves import BY_NAME, MOVES, Move
 from ..strategies.swarm import draw_start
 from ..strategies.universe import Universe
@@ -21,8 +21,14 @@ from .work import Seedling, Unit
 _GROWN_SHARE = 0.5
 # Even a step that has always ended its sequence is still tried, as something else may be wrong with it.
 _MOST_AVOIDED = 0.95
-# A real scheduler cycles all the time, so what an operation makes possible is usually tried next.
-_CYCLE_AFTER = {ops.Ask: 0.5, ops.Advance: 0.6, ops.Confirm: 0.5, ops.Reload: 0.3}
+# What an operation makes possible or changes is often tried next. A real scheduler cycles all the time.
+_FOLLOW_UPS = {
+    ops.Ask: (("schedule", "schedule", "schedule", "refuse"), 0.65),
+    ops.Refuse: (("schedule",), 0.6),
+    ops.Advance: (("schedule",), 0.6),
+    ops.Confirm: (("schedule",), 0.5),
+    ops.Reload: (("add-app", "advance", "schedule"), 0.7),
+}
 _CYCLE_AGAIN = 0.6
 _SCHEDULE = BY_NAME["schedule"]
 # What these mean is known only afterwards.
@@ -73,7 +79,7 @@ class Fuzzer:
     def _open(self, world: Universe, run: Run) -> None:
         """Nothing of interest happens before there are nodes and applications."""
         for name, count in (("add-node", len(world.nodes)), ("add-app", len(world.apps))):
-            for _ in range(self._pick((count, count, count, count - 1))):
+            for _ in range(self._pick((count, count, count - 1))):
                 if not run.over:
                     run.apply(BY_NAME[name].make(world, run.state, run.view, self._pick))
 
@@ -92,15 +98,20 @@ class Fuzzer:
         pick, chance = self._pick, self._random.random
         harvest, fatality = self._gatherer.harvest, self._unit.fatality
         moves = [move for move in MOVES if move.name in world.operations for _ in range(move.weight)]
-        cycle_next, idle = 0.0, False
+        # The core waits for the RM only briefly, and any request may be the one that gets stuck behind it.
+        while_waiting = [move for move in MOVES if move.name in world.operations]
+        follow_up, odds, idle = None, 0.0, False
         # Bounded by tries, since there may be states in which every move is avoided.
         for _ in range(length * 10):
             if run.over or len(run.steps) >= length:
                 return
-            move = _SCHEDULE if cycle_next and chance() < cycle_next else pick(moves)
+            if follow_up and chance() < odds:
+                move = follow_up
+            else:
+                move = pick(while_waiting if run.state.waiting else moves)
             # A cycle after one that did nothing would do nothing either.
             if (idle and move is _SCHEDULE) or not move.ready(world, run.state, run.view):
-                cycle_next = 0.0
+                follow_up = None
                 continue
             op = self._make(move, world, run)
             intent = _intent(op, run)
@@ -113,7 +124,7 @@ class Fuzzer:
                 harvest.fatal[intent] += run.over
             busy = move is _SCHEDULE and (len(run.messages) > heard or run.state.nodes is not nodes)
             idle = move is _SCHEDULE and not busy
-            cycle_next = _CYCLE_AGAIN if busy else _CYCLE_AFTER.get(type(op), 0.0)
+            follow_up, odds = _follow_up(op, busy, world, pick)
 
     def _make(self, move: Move, world: Universe, run: Run) -> ops.Op:
         outcomes = self._target.outcomes() if move is _SCHEDULE else ()
@@ -143,6 +154,14 @@ class Fuzzer:
             seedling = Seedling(world, Scenario(tuple(steps), run.setup), new)
             self._seedlings.append(seedling)
             self._gatherer.harvest.seedlings.append(seedling)
+
+
+def _follow_up(op: ops.Op, busy_cycle: bool, world: Universe, pick: Pick) -> tuple[Move | None, float]:
+    if busy_cycle:
+        return _SCHEDULE, _CYCLE_AGAIN
+    names, odds = _FOLLOW_UPS.get(type(op), ((), 0.0))
+    name = pick(names) if names else None
+    return (BY_NAME[name], odds) if name and name in world.operations else (None, 0.0)
 
 
 def _intent(op: ops.Op, run: Run) -> str:

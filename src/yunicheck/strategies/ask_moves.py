@@ -112,4 +112,7 @@ def can_refuse(world: Universe, state: Snapshot, rm: View) -> list[str]:
 
 
 def refuse(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
-    return ops.Refuse(pick(can_refuse(world, state, rm)), pick(list(rm.nodes)))
+    key = pick(can_refuse(world, state, rm))
+    # Refusing the node where the application already is, as anti-affinity does, changes most.
+    near = [each.node for each in rm.live.values() if each.app == rm.live[key].app and each.node in rm.nodes]
+    return ops.Refuse(key, pick([*rm.nodes, *near, *near]))

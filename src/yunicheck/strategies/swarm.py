@@ -25,6 +25,8 @@ _THIRD = one_in(3)
 _ODDS = {
     "confirm": _USUALLY,
     "recover": EITHER,
+    "refuse": _THIRD,
+    "hold-rm": _THIRD,
     "release": _USUALLY,
     "reload": _THIRD,
     "gangs": EITHER,
