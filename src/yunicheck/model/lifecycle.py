@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from ..scenario.resources import NOTHING, subtract
 from ..scenario.snapshot import App, Message
 from . import queues, timers, trackers
 from .proxy import tell
@@ -47,11 +48,13 @@ def retire_ended(core: Draft) -> None:
 
 
 def discard(core: Draft, app: App) -> None:
-    """Takes an application that holds nothing out of the partition."""
+    """Takes an application that holds nothing out of the partition. A failure answers its pending asks."""
     timers.stop(core, "completing", app.name)
     timers.stop(core, "placeholder", app.name)
     trackers.forget(core, app)
     queues.remove_app(core, app)
+    if app.pending:
+        queues.book(core, app.queue, pending=subtract(NOTHING, app.pending))
     core.apps = without(core.apps, app.name)
     core.gangs = without(core.gangs, app.name)
 

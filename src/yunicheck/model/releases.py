@@ -74,10 +74,10 @@ def _wind_down(core: Draft, name: str) -> None:
         return
     if app.state == "Resuming":
         lifecycle.fire(core, name, "run")
-    elif app.state == "Failing":
+    elif app.state == "Failing" and app.allocations:
         gangs.give_up(core, name)
-        if not app.allocations:
-            lifecycle.fire(core, name, "fail")
+    elif app.state == "Failing":
+        lifecycle.fire(core, name, "fail")
 
 
 def release_all(core: Draft, op: ReleaseAll) -> None:

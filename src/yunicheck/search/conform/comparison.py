@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ...scenario.snapshot import Acl, Allocation, App, Message, Snapshot, Step, Tracker
@@ -106,4 +106,6 @@ def _differing(model: object, core: object, field: str, place: str) -> Iterator[
 
 
 def _shown(value: object) -> str:
-    return "absent" if value is None else str(to_builtins(value)) or "unset"
+    if value is None or isinstance(value, Struct):
+        return "absent" if value is None else "present"
+    return f"[{', '.join(value)}]" if isinstance(value, list | tuple) else str(value) or "unset"

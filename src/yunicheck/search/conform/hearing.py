@@ -4,6 +4,9 @@ It is the core's only if the core breaks a property in that very step, or later 
 follow from that difference. Everything else is a fault in the model.
 """
 
+import re
+from collections.abc import Iterator
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -23,6 +26,8 @@ _FORESHADOWS = {
     "apps.task_groups.timed_out": "counters: task-group placeholder count too low",
 }
 _HOLDING = (ops.HoldRm, ops.AnswerRm, ops.ResumeRm)
+_NAME = re.compile(r"\[(.*?)\]")
+_PAST_COMPLETING = ops.Advance(31)
 
 
 class Hearing(Struct, frozen=True):
@@ -38,13 +43,38 @@ class Hearing(Struct, frozen=True):
 def hear(target: Shadowed, scenario: Scenario) -> Hearing | None:
     """None if the two agree throughout. Raises ConfigRejected."""
     hearing = _hear(target, scenario)
-    if hearing and not hearing.violations and hearing.parting.meaning == CATCHING_UP:
-        # The properties take the core's word for requests that crossed its messages. One by one, they do not.
-        steps = tuple(op for op in hearing.scenario.steps if not isinstance(op, _HOLDING))
-        plain = _hear(target, replace(scenario, steps=steps))
-        if plain and plain.violations:
-            return plain
+    if hearing and not hearing.violations:
+        for steps in _plainer_forms(hearing):
+            plainer = hear(target, replace(scenario, steps=steps))
+            if plainer and plainer.violations and _concerns_the_same(plainer, hearing):
+                return plainer
     return hearing
+
+
+def _plainer_forms(hearing: Hearing) -> Iterator[tuple[ops.Op, ...]]:
+    """The same difference, without what keeps the properties from seeing its cause."""
+    steps, found = hearing.scenario.steps, hearing.parting.disagreement
+    # They take the core's word for requests that crossed its messages. One by one, they do not.
+    if any(isinstance(op, _HOLDING) for op in steps):
+        yield tuple(op for op in steps if not isinstance(op, _HOLDING))
+    # A hard gang is gone before its counts can be judged.
+    elif found.field == "apps.task_groups.timed_out" and (soft := tuple(map(_softened, steps))) != steps:
+        yield soft
+    # No snapshot shows a timer, and later work hides that release-all stopped one.
+    elif isinstance(steps[-1], ops.Advance):
+        for at, op in enumerate(steps[:-2]):
+            if isinstance(op, ops.ReleaseAll) and found.place.startswith(f"apps[{op.app}]"):
+                yield (*steps[: at + 1], _PAST_COMPLETING)
+
+
+def _concerns_the_same(plainer: Hearing, hearing: Hearing) -> bool:
+    """Other steps may meet another bug first, and that excuses nothing."""
+    first, second = (set(_NAME.findall(each.parting.disagreement.place)) for each in (plainer, hearing))
+    return hearing.parting.meaning == CATCHING_UP or not first.isdisjoint(second)
+
+
+def _softened(op: ops.Op) -> ops.Op:
+    return replace(op, gang=replace(op.gang, style="soft")) if isinstance(op, ops.AddApp) and op.gang else op
 
 
 def _hear(target: Shadowed, scenario: Scenario) -> Hearing | None:

@@ -39,6 +39,8 @@ TOPICS = (
 )
 """What a run should have compared."""
 RESERVED = "a reservation was honoured against what came after it"
+OVERTAKEN = "handlers took requests in another order while the RM was held"
+_ALLOCATION_WORK = (ops.AddApp, ops.RemoveApp, ops.ReleaseAll, ops.Ask, ops.Foreign, ops.Release)
 
 
 class Parting(Struct, frozen=True):
@@ -77,7 +79,7 @@ class Shadowed(Target):
         step = self._core.reset(setup)
         self._model = machine.start(setup, self._defects)
         self._before, self._view = step.snapshot, first_view(setup.config)
-        self._agreed = Snapshot(), Snapshot()
+        self._agreed, self._overtaking = (Snapshot(), Snapshot()), False
         self.parting, self.compared, self.topics = None, 0, Counter()
         return step
 
@@ -87,12 +89,14 @@ class Shadowed(Target):
     def apply(self, op: ops.Op) -> Step:
         step = self._core.apply(op)
         if self.parting is None:
+            self._overtaking |= self._may_overtake(op)
             found = self._follow(op, step)
             if found:
                 cause = meaning(op, self._before, self._view, step.messages)
                 self.parting = Parting(found, cause, self._omission(found, step))
             else:
                 self.compared += 1
+                self._overtaking &= step.snapshot.waiting
                 self.topics.update(_topics(op, step, self._view))
                 self._before, self._view = step.snapshot, observe(self._view, op, self._before, step)
         return step
@@ -124,14 +128,17 @@ class Shadowed(Target):
             return Disagreement("idle cycle", "the cycle's choice", _told(due), "nothing")
         return None
 
+    def _may_overtake(self, op: ops.Op) -> bool:
+        """Releases differ in which requests share a handler, so in which of these goes first."""
+        behind_removal = self._view.removing_node and isinstance(op, _ALLOCATION_WORK)
+        return self._before.waiting and (behind_removal or isinstance(op, ops.Reload))
+
     def _omission(self, found: Disagreement, core: Step) -> str:
-        if found.field != "choice":
-            return ""
+        if self._overtaking:
+            return OVERTAKEN
         outcome = choices.cycle_outcome(self._before, core.snapshot)
-        was_reserved = any(
-            app.reservations.get(outcome.key) == outcome.node for app in self._before.apps.values()
-        )
-        return RESERVED if was_reserved and not outcome.replaces else ""
+        was_reserved = any(outcome.key in app.reservations for app in self._before.apps.values())
+        return RESERVED if found.field == "choice" and was_reserved and not outcome.replaces else ""
 
 
 _BY_OPERATION: dict[type, str] = dict.fromkeys(get_args(ops.NodeOp), "node change") | {
