@@ -1,4 +1,4 @@
-"""Where the boxes and arrows of a diagram go. Rows are distances from the first box."""
+"""Where the boxes and arrows of a diagram go. Rows are distances from where nothing leads to."""
 
 import textwrap
 
@@ -39,13 +39,13 @@ class Drawing(Struct, frozen=True):
 
 
 def _rows(diagram: Diagram) -> list[list[int]]:
-    """Marked arrows go first, so the run that matters is the left column. What leads in gets a row below."""
+    """Marked arrows go first, so the run that matters is the left column."""
     arrows = sorted(diagram.arrows, key=lambda arrow: not arrow.marked)
-    rows: list[list[int]] = []
-    left = list(range(len(diagram.boxes)))
+    numbers = range(len(diagram.boxes))
+    rows = [[number for number in numbers if all(arrow.target != number for arrow in arrows)] or [0]]
+    left = [number for number in numbers if number not in rows[0]]
     while left:
-        above = rows[-1] if rows else []
-        reached = [arrow.target for arrow in arrows if arrow.source in above and arrow.target in left]
+        reached = [arrow.target for arrow in arrows if arrow.source in rows[-1] and arrow.target in left]
         rows.append(list(dict.fromkeys(reached)) or left[:1])
         left = [number for number in left if number not in rows[-1]]
     return rows

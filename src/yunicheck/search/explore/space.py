@@ -1,7 +1,9 @@
 """The model within bounds, as a space to search."""
 
+from msgspec.structs import replace
+
 from ...model import machine
-from ...scenario.operations import Op
+from ...scenario.operations import Ask, Op
 from ...strategies.moves import MOVES
 from ..world import World, first_world, next_world
 from .bounds import Bounds
@@ -40,7 +42,19 @@ class ModelSpace:
                 found += machine.outcomes(model)
             else:
                 found += every_operation(move, universe, snapshot, rm)
-        return found
+        return found + self._under_other_keys(found, state)
+
+    def _under_other_keys(self, found: list[Op], state: World) -> list[Op]:
+        """The generators take the first unused key. Symmetry is sound only if no name is preferred."""
+        more: list[Op] = []
+        for op in found:
+            if isinstance(op, Ask) and op.key not in state.rm.live:
+                app = state.snapshot.apps.get(op.app)
+                for key in (f"{op.app}-{suffix}" for suffix in self._universe.keys):
+                    unused = key != op.key and key not in state.rm.live and not (app and key in app.requests)
+                    if unused and (other := replace(op, key=key)) not in found:
+                        more.append(other)
+        return more
 
     def apply(self, state: World, action: Op) -> World:
         return next_world(state, action)
