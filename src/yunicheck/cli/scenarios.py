@@ -52,7 +52,7 @@ def replay(
     with common.reporting_failure(
         folder, "replay", ", ".join(f"core {each}" for each in cores or ()) or "model"
     ):
-        targets = [common.target_from(core, defects) for core in dict.fromkeys(cores or [None])]
+        targets = [common.target_from(core, defects) for core in (dict.fromkeys(cores) if cores else [None])]
         result = replaying.replay(named, targets, common.base_from(base, targets[0]), catalogue)
     common.finish(result, folder)
 

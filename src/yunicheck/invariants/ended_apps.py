@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator
 
-from ..scenario.snapshot import Snapshot
+from ..scenario.snapshot import ENDED_STATES, Snapshot
 from .mismatch import Mismatch
 from .registry import always
 
 
 @always("app-state", reads=("ended",))
 def ended_holds_nothing(state: Snapshot) -> Iterator[Mismatch]:
-    """An application that has ended holds nothing."""
+    """An application that has ended holds nothing, and only such a one is put aside as ended."""
     for name, app in state.ended.items():
+        if app.state not in ENDED_STATES:
+            text = f"{name} is {app.state}, but the partition has put it among the ended applications."
+            yield Mismatch(
+                f"application {name}", "live application", "put aside as ended", text, any_step=True
+            )
         for what, keys in (("an allocation", app.allocations), ("a reservation", app.reservations)):
             if keys:
                 text = f"{name} is {app.state}, but still holds {what}: {', '.join(keys)}."

@@ -93,7 +93,8 @@ def _within_limits(ask: Allocation, app: App, step: Transition) -> Iterator[Mism
         due := step.rm.tree.group_for(app.groups, app.queue)
     ):
         text = f"{app.name} is charged to group {bound}, but the limits select {due}."
-        yield Mismatch(f"application {app.name}", "group binding", "wrong", text)
+        direction = "wrong for a name used before" if app.name in state.ended else "wrong"
+        yield Mismatch(f"application {app.name}", "group binding", direction, text)
 
 
 def _may_start(app: App, step: Transition) -> Iterator[Mismatch]:

@@ -24,6 +24,9 @@ def allocations_are_on_their_nodes(state: Snapshot) -> Iterator[Mismatch]:
             if node is None or key not in node.allocations:
                 text = f"{app.name} has {key} on {allocation.node or 'no node'}, but it is not there."
                 yield Mismatch(f"allocation {key}", "allocation on its node", "missing", text)
+            if allocation.placeholder and allocation.partner in app.allocations:
+                text = f"{allocation.partner} is placed, but is still to replace {key}."
+                yield Mismatch(f"allocation {allocation.partner}", "allocation", "placed and replacing", text)
     for name, node in nodes.items():
         for key, tenant in node.allocations.items():
             if not tenant.app:

@@ -50,7 +50,8 @@ def tracker_usage(step: Transition) -> Iterator[Mismatch]:
         if app.allocations:
             held = _held(app)
             _charge(users, app.user, app, held)
-            if state.groups and (group := group_of(app, state)):
+            # A binding may outlive its group's last limit, and with that the group's tracker.
+            if state.groups and (group := group_of(app, state)) and group in state.groups:
                 _charge(groups, group, app, held)
     tracked = _tracked(state.users)
     if tracked != users:

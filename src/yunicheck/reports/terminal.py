@@ -141,24 +141,28 @@ def _print_story(console: Console, finding: Finding) -> None:
 
 
 def _print_others(console: Console, findings: list[Finding], result: Result) -> None:
+    """A line each. Catalogued bugs are there on every run, so they share one."""
+    catalogued = [each for each in findings if each.bug and each.status != "new"]
     rows = [
         [
             plain(
                 each.status + " warning" * (each.severity == "warning"),
                 "red" if result.fails_on(each) else "dim",
             ),
-            plain(each.jira or each.bug or each.file, "dim"),
-            plain(
-                str(each.signature)
-                if not each.bug or not each.origin
-                else f"{each.signature.property}: {each.scenario.title or each.signature.summary()}"
-            ),
+            plain(str(each.signature)),
+            plain(each.file, "dim"),
         ]
         for each in findings
+        if each not in catalogued
     ]
     if rows:
         print_grid(console, rows)
         say(console)
+    if catalogued:
+        ids = sorted({each.jira for each in catalogued if each.jira})
+        others = len({each.bug for each in catalogued if not each.jira})
+        names = ", ".join([*ids, *([f"{others} without a JIRA id"] if others else [])])
+        say(console, f"Catalogued bugs that it has: {names}.", "dim")
 
 
 def _print_replayed(console: Console, result: Result) -> None:

@@ -158,7 +158,7 @@ class Run:
         news.sort(key=lambda each: (each[1].warning, each[1].contained))
         cause = meaning(step.op, step.before, step.rm_before, step.messages)
         corrupts = not all(mismatch.contained for _, mismatch in news)
-        signatures = set()
+        signatures: set[Signature] = set()
         for name, mismatch in news:
             signature = Signature(
                 name, mismatch.field, mismatch.direction, "" if mismatch.any_step else cause, mismatch.where

@@ -11,13 +11,13 @@ from ..scenario.config import read_tree
 from ..scenario.scenario import Setup
 from ..strategies.swarm import Scope
 from . import coverage, tasks
-from .base import shows_on_base
+from .catalogue_pass import catalogue_pass
 from .docket import Docket
-from .known import Known, replay_catalogue
+from .known import Known
 from .memory import Memory
 from .plan import Listener, Plan
 from .result import Result
-from .work import Harvest, Sighting
+from .work import Harvest
 from .workers import local_workers
 
 # Units are taken back in the order they were handed out, which is what makes a run repeatable. A few for each
@@ -34,7 +34,10 @@ class _Campaign:
     def __init__(self, plan: Plan, listener: Listener) -> None:
         self._plan, self._listener = plan, listener
         self._result = Result(
-            verb=plan.verb, target=plan.target.label, base=plan.base and plan.base.label, seed=plan.seed
+            verb=plan.verb,
+            target=plan.target.label,
+            base=plan.base.label if plan.base else None,
+            seed=plan.seed,
         )
         self._result.notes += dict.fromkeys([*plan.target.notes, *(plan.base.notes if plan.base else ())])
         self._docket = Docket(plan, Known(), listener)
@@ -64,40 +67,10 @@ class _Campaign:
         return result
 
     def _replay_catalogue(self) -> None:
-        plan, result = self._plan, self._result
-        self._listener.progress("Replaying the catalogue", None, f"{len(plan.catalogue)} scenarios")
-        with plan.target.open() as target:
-            known = replay_catalogue(plan.catalogue, target, plan.target, self._memory.total.covered)
-        self._docket = docket = Docket(plan, known, self._listener)
-        result.notes += [f"Skipped {each}" for each in known.skipped]
-        result.stale = [str(entry.path) for entry in known.absent if not entry.built_in]
-        with (plan.base or plan.target).open() as base:
-            if plan.base:
-                before = replay_catalogue(
-                    [e for e in plan.catalogue if e.built_in or e in known.absent], base, plan.base, set()
-                )
-                docket.saw_on_base(finding.signature for finding in before.findings)
-                result.fixed = [
-                    f"{entry.label}: {entry.scenario.title}".removesuffix(": ")
-                    for entry, _ in before.present
-                    if entry in known.absent
-                    and not any(
-                        each.origin == entry.name
-                        and each.violation.leads
-                        and not known.entry_for(each.signature)
-                        for each in known.findings
-                    )
-                ]
-            # A bug's own scenario first, so that it is the one that reports it.
-            for finding in sorted(known.findings, key=lambda each: known.labelled(each).bug != each.origin):
-                old = bool(plan.base) and shows_on_base(base, finding.scenario, finding.violation)
-                if old or (plan.base is None and known.entry_for(finding.signature)):
-                    if plan.verb == "check":
-                        docket.record(replace(finding, status="pre-existing") if old else finding)
-                else:
-                    docket.file(
-                        Sighting(finding.signature, finding.shown_by(), warning=finding.severity == "warning")
-                    )
+        plan = self._plan
+        if plan.catalogue:
+            self._listener.progress("Replaying the catalogue", None, f"{len(plan.catalogue)} scenarios")
+            self._docket = catalogue_pass(plan, self._listener, self._result, self._memory.total.covered)
 
     def _stopped(self) -> bool:
         return self._plan.fail_fast and any(map(self._result.fails_on, self._docket.findings.values()))

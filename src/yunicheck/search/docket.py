@@ -67,7 +67,7 @@ class Docket:
         for signature, sighting in self._old.items():
             entry = self._known.entry_for(signature)
             if (signature, False) not in self.findings and not (entry and entry.name in reported):
-                reported.add(entry and entry.name)
+                reported.add(entry.name if entry else None)
                 cases.append(self._case(sighting, _BRIEF))
         return cases
 

@@ -1,5 +1,6 @@
 """The fast search: a plain random walk over the moves, which also grows earlier walks that reached something."""
 
+from itertools import groupby
 from random import Random
 
 from ..invariants.registry import Transition
@@ -10,7 +11,7 @@ from ..scenario import operations as ops
 from ..scenario.errors import ConfigRejected
 from ..scenario.scenario import Scenario
 from ..strategies.choice import Pick, at_random
-from ..strategies.moves import BY_NAME, MOVES, Move
+from ..strategies.moves import BY_NAME, MOVES, NEEDS_CONTEXT, Move, still_possible
 from ..strategies.swarm import draw_start
 from ..strategies.universe import Universe
 from ..targets.target import Target
@@ -30,7 +31,7 @@ _FOLLOW_UPS = {
     ops.Reload: (("add-app", "advance", "schedule"), 0.7),
 }
 _CYCLE_AGAIN = 0.6
-_SCHEDULE = BY_NAME["schedule"]
+_SCHEDULE, _RESUME = BY_NAME["schedule"], BY_NAME["resume-rm"]
 # What these mean is known only afterwards.
 _UNAVOIDABLE = (ops.Schedule, ops.Advance, ops.ResumeRm, ops.AnswerRm)
 
@@ -63,7 +64,7 @@ class Fuzzer:
             parent = self._pick(self._seedlings)
             world = parent.world
             run = self._run = Run(self._target, parent.scenario.setup, watch=self._watch)
-            run.apply_all(self._mutated(parent.scenario.steps)[:most])
+            self._regrow(world, run, self._mutated(parent.scenario.steps)[:most])
             wanted = len(run.steps) + source.randint(length // 6, length * 2 // 3)
         else:
             world, setup = draw_start(self._unit.scope, self._pick)
@@ -94,21 +95,29 @@ class Fuzzer:
                     kept.insert(source.randint(0, len(kept)), moved)
         return kept
 
+    @staticmethod
+    def _regrow(world: Universe, run: Run, steps: list[ops.Op]) -> None:
+        for guarded, stretch in groupby(steps, lambda op: isinstance(op, NEEDS_CONTEXT)):
+            if not guarded:
+                run.apply_all(list(stretch))
+                continue
+            for op in stretch:
+                if still_possible(op, world, run.view):
+                    run.apply(op)
+
     def _walk(self, world: Universe, run: Run, length: int) -> None:
         pick, chance = self._pick, self._random.random
         harvest, fatality = self._gatherer.harvest, self._unit.fatality
         moves = [move for move in MOVES if move.name in world.operations for _ in range(move.weight)]
         # The core waits for the RM only briefly, and any request may be the one that gets stuck behind it.
-        while_waiting = [move for move in MOVES if move.name in world.operations]
+        while_waiting = [move for move in MOVES if move.name in world.operations] + [_RESUME] * 3
         follow_up, odds, idle = None, 0.0, False
         # Bounded by tries, since there may be states in which every move is avoided.
         for _ in range(length * 10):
             if run.over or len(run.steps) >= length:
                 return
-            if follow_up and chance() < odds:
-                move = follow_up
-            else:
-                move = pick(while_waiting if run.state.waiting else moves)
+            choices = while_waiting if run.state.waiting else moves
+            move = follow_up if follow_up and chance() < odds else pick(choices)
             # A cycle after one that did nothing would do nothing either.
             if (idle and move is _SCHEDULE) or not move.ready(world, run.state, run.view):
                 follow_up = None

@@ -11,7 +11,8 @@ from ..scenario.scenario import Scenario
 from ..targets.target import Target
 from .base import also_shows
 from .differences import differing
-from .replaying import try_play, without_holding
+from .replaying import try_play
+from .unqueueing import without_holding
 from .work import Harvest, Sighting, Unit
 
 # A sequence that broke nothing goes to the base only to look for differences.

@@ -58,4 +58,4 @@ def search_with_hypothesis(unit: Unit, chosen: Target, gatherer: Gatherer) -> No
         verbosity=hypothesis.Verbosity.quiet,
     )
     with suppress(_BudgetSpent):
-        run_state_machine_as_test(hypothesis.seed(unit.seed)(Searching), settings=settings)  # type: ignore[no-untyped-call]
+        run_state_machine_as_test(hypothesis.seed(unit.seed)(Searching), settings=settings)

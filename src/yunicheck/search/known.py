@@ -38,15 +38,17 @@ class Known(Struct):
         return replace(finding, status="known", bug=entry.name, jira=entry.scenario.jira)
 
 
-def replay_catalogue(entries: Sequence[Entry], target: Target, spec: TargetSpec, covered: set[int]) -> Known:
-    """Adds the blocks that it reaches to `covered`."""
+def replay_catalogue(
+    entries: Sequence[Entry], target: Target, spec: TargetSpec, covered: set[int], *, strict: bool = True
+) -> Known:
+    """Adds the blocks that it reaches to `covered`. If `strict`, a user's invalid entry raises BadInput."""
     known = Known()
     for entry in entries:
         try:
             run = play(target, entry.scenario, persist=True, record=True)
         except (ConfigRejected, RequirementMissed, LacksOperation) as error:
             # Ours are written for every version, and an old one may lack a setting or an operation.
-            if entry.built_in:
+            if entry.built_in or not strict:
                 continue
             if not isinstance(error, LacksOperation):
                 raise BadInput(f"{entry.path}: {error}") from error

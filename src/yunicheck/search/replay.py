@@ -79,7 +79,9 @@ def replay(
     catalogue: Sequence[Entry] = (),
 ) -> Result:
     began = time.monotonic()
-    result = Result(verb="replay", target=", ".join(each.label for each in targets), base=base and base.label)
+    result = Result(
+        verb="replay", target=", ".join(each.label for each in targets), base=base.label if base else None
+    )
     result.notes += dict.fromkeys(note for target in targets for note in target.notes)
     try:
         for target in targets:

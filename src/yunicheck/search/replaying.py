@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from ..run.run import LacksOperation, RequirementMissed, Run, play
 from ..run.violation import Signature, Violation
-from ..scenario import operations as ops
 from ..scenario.errors import ConfigRejected
 from ..scenario.plain_yaml import parse_document
 from ..scenario.reader import to_scenario
@@ -67,8 +66,3 @@ def keeps(target: Target, signature: Signature) -> Callable[[Scenario], Scenario
         return replace(scenario, steps=run.scenario(violation).steps) if run and violation else None
 
     return shown
-
-
-def without_holding(scenario: Scenario) -> Scenario:
-    holding = (ops.HoldRm, ops.AnswerRm, ops.ResumeRm)
-    return replace(scenario, steps=tuple(op for op in scenario.steps if not isinstance(op, holding)))

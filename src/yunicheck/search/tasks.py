@@ -12,9 +12,10 @@ from .base import also_shows, is_old, shows_in_any_order
 from .differences import Aspect, shortest
 from .fuzzer import Fuzzer
 from .gathering import Gatherer
-from .replaying import keeps, leading, reproduce, try_play, without_holding
+from .replaying import keeps, leading, reproduce, try_play
 from .result import Difference, Finding
 from .shrink import THOROUGH, Accept, shrink
+from .unqueueing import one_at_a_time
 from .work import Harvest, Sighting, Unit
 
 _open: dict[tuple[str, TargetSpec], Target] = {}
@@ -71,7 +72,7 @@ def settle(case: Case) -> Finding | None:
         if not old and try_play(base, sighting.scenario, drain=False):
             accept = _keeps_new(target, base, signature)
     small = shrink(sighting.scenario, accept, case.tries)
-    if signature.meaning == CATCHING_UP and (plainer := _without_the_queue(target, small, signature)):
+    if signature.meaning == CATCHING_UP and (plainer := one_at_a_time(target, small, signature)):
         return settle(replace(case, sighting=replace(plainer, on_base=old)))
     finding = reproduce(case.target, small, signature)
     if finding is None:
@@ -80,19 +81,6 @@ def settle(case: Case) -> Finding | None:
     return replace(
         finding, status="pre-existing" if old else "new", found_in_steps=len(sighting.scenario.steps)
     )
-
-
-def _without_the_queue(target: Target, scenario: Scenario, signature: Signature) -> Sighting | None:
-    """Once shrunk, steps that queued behind the RM may turn out to fail by themselves."""
-    run = try_play(target, without_holding(scenario))
-    for violation in run.violations if run else ():
-        if (
-            run
-            and violation.leads
-            and (violation.signature.property == signature.property or not violation.mismatch.contained)
-        ):
-            return Sighting(violation.signature, run.scenario(violation))
-    return None
 
 
 def _keeps_new(target: Target, base: Target, signature: Signature) -> Accept:

@@ -44,7 +44,7 @@ def _queue(world: Universe, state: Snapshot, rm: View, pick: Pick) -> str:
 
 def _tags(world: Universe, rm: View, queue: str, pick: Pick) -> dict[str, str]:
     tags = {name: queue.rpartition(".")[2] for name in _tags_read(list(rm.tree.rules))}
-    if "tags" in world.traits and rm.tree.rules and pick(EITHER):
+    if "tags" in world.traits and len(rm.tree.rules) > 0 and pick(EITHER):
         # The shim passes a namespace's annotations on in this way, for queues that rules create.
         amounts = {kind: str(write_quantity(kind, unit * 4)) for kind, unit in world.units.items()}
         setting, value = pick((("quota", amounts), ("guaranteed", amounts), ("maxapps", 1)))

@@ -35,11 +35,13 @@ def recover(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
     waiting = (
         [each.request for each in rm.live.values() if not each.node] if "repeats" in world.traits else []
     )
-    if waiting and pick(SOMETIMES):
+    if len(waiting) > 0 and pick(SOMETIMES):
         # Something else bound a pod that was waiting.
         return as_it_stands(Live(pick(waiting), node))
     fields = _new_ask(world, state, rm, pick)
-    return ops.Recover(**fields | ({"required_node": node} if fields.get("required_node") else {}), node=node)
+    if "required_node" in fields:
+        fields["required_node"] = node
+    return ops.Recover(**fields, node=node)
 
 
 def _new_ask(world: Universe, state: Snapshot, rm: View, pick: Pick) -> dict[str, Any]:

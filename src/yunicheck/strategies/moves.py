@@ -77,3 +77,18 @@ BY_NAME = {move.name: move for move in MOVES}
 
 def possible(world: Universe, state: Snapshot, rm: View) -> list[Move]:
     return [move for move in MOVES if move.name in world.operations and move.ready(world, state, rm)]
+
+
+NEEDS_CONTEXT = (ops.Foreign, ops.Release)
+"""The operations that `still_possible` may refuse."""
+
+
+def still_possible(op: ops.Op, world: Universe, rm: View) -> bool:
+    """Whether an operation that was made in another state could be made in this one, or is at least harmless."""
+    live = rm.live.get(op.key) if isinstance(op, NEEDS_CONTEXT) else None
+    if live is None:
+        return True
+    if isinstance(op, ops.Release):
+        return not (world.profile == "shim" and live.owed) if op.reason == "stopped" else bool(live.node)
+    # A pod does not move.
+    return False

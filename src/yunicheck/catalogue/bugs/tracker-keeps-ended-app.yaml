@@ -1,9 +1,10 @@
 format: 1
 title: An application whose last work is a pending ask keeps a slot of its user's limit
-cause: Only the removal of an allocation takes an application out of the trackers, and only if nothing is pending then.
+cause: Only the removal of an allocation takes an application out of the trackers, and only if nothing is pending then. Its group binding stays too, and passes to the next application of that name.
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
+  - 'limits: group binding wrong for a name used before after cycle that places an ask'
   - 'counters: user running count too high'
   - 'counters: user running count too high under an application limit'
   - 'counters: group running count too high'

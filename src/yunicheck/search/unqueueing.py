@@ -1,0 +1,65 @@
+"""Steps that queue behind a held RM are judged in one lump, which hides which of them did the harm.
+
+If they also fail one at a time, in some order that the core's queues could have given them, that is the
+plainer finding.
+"""
+
+from collections.abc import Iterator
+from itertools import islice, permutations
+
+from msgspec.structs import replace
+
+from ..run.violation import Signature
+from ..scenario import operations as ops
+from ..scenario.scenario import Scenario
+from ..targets.target import Target
+from .replaying import try_play
+from .work import Sighting
+
+_HOLDING = (ops.HoldRm, ops.AnswerRm, ops.ResumeRm)
+_ORDERS = 720
+
+
+def without_holding(scenario: Scenario) -> Scenario:
+    return replace(scenario, steps=tuple(op for op in scenario.steps if not isinstance(op, _HOLDING)))
+
+
+def one_at_a_time(target: Target, scenario: Scenario, signature: Signature) -> Sighting | None:
+    """For a scenario that is already shrunk."""
+    for plain in islice(_orders(target, scenario), _ORDERS):
+        run = try_play(target, plain, drain=False)
+        for each in run.violations if run else ():
+            alike = (each.signature.property, each.signature.field) == (signature.property, signature.field)
+            if run and each.leads and (alike or not each.mismatch.contained):
+                return Sighting(each.signature, run.scenario(each), warning=each.mismatch.warning)
+    return None
+
+
+def _orders(target: Target, scenario: Scenario) -> Iterator[Scenario]:
+    yield without_holding(scenario)
+    run = try_play(target, scenario, record=True, drain=False)
+    # As requests: what the RM sent must not change with the order.
+    sent = [
+        (moment.before.waiting, each) for moment in (run.trace if run else ()) for each in moment.requests
+    ]
+    last = max((at for at, (waiting, _) in enumerate(sent) if not waiting), default=-1) + 1
+    before = [each for _, each in sent[:last] if not isinstance(each, _HOLDING)]
+    queued = [each for _, each in sent[last:] if not isinstance(each, _HOLDING)]
+    for order in islice(permutations(range(len(queued))), _ORDERS * 10):
+        if _keeps_each_queue_in_order(queued, order):
+            yield replace(scenario, steps=(*before, *(queued[at] for at in order)))
+
+
+def _queue_of(op: ops.Op) -> str:
+    if isinstance(op, ops.NodeOp):
+        return "nodes"
+    # The clock, the cycle and reloads each have their own way in.
+    return ops.name_of(op) if isinstance(op, ops.Advance | ops.Schedule | ops.Reload) else "allocations"
+
+
+def _keeps_each_queue_in_order(queued: list[ops.Op], order: tuple[int, ...]) -> bool:
+    return all(
+        earlier < later or _queue_of(queued[earlier]) != _queue_of(queued[later])
+        for position, earlier in enumerate(order)
+        for later in order[position + 1 :]
+    )
