@@ -11,7 +11,7 @@ import typer
 
 from ..reports.terminal import new_console, say
 from ..scenario.errors import BadInput, CannotRun
-from . import conform, explore, prove, scenarios, searching
+from . import bisecting, conform, explore, exporting, prove, scenarios, searching
 from .common import INTERRUPTED
 
 app = typer.Typer(
@@ -35,6 +35,8 @@ _verb("check", searching.search, searching.CHECK_HELP)
 _verb("fuzz", searching.search, searching.FUZZ_HELP)
 _verb("replay", scenarios.replay)
 _verb("shrink", scenarios.shrink)
+_verb("bisect", bisecting.bisect)
+_verb("export", exporting.export)
 _verb("explore", explore.explore)
 _verb("prove", prove.prove)
 _verb("conform", conform.conform)

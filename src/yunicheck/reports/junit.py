@@ -19,7 +19,7 @@ def render(result: Result, out: Path) -> str:
     suite.add_testcases(list(_cases(result, out)))
     document = JUnitXml("yunicheck")
     document.add_testsuite(suite)
-    document.update_statistics()
+    document.update_statistics()  # type: ignore[no-untyped-call]
     # junitparser itself writes only to a file, and in place.
     return ElementTree.tostring(document._elem, "unicode", xml_declaration=True) + "\n"
 

@@ -24,6 +24,7 @@ function show(finding, wanted) {
 }
 
 for (const finding of document.querySelectorAll(".finding")) {
+  if (finding.open) show(finding, positionOf(finding));
   finding.addEventListener("toggle", () => {
     if (!finding.open) return;
     active = finding;

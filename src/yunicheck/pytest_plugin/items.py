@@ -1,0 +1,76 @@
+"""A scenario file as a test."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+from ..reports.text import story_text, visible
+from ..scenario.errors import BadInput, CannotRun
+from ..scenario.reader import load_scenario
+from ..search.replay import Named, run_named
+from ..search.replaying import findings_of
+from ..search.result import Finding
+from ..targets.spec import TargetSpec, choose_target
+
+_CHOSEN = pytest.StashKey[TargetSpec | str]()
+
+
+class ScenarioWarning(UserWarning):
+    """A finding that `yunicheck replay` would not fail on either."""
+
+
+def chosen_target(config: pytest.Config) -> TargetSpec:
+    """Built once. If that fails, so does each test that needs it: a skip would pass for green."""
+    if _CHOSEN not in config.stash:
+        try:
+            config.stash[_CHOSEN] = choose_target(_core(config), config.getoption("yunicheck_defect"))
+        except (BadInput, CannotRun) as error:
+            config.stash[_CHOSEN] = str(error)
+    chosen = config.stash[_CHOSEN]
+    if isinstance(chosen, str):
+        pytest.fail(chosen, pytrace=False)
+    return chosen
+
+
+def _core(config: pytest.Config) -> str | None:
+    given: str | None = config.getoption("yunicheck_core")
+    if given is not None:
+        return given
+    configured: str = config.getini("yunicheck_core")
+    # A path in the configuration file starts from that file, wherever pytest is run.
+    return str(config.rootpath / configured) if configured.startswith(".") else configured or None
+
+
+class ScenarioFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        yield ScenarioItem.from_parent(self, name=self.path.stem)
+
+
+class ScenarioItem(pytest.Item):
+    def runtest(self) -> None:
+        problems = self._problems()
+        if problems:
+            pytest.fail("\n\n".join(problems), pytrace=False)
+
+    def _problems(self) -> list[str]:
+        target = chosen_target(self.config)
+        try:
+            named = Named(self.path.name, load_scenario(self.path))
+            findings = findings_of(run_named(named, target), named.scenario, target)
+        except (BadInput, CannotRun) as error:
+            return [visible(str(error), "\n")]
+        for each in findings:
+            if each.severity == "warning":
+                self.warn(
+                    ScenarioWarning(visible(f"{each.signature.property}: {each.violation.mismatch.text}"))
+                )
+        return [_told(each) for each in findings if each.severity == "error"]
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"scenario {self.name}"
+
+
+def _told(finding: Finding) -> str:
+    headline = f"{finding.signature.property} on {finding.target.label}: {finding.violation.mismatch.text}"
+    return f"{visible(headline)}\n\n{story_text(finding)}"
