@@ -81,7 +81,7 @@ def test_a_channel_can_be_made_to_fill(core):
     story = scenario("hold-rm", *(f"add-app, app: a{n}, queue: root.a" for n in range(4)))
     assert broken(core, story) == []
     [dropped] = broken(core, replace(story, setup=replace(story.setup, channel_capacity=1)))
-    assert dropped.startswith("no-crash: panic in rmproxy.enqueueAndCheckFull")
+    assert dropped.startswith("no-crash: DPanic in rmproxy.enqueueAndCheckFull")
 
 
 def test_a_rejected_configuration_gives_yunikorns_reason(core):

@@ -31,6 +31,7 @@ _FOLLOW_UPS = {
     ops.Reload: (("add-app", "advance", "schedule"), 0.7),
 }
 _CYCLE_AGAIN = 0.6
+_TEARING_DOWN = ("remove-node", "remove-app", "release-all", "release", "resize-node", "resize", "advance")
 _SCHEDULE, _RESUME = BY_NAME["schedule"], BY_NAME["resume-rm"]
 # What these mean is known only afterwards.
 _UNAVOIDABLE = (ops.Schedule, ops.Advance, ops.ResumeRm, ops.AnswerRm)
@@ -46,6 +47,7 @@ class Fuzzer:
         self._reached: set[int] = set()
         self._reached_at = 0
         self._run: Run | None = None
+        self._finales = [BY_NAME[name] for name in _TEARING_DOWN if name in unit.scope.operations]
 
     def search(self) -> None:
         while left := self._gatherer.steps_left():
@@ -71,7 +73,10 @@ class Fuzzer:
             run = self._run = Run(self._target, setup, watch=self._watch)
             self._open(world, run)
             wanted = source.randint(length // 2, length * 3 // 2)
-        self._walk(world, run, min(wanted, most))
+        moves = [move for move in MOVES if move.name in world.operations for _ in range(move.weight)]
+        self._walk(world, run, min(wanted, most), moves)
+        # The state is at its richest, and about to be drained. What tears down costs nothing here.
+        self._walk(world, run, min(len(run.steps) + source.randrange(3), most), self._finales)
         walked, sound = len(run.steps), not run.over
         self._run = None
         run.drain()
@@ -105,10 +110,9 @@ class Fuzzer:
                 if still_possible(op, world, run.view):
                     run.apply(op)
 
-    def _walk(self, world: Universe, run: Run, length: int) -> None:
+    def _walk(self, world: Universe, run: Run, length: int, moves: list[Move]) -> None:
         pick, chance = self._pick, self._random.random
         harvest, fatality = self._gatherer.harvest, self._unit.fatality
-        moves = [move for move in MOVES if move.name in world.operations for _ in range(move.weight)]
         # The core waits for the RM only briefly, and any request may be the one that gets stuck behind it.
         while_waiting = [move for move in MOVES if move.name in world.operations] + [_RESUME] * 3
         follow_up, odds, idle = None, 0.0, False

@@ -65,6 +65,10 @@ class Scope(Struct, frozen=True):
     """The user's own. It is then never reloaded."""
     swarm: bool = True
 
+    @property
+    def operations(self) -> frozenset[str]:
+        return self.abilities.operations - ({"reload"} if self.config else set())
+
 
 def draw_start(scope: Scope, pick: Pick) -> tuple[Universe, Setup]:
     world = _vocabulary(scope, pick)
@@ -78,7 +82,7 @@ def _vocabulary(scope: Scope, pick: Pick) -> Universe:
     def is_in(name: str) -> bool:
         return not scope.swarm or pick(_ODDS.get(name, SOMETIMES))
 
-    offered = scope.abilities.operations - ({"reload"} if scope.config else set())
+    offered = scope.operations
     operations = {name for name in BY_NAME if name in offered and (name in _BASICS or is_in(name))}
     if "drain-node" in operations:
         operations |= {"undrain-node"} & offered

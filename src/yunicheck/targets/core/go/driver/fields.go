@@ -39,7 +39,7 @@ var (
 	partitionPreemption      = required[bool](partitionType, "preemptionEnabled")
 	partitionQuotaPreemption = optional[bool](partitionType, "quotaPreemptionEnabled")
 
-	collectionNodes = required[table](reflect.TypeOf(objects.NewNodeCollection("")).Elem(), "nodes")
+	collectionNodes = required[table](collectionType(), "nodes")
 	nodeOfEntry     = required[pointer](collectionNodes.target(), "node")
 )
 
@@ -57,6 +57,12 @@ var (
 	reservationNode = required[pointer](nodeReservations.target(), "node")
 	reservationAsk  = required[pointer](nodeReservations.target(), reservedAskField())
 )
+
+func collectionType() reflect.Type {
+	// Making a collection logs, and the first line logged decides which logger the core keeps.
+	installLogger()
+	return reflect.TypeOf(objects.NewNodeCollection("")).Elem()
+}
 
 // The field was renamed when asks and allocations became one type.
 func reservedAskField() string {

@@ -22,7 +22,6 @@ func Main() {
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(memoryLimit)
-	installLogger()
 	loadBlocks()
 	switch os.Args[1] {
 	case "describe":
