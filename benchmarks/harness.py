@@ -9,6 +9,14 @@ import time
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
+from yunicheck.search import tasks
+from yunicheck.search.memory import Memory
+from yunicheck.search.plan import Plan
+from yunicheck.search.work import Harvest, Unit
+from yunicheck.strategies.swarm import Scope
+
 
 def cpu_seconds() -> float:
     """Of this process, and of the drivers that it has closed."""
@@ -26,3 +34,16 @@ def yunicheck(*arguments: object, out: Path | None = None) -> dict[str, Any]:
             sys.exit(done.stderr)
         result: dict[str, Any] = json.loads((folder / "result.json").read_text("utf-8"))
     return result | {"status": done.returncode, "wall_s": time.monotonic() - began}
+
+
+def search_here(plan: Plan, steps: int, /, **changes: object) -> tuple[Harvest, list[Unit], float]:
+    """As one worker and its coordinator do, in this process. Gives the total, the units and the CPU seconds."""
+    with plan.target.open() as opened:
+        memory = Memory(plan, Scope(opened.abilities, swarm=plan.swarm))
+    units = []
+    began = cpu_seconds()
+    while memory.total.steps < steps:
+        units.append(replace(memory.next_unit(steps - memory.total.steps, None), **changes))
+        memory.absorb(tasks.search(units[-1]))
+    tasks.close_targets()
+    return memory.total, units, cpu_seconds() - began

@@ -8,14 +8,11 @@ import json
 import subprocess
 from unittest import mock
 
-from harness import cpu_seconds
-from msgspec.structs import replace
+from harness import search_here
 
 from yunicheck.search import hypothesis_search, tasks  # noqa: F401 - its import is not part of a step
-from yunicheck.search.memory import Memory
 from yunicheck.search.plan import Plan
 from yunicheck.search.work import Unit
-from yunicheck.strategies.swarm import Scope
 from yunicheck.targets.core import process
 from yunicheck.targets.spec import TargetSpec, choose_target
 
@@ -23,16 +20,8 @@ RESET = b'{"op":"reset"'
 
 
 def search(target: TargetSpec, steps: int, /, **changes: object) -> tuple[float, list[Unit]]:
-    """As one worker and its coordinator do, in one process."""
-    with target.open() as opened:
-        memory = Memory(Plan(verb="fuzz", target=target), Scope(opened.abilities))
-    units = []
-    began = cpu_seconds()
-    while memory.total.steps < steps:
-        units.append(replace(memory.next_unit(steps - memory.total.steps, None), **changes))
-        memory.absorb(tasks.search(units[-1]))
-    tasks.close_targets()
-    return memory.total.steps / (cpu_seconds() - began), units
+    total, units, seconds = search_here(Plan(verb="fuzz", target=target), steps, **changes)
+    return total.steps / seconds, units
 
 
 def recorded(units: list[Unit]) -> list[bytes]:

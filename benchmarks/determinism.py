@@ -1,0 +1,47 @@
+"""Generated sequences, replayed twice from their text in fresh processes: every snapshot and message must match."""
+
+import argparse
+
+from yunicheck.run.run import Run, play
+from yunicheck.scenario.plain_yaml import parse_document
+from yunicheck.scenario.reader import to_scenario
+from yunicheck.scenario.writer import dump_scenario
+from yunicheck.search.fuzzer import Fuzzer
+from yunicheck.search.gathering import Gatherer
+from yunicheck.search.work import Unit
+from yunicheck.strategies.swarm import Scope
+from yunicheck.targets.spec import choose_target
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--core", default="v1.8.0")
+    parser.add_argument("--sequences", type=int, default=200)
+    options = parser.parse_args()
+    spec, generated = choose_target(options.core), []
+
+    class Keeping(Gatherer):
+        def steps_left(self) -> int:
+            return 1000 * (len(generated) < options.sequences)
+
+        def finish(self, run: Run) -> list[int]:
+            generated.append(run)
+            return []
+
+    with spec.open() as target:
+        unit = Unit(engine="fuzz", target=spec, scope=Scope(target.abilities), seed=1, steps=0)
+        Fuzzer(unit, target, Keeping(unit, target, None)).search()
+    same = 0
+    for first in generated:
+        saved = to_scenario(parse_document(dump_scenario(first.scenario())))
+        with spec.open() as one, spec.open() as other:
+            runs = [play(each, saved, record=True) for each in (one, other)]
+        same += runs[0].trace == runs[1].trace and (first.state, first.messages) == (
+            runs[0].state,
+            runs[0].messages,
+        )
+    print(f"{same} of {len(generated)} sequences replay identically")
+
+
+if __name__ == "__main__":
+    main()

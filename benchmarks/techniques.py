@@ -1,0 +1,46 @@
+"""What each technique of the fast search is worth: distinct signatures and statements after the same steps."""
+
+import argparse
+import statistics
+
+from harness import search_here
+
+from yunicheck.search import coverage
+from yunicheck.search.plan import Plan
+from yunicheck.targets.spec import choose_target
+
+VARIANTS = {
+    "plain random": (False, ()),
+    "swarm": (True, ()),
+    "swarm, new states": (True, ("states",)),
+    "swarm, new code": (True, ("code",)),
+    "swarm, new states and code": (True, ("states", "code")),
+    "new states and code": (False, ("states", "code")),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--core", default="v1.8.0")
+    parser.add_argument("--steps", type=int, default=100_000)
+    parser.add_argument("--seeds", type=int, default=3)
+    options = parser.parse_args()
+    target = choose_target(options.core)
+    with target.open() as opened:
+        blocks = opened.blocks()
+    print("| Search | Signatures | Statements | Queue preemptions |\n|---|---|---|---|")
+    for name, (swarm, guides) in VARIANTS.items():
+        plans = [
+            Plan(verb="fuzz", target=target, seed=seed, swarm=swarm, guides=frozenset(guides))
+            for seed in range(1, options.seeds + 1)
+        ]
+        totals = [search_here(plan, options.steps)[0] for plan in plans]
+        signatures = statistics.mean(len(total.sightings) for total in totals)
+        measured = [coverage.measure(blocks, total.covered, target, None) for total in totals]
+        reached = statistics.mean(each.fraction for each in measured if each)
+        preemptions = statistics.mean(total.situations["queue preemption"] for total in totals)
+        print(f"| {name} | {signatures:.1f} | {reached:.1%} | {preemptions:.0f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
