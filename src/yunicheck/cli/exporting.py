@@ -38,10 +38,7 @@ def export(
     if output and output.exists() and not output.is_file():
         raise BadInput(f"--output {output} is not a plain file. Name the file to write.")
     target = target_for(named, common.target_from(core, defects))
-    if form is Format.GO:
-        text = _go_test(named, target)
-    else:
-        text = jira.render(finding_to_export(named, target))
+    text = _go_test(named, target) if form is Format.GO else jira.render(finding_to_export(named, target))
     if output:
         write_whole(output, text)
     else:

@@ -8,7 +8,7 @@ import yaml
 from ..scenario.writer import dump_scenario
 from ..search.result import Finding
 from . import wording
-from .text import story_text, title_of, visible
+from .text import cause_of, story_text, title_of, visible
 
 _STEPS_TOLD = 60
 # A hyphen inside a word strikes nothing through, and ids and names are full of them.
@@ -22,7 +22,7 @@ def render(finding: Finding) -> str:
         "Property": str(signature),
         "Known as": finding.jira or "",
         "Affects": finding.scenario.affects,
-        "Cause": finding.scenario.cause,
+        "Cause": cause_of(finding),
     }
     command = shlex.join(["yunicheck", "replay", "scenario.yaml", *finding.target.flags])
     blocks = [

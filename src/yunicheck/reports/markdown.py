@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..search.result import Finding, Result
 from . import wording
-from .text import by_importance, story_text, title_of, version_table, visible
+from .text import by_importance, cause_of, story_text, title_of, version_table, visible
 
 # GitHub drops a step summary of over 1 MiB, and a step may run us several times.
 MOST_BYTES = 200_000
@@ -74,8 +74,8 @@ def _finding(finding: Finding, out: Path) -> Iterator[str]:
     yield _text(", ".join((wording.standing(finding), finding.target.label, wording.size_of(finding))))
     yield _text(finding.violation.mismatch.text)
     yield _fenced(story_text(finding))
-    if finding.scenario.cause:
-        yield _text(f"Cause: {finding.scenario.cause}")
+    if cause_of(finding):
+        yield _text(f"Cause: {cause_of(finding)}")
     yield _fenced(visible(wording.replay_command(finding, out)))
 
 

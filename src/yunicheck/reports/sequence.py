@@ -42,6 +42,8 @@ class Row(Struct, frozen=True):
     now_s: float
     events: tuple[Event, ...]
     changes: tuple[Change, ...]
+    remarks: tuple[str, ...]
+    """What the story says besides the messages and the changes, such as a total that should have moved."""
     locked: bool
     """A lock is still held when the step ends."""
 
@@ -54,8 +56,11 @@ def rows(finding: Finding, most: int) -> list[Row]:
         events = [*_request(moment, line), *_consequences(moment)]
         if line.is_bad and finding.signature.property == "no-crash":
             events.append(Event("core", "core", finding.signature.field, "wrong"))
-        changed = tuple(changes(moment.before, moment.after))
-        found.append(Row(line, moment.after.now_ms / 1000, tuple(events), changed, bool(moment.after.locks)))
+        changed = sorted(changes(moment.before, moment.after), key=lambda each: (each.kind, each.name))
+        shown = {*map(str, changed), *map(describe_message, moment.messages)}
+        remarks = tuple(each for each in line.effects if each not in shown)
+        now = moment.after
+        found.append(Row(line, now.now_ms / 1000, tuple(events), tuple(changed), remarks, bool(now.locks)))
     return found
 
 

@@ -23,11 +23,18 @@ def by_importance(result: Result) -> list[Finding]:
     )
 
 
-def title_of(finding: Finding) -> str:
-    """A scenario's title is about the bug that it shows, and not about others that it happens to meet."""
+def _is_what_its_scenario_shows(finding: Finding) -> bool:
+    """A scenario's title and cause are about the bug that it shows, and not about others that it happens to meet."""
     shows = finding.scenario.shows
-    is_about_it = any(map(finding.signature.matches, shows)) if shows else finding.severity == "error"
-    return (is_about_it and finding.scenario.title) or finding.signature.summary()
+    return any(map(finding.signature.matches, shows)) if shows else finding.severity == "error"
+
+
+def title_of(finding: Finding) -> str:
+    return (_is_what_its_scenario_shows(finding) and finding.scenario.title) or finding.signature.summary()
+
+
+def cause_of(finding: Finding) -> str:
+    return finding.scenario.cause if _is_what_its_scenario_shows(finding) else ""
 
 
 def last_lines(finding: Finding, most: int) -> list[Line]:
