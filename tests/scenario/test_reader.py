@@ -1,3 +1,5 @@
+import base64
+import gzip
 from random import Random
 
 import pytest
@@ -172,9 +174,17 @@ def test_a_configuration_is_found_inside_a_config_map(load):
     manifest = (
         f"kind: Namespace\n---\nkind: ConfigMap\ndata:\n  log.level: INFO\n  queues.yaml: |\n    {bare}\n"
     )
-    assert load(manifest, load_config) == load(bare, load_config)
+    zipped = base64.b64encode(gzip.compress(bare.encode())).decode()
+    for wrapped in (
+        manifest,
+        f"yunikornDefaults:\n  mine.yaml: |\n    {bare}",
+        f"binaryData:\n  queues.yaml.gz: {zipped}",
+    ):
+        assert load(wrapped, load_config) == load(bare, load_config)
+    with pytest.raises(BadInput, match="holds 2 queue configurations"):
+        load(f"{manifest}---\n{bare}", load_config)
     assert read_tree(load(manifest, load_config)).queues["root.tenant"].max == {"vcore": 2000}
-    with pytest.raises(BadInput, match=r"the key queues\.yaml"):
+    with pytest.raises(BadInput, match="found no `partitions`"):
         load("kind: ConfigMap\ndata: {other: x}", load_config)
 
 

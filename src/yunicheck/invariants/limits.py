@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ..scenario import operations as ops
 from ..scenario.config import Limit
 from ..scenario.quantities import show_resources
@@ -48,14 +50,21 @@ def placements_fit(step: Transition) -> Iterator[Mismatch]:
             continue
         if message.kind == "placed":
             yield from _on_node(held, step)
-            yield from _within_limits(held, app, step)
-            yield from _may_start(step.before.apps[app.name], step)
+            found = (*_within_limits(held, app, step), *_may_start(step.before.apps[app.name], step))
+            yield from (_in_context(mismatch, step) for mismatch in found)
         elif (
             message.reason == "replaced"
             and (real := app.requests.get(held.partner))
             and real.node != held.node
         ):
             yield from _on_node(real, step)
+
+
+def _in_context(mismatch: Mismatch, step: Transition) -> Mismatch:
+    """All partitions share one user manager, which makes for other causes."""
+    if len(step.rm.config["partitions"]) > 1 and mismatch.field.startswith(("user", "group")):
+        return replace(mismatch, direction=f"{mismatch.direction} beside another partition")
+    return mismatch
 
 
 def _on_node(ask: Allocation, step: Transition) -> Iterator[Mismatch]:

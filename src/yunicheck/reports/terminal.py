@@ -88,8 +88,12 @@ def print_finding(console: Console, finding: Finding, out: Path) -> None:
     config = finding.scenario.setup.config
     if finding.found_in_steps is not None and config != DEFAULT_CONFIG:
         settings = [each for each in config_changes(_BARE, config) if not each.startswith("drops")]
-        if any(not each.startswith("adds") for each in settings):
-            say(console, "With " + "; ".join(each for each in settings if not each.startswith("adds")), "dim")
+        # The steps name the queues that matter.
+        settings = [
+            each.replace("adds ", "another ") for each in settings if not each.startswith("adds root")
+        ]
+        if settings:
+            say(console, f"With {'; '.join(settings)}", "dim")
     say(console)
     _print_story(console, finding)
     say(console)

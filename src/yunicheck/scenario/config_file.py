@@ -1,10 +1,16 @@
-"""Reading a queue configuration: as a mapping, as text, or inside a ConfigMap."""
+"""Reading a queue configuration: as a mapping, as text, or inside a ConfigMap or Helm's values."""
 
+import base64
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from . import limits
 from .config import read_tree
 from .errors import BadInput
 from .operations import Config
@@ -33,21 +39,39 @@ def load_config(path: Path) -> Config:
 
 def _from_text(text: str) -> Any:
     documents = parse_documents(text)
-    manifests = [each for each in documents if isinstance(each, dict) and "kind" in each]
-    if not manifests:
-        if len(documents) > 1:
-            raise ValueError(f"expected one queue configuration, found {len(documents)} YAML documents")
-        return documents[0] if documents else None
-    # `kubectl get` wraps several objects in a List.
-    objects = [item for each in manifests for item in each.get("items") or [each] if isinstance(item, dict)]
-    data = [each.get("data") for each in objects if each.get("kind") == "ConfigMap"]
-    found = [each["queues.yaml"] for each in data if isinstance(each, dict) and "queues.yaml" in each]
-    if len(found) != 1:
-        raise ValueError(f"expected one ConfigMap with the key queues.yaml, found {len(found)}")
-    try:
-        return _from_text(found[0]) if isinstance(found[0], str) else found[0]
-    except ValueError as error:
-        raise ValueError(f"in queues.yaml: {error}") from error
+    found = [config for document in documents for config in _embedded(document)]
+    if len(found) > 1:
+        raise ValueError(f"it holds {len(found)} queue configurations; keep only the one to test")
+    if not found:
+        raise ValueError("found no `partitions`, neither at the top nor in an entry such as queues.yaml")
+    return found[0]
+
+
+def _embedded(value: Any, key: str = "") -> Iterator[Any]:
+    """A ConfigMap, a list of manifests and Helm's values all hold it as text under some key."""
+    if isinstance(value, dict) and "partitions" in value:
+        yield value
+    elif isinstance(value, dict):
+        # Annotations may hold a copy of the whole manifest.
+        for name in [name for name in value if name != "metadata"]:
+            yield from _embedded(value[name], name)
+    elif isinstance(value, list):
+        for each in value:
+            yield from _embedded(each, key)
+    elif isinstance(value, str) and (key.endswith(".yaml.gz") or "partitions:" in value):
+        try:
+            documents = parse_documents(_unzipped(value) if key.endswith(".gz") else value)
+        except (ValueError, OSError, EOFError, zlib.error) as error:
+            raise ValueError(f"in {key}: {error}") from error
+        yield from (each for each in documents if isinstance(each, dict) and "partitions" in each)
+
+
+def _unzipped(encoded: str) -> str:
+    with gzip.open(io.BytesIO(base64.b64decode(encoded)), "rt", encoding="utf-8") as file:
+        text = file.read(limits.FILE_BYTES + 1)
+    if len(text) > limits.FILE_BYTES:
+        raise ValueError(f"it unpacks to more than the limit of {limits.FILE_BYTES // 2**20} MiB")
+    return text
 
 
 def _weights_as_numbers(config: Config) -> None:
