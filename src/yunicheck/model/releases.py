@@ -28,8 +28,8 @@ def release(core: Draft, name: str, op: Release) -> None:
     # A timeout leaves the request of an allocation in the map.
     if op.reason != "timeout" or asks.is_live(core.apps[name], op.key):
         asks.remove_asks(core, name, (op.key,))
-    notify(core, replies)
     _wind_down(core, name)
+    notify(core, replies)
 
 
 def _real_ask(app: App, placeholder: Allocation) -> Allocation | None:
@@ -117,12 +117,12 @@ def remove_node(core: Draft, op: RemoveNode) -> None:
     nodes.drop_node(core, node)
     tenants = {key: tenant.app for key, tenant in node.allocations.items() if tenant.app in core.apps}
     replies = [reply for key, name in tenants.items() for reply in _evict(core, name, key)]
+    for name in dict.fromkeys(tenants.values()):
+        _wind_down(core, name)
     notify(core, [reply for reply in replies if reply.kind == "released"])
     for reply in replies:
         if reply.kind == "placed":
             notify(core, [reply])
-    for name in dict.fromkeys(tenants.values()):
-        _wind_down(core, name)
 
 
 def _evict(core: Draft, name: str, key: str) -> list[Message]:

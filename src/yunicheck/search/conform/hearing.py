@@ -15,6 +15,7 @@ from ...run.run import Run
 from ...run.violation import Violation
 from ...scenario import operations as ops
 from ...scenario.scenario import Scenario
+from .comparison import Disagreement
 from .shadow import Parting, Shadowed
 
 # For a field that differs, the start of the signature that the core must then show in the drain. Any
@@ -58,23 +59,32 @@ def _plainer_forms(hearing: Hearing) -> Iterator[tuple[ops.Op, ...]]:
     if any(isinstance(op, _HOLDING) for op in steps):
         yield tuple(op for op in steps if not isinstance(op, _HOLDING))
     # A hard gang is gone before its counts can be judged.
-    elif found.field == "apps.task_groups.timed_out" and (soft := tuple(map(_softened, steps))) != steps:
-        yield soft
+    elif found.field == "apps.task_groups.timed_out":
+        for at, op in enumerate(steps):
+            if (
+                isinstance(op, ops.AddApp)
+                and op.gang
+                and op.gang.style == "hard"
+                and _is_about(found, op.app)
+            ):
+                yield (*steps[:at], replace(op, gang=replace(op.gang, style="soft")), *steps[at + 1 :])
     # No snapshot shows a timer, and later work hides that release-all stopped one.
     elif isinstance(steps[-1], ops.Advance):
         for at, op in enumerate(steps[:-2]):
-            if isinstance(op, ops.ReleaseAll) and found.place.startswith(f"apps[{op.app}]"):
+            if isinstance(op, ops.ReleaseAll) and _is_about(found, op.app):
                 yield (*steps[: at + 1], _PAST_COMPLETING)
 
 
 def _concerns_the_same(plainer: Hearing, hearing: Hearing) -> bool:
     """Other steps may meet another bug first, and that excuses nothing."""
     first, second = (set(_NAME.findall(each.parting.disagreement.place)) for each in (plainer, hearing))
-    return hearing.parting.meaning == CATCHING_UP or not first.isdisjoint(second)
+    # A held RM may hide which application it is about.
+    hidden = hearing.parting.meaning == CATCHING_UP or hearing.parting.disagreement.field == "waiting"
+    return hidden or not first.isdisjoint(second)
 
 
-def _softened(op: ops.Op) -> ops.Op:
-    return replace(op, gang=replace(op.gang, style="soft")) if isinstance(op, ops.AddApp) and op.gang else op
+def _is_about(found: Disagreement, app: str) -> bool:
+    return found.place.startswith(f"apps[{app}]")
 
 
 def _hear(target: Shadowed, scenario: Scenario) -> Hearing | None:

@@ -13,7 +13,7 @@ from ...rm.view import View, first_view
 from ...scenario import operations as ops
 from ...scenario.outcome import Outcome
 from ...scenario.scenario import Setup
-from ...scenario.snapshot import Snapshot, Step
+from ...scenario.snapshot import Snapshot, Step, Tracker
 from ...targets.model import ModelTarget
 from ...targets.spec import TargetSpec
 from ...targets.target import Target
@@ -40,6 +40,8 @@ TOPICS = (
 """What a run should have compared."""
 RESERVED = "a reservation was honoured against what came after it"
 OVERTAKEN = "handlers took requests in another order while the RM was held"
+REBOUND = "a cycle bound an application to a group at another moment around a reload"
+RACED = "a queued request reached an application between its end and its move out of the partition"
 _ALLOCATION_WORK = (ops.AddApp, ops.RemoveApp, ops.ReleaseAll, ops.Ask, ops.Foreign, ops.Release)
 
 
@@ -89,6 +91,7 @@ class Shadowed(Target):
     def apply(self, op: ops.Op) -> Step:
         step = self._core.apply(op)
         if self.parting is None:
+            self._had_backlog = bool(self._model.requests)
             self._overtaking |= self._may_overtake(op)
             found = self._follow(op, step)
             if found:
@@ -136,9 +139,18 @@ class Shadowed(Target):
     def _omission(self, found: Disagreement, core: Step) -> str:
         if self._overtaking:
             return OVERTAKEN
+        ended = [each.app for each in core.messages if each.reason in ("Completed", "Failed")]
+        if self._had_backlog and any(f"[{app}]" in found.place for app in ended):
+            return RACED
+        if found.field.startswith("groups") and self._view.reloaded:
+            return REBOUND if _bindings(self._model.users) != _bindings(core.snapshot.users) else ""
         outcome = choices.cycle_outcome(self._before, core.snapshot)
         was_reserved = any(outcome.key in app.reservations for app in self._before.apps.values())
         return RESERVED if found.field == "choice" and was_reserved and not outcome.replaces else ""
+
+
+def _bindings(users: dict[str, Tracker]) -> dict[str, str]:
+    return {app: group for user in users.values() for app, group in user.groups.items()}
 
 
 _BY_OPERATION: dict[type, str] = dict.fromkeys(get_args(ops.NodeOp), "node change") | {
