@@ -74,7 +74,9 @@ class CoreTarget(Target):
                 return Step(self._snapshot, crash=death.crash)
         reply = decode_reply(line)
         if reply.refusal:
-            raise ConfigRejected(" ".join(reply.refusal.removeprefix("registration of RM failed: ").split()))
+            # The core was given the configuration on one line, so its line numbers mean nothing to the user.
+            cause = reply.refusal.removeprefix("registration of RM failed: ").replace("line 1: ", "")
+            raise ConfigRejected(" ".join(cause.split()))
         step = next_step(self._snapshot, reply)
         self._snapshot = step.snapshot
         return step

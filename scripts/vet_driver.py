@@ -1,0 +1,18 @@
+"""Runs go vet on the driver, which compiles only against a core and with the runtime overlay."""
+
+import sys
+
+from yunicheck.scenario.errors import CannotRun
+from yunicheck.targets.core.source import find_source
+from yunicheck.targets.core.toolchain import find_toolchain
+from yunicheck.targets.core.workspace import LOCKS, workspace
+
+try:
+    toolchain = find_toolchain()
+    # One on each side of the driver's build tag.
+    for version in ("v1.8.0", "v1.9.0"):
+        with workspace(find_source(version, toolchain), toolchain) as space:
+            toolchain.run("vet", *space.flags, "./command", "./driver", LOCKS, cwd=space.folder)
+except CannotRun as error:
+    sys.exit(str(error))
+print("go vet found nothing")
