@@ -121,6 +121,8 @@ BOMB = "a0: &a0 [x, x, x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n
         ("format: 1\nsteps:\n\t- {op: scan}", "not tabs"),
         ("format: 1\nconfig: {partitions: 3}\nsteps: [{op: scan}]", "config: expected `partitions`"),
         ("", "it is empty"),
+        (CLEAN.replace("format: 1", "format:\xa01"), "no-break spaces"),
+        (f"```yaml\n{CLEAN}```", "Markdown fence"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         (CLEAN + "---\n" + CLEAN, "found 2"),
         (CLEAN + "#" * limits.FILE_BYTES, "larger than the limit"),

@@ -2,10 +2,12 @@
 
 import functools
 import signal
+import sys
 import traceback
 from collections.abc import Callable
 from importlib.metadata import version
-from typing import Annotated, Any
+from io import TextIOWrapper
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -64,6 +66,8 @@ def _about(
 def main() -> None:
     # CI cancels a job with SIGTERM, and it should keep what was found as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        cast(TextIOWrapper, stream).reconfigure(errors="backslashreplace")
     try:
         app(prog_name="yunicheck")
     except Exception:

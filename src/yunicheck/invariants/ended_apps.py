@@ -16,7 +16,13 @@ def ended_holds_nothing(state: Snapshot) -> Iterator[Mismatch]:
             yield Mismatch(
                 f"application {name}", "live application", "put aside as ended", text, any_step=True
             )
-        for what, keys in (("an allocation", app.allocations), ("a reservation", app.reservations)):
+        # A failure answers the asks that were waiting. A completion does not.
+        waiting = [key for key, ask in app.requests.items() if not ask.allocated and app.state == "Completed"]
+        for what, keys in (
+            ("an allocation", app.allocations),
+            ("a reservation", app.reservations),
+            ("a pending ask", waiting),
+        ):
             if keys:
                 text = f"{name} is {app.state}, but still holds {what}: {', '.join(keys)}."
                 yield Mismatch(

@@ -17,6 +17,12 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,30}")
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,15})\.([0-9]{0,8}[1-9]|0)")
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 
+_HINTS = {
+    "\t": "indent with spaces, not tabs",
+    "\xa0": "replace the no-break spaces, which come with text copied from a web page",
+    "```": "remove the Markdown fence",
+}
+
 
 class Mapping(dict[str, Any]):
     """A mapping that knows where it was written."""
@@ -44,8 +50,8 @@ def parse_documents(text: str) -> list[Any]:
         roots = list(yaml.compose_all(text, Loader=yaml.CBaseLoader))
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
-        line = text.splitlines()[mark.line : mark.line + 1] if mark else []
-        hint = "; indent with spaces, not tabs" if line and "\t" in line[0] else ""
+        near = "".join(text.splitlines()[max(mark.line - 1, 0) : mark.line + 1]) if mark else ""
+        hint = next((f"; {advice}" for sign, advice in _HINTS.items() if sign in near), "")
         raise ValueError(
             f"line {mark.line + 1 if mark else 1}: not valid YAML: {error.problem}{hint}"
         ) from error
