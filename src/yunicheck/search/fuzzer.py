@@ -24,7 +24,7 @@ _GROWN_SHARE = 0.5
 _MOST_AVOIDED = 0.95
 # What an operation makes possible or changes is often tried next. A real scheduler cycles all the time.
 _FOLLOW_UPS = {
-    ops.Ask: (("schedule", "schedule", "schedule", "refuse"), 0.65),
+    ops.Ask: (("schedule",), 0.5),
     ops.Refuse: (("schedule",), 0.6),
     ops.Advance: (("schedule",), 0.6),
     ops.Confirm: (("schedule",), 0.5),
@@ -173,6 +173,9 @@ def _follow_up(op: ops.Op, busy_cycle: bool, world: Universe, pick: Pick) -> tup
     if busy_cycle:
         return _SCHEDULE, _CYCLE_AGAIN
     names, odds = _FOLLOW_UPS.get(type(op), ((), 0.0))
+    if type(op) is ops.Ask and op.task_group and not op.placeholder:
+        # A member takes its placeholder in the next cycle, so anything else about it must come first.
+        names, odds = ("schedule", "refuse"), 0.8
     name = pick(names) if names else None
     return (BY_NAME[name], odds) if name and name in world.operations else (None, 0.0)
 

@@ -113,8 +113,17 @@ def can_refuse(world: Universe, state: Snapshot, rm: View) -> list[str]:
     return [key for key, live in rm.live.items() if not live.node] if rm.nodes else []
 
 
+def _is_member(live: Live) -> bool:
+    return (
+        isinstance(live.request, ops.Ask) and bool(live.request.task_group) and not live.request.placeholder
+    )
+
+
 def refuse(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
-    key = pick(can_refuse(world, state, rm))
+    waiting = can_refuse(world, state, rm)
+    # A gang's member has one node to go to, its placeholder's, so there a refusal matters most.
+    members = [key for key in waiting if _is_member(rm.live[key])]
+    key = pick(waiting + members * 4)
     # Refusing the node where the application already is, as anti-affinity does, changes most.
     near = [each.node for each in rm.live.values() if each.app == rm.live[key].app and each.node in rm.nodes]
     return ops.Refuse(key, pick([*rm.nodes, *near, *near]))

@@ -25,7 +25,7 @@ _THIRD = one_in(3)
 _ODDS = {
     "confirm": _USUALLY,
     "recover": EITHER,
-    "refuse": _THIRD,
+    "refuse": EITHER,
     "hold-rm": _THIRD,
     "release": _USUALLY,
     "reload": _THIRD,
@@ -79,8 +79,11 @@ def draw_start(scope: Scope, pick: Pick) -> tuple[Universe, Setup]:
 
 
 def _vocabulary(scope: Scope, pick: Pick) -> Universe:
+    # Some bugs take two rare steps together.
+    everything = not scope.swarm or pick(one_in(5))
+
     def is_in(name: str) -> bool:
-        return not scope.swarm or pick(_ODDS.get(name, SOMETIMES))
+        return everything or pick(_ODDS.get(name, SOMETIMES))
 
     offered = scope.operations
     operations = {name for name in BY_NAME if name in offered and (name in _BASICS or is_in(name))}
