@@ -1,11 +1,13 @@
-"""What each technique of the fast search is worth: distinct signatures and statements after the same steps."""
+"""What each technique of the fast search is worth: what is found and reached after the same steps."""
 
 import argparse
 import statistics
 
 from harness import search_here
 
+from yunicheck.catalogue.entries import built_in
 from yunicheck.search import coverage
+from yunicheck.search.known import replay_catalogue
 from yunicheck.search.plan import Plan
 from yunicheck.targets.spec import choose_target
 
@@ -15,7 +17,6 @@ VARIANTS = {
     "swarm, new states": (True, ("states",)),
     "swarm, new code": (True, ("code",)),
     "swarm, new states and code": (True, ("states", "code")),
-    "new states and code": (False, ("states", "code")),
 }
 
 
@@ -28,18 +29,23 @@ def main() -> None:
     target = choose_target(options.core)
     with target.open() as opened:
         blocks = opened.blocks()
-    print("| Search | Signatures | Statements | Queue preemptions |\n|---|---|---|---|")
+        known = replay_catalogue(built_in(), opened, target, set())
+    print(
+        "| Search | Catalogued bugs found | Signatures | Statements | Queue preemptions |\n|---|---|---|---|---|"
+    )
     for name, (swarm, guides) in VARIANTS.items():
         plans = [
             Plan(verb="fuzz", target=target, seed=seed, swarm=swarm, guides=frozenset(guides))
             for seed in range(1, options.seeds + 1)
         ]
         totals = [search_here(plan, options.steps)[0] for plan in plans]
+        entries = [[known.entry_for(signature) for signature, _ in total.sightings] for total in totals]
+        bugs = statistics.mean(len({entry.name for entry in found if entry}) for found in entries)
         signatures = statistics.mean(len(total.sightings) for total in totals)
         measured = [coverage.measure(blocks, total.covered, target, None) for total in totals]
         reached = statistics.mean(each.fraction for each in measured if each)
         preemptions = statistics.mean(total.situations["queue preemption"] for total in totals)
-        print(f"| {name} | {signatures:.1f} | {reached:.1%} | {preemptions:.0f} |", flush=True)
+        print(f"| {name} | {bugs:.1f} | {signatures:.1f} | {reached:.1%} | {preemptions:.0f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 
 from msgspec.structs import replace
 
-from ..invariants.sometimes import SITUATIONS
+from ..invariants.sometimes import SITUATIONS, Situation
 from ..scenario.config import read_tree
 from ..scenario.scenario import Setup
 from ..strategies.swarm import Scope
@@ -23,6 +23,7 @@ from .workers import local_workers
 # Units are taken back in the order they were handed out, which is what makes a run repeatable. A few for each
 # worker keep all busy behind a slow one.
 _AHEAD = 3
+_OVERTIME = 3
 
 
 def run_campaign(plan: Plan, listener: Listener) -> Result:
@@ -88,11 +89,7 @@ class _Campaign:
                     unit.cancel()
                 return
             while len(ahead) < _AHEAD * plan.workers and (deadline is None or time.time() < deadline):
-                left = (
-                    None
-                    if plan.steps is None
-                    else plan.steps - total.steps - sum(steps for steps, _ in ahead)
-                )
+                left = self._steps_left(sum(steps for steps, _ in ahead))
                 if left is not None and left <= 0:
                     break
                 work = self._memory.next_unit(left, deadline)
@@ -168,18 +165,29 @@ class _Campaign:
             for each in sorted(self._docket.unrepeatable)
         ]
         result.coverage = coverage.measure(self._blocks, total.covered, plan.target, plan.base)
+        result.situations = {each.name: total.situations[each.name] for each in self._situations()}
+        if result.verdict == "pass" and (missed := self._missed()):
+            result.inconclusive.append(f"The search never reached: {', '.join(missed)}.")
+
+    def _situations(self) -> list[Situation]:
         able = self._scope.abilities.operations | self._scope.abilities.features
-        situations = [each for each in SITUATIONS if able.issuperset(each.needs)]
-        result.situations = {each.name: total.situations[each.name] for each in situations}
-        if result.verdict != "pass":
-            return
+        return [each for each in SITUATIONS if able.issuperset(each.needs)]
+
+    def _missed(self) -> list[str]:
+        plan, total = self._plan, self._memory.total
         tree = read_tree(plan.config) if plan.config else None
         # A small run is held only to having scheduled something.
-        required = situations if total.steps >= plan.gate_steps else situations[:1]
-        missed = [
+        required = self._situations() if total.steps >= plan.gate_steps else self._situations()[:1]
+        return [
             each.name
             for each in required
             if not total.situations[each.name] and (not tree or each.allowed(tree))
         ]
-        if missed:
-            result.inconclusive.append(f"The search never reached: {', '.join(missed)}.")
+
+    def _steps_left(self, handed_out: int) -> int | None:
+        plan, done = self._plan, self._memory.total.steps
+        if plan.steps is None:
+            return None
+        # Unless the user set the size, a rare situation gets more time before bad luck fails the gate.
+        overtime = plan.max_steps is None and done >= plan.steps and self._missed()
+        return plan.steps * (_OVERTIME if overtime else 1) - done - handed_out
