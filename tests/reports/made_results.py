@@ -55,6 +55,7 @@ def with_everything(word):
     result.notes, result.inconclusive = [f"note {word}"], [f"reason {word}"]
     result.fixed, result.stale = [f"fixed {word}"], [f"stale {word}"]
     result.situations = {"preemption": 1234, "replacement": 0}
+    result.tables = {"scopes": [{"scope": f"cell {word}", "states": 3}]}
     result.coverage = Coverage({"scheduler": (3, 4)}, (f"unreached {word}",))
     result.differences = [Difference("victims", leak(word), (f"ours {word}",), (f"theirs {word}",))]
     result.replayed += [Replayed(f"row {word}", f"column {word}", "pass")]
@@ -74,4 +75,5 @@ PARTS = (
     "theirs",
     "row",
     "column",
+    "cell",
 )

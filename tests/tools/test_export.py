@@ -32,6 +32,7 @@ OPEN_IN_V1_8_0 = {
     "3410": "the scheduler is stuck",
     "3449": "nothing was preempted",
     "autoscaling-exceeds-user-limit": "was reported for autoscaling",
+    "namesake-is-put-aside": "is among the ended applications",
     "placeholder-resize-is-misbooked": "the allocated total of",
     "release-all-forgets-replacement": "no live application has it there",
     "release-all-stops-the-clock": "stays Completing",

@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 from reports.made_results import leak
 
 from yunicheck.scenario.writer import dump_scenario
 
+HOME = Path.home()
 LEAK = dump_scenario(leak())
 
 
@@ -19,7 +22,9 @@ def test_a_scenario_passes_on_the_model_and_fails_with_its_defect(project):
     result.stdout.fnmatch_lines(["tracker-usage on model with YUNIKORN-3380: *", "> 6  release all of job*"])
 
 
-def test_the_core_can_be_set_in_the_configuration(project, core_spec):
+def test_the_core_can_be_set_in_the_configuration(project, core_spec, monkeypatch):
+    # pytester moves the home folder, and with it Go's caches and ours.
+    monkeypatch.setenv("HOME", str(HOME))
     core_spec("v1.8.0")
     project.makeini("[pytest]\nyunicheck_core = v1.8.0")
     result = project.runpytest()

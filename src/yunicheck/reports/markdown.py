@@ -102,6 +102,11 @@ def _comparison(result: Result) -> Iterator[str]:
 
 
 def _evidence(result: Result) -> Iterator[str]:
+    for name, rows in result.tables.items():
+        if rows:
+            yield f"### {_text(name.capitalize())}"
+            columns = list(rows[0])
+            yield _table([columns, *([str(row.get(column, "")) for column in columns] for row in rows)])
     told = []
     if result.situations:
         told.append("Reached: " + ", ".join(f"{name} {count:,}" for name, count in result.situations.items()))

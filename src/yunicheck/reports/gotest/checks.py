@@ -122,6 +122,7 @@ _CHECKS: dict[str, str | Callable[[Case], str]] = {
     "ledgers: node *": call("checkNodeTotals"),
     "ledgers: partition capacity": call("checkPartitionCapacity"),
     "ledgers: root maximum": call("checkPartitionCapacity"),
+    "cross-references: allocation": call("checkReplacements"),
     "cross-references: allocation *": call("checkAllocationsAreOnTheirNodes"),
     "cross-references: application *": call("checkApplicationsAreInTheirQueues"),
     "cross-references: reserv*": call("checkReservationsAgree"),
