@@ -77,7 +77,7 @@ class _Campaign:
         return self._plan.fail_fast and any(map(self._result.fails_on, self._docket.findings.values()))
 
     def _search(self, pool: Executor) -> None:
-        plan, total = self._plan, self._memory.total
+        plan = self._plan
         began = time.time()
         deadline = None if plan.max_seconds is None else began + plan.max_seconds
         ahead: deque[tuple[int, Future[Harvest]]] = deque()
