@@ -64,7 +64,7 @@ def test_a_planted_bug_fails_the_gate_and_the_tree_is_left_alone(cli, tree):
         cwd=tree,
     )
     assert done.returncode == 1, done.stdout
-    assert "placeholder count of -1" in done.stdout
+    assert "placeholder count -1" in done.stdout
     assert "remove node n1" in done.stdout
     assert f"Changed lines that never ran: {CONTEXT}:" in done.stdout
     assert contents(tree) == before

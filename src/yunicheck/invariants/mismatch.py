@@ -54,6 +54,6 @@ def wrong_total(
 
 
 def wrong_count(subject: str, field: str, actual: int, expected: int, parts: Iterable[str] = ()) -> Mismatch:
-    text = f"{subject} has a {field.partition(' ')[2]} of {actual}, but a recount gives {expected}."
+    text = f"{subject} has {field.partition(' ')[2]} {actual}, but a recount gives {expected}."
     total = Sum({"count": actual}, {"count": expected}, tuple((part, {"count": 1}) for part in parts))
     return Mismatch(subject, field, "too high" if actual > expected else "too low", text, total)

@@ -43,8 +43,8 @@ def _orders(target: Target, scenario: Scenario) -> Iterator[Scenario]:
         (moment.before.waiting, each) for moment in (run.trace if run else ()) for each in moment.requests
     ]
     last = max((at for at, (waiting, _) in enumerate(sent) if not waiting), default=-1) + 1
-    before = [each for _, each in sent[:last] if not isinstance(each, _HOLDING)]
-    queued = [each for _, each in sent[last:] if not isinstance(each, _HOLDING)]
+    before: list[ops.Op] = [each for _, each in sent[:last] if not isinstance(each, _HOLDING)]
+    queued: list[ops.Op] = [each for _, each in sent[last:] if not isinstance(each, _HOLDING)]
     for order in islice(permutations(range(len(queued))), _ORDERS * 10):
         if _keeps_each_queue_in_order(queued, order):
             yield replace(scenario, steps=(*before, *(queued[at] for at in order)))
