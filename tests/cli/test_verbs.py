@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from stories import JOB, LEAK, NODE, config, text
+from stories import JOB, LEAK, NODE, config, reload, text
 
 
 @pytest.fixture
@@ -79,6 +79,7 @@ def test_list_has_properties_defects_and_bugs(cli):
         ("check --config s.yaml", config("{name: a}, {name: a}"), 2, "s.yaml: model rejects it"),
         ("check --out s.yaml/out", "", 2, "cannot write there"),
         ("replay 3084", "", 3, "no defect for YUNIKORN-3084"),
+        ("replay 3411-lock-held-on-required-node-preemption", "", 3, "only the real core has"),
         ("replay 99999", "", 2, "YUNIKORN-99999 is not in the catalogue"),
         ("replay gang-timeout-panic", "", 2, "did you mean 'gang-timeout-panics'?"),
         ("check --defect 1", "", 2, "has no defect '1'"),
@@ -181,3 +182,18 @@ def descendants(root):
     for _ in range(3):
         found |= {int(pid): name for pid, parent, _, name in rows if int(parent) in found}
     return found
+
+
+def test_a_run_that_ends_in_bad_input_replaces_the_last_report(cli, write, result):
+    assert cli("replay", write("s.yaml", text(NODE))).returncode == 0
+    assert cli("replay", write("s.yaml", text(NODE, "require, node: n1, state: absent"))).returncode == 2
+    assert result()["verdict"] == "inconclusive"
+
+
+def test_a_stray_dash_in_a_reloaded_configuration_is_dropped(cli, write, core_spec):
+    story = text(reload("{name: a}, null"), "expect, queue: root.b, state: draining")
+    assert cli("replay", write("s.yaml", story), "--core", "v1.8.0").returncode == 0
+
+
+def test_an_unknown_home_folder_is_bad_input(cli, core_spec):
+    assert cli("check", "--core", "~no-such-user/core").returncode == 2

@@ -1,5 +1,6 @@
 """`bisect`."""
 
+import os
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -23,7 +24,7 @@ def bisect(
     log = new_console(stderr=True)
     result = bisection.bisect(
         one_scenario(scenario),
-        core.expanduser(),
+        Path(os.path.expanduser(core)),  # noqa: PTH111 - pathlib's raises for an unknown user
         good,
         bad,
         told=partial(print_trial, log),

@@ -13,7 +13,7 @@ from ..catalogue.entries import Entry, built_in, read_folder
 from ..reports.folder import OutputFolder
 from ..reports.progress import announce
 from ..reports.terminal import new_console, print_result
-from ..scenario.errors import BadInput, CannotRun
+from ..scenario.errors import BadInput
 from ..search.result import Result
 from ..targets.core.cache import cache_folder
 from ..targets.spec import TargetSpec, choose_target
@@ -59,10 +59,12 @@ def catalogue_from(folders: Sequence[Path] | None, no_catalogue: bool) -> tuple[
 
 @contextmanager
 def reporting_failure(folder: OutputFolder, verb: str, target: str) -> Iterator[None]:
-    """A run that cannot even start leaves reports that say so, and not those of the run before."""
+    """A run that ends without a result leaves reports that say so, and not those of the run before."""
     try:
         yield
-    except (CannotRun, KeyboardInterrupt) as error:
+    except typer.Exit:
+        raise
+    except (Exception, KeyboardInterrupt) as error:
         folder.save(Result(verb=verb, target=target, inconclusive=[str(error) or INTERRUPTED]))
         raise
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from ..scenario import operations as ops
-from ..scenario.config import Limit
+from ..scenario.config import Limit, main_partition, root_queue, walk_queues
 from ..scenario.quantities import show_resources
 from ..scenario.resources import Resources, add, total, within
 from ..scenario.snapshot import Allocation, App, Snapshot, Tracked, queue_paths
@@ -61,9 +61,15 @@ def placements_fit(step: Transition) -> Iterator[Mismatch]:
 
 
 def _in_context(mismatch: Mismatch, step: Transition) -> Mismatch:
-    """All partitions share one user manager, which makes for other causes."""
-    if len(step.rm.config["partitions"]) > 1 and mismatch.field.startswith(("user", "group")):
+    """The user manager finds limits by path as written, across all partitions, which makes for other causes."""
+    config = step.rm.config
+    if not mismatch.field.startswith(("user", "group")):
+        return mismatch
+    if len(config["partitions"]) > 1:
         return replace(mismatch, direction=f"{mismatch.direction} beside another partition")
+    names = [str(queue["name"]) for _, queue in walk_queues(root_queue(main_partition(config)))]
+    if any(name != name.lower() for name in names):
+        return replace(mismatch, direction=f"{mismatch.direction} with capitals in a queue name")
     return mismatch
 
 
@@ -150,4 +156,5 @@ def outstanding_requests_fit(step: Transition) -> Iterator[Mismatch]:
                 f"{', '.join(ask.key for ask in asks)} were reported for autoscaling with {show_resources(wanted)}, "
                 f"but {subject} uses {show_resources(used)} of its {show_resources(most)}."
             )
-            yield Mismatch(subject, f"{kind} headroom of outstanding asks", "exceeded", text, contained=True)
+            field = f"{kind} headroom of outstanding asks"
+            yield _in_context(Mismatch(subject, field, "exceeded", text, contained=True), step)

@@ -20,7 +20,7 @@ from ..scenario.scenario import Scenario, Setup
 from ..scenario.snapshot import Message, Step
 from ..targets.target import Target
 from .trace import Moment
-from .violation import Signature, Violation
+from .violation import EXPECTATION, Signature, Violation
 
 _judge_for = cache(Judge)
 _START = ops.Restart()
@@ -147,7 +147,10 @@ class Run:
         if failed and isinstance(claim, ops.Require):
             raise RequirementMissed(f"step {len(self.steps)}: the scenario is invalid here. {failed[0].text}")
         for mismatch in failed:
-            signature = Signature("expectation", mismatch.field, mismatch.direction, "")
+            # Each claim is a property of its own, told from the others by its place.
+            signature = Signature(
+                EXPECTATION, mismatch.field, mismatch.direction, f"step {len(self.steps) - 1}"
+            )
             self.violations.append(Violation(signature, mismatch, len(self.steps)))
 
     def _report(self, verdict: Verdict, step: Transition) -> None:

@@ -7,6 +7,9 @@ from msgspec import Struct
 from ..invariants.mismatch import Mismatch
 from ..rm.meaning import CATCHING_UP
 
+EXPECTATION = "expectation"
+"""The property of a scenario's own claims."""
+
 
 class Signature(Struct, frozen=True, order=True):
     """What makes two findings the same bug. It holds no ids, amounts or line numbers."""

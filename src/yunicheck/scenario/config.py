@@ -61,14 +61,19 @@ class QueueTree(Struct, frozen=True):
         return None
 
 
+def _entries(written: Any) -> list[dict[str, Any]]:
+    """YuniKorn's YAML reader drops the empty entry that a stray dash makes."""
+    return [entry for entry in written or () if entry is not None]
+
+
 def main_partition(config: Config) -> dict[str, Any]:
-    partitions: list[dict[str, Any]] = config["partitions"]
+    partitions = _entries(config["partitions"])
     return next((each for each in partitions if partition_name(each) == "default"), partitions[0])
 
 
 def root_queue(partition: dict[str, Any]) -> dict[str, Any]:
     """YuniKorn inserts root when the file leaves it out."""
-    top: list[dict[str, Any]] = partition.get("queues") or []
+    top = _entries(partition.get("queues"))
     if len(top) == 1 and str(top[0].get("name")).lower() == "root":
         return top[0]
     return {"name": "root", "queues": top}
@@ -78,7 +83,7 @@ def walk_queues(queue: dict[str, Any], parent: str = "") -> Iterator[tuple[str, 
     """The path and the raw settings of a queue and of all beneath it, parents first."""
     path = f"{parent}{queue['name']}".lower()
     yield path, queue
-    for child in queue.get("queues") or ():
+    for child in _entries(queue.get("queues")):
         yield from walk_queues(child, f"{path}.")
 
 
@@ -90,7 +95,7 @@ def read_tree(config: Config) -> QueueTree:
         # A partition's limits are root's.
         root = root | {"limits": root.get("limits") or partition.get("limits")}
         queues = {path: _queue(path, raw) for path, raw in walk_queues(root)}
-        return QueueTree(partition_name(partition), queues, tuple(partition.get("placementrules") or ()))
+        return QueueTree(partition_name(partition), queues, tuple(_entries(partition.get("placementrules"))))
     except (AttributeError, IndexError, KeyError, TypeError) as error:
         raise ValueError(
             "expected `partitions`, a list in which each has a list of `queues`, each with a `name`"
@@ -106,12 +111,12 @@ def _queue(path: str, raw: dict[str, Any]) -> ConfiguredQueue:
     resources = raw.get("resources") or {}
     users: dict[str, Limit] = {}
     groups: dict[str, Limit] = {}
-    for entry in raw.get("limits") or ():
+    for entry in _entries(raw.get("limits")):
         limit = Limit(_amounts(entry.get("maxresources")), int(entry.get("maxapplications") or 0))
         users |= {str(user): limit for user in entry.get("users") or ()}
         groups |= {str(group): limit for group in entry.get("groups") or ()}
     return ConfiguredQueue(
-        leaf=path != "root" and not (raw.get("parent") or raw.get("queues")),
+        leaf=path != "root" and not (raw.get("parent") or _entries(raw.get("queues"))),
         max=_amounts(resources.get("max")),
         guaranteed=_amounts(resources.get("guaranteed")),
         max_apps=int(raw.get("maxapplications") or 0),

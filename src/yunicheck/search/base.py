@@ -7,14 +7,14 @@ from random import Random
 from msgspec.structs import replace
 
 from ..run.run import Run
-from ..run.violation import Signature, Violation
+from ..run.violation import EXPECTATION, Signature, Violation
 from ..scenario import operations as ops
 from ..scenario.scenario import Scenario
 from ..scenario.snapshot import Message
 from ..strategies.swarm import MAP_ORDERS
 from ..targets.target import Target
 from .renaming import all_names, renamed
-from .replaying import leading, try_play
+from .replaying import try_play
 
 _NEIGHBOURS = 400
 
@@ -49,12 +49,17 @@ def is_old(
     part, the signature anywhere near on the base is enough. Where they do not, the change itself went wrong,
     whatever else the base may have under that signature.
     """
-    ours = try_play(change, scenario, record=True)
-    violation = leading(ours, signature)
+    ours = try_play(change, scenario, persist=True, record=True)
+    violation = (
+        next((each for each in ours.violations if each.signature == signature), None) if ours else None
+    )
     if ours is None or violation is None:
         return False
     if shows_in_any_order(base, scenario, violation):
         return True
+    # A claim is about these very steps, and would be false of most others.
+    if signature.property == EXPECTATION:
+        return False
     theirs = try_play(base, scenario, persist=True, record=True)
     if theirs and _same_path(ours, theirs, violation):
         return False

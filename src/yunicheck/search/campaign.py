@@ -24,6 +24,8 @@ from .workers import local_workers
 # worker keep all busy behind a slow one.
 _AHEAD = 3
 _OVERTIME = 3
+# The generator does not know every rule of every version's validator.
+_REJECTED_BY_CHANCE = 0.05
 
 
 def run_campaign(plan: Plan, listener: Listener) -> Result:
@@ -123,6 +125,7 @@ class _Campaign:
 
     def _wrap_up(self, pool: Executor) -> None:
         plan = self._plan
+        self._docket.reopen()
         while not self._stopped() and (cases := self._docket.suspects()):
             self._hear(pool, cases, "Shrinking")
         if self._stopped():
@@ -164,6 +167,13 @@ class _Campaign:
             f"This was seen, but did not happen again on replay: {each}"
             for each in sorted(self._docket.unrepeatable)
         ]
+        if total.rejected_alone:
+            result.inconclusive.append(
+                "The change rejects queue configurations that the base accepts, so they went untested: "
+                + total.rejected_alone
+            )
+        elif total.rejected > total.sequences * _REJECTED_BY_CHANCE:
+            result.notes.append(f"The target rejected {total.rejected:,} of the generated configurations.")
         result.coverage = coverage.measure(self._blocks, total.covered, plan.target, plan.base)
         result.situations = {each.name: total.situations[each.name] for each in self._situations()}
         if result.verdict == "pass" and (missed := self._missed()):

@@ -60,6 +60,11 @@ class Docket:
                 cases.append(self._case(waiting[0], THOROUGH))
         return sorted(cases, key=lambda case: case.sighting.warning)
 
+    def reopen(self) -> None:
+        """Hearings during the search do not use up those for what was seen later."""
+        if self._plan.base:
+            self._hearings.clear()
+
     def old_news(self) -> list[Case]:
         """A catalogued bug is reported once, however many of its signatures were seen."""
         reported = {finding.bug for finding in self.findings.values()}
@@ -79,9 +84,9 @@ class Docket:
         if case.sighting in self._suspects.get(signature, ()):
             self._suspects[signature].remove(case.sighting)
             self._hearings[signature] += 1
-        if finding is None:
-            self.unrepeatable.add(signature)
-        else:
+            if finding is None:
+                self.unrepeatable.add(signature)
+        if finding:
             self.record(finding)
 
     def record(self, finding: Finding) -> None:

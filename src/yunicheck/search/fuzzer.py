@@ -65,12 +65,12 @@ class Fuzzer:
         if self._seedlings and source.random() < _GROWN_SHARE:
             parent = self._pick(self._seedlings)
             world = parent.world
-            run = self._run = Run(self._target, parent.scenario.setup, watch=self._watch)
+            run = self._run = self._gatherer.begin(parent.scenario.setup, self._watch)
             self._regrow(world, run, self._mutated(parent.scenario.steps)[:most])
             wanted = len(run.steps) + source.randint(length // 6, length * 2 // 3)
         else:
             world, setup = draw_start(self._unit.scope, self._pick)
-            run = self._run = Run(self._target, setup, watch=self._watch)
+            run = self._run = self._gatherer.begin(setup, self._watch)
             self._open(world, run)
             wanted = source.randint(length // 2, length * 3 // 2)
         moves = [move for move in MOVES if move.name in world.operations for _ in range(move.weight)]

@@ -1,13 +1,15 @@
 """What both search engines do with a sequence: count what it reached, and note what it broke."""
 
 import time
+from collections.abc import Callable
 
 from ..invariants.registry import Transition
 from ..invariants.sometimes import BY_OPERATION
 from ..rm.meaning import CATCHING_UP
 from ..run.run import Run
 from ..run.violation import Violation
-from ..scenario.scenario import Scenario
+from ..scenario.errors import ConfigRejected
+from ..scenario.scenario import Scenario, Setup
 from ..targets.target import Target
 from .base import also_shows
 from .differences import differing
@@ -28,6 +30,16 @@ class Gatherer:
         if self._unit.deadline is not None and time.time() >= self._unit.deadline:
             return 0
         return max(0, self._unit.steps - self.harvest.steps)
+
+    def begin(self, setup: Setup, watch: Callable[[Transition], None]) -> Run:
+        """Counts a rejected configuration before passing the error on."""
+        try:
+            return Run(self._target, setup, watch=watch)
+        except ConfigRejected as error:
+            self.harvest.rejected += 1
+            if self._base and try_play(self._base, Scenario((), setup), drain=False):
+                self.harvest.rejected_alone = str(error)
+            raise
 
     def watch(self, step: Transition) -> None:
         for situation in BY_OPERATION[type(step.op)]:

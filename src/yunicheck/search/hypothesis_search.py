@@ -35,7 +35,7 @@ def search_with_hypothesis(unit: Unit, chosen: Target, gatherer: Gatherer) -> No
             return unit.scope
 
         def _begin(self, setup: Setup) -> Run:
-            return Run(chosen, setup, watch=gatherer.watch)
+            return gatherer.begin(setup, gatherer.watch)
 
         def on_violation(self, violation: Violation) -> None:
             """The run keeps them, and `teardown` hands them on."""

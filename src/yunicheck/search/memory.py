@@ -55,6 +55,8 @@ class Memory:
         total = self.total
         total.steps += harvest.steps
         total.sequences += harvest.sequences
+        total.rejected += harvest.rejected
+        total.rejected_alone = total.rejected_alone or harvest.rejected_alone
         total.covered |= harvest.covered
         total.situations.update(harvest.situations)
         total.tried.update(harvest.tried)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ..catalogue.entries import Entry, built_in, look_up, scenario_files
 from ..model.defects import DEFECTS
 from ..run.run import LacksOperation, RequirementMissed, Run, play
+from ..run.violation import EXPECTATION, Violation
 from ..scenario.errors import BadInput, CannotRun, ConfigRejected
 from ..scenario.jira import jira_id
 from ..scenario.reader import load_scenario
@@ -101,6 +102,8 @@ def _replay_one(
     try:
         target = target_for(named, column)
         run = run_named(named, target)
+        if named.from_catalogue and not target.driver and not run.violations:
+            raise CannotRun(f"{named.name} takes a path that only the real core has. Replay it with --core.")
     except (CannotRun, BadInput) as error:
         # Among versions, one that rejects the configuration or misses the set-up is only a gap in the table.
         if isinstance(error, BadInput) and not in_table:
@@ -111,8 +114,9 @@ def _replay_one(
     result.steps += run.requests
     result.sequences += 1
     found = [
-        _judged(replace(each, origin=named.name), base, known)
+        judged
         for each in findings_of(run, named.scenario, target)
+        for judged in _judged(replace(each, origin=named.name), base, known)
     ]
     result.findings += found
     errors = [each for each in found if each.severity == "error"]
@@ -122,19 +126,24 @@ def _replay_one(
     )
 
 
-def _judged(finding: Finding, base: TargetSpec | None, known: Known) -> Finding:
+def _judged(finding: Finding, base: TargetSpec | None, known: Known) -> list[Finding]:
     finding = known.labelled(finding)
     if finding.target.defects:
-        return replace(
-            finding,
-            status="new",
-            jira=finding.scenario.jira if finding.scenario.jira in finding.target.defects else None,
-        )
+        jira = finding.scenario.jira
+        return [replace(finding, status="new", jira=jira if jira in finding.target.defects else None)]
     if base is None:
-        return finding
+        return [finding]
     with finding.target.open() as change, base.open() as before:
-        old = is_old(change, before, finding.scenario, finding.signature, frozenset())
-    return replace(finding, status="pre-existing" if old else "new")
+
+        def is_new(violation: Violation) -> bool:
+            return not is_old(change, before, finding.scenario, violation.signature, frozenset())
+
+        if is_new(finding.violation):
+            return [replace(finding, status="new")]
+        # An old corruption must not hide what the change does after it.
+        later = next((each for each in finding.also if each.severity == "error" and is_new(each)), None)
+    added = [replace(finding, violation=later, also=(), status="new", bug=None, jira=None)] if later else []
+    return [replace(finding, status="pre-existing"), *added]
 
 
 def main_finding(named: Named, target: TargetSpec) -> Finding:
@@ -152,6 +161,8 @@ def shrink_named(named: Named, target: TargetSpec, catalogue: Sequence[Entry] = 
     target = target_for(named, target)
     finding = main_finding(named, target)
     result = Result(verb="shrink", target=target.label, notes=list(target.notes), sequences=1)
+    if finding.signature.property == EXPECTATION:
+        result.notes.append("A claim is about the steps before it, so only those after it were dropped.")
     with target.open() as opened:
         known = replay_catalogue(catalogue, opened, target, set())
         accept = keeps(opened, finding.signature)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from ..run.run import LacksOperation, RequirementMissed, Run, play
-from ..run.violation import Signature, Violation
+from ..run.violation import EXPECTATION, Signature, Violation
 from ..scenario.errors import ConfigRejected
 from ..scenario.plain_yaml import parse_document
 from ..scenario.reader import to_scenario
@@ -59,6 +59,9 @@ def reproduce(target: TargetSpec, scenario: Scenario, signature: Signature) -> F
 
 def keeps(target: Target, signature: Signature) -> Callable[[Scenario], Scenario | None]:
     """For the shrinker: the part of a scenario that shows this signature, if it does."""
+    if signature.property == EXPECTATION:
+        # A claim is about its own steps. Without some of them, it would fail on a correct scheduler too.
+        return lambda scenario: None
 
     def shown(scenario: Scenario) -> Scenario | None:
         run = try_play(target, scenario, drain=signature.property == "drain")

@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..rm.meaning import CATCHING_UP
-from ..run.violation import Signature
+from ..run.violation import EXPECTATION, Signature
 from ..scenario.scenario import Scenario
 from ..targets.spec import TargetSpec
 from ..targets.target import Target
@@ -69,7 +69,7 @@ def settle(case: Case) -> Finding | None:
         violation = leading(run, signature)
         old = old or bool(violation and shows_in_any_order(base, sighting.scenario, violation))
         # A base that cannot even run the scenario says nothing yet. It may run the shrunk one.
-        if not old and try_play(base, sighting.scenario, drain=False):
+        if not old and signature.property != EXPECTATION and try_play(base, sighting.scenario, drain=False):
             accept = _keeps_new(target, base, signature)
     small = shrink(sighting.scenario, accept, case.tries)
     if signature.meaning == CATCHING_UP and (plainer := one_at_a_time(target, small, signature)):

@@ -57,6 +57,10 @@ class Harvest(Struct):
     situations: Counter[str] = field(default_factory=Counter)
     covered: set[int] = field(default_factory=set)
     seedlings: list[Seedling] = field(default_factory=list)
+    rejected: int = 0
+    """Generated configurations that the target would not start on."""
+    rejected_alone: str = ""
+    """The target's reason for one of them, if the base does start on it."""
     tried: Counter[str] = field(default_factory=Counter)
     fatal: Counter[str] = field(default_factory=Counter)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import re
 import subprocess
 import tarfile
@@ -20,6 +21,7 @@ MODULE = "github.com/apache/yunikorn-core"
 OLDEST = "The oldest supported are v1.6.0 and master commit 1ee27745 (August 2024)."
 
 _RELEASE = re.compile(r"v?(\d+)\.(\d+)\.\d+(-[\w.]+)?", re.IGNORECASE)
+_COMMIT = re.compile(r"[0-9a-f]{7,40}")
 
 
 class Source(Struct, frozen=True):
@@ -48,7 +50,7 @@ def _built_files(tree: Path) -> list[Path]:
 
 def find_source(name: str, toolchain: Toolchain, beside: Path | None = None) -> Source:
     """`beside` is a working tree whose git revisions `name` may also stand for."""
-    path = Path(name).expanduser()
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 - pathlib's raises for an unknown user
     commit = resolve_commit(beside, name) if beside else None
     if beside and commit and not (path / "go.mod").exists():
         return Source(name, _export(beside, commit), None)
@@ -56,6 +58,9 @@ def find_source(name: str, toolchain: Toolchain, beside: Path | None = None) -> 
         return _tree(name, path.resolve())
     if not name or name.startswith((".", "/", "~")) or path.exists():
         raise BadInput(f"{name!r} is not a folder. Give a checkout of yunikorn-core, a tag or a commit.")
+    if beside and (beside / ".git").exists() and not (_RELEASE.fullmatch(name) or _COMMIT.fullmatch(name)):
+        # Upstream's branch of that name is not what was meant.
+        raise BadInput(f"{beside} has no revision {name!r}. In a shallow clone, fetch it first.")
     return _module(name, toolchain)
 
 
