@@ -58,3 +58,10 @@ def test_configurations_that_only_the_change_rejects_are_noticed(base_too):
     Fuzzer(unit, change, gatherer).search()
     assert gatherer.harvest.rejected > 0
     assert gatherer.harvest.rejected_alone == ("" if base_too else "no limits, please")
+
+
+def test_a_second_bug_in_a_scenario_gets_its_own_cause(core_spec):
+    [leak], [other] = look_up("3380"), look_up("tracker-keeps-ended-app")
+    found = replay([Named("mine", leak.scenario)], [core_spec("v1.8.0")], catalogue=[leak, other]).findings
+    assert [each.scenario.cause for each in found] == [leak.scenario.cause, other.scenario.cause]
+    assert [each.scenario.shows for each in found] == [(str(each.signature),) for each in found]

@@ -92,7 +92,13 @@ class Docket:
     def record(self, finding: Finding) -> None:
         labelled = self._known.labelled(finding)
         # Against a base, the catalogue only names a bug. Whether it is new is for the base to say.
-        finding = replace(labelled, status=finding.status) if self._plan.base else labelled
+        if self._plan.base is None:
+            finding = labelled
+        elif finding.status == "new":
+            # It has the signature of a known bug, which does not make that its cause.
+            finding = replace(labelled, status="new", scenario=finding.scenario)
+        else:
+            finding = replace(labelled, status=finding.status)
         key = (finding.signature, finding.status == "new")
         if key not in self.findings:
             self.findings[key] = finding

@@ -35,7 +35,9 @@ class Known(Struct):
         entry = self.entry_for(finding.signature)
         if entry is None:
             return finding
-        return replace(finding, status="known", bug=entry.name, jira=entry.scenario.jira)
+        about = entry.scenario
+        scenario = replace(finding.scenario, cause=about.cause, title=finding.scenario.title or about.title)
+        return replace(finding, status="known", bug=entry.name, jira=about.jira, scenario=scenario)
 
 
 def replay_catalogue(

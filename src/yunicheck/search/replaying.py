@@ -42,14 +42,26 @@ def findings_of(run: Run, scenario: Scenario, target: TargetSpec) -> list[Findin
             current.append(violation)
     trace = tuple(run.trace)
     return [
-        Finding(violation=first, also=tuple(rest), scenario=scenario, trace=trace, target=target)
+        Finding(
+            violation=first,
+            also=tuple(rest),
+            scenario=_about(scenario, first.signature),
+            trace=trace,
+            target=target,
+        )
         for first, *rest in groups.values()
     ]
 
 
+def _about(scenario: Scenario, signature: Signature) -> Scenario:
+    """A scenario may show other bugs beside its own, and what it says of that one is not true of them."""
+    if scenario.shows and not any(map(signature.matches, scenario.shows)):
+        scenario = Scenario(scenario.steps, scenario.setup)
+    return replace(scenario, shows=(str(signature),))
+
+
 def reproduce(target: TargetSpec, scenario: Scenario, signature: Signature) -> Finding | None:
     """Replays the text that will be saved, in a fresh process, as the user will."""
-    scenario = replace(scenario, shows=(str(signature),))
     saved = to_scenario(parse_document(dump_scenario(scenario)))
     with target.open() as fresh:
         run = try_play(fresh, saved, persist=True, record=True)
