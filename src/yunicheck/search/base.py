@@ -88,7 +88,10 @@ def _same_path(ours: Run, theirs: Run, violation: Violation) -> bool:
     mine, other = ours.trace[: violation.step], theirs.trace[: violation.step]
     if any(one.before != two.before or one.op != two.op for one, two in zip(mine, other, strict=True)):
         return False
-    if not isinstance(mine[-1].op, ops.Schedule | ops.ResumeRm | ops.AnswerRm):
+    # Goroutines race while the core catches up, and a harmless change can shift the winner.
+    if mine[-1].before.waiting and not mine[-1].after.waiting:
+        return False
+    if not isinstance(mine[-1].op, ops.Schedule):
         return True
     # The last cycle may itself have broken a tie. A greedy search that comes up empty is such a case, and
     # so is a crash before the choice was announced. Leaving an ask that fits is not.
