@@ -11,9 +11,11 @@ import sys
 import time
 
 from yunicheck.model import machine
+from yunicheck.search.explore.bfs import Search
 from yunicheck.search.explore.bounds import SCOPES, chosen
 from yunicheck.search.explore.limits import peak_bytes
 from yunicheck.search.explore.safety import SafetySearch
+from yunicheck.search.explore.space import ModelSpace
 
 SAMPLE_ONE_IN = 20
 
@@ -54,20 +56,22 @@ def growth(most: int) -> None:
         sys.exit(f"A property fails: {safety.counterexample}")
 
 
-def states(bounds, *, symmetry: bool) -> int:
-    safety = SafetySearch(bounds, frozenset(), symmetry=symmetry)
-    while not safety.search.complete:
-        safety.expand()
-        if safety.counterexample:
-            sys.exit(f"A property fails: {safety.counterexample}")
-    return safety.search.states
+def states(bounds) -> tuple[int, int]:
+    """Without symmetry and with it. The first is the number of distinct renamings of the second."""
+    space = ModelSpace(bounds, frozenset(), symmetry=True)
+    search, sizes = Search(space), [space.stands_for(space.initial())]
+    while not search.complete:
+        search.expand(
+            lambda before, op, after, number, is_new: is_new and sizes.append(space.stands_for(after))
+        )
+    return sum(sizes), search.states
 
 
 def symmetry() -> None:
     print(f"{'scope':<12} {'without':>9} {'with':>8} {'ratio':>6}")
     totals = [0, 0]
     for bounds in SCOPES:
-        counts = states(bounds, symmetry=False), states(bounds, symmetry=True)
+        counts = states(bounds)
         totals = [total + count for total, count in zip(totals, counts, strict=True)]
         print(f"{bounds.name:<12} {counts[0]:>9,} {counts[1]:>8,} {counts[0] / counts[1]:>6.1f}", flush=True)
     print(f"{'all':<12} {totals[0]:>9,} {totals[1]:>8,} {totals[0] / totals[1]:>6.1f}")

@@ -41,7 +41,6 @@ TOPICS = (
 RESERVED = "a reservation was honoured against what came after it"
 OVERTAKEN = "handlers took requests in another order while the RM was held"
 REBOUND = "a cycle bound an application to a group at another moment around a reload"
-RACED = "a queued request reached an application between its end and its move out of the partition"
 _ALLOCATION_WORK = (ops.AddApp, ops.RemoveApp, ops.ReleaseAll, ops.Ask, ops.Foreign, ops.Release)
 
 
@@ -91,7 +90,6 @@ class Shadowed(Target):
     def apply(self, op: ops.Op) -> Step:
         step = self._core.apply(op)
         if self.parting is None:
-            self._had_backlog = bool(self._model.requests)
             self._overtaking |= self._may_overtake(op)
             found = self._follow(op, step)
             if found:
@@ -139,9 +137,6 @@ class Shadowed(Target):
     def _omission(self, found: Disagreement, core: Step) -> str:
         if self._overtaking:
             return OVERTAKEN
-        ended = [each.app for each in core.messages if each.reason in ("Completed", "Failed")]
-        if self._had_backlog and any(f"[{app}]" in found.place for app in ended):
-            return RACED
         if found.field.startswith("groups") and self._view.reloaded:
             return REBOUND if _bindings(self._model.users) != _bindings(core.snapshot.users) else ""
         outcome = choices.cycle_outcome(self._before, core.snapshot)

@@ -55,6 +55,9 @@ class Fingerprinter:
         self._cache: dict[int, Digests] = {}
 
     def __call__(self, world: World) -> int:
+        return min(self.under_each_renaming(world))
+
+    def under_each_renaming(self, world: World) -> Iterator[int]:
         model, rm, digests = world.model, world.rm, self._digests
         now_ms = model.now_ms
         timers = [
@@ -74,7 +77,7 @@ class Fingerprinter:
         if model.replies or model.lost:
             parts.append(digests((model.node_requests, model.requests, model.replies, model.lost), _as_it_is))
         # A sum does not depend on the order of the applications.
-        return min(map(sum, zip(*parts, strict=True)))
+        return map(sum, zip(*parts, strict=True))
 
     def _digests(self, part: tuple[object, ...], essence: Callable[..., object]) -> Digests:
         key = hash(_encode(part))
