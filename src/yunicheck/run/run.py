@@ -161,6 +161,7 @@ class Run:
         news.sort(key=lambda each: (each[1].warning, each[1].contained))
         cause = meaning(step.op, step.before, step.rm_before, step.messages)
         corrupts = not all(mismatch.contained for _, mismatch in news)
+        heard = len(self.messages) - len(step.messages)
         signatures: set[Signature] = set()
         for name, mismatch in news:
             signature = Signature(
@@ -168,7 +169,7 @@ class Run:
             )
             if signature not in signatures:
                 leads = not self._corrupt and not (corrupts and signatures)
-                self.violations.append(Violation(signature, mismatch, len(self.steps), leads))
+                self.violations.append(Violation(signature, mismatch, len(self.steps), leads, heard))
                 signatures.add(signature)
         if corrupts:
             self._corrupt = True

@@ -44,6 +44,8 @@ class Violation(Struct, frozen=True):
     """How many steps had been taken, this one and those of the drain included."""
     leads: bool = True
     """False for the further symptoms of a corruption, in the same step or later."""
+    heard: int = 0
+    """How many messages the RM had heard before that step."""
 
     @property
     def severity(self) -> str:

@@ -33,12 +33,13 @@ def also_shows(base_run: Run, violation: Violation) -> bool:
 
 
 def shows_on_base(base: Target, scenario: Scenario, violation: Violation) -> bool:
-    run = try_play(base, scenario, persist=True)
+    drains = violation.signature.property == "drain" or violation.step > len(scenario.steps)
+    run = try_play(base, scenario, persist=True, drain=drains)
     return run is not None and also_shows(run, violation)
 
 
 def shows_in_any_order(base: Target, scenario: Scenario, violation: Violation) -> bool:
-    orders = dict.fromkeys([scenario.setup.map_order, *range(2 * MAP_ORDERS)])
+    orders = dict.fromkeys([scenario.setup.map_order, *range(MAP_ORDERS)])
     return any(shows_on_base(base, _in_order(scenario, order), violation) for order in orders)
 
 

@@ -9,12 +9,10 @@ from ..run.violation import Signature
 from .known import Known
 from .plan import Listener, Plan
 from .result import Finding
-from .shrink import THOROUGH
+from .shrink import BRIEF, THOROUGH
 from .tasks import Case
 from .work import Sighting
 
-# What fails no run gets a quicker shrink.
-_BRIEF = 500
 # A signature that proved old may still hide a new cause, so it gets a few more hearings.
 _HEARINGS = 3
 
@@ -38,18 +36,19 @@ class Docket:
         if sighting.on_base:
             self._seen_on_base.add(signature)
         if sighting.on_base or (self._plan.base is None and self._known.entry_for(signature)):
-            self._old[signature] = min(self._old.get(signature, sighting), sighting, key=_length)
+            self._old[signature] = min(self._old.get(signature, sighting), sighting, key=Sighting.rank)
             return
         if signature not in self._suspects:
             self._listener.sighted(signature)
         waiting = self._suspects.setdefault(signature, [])
-        waiting[:] = sorted([*waiting, sighting], key=_length)[:_HEARINGS]
+        waiting[:] = sorted([*waiting, sighting], key=Sighting.rank)[:_HEARINGS]
 
     def suspects(self, *, warnings: bool = True) -> list[Case]:
         """The next hearing of each signature that may be new. `close` each with its outcome."""
-        hearings = _HEARINGS if self._plan.base else 1
         cases = []
         for signature, waiting in self._suspects.items():
+            # A changed tie-break brings suspects for nearly every signature of the base.
+            hearings = _HEARINGS if self._plan.base and signature not in self._seen_on_base else 1
             wanted = warnings or not (waiting and waiting[0].warning)
             if (
                 waiting
@@ -73,7 +72,7 @@ class Docket:
             entry = self._known.entry_for(signature)
             if (signature, False) not in self.findings and not (entry and entry.name in reported):
                 reported.add(entry.name if entry else None)
-                cases.append(self._case(sighting, _BRIEF))
+                cases.append(self._case(sighting, BRIEF))
         return cases
 
     def _case(self, sighting: Sighting, tries: int) -> Case:
@@ -103,7 +102,3 @@ class Docket:
         if key not in self.findings:
             self.findings[key] = finding
             self._listener.settled(finding)
-
-
-def _length(sighting: Sighting) -> int:
-    return len(sighting.scenario.steps)

@@ -78,8 +78,12 @@ class Gatherer:
         on_base = try_play(self._base, run.scenario(), persist=True) if self._base else None
         for violation in found:
             old = on_base is not None and also_shows(on_base, violation)
+            heard = violation.heard
+            diverged = on_base is not None and not old and on_base.messages[:heard] != run.messages[:heard]
             self.harvest.sight(
-                Sighting(violation.signature, run.scenario(violation), old, violation.mismatch.warning)
+                Sighting(
+                    violation.signature, run.scenario(violation), old, violation.mismatch.warning, diverged
+                )
             )
 
     def _compare(self, scenario: Scenario, base: Target) -> None:

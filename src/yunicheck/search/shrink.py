@@ -14,6 +14,8 @@ Accept = Callable[[Scenario], Scenario | None]
 """Gives back the scenario, perhaps cut short, if it still shows what is wanted."""
 
 THOROUGH = 4000
+BRIEF = 250
+"""Tries for what fails no run."""
 # Tries bound the work, so that the result does not depend on the machine. This is for a target that hangs.
 _GIVE_UP_S = 90
 

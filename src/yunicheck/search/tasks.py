@@ -14,7 +14,7 @@ from .fuzzer import Fuzzer
 from .gathering import Gatherer
 from .replaying import keeps, leading, reproduce, try_play
 from .result import Difference, Finding
-from .shrink import THOROUGH, Accept, shrink
+from .shrink import BRIEF, THOROUGH, Accept, shrink
 from .unqueueing import one_at_a_time
 from .work import Harvest, Sighting, Unit
 
@@ -62,25 +62,35 @@ def settle(case: Case) -> Finding | None:
     """None if it does not happen again."""
     sighting, signature = case.sighting, case.sighting.signature
     target = _target("change", case.target)
-    base = _target("base", case.base) if case.base else None
-    accept, old = keeps(target, signature), sighting.on_base
-    if base:
-        run = try_play(target, sighting.scenario)
-        violation = leading(run, signature)
-        old = old or bool(violation and shows_in_any_order(base, sighting.scenario, violation))
-        # A base that cannot even run the scenario says nothing yet. It may run the shrunk one.
-        if not old and signature.property != EXPECTATION and try_play(base, sighting.scenario, drain=False):
-            accept = _keeps_new(target, base, signature)
-    small = shrink(sighting.scenario, accept, case.tries)
+    if case.base is None or sighting.on_base:
+        old, small = sighting.on_base, shrink(sighting.scenario, keeps(target, signature), case.tries)
+    else:
+        old, small = _against_base(case, target, _target("base", case.base))
     if signature.meaning == CATCHING_UP and (plainer := one_at_a_time(target, small, signature)):
         return settle(replace(case, sighting=replace(plainer, on_base=old)))
     finding = reproduce(case.target, small, signature)
     if finding is None:
         return None
-    old = old or bool(base and is_old(target, base, small, signature, case.seen_on_base))
     return replace(
         finding, status="pre-existing" if old else "new", found_in_steps=len(sighting.scenario.steps)
     )
+
+
+def _against_base(case: Case, target: Target, base: Target) -> tuple[bool, Scenario]:
+    """Whether it is old, and the scenario shrunk. Only what is new is worth the full effort."""
+    small, signature = case.sighting.scenario, case.sighting.signature
+    accept = keeps(target, signature)
+    violation = leading(try_play(target, small), signature)
+    if violation and shows_in_any_order(base, small, violation):
+        return True, shrink(small, accept, min(case.tries, BRIEF))
+    # A base that cannot even run the scenario says nothing yet. It may run the shrunk one.
+    if signature.property != EXPECTATION and try_play(base, small, drain=False):
+        accept = _keeps_new(target, base, signature)
+    for tries in (min(case.tries, BRIEF), case.tries):
+        small = shrink(small, accept, tries)
+        if is_old(target, base, small, signature, case.seen_on_base):
+            return True, small
+    return False, small
 
 
 def _keeps_new(target: Target, base: Target, signature: Signature) -> Accept:
@@ -92,7 +102,7 @@ def _keeps_new(target: Target, base: Target, signature: Signature) -> Accept:
         if run is None or violation is None:
             return None
         cut = run.scenario(violation)
-        theirs = try_play(base, cut, persist=True)
+        theirs = try_play(base, cut, persist=True, drain=signature.property == "drain")
         if theirs is None or also_shows(theirs, violation):
             return None
         # Nor into one that only the luck of a map order hides on the base.

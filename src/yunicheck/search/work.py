@@ -46,6 +46,12 @@ class Sighting(Struct, frozen=True):
     scenario: Scenario
     on_base: bool = False
     warning: bool = False
+    diverged: bool = False
+    """The base had already told the RM something else, so this may be only another path to an old bug."""
+
+    def rank(self) -> tuple[bool, int]:
+        """Lower is more telling."""
+        return self.diverged, len(self.scenario.steps)
 
 
 class Harvest(Struct):
@@ -66,9 +72,7 @@ class Harvest(Struct):
 
     def sight(self, sighting: Sighting) -> None:
         key = (sighting.signature, sighting.on_base)
-        if key not in self.sightings or len(sighting.scenario.steps) < len(
-            self.sightings[key].scenario.steps
-        ):
+        if key not in self.sightings or sighting.rank() < self.sightings[key].rank():
             self.sightings[key] = sighting
 
     def differ(self, aspect: Aspect, scenario: Scenario) -> None:
