@@ -11,6 +11,20 @@ from .registry import Transition, always, each_step, for_each_app
 @for_each_app("ledgers")
 def application_totals(app: App) -> Iterator[Mismatch]:
     """An application's allocated, placeholder and pending totals are the sums of its allocations and asks."""
+    allocated = placeholder = pending = NOTHING
+    for each in app.allocations.values():
+        if each.placeholder:
+            placeholder = add(placeholder, each.size) if placeholder else each.size
+        else:
+            allocated = add(allocated, each.size) if allocated else each.size
+    for each in app.requests.values():
+        if not each.allocated:
+            pending = add(pending, each.size) if pending else each.size
+    if (allocated, placeholder, pending) != (app.allocated, app.placeholder, app.pending):
+        yield from _wrong_application_totals(app)
+
+
+def _wrong_application_totals(app: App) -> Iterator[Mismatch]:
     held = app.allocations.values()
     for field, actual, parts in (
         ("allocated", app.allocated, [each for each in held if not each.placeholder]),
@@ -23,7 +37,8 @@ def application_totals(app: App) -> Iterator[Mismatch]:
 
 
 def _preempting(app: App) -> Resources:
-    return total([each.size for each in app.allocations.values() if each.preempted])
+    victims = [each.size for each in app.allocations.values() if each.preempted]
+    return total(victims) if victims else NOTHING
 
 
 def _share(app: App) -> tuple[Resources, Resources, Resources]:

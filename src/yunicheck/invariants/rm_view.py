@@ -40,14 +40,19 @@ def both_sides_agree(step: Transition) -> Iterator[Mismatch]:
     """What the RM believes is placed is what the core holds. Each live ask is pending, placed or rejected."""
     state, live = step.after, step.rm.live
     was_live, was = step.rm_before.live, {} if step.before.waiting else step.before.apps
+    # An application needs another look only if the core's side or the RM's side of it changed.
+    touched = {name for name, app in was.items() if state.apps.get(name) is not app}
+    if live is not was_live:
+        touched.update([sent.app for key, sent in was_live.items() if live.get(key) is not sent])
     for key, sent in live.items():
         app = sent.app
-        if app and was_live.get(key) is sent and app in was and was[app] is state.apps.get(app):
-            continue
-        mismatch = _check_key(key, sent, state)
-        if mismatch:
+        if (app in touched or app not in was or key not in was_live) and (
+            mismatch := _check_key(key, sent, state)
+        ):
             yield mismatch
     for name, held in state.apps.items():
+        if name in was and name not in touched:
+            continue
         for key in held.allocations:
             if key not in live or not live[key].node:
                 text = f"{name} holds {key}, which the RM does not believe is placed."

@@ -94,3 +94,10 @@ SITUATIONS = (
 )
 
 BY_OPERATION = {kind: [each for each in SITUATIONS if kind in each.on] for kind in ops.OPERATIONS.values()}
+
+_WITHOUT_A_MESSAGE = ("reservation", "resize of an allocation", "foreign pod", "restart", "callback held")
+SILENT_BY_OPERATION = {
+    kind: [each for each in situations if each.name in _WITHOUT_A_MESSAGE]
+    for kind, situations in BY_OPERATION.items()
+}
+"""Those that a step can reach although the RM hears nothing."""

@@ -18,7 +18,7 @@ def pruned(amounts: Resources) -> Resources:
 def add(left: Resources, right: Resources) -> Resources:
     if not right:
         return left
-    result = dict(left)
+    result = left.copy()
     for kind, amount in right.items():
         summed = result.get(kind, 0) + amount
         if summed != 0:
@@ -31,7 +31,7 @@ def add(left: Resources, right: Resources) -> Resources:
 def subtract(left: Resources, right: Resources) -> Resources:
     if not right:
         return left
-    result = dict(left)
+    result = left.copy()
     for kind, amount in right.items():
         rest = result.get(kind, 0) - amount
         if rest != 0:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from ..invariants.registry import Transition
-from ..invariants.sometimes import BY_OPERATION
+from ..invariants.sometimes import BY_OPERATION, SILENT_BY_OPERATION
 from ..rm.meaning import CATCHING_UP
 from ..run.run import Run
 from ..run.violation import Violation
@@ -42,7 +42,7 @@ class Gatherer:
             raise
 
     def watch(self, step: Transition) -> None:
-        for situation in BY_OPERATION[type(step.op)]:
+        for situation in (BY_OPERATION if step.messages else SILENT_BY_OPERATION)[type(step.op)]:
             if situation.reached(step):
                 self.harvest.situations[situation.name] += 1
 

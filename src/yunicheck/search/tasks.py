@@ -1,5 +1,7 @@
 """What a worker does. Each task takes and returns plain data."""
 
+import gc
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -39,7 +41,12 @@ def search(unit: Unit) -> Harvest:
     target.forget_coverage()
     gatherer = Gatherer(unit, target, _target("base", unit.base) if unit.base else None)
     if unit.engine == "fuzz":
-        Fuzzer(unit, target, gatherer).search()
+        # Steps make many small tables and no cycles, so collecting meanwhile is wasted.
+        gc.disable()
+        try:
+            Fuzzer(unit, target, gatherer).search()
+        finally:
+            gc.enable()
     else:
         # Importing Hypothesis takes longer than many a replay.
         from .hypothesis_search import search_with_hypothesis

@@ -27,6 +27,7 @@ var terminations = map[string]si.TerminationType{
 // apply performs one operation, and returns when the core can do no more by itself.
 func (s *session) apply(r *request) {
 	var err error
+	s.onlyAllocations = r.Op == "ask" || r.Op == "recover" || r.Op == "release" || r.Op == "schedule"
 	switch r.Op {
 	case "add-node", "resize-node", "drain-node", "undrain-node", "remove-node":
 		err = s.updateNode(r)

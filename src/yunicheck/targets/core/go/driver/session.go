@@ -44,7 +44,10 @@ type session struct {
 	calls   int
 	cycling bool
 	refusal string
-	seen    seen
+	// onlyAllocations is true after a step that has no business with queue settings. They are costly to
+	// read, so a stray change to them is reported with the next step of another kind.
+	onlyAllocations bool
+	seen            seen
 }
 
 func start(reset *request) *session {

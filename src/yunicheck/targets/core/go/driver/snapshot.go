@@ -30,18 +30,20 @@ func (s *session) writeState(out *encoder) {
 			seen.nodes.offer(out, nodeName.of(node), func() { writeNode(out, node) })
 		})
 	})
-	var queues []pointer
+	queues := make([]pointer, 0, 16)
 	update(&seen.queues, "queues", func() {
 		eachQueue(partitionRoot.of(partition), func(queue pointer) {
 			queues = append(queues, queue)
 			seen.queues.offer(out, queuePath.of(queue), func() { writeQueue(out, queue) })
 		})
 	})
-	update(&seen.settings, "settings", func() {
-		for _, queue := range queues {
-			seen.settings.offer(out, queuePath.of(queue), func() { writeSettings(out, queue) })
-		}
-	})
+	if !s.onlyAllocations {
+		update(&seen.settings, "settings", func() {
+			for _, queue := range queues {
+				seen.settings.offer(out, queuePath.of(queue), func() { writeSettings(out, queue) })
+			}
+		})
+	}
 	update(&seen.apps, "apps", func() {
 		for name, app := range partitionApps.of(partition) {
 			seen.apps.offer(out, name, func() { s.writeApp(out, app) })
