@@ -24,9 +24,10 @@ class Plan(Struct, frozen=True, kw_only=True):
     max_seconds: float | None = None
     workers: int = 1
     fail_fast: bool = False
-    # These two are for the benchmark that shows what each technique is worth.
+    # These two are for the benchmark that shows what each technique is worth. Keeping what reaches new
+    # `code` does not help there, so it is off.
     swarm: bool = True
-    guides: frozenset[str] = frozenset({"states", "code"})
+    guides: frozenset[str] = frozenset({"states"})
 
     @property
     def gate_steps(self) -> int:
