@@ -83,6 +83,7 @@ CASES = [
     ("partition_capacity", (NODE,), lie("after/settings/root/max", ONE), "root maximum too low"),
     ("allocations_are_on_their_nodes", RUNNING, lie("after/nodes/n1/allocations", {}), "allocation on its node missing"),
     ("allocations_are_on_their_nodes", RUNNING, lie("after/nodes/n1/allocations/x", Tenant("gone")), "allocation on its node left over"),
+    ("allocations_are_on_their_nodes", (NODE, GANG, PLACEHOLDER, MEMBER, "schedule", "schedule"), lie("after/apps/gang/requests/m1/allocated", False), "allocation pending and replacing"),
     ("applications_are_in_their_queues", RUNNING, lie("after/queues/root.b/apps", ("job",)), "application in its queue left over"),
     ("reservations_agree", WAITING, lie("after/apps/job/reservations/k2", "n1"), "reservation on its node missing"),
     ("messages_make_sense", RUNNING, hears(Message("placed", "job", "gone", "n1")), "binding after its release"),

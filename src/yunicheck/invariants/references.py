@@ -24,9 +24,8 @@ def allocations_are_on_their_nodes(state: Snapshot) -> Iterator[Mismatch]:
             if node is None or key not in node.allocations:
                 text = f"{app.name} has {key} on {allocation.node or 'no node'}, but it is not there."
                 yield Mismatch(f"allocation {key}", "allocation on its node", "missing", text)
-            if allocation.placeholder and allocation.partner in app.allocations:
-                text = f"{allocation.partner} is placed, but is still to replace {key}."
-                yield Mismatch(f"allocation {allocation.partner}", "allocation", "placed and replacing", text)
+            if allocation.partner and allocation.placeholder:
+                yield from _replacement_is_under_way(app, key, allocation.partner)
     for name, node in nodes.items():
         for key, tenant in node.allocations.items():
             if not tenant.app:
@@ -39,6 +38,15 @@ def allocations_are_on_their_nodes(state: Snapshot) -> Iterator[Mismatch]:
                 problem = "does not have it there" if owner else "is gone"
                 text = f"Node {name} holds {key} for {tenant.app}, which {problem}."
                 yield Mismatch(f"allocation {key}", "allocation on its node", "left over", text)
+
+
+def _replacement_is_under_way(app: App, placeholder: str, key: str) -> Iterator[Mismatch]:
+    real = app.requests.get(key)
+    pending = real is not None and real.partner == placeholder and not real.allocated
+    if pending or key in app.allocations:
+        state = "pending" if pending else "placed"
+        text = f"{key} is {state}, but is still to replace {placeholder}."
+        yield Mismatch(f"allocation {key}", "allocation", f"{state} and replacing", text)
 
 
 @always("cross-references", reads=("apps", "queues"))
