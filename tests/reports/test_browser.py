@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from reports.made_results import HOSTILE, PARTS, failed, with_everything
+from made_results import HOSTILE, PARTS, failed, with_everything
 
 from yunicheck.reports import html
 from yunicheck.reports.text import visible

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 from junitparser import JUnitXml
+from made_results import HOSTILE, PARTS, clean, failed, leak, with_everything, with_findings
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
-from reports.made_results import HOSTILE, PARTS, clean, failed, leak, with_everything, with_findings
 
 from yunicheck.reports import html, jira, junit, markdown
 from yunicheck.reports.folder import OutputFolder

@@ -6,8 +6,8 @@ import shutil
 import subprocess
 
 import pytest
+from made_results import HOSTILE, leak
 from msgspec.structs import replace
-from reports.made_results import HOSTILE, leak
 from tools import go_batch
 from tools.repositories import put_core
 

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from reports.made_results import leak
+from made_results import leak
 
 from yunicheck.scenario.writer import dump_scenario
 
