@@ -30,8 +30,10 @@ def _frames(body: str) -> tuple[Frame, ...]:
     return tuple(
         Frame(short_name(function), "pkg/" + place.partition("/pkg/")[2])
         for function, place in _FRAME.findall(body)
-        # Every logged line passes through pkg/log.
-        if function.startswith(_CORE) and not function.startswith(f"{_CORE}pkg/log.")
+        # Every logged line passes through pkg/log. The compiler's wrappers show only after SIGQUIT.
+        if function.startswith(_CORE)
+        and not function.startswith(f"{_CORE}pkg/log.")
+        and ".gowrap" not in function
     )
 
 
