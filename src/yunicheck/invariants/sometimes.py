@@ -51,7 +51,7 @@ def _takes_gangs(tree: QueueTree) -> bool:
 
 
 def _takes_apps(tree: QueueTree) -> bool:
-    return any(queue.submit_acl.strip() or queue.admin_acl.strip() for queue in tree.queues.values())
+    return any(queue.has_acl for queue in tree.queues.values())
 
 
 def _never(tree: QueueTree) -> bool:

@@ -33,6 +33,10 @@ class ConfiguredQueue(Struct, frozen=True):
     groups: dict[str, Limit]
     """In the order of the file, which decides the group that an application is bound to."""
 
+    @property
+    def has_acl(self) -> bool:
+        return bool(self.submit_acl.strip() or self.admin_acl.strip())
+
 
 class QueueTree(Struct, frozen=True):
     """The one partition that scenarios act on: `default`, or else the first."""

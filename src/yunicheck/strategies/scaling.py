@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from ..scenario.config import WILDCARD, ConfiguredQueue, QueueTree
+from ..scenario.config import WILDCARD, QueueTree
 from ..scenario.resources import Resources
 from ..scenario.snapshot import queue_paths
 from .choice import Pick
@@ -20,7 +20,7 @@ def scaled_to(tree: QueueTree, world: Universe, pick: Pick) -> Universe:
     parents = {path.rpartition(".")[0] for path in tree.queues}
     # A parent without children is there for placement rules to fill.
     ends = [path for path in tree.queues if path not in parents]
-    usable = [path for path in ends if any(_has_acl(tree.queues[each]) for each in queue_paths(path))]
+    usable = [path for path in ends if any(tree.queues[each].has_acl for each in queue_paths(path))]
     chosen = [pick(usable or ends) for _ in range(_QUEUES_PER_SEQUENCE)]
     paths = list(dict.fromkeys(path for end in chosen for path in queue_paths(end)))
     chosen = [path if tree.queues[path].leaf else f"{path}.{pick('ab')}" for path in chosen] + [
@@ -32,10 +32,6 @@ def scaled_to(tree: QueueTree, world: Universe, pick: Pick) -> Universe:
         for each in world.users
     ]
     return replace(world, queues=tuple(chosen), users=tuple(people), units=_units(tree, paths, pick))
-
-
-def _has_acl(queue: ConfiguredQueue) -> bool:
-    return bool(queue.submit_acl.strip() or queue.admin_acl.strip())
 
 
 def _names(tree: QueueTree, paths: list[str]) -> tuple[list[str], list[str]]:
