@@ -5,23 +5,10 @@ import tempfile
 from pathlib import Path
 
 from ..scenario.errors import BadInput, CannotRun
+from ..scenario.files import write_whole as write_whole
 from ..scenario.writer import dump_scenario
 from ..search.result import Finding, Result
 from . import html, junit, markdown, result_json
-
-
-def write_whole(path: Path, text: str) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # A path from the command line may hold bytes that are not text.
-        partial.write_text(text, "utf-8", "backslashreplace")
-        partial.replace(path)
-    except OSError as error:
-        raise CannotRun(f"Cannot write {path}: {error.strerror}") from error
-    finally:
-        if partial.exists():
-            partial.unlink()
 
 
 class OutputFolder:

@@ -10,6 +10,7 @@ from ..scenario.operations import Config
 from ..strategies.universe import Profile
 from ..targets.spec import TargetSpec
 from .result import Finding
+from .work import Sighting
 
 
 class Plan(Struct, frozen=True, kw_only=True):
@@ -48,5 +49,9 @@ class Listener:
 
     def sighted(self, signature: Signature) -> None:
         """Something that may be new, before it is shrunk."""
+
+    def suspected(self, sighting: Sighting) -> None:
+        """Something that may be new, before it is shrunk."""
+        self.sighted(sighting.signature)
 
     def settled(self, finding: Finding) -> None: ...

@@ -21,8 +21,25 @@ class Seedling(Struct, frozen=True):
     features: frozenset[int]
 
 
+class Reach(Struct, frozen=True, kw_only=True):
+    """What came of replaying one file of a corpus."""
+
+    damage: str = ""
+    """Why it is no scenario."""
+    misfit: str = ""
+    """Why it is none for this run."""
+    sound: Scenario = Scenario(())
+    """Its steps, short of the one that ended it."""
+    whole: bool = False
+    """Whether its last step ran."""
+    states: frozenset[int] = frozenset()
+    blocks: frozenset[int] = frozenset()
+    """Without those of the unit's earlier files."""
+    signatures: frozenset[Signature] = frozenset()
+
+
 class Unit(Struct, frozen=True, kw_only=True):
-    engine: Literal["fuzz", "hypothesis"]
+    engine: Literal["fuzz", "hypothesis", "corpus"]
     target: TargetSpec
     base: TargetSpec | None = None
     scope: Scope
@@ -39,6 +56,10 @@ class Unit(Struct, frozen=True, kw_only=True):
     """What is no longer new."""
     fatality: dict[str, float] = {}
     """For each meaning of a step, the share of them that ended their sequence."""
+    witnessed: frozenset[int] | None = None
+    """The blocks that the corpus reaches. None if no corpus is being added to."""
+    files: tuple[str, ...] = ()
+    """The texts that the `corpus` engine replays."""
 
 
 class Sighting(Struct, frozen=True):
@@ -63,6 +84,10 @@ class Harvest(Struct):
     situations: Counter[str] = field(default_factory=Counter)
     covered: set[int] = field(default_factory=set)
     seedlings: list[Seedling] = field(default_factory=list)
+    witnesses: list[tuple[Scenario, frozenset[int]]] = field(default_factory=list)
+    """Whole sequences, each with the blocks that it reached and the corpus does not."""
+    reaches: list[Reach] = field(default_factory=list)
+    """For the unit's files, as far as it got."""
     rejected: int = 0
     """Generated configurations that the target would not start on."""
     rejected_alone: str = ""
