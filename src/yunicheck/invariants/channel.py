@@ -33,6 +33,9 @@ def node_request_is_applied_at_once(step: Transition) -> Iterator[Mismatch]:
     # Node requests keep their order, and a removal must wait for the RM to take its releases.
     if not step.before.waiting or step.rm_before.removing_node or not isinstance(step.op, ops.NodeOp):
         return
+    # A paused goroutine may hold a lock that the request needs, or be the one that serves it.
+    if step.before.paused or step.after.paused:
+        return
     name = step.op.node
     wanted, node = step.rm.nodes.get(name), step.after.nodes.get(name)
     if (wanted and (wanted.capacity, wanted.schedulable)) != (node and (node.capacity, node.schedulable)):

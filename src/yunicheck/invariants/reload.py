@@ -11,7 +11,7 @@ from .registry import Transition, each_step
 
 # Root's maximum is the sum of the nodes, and a reload does not refresh its application limit.
 _NOT_FOR_ROOT = ("max", "max_apps")
-_RELOADING = (ops.Reload, ops.ResumeRm, ops.AnswerRm)
+_RELOADING = (ops.Reload, ops.ResumeRm, ops.AnswerRm, ops.Resume)
 
 
 def _show(value: object) -> str:

@@ -6,7 +6,7 @@ from ..run.trace import Moment
 from ..scenario import operations as ops
 from ..search.result import Finding
 from .changes import changes, config_changes, facts
-from .wording import describe_message, describe_step
+from .wording import describe_message, describe_step, describe_stop
 
 _EVERYDAY = {("application", "pending"), ("application", "allocated"), ("node", "reserved for")}
 _QUIET = ("node-accepted", "app-accepted", "reloaded")
@@ -63,6 +63,7 @@ def _effects(moment: Moment, finding: Finding, *, is_bad: bool) -> list[str]:
         told += [
             f"{key[1]} {key[2]} stays {value}" for key, value in now.items() if _is_at_fault(*key, finding)
         ]
-    if moment.after.waiting and not moment.before.waiting:
+    told += [describe_stop(each) for each in moment.after.paused if each not in moment.before.paused]
+    if moment.after.waiting and not moment.before.waiting and not moment.after.paused:
         told.append("the core waits for the RM")
     return told

@@ -7,8 +7,17 @@ from pathlib import Path
 from ..scenario import operations as ops
 from ..scenario.claims import claimed, subject_of
 from ..scenario.quantities import show_resources
-from ..scenario.snapshot import Message
+from ..scenario.snapshot import Message, Paused
 from ..search.result import Finding, Result
+
+GOROUTINES: dict[ops.Goroutine, str] = {
+    "cycle": "the cycle",
+    "handler": "a handler",
+    "timer": "a timer",
+    "spawned": "a spawned goroutine",
+    "reader": "a reader",
+}
+_CALLERS_SHOWN = 3
 
 
 def plural(count: int, noun: str) -> str:
@@ -45,6 +54,10 @@ def describe_step(op: ops.Op) -> str:
             return "schedule" + (f" {op.cycles} cycles" if op.cycles > 1 else "")
         case ops.Advance():
             return f"advance {op.seconds:.10g} s"
+        case ops.Pause():
+            return f"pause {GOROUTINES[op.goroutine]} before lock {op.occurrence} in {op.function}"
+        case ops.Resume():
+            return f"resume {GOROUTINES[op.goroutine]}" if op.goroutine else "resume"
         case ops.Expect():
             claims = (
                 f"{name} {show_resources(v) if isinstance(v, dict) else v}" for name, v in claimed(op).items()
@@ -104,6 +117,11 @@ def describe_message(message: Message) -> str:
         case "reloaded":
             return "reloaded"
     return f"{name or 'reload'} rejected: {' '.join(message.text.split())}".removesuffix(": ")
+
+
+def describe_stop(paused: Paused) -> str:
+    held = f", holding the lock of {' and '.join(paused.holders)}" if paused.holders else ""
+    return f"{GOROUTINES[paused.goroutine]} stops in {' < '.join(paused.functions[:_CALLERS_SHOWN])}{held}"
 
 
 def standing(finding: Finding) -> str:

@@ -14,8 +14,10 @@ _PAST_QUEUE_CLEANER = ops.Advance(11)
 _WAITING_FOR_WORK = ("New", "Accepted")
 
 
-def _answer(state: Snapshot, view: View) -> list[ops.Op]:
-    return [ops.ResumeRm()] if view.holding else []
+def letting_go(state: Snapshot, view: View) -> list[ops.Op]:
+    """The steps after which nothing is paused, and the RM answers."""
+    resume: list[ops.Op] = [ops.Resume()] if state.paused or state.armed else []
+    return [*resume, ops.ResumeRm()] if view.holding else resume
 
 
 def _confirm(state: Snapshot, view: View) -> list[ops.Op]:
@@ -39,5 +41,5 @@ def _remove(state: Snapshot, view: View) -> list[ops.Op]:
     return steps
 
 
-END_WORK: tuple[Phase, ...] = (_answer, _confirm, _release, _let_apps_end)
+END_WORK: tuple[Phase, ...] = (letting_go, _confirm, _release, _let_apps_end)
 REMOVE_ALL: tuple[Phase, ...] = (_remove,)

@@ -12,15 +12,15 @@ _CYCLE = ops.Schedule()
 
 
 def is_plain(op: ops.Op) -> bool:
-    """Whether the operation is its own request, whatever the RM believes."""
+    """Whether the operation is its own request, whatever the RM believes, and may be sent ahead."""
     kind = type(op)
     if kind is ops.Schedule:
         return cast(ops.Schedule, op).cycles == 1
-    return kind not in (ops.Confirm, ops.Resize, ops.Restart, ops.Expect, ops.Require)
+    return kind not in (ops.Confirm, ops.Resize, ops.Restart, ops.Resume, ops.Expect, ops.Require)
 
 
 def requests_for(op: ops.Op, view: View) -> Sequence[ops.Op]:
-    if is_plain(op):
+    if is_plain(op) or isinstance(op, ops.Resume):
         return (op,)
     if isinstance(op, ops.Schedule):
         return (ops.Schedule(outcome=op.outcome), *[_CYCLE] * (op.cycles - 1))

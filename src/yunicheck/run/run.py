@@ -8,7 +8,7 @@ from ..invariants.expectations import unmet
 from ..invariants.judge import Judge, Verdict
 from ..invariants.mismatch import Mismatch
 from ..invariants.registry import Transition, When
-from ..rm.drain import END_WORK, REMOVE_ALL, Phase
+from ..rm.drain import END_WORK, REMOVE_ALL, Phase, letting_go
 from ..rm.meaning import meaning
 from ..rm.observe import observe
 from ..rm.requests import is_plain, requests_for
@@ -19,6 +19,7 @@ from ..scenario.resources import Resources, subtract
 from ..scenario.scenario import Scenario, Setup
 from ..scenario.snapshot import Message, Step
 from ..targets.target import Target
+from .races import joined, race_name
 from .trace import Moment
 from .violation import EXPECTATION, Signature, Violation
 
@@ -32,6 +33,10 @@ class RequirementMissed(BadInput):
 
 class LacksOperation(CannotRun):
     """The target cannot do one of a scenario's steps."""
+
+
+class PauseMissed(LacksOperation):
+    """No goroutine came to a pause, so the race that the scenario is about was not run."""
 
 
 class Run:
@@ -60,6 +65,7 @@ class Run:
         self._persist, self._record, self._watch = persist, record, watch
         self._judge = _judge_for(target.abilities.features)
         self._corrupt = False
+        self._racing: frozenset[str] = frozenset()
         self._drain_from: int | None = None
         self._offsets: dict[tuple[str, str, str], Resources] = {}
         started = target.reset(setup)
@@ -117,13 +123,22 @@ class Run:
         if isinstance(op, ops.Expect):
             self._claim(op)
             return ()
+        if isinstance(op, ops.Resume):
+            self._check_paused(op)
         # A scheduler that restarts is not waiting for anything.
-        sent = self._send(ops.ResumeRm()) if self.view.holding and isinstance(op, ops.Restart) else ()
+        first = letting_go(self.state, self.view) if isinstance(op, ops.Restart) else ()
+        sent = tuple(request for each in first for request in self._send(each))
         for request in requests_for(op, self.view):
             if not self.over:
                 sent += (request,)
                 self._take(request, self.target.apply(request))
         return sent
+
+    def _check_paused(self, resume: ops.Resume) -> None:
+        state = self.state
+        if state.armed and all(each.goroutine != resume.goroutine for each in state.paused):
+            when = "by the end" if self._drain_from is not None else f"by step {len(self.steps)}"
+            raise PauseMissed(f"the pause in {state.armed[0]} had not fired {when}, so no race was run")
 
     def _take(self, request: ops.Op, step: Step) -> None:
         before, known = self.state, self.view
@@ -131,6 +146,8 @@ class Run:
         self.state = after = step.snapshot
         self.view = view = known if step.crash else observe(known, request, before, step)
         self.messages += step.messages
+        if before.paused or after.paused:
+            self._racing = joined(self._racing, request, known, before, after)
         reloaded = view.tree is not known.tree and not after.waiting
         fresh = self.target.fresh_start(view.config) if reloaded else None
         transition = Transition(request, before, after, step.messages, known, view, step.crash, fresh)
@@ -159,14 +176,15 @@ class Run:
             return
         # A corruption says more than a drift, and a drift more than a warning.
         news.sort(key=lambda each: (each[1].warning, each[1].contained))
-        cause = meaning(step.op, step.before, step.rm_before, step.messages)
+        # Of steps that ran side by side, none is the cause alone.
+        cause = "" if step.before.paused else meaning(step.op, step.before, step.rm_before, step.messages)
+        race = race_name(self._racing)
         corrupts = not all(mismatch.contained for _, mismatch in news)
         heard = len(self.messages) - len(step.messages)
         signatures: set[Signature] = set()
         for name, mismatch in news:
-            signature = Signature(
-                name, mismatch.field, mismatch.direction, "" if mismatch.any_step else cause, mismatch.where
-            )
+            after = "" if mismatch.any_step else cause
+            signature = Signature(name, mismatch.field, mismatch.direction, after, mismatch.where, race)
             if signature not in signatures:
                 leads = not self._corrupt and not (corrupts and signatures)
                 self.violations.append(Violation(signature, mismatch, len(self.steps), leads, heard))

@@ -3,6 +3,7 @@
 from fnmatch import fnmatchcase
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..invariants.mismatch import Mismatch
 from ..rm.meaning import CATCHING_UP
@@ -20,6 +21,8 @@ class Signature(Struct, frozen=True, order=True):
     meaning: str
     """Of the first bad step. Empty where the rest already gives the cause."""
     where: tuple[str, ...] = ()
+    race: str = ""
+    """What last ran side by side: "cycle and release"."""
 
     def __str__(self) -> str:
         return f"{self.property}: {self.summary()}"
@@ -27,13 +30,20 @@ class Signature(Struct, frozen=True, order=True):
     def summary(self) -> str:
         text = f"{self.field} {self.direction}".strip()
         text += f" after {self.meaning}" if self.meaning else ""
-        return text + (f" in {' < '.join(self.where)}" if self.where else "")
+        text += f" in {' < '.join(self.where)}" if self.where else ""
+        return text + (f", in a race of {self.race}" if self.race else "")
+
+    def serial(self) -> "Signature":
+        """What it would be if the race had only set the scene."""
+        return replace(self, race="")
 
     def matches(self, pattern: str) -> bool:
         """Whether this is a signature that a scenario file `shows`."""
         if self.meaning == CATCHING_UP and "*" not in pattern.partition(" after ")[0]:
             # Any of the queued steps may have been the cause.
             return str(self).partition(" after ")[0] == pattern.partition(" after ")[0]
+        if self.race and self.serial().matches(pattern):
+            return True
         return fnmatchcase(str(self), pattern.replace("[", "[[]"))
 
 

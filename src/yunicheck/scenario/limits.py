@@ -5,7 +5,7 @@ STEPS = 10_000
 CYCLES = 10_000
 """In one scenario, all steps together."""
 HELD_STEPS = 1_000
-"""Between hold-rm and resume-rm. The driver's shortened channels must never fill by accident."""
+"""While the RM is held or a goroutine is paused. The driver's shortened channels must never fill by accident."""
 VIRTUAL_SECONDS = 30 * 24 * 3600
 NESTING = 64
 VALUES = 500_000

@@ -159,6 +159,24 @@ class Inspect(Operation, frozen=True, tag="inspect"):
     """The health check, the node usage monitor and the REST API read the whole state."""
 
 
+Goroutine = Literal["cycle", "handler", "timer", "spawned", "reader"]
+
+
+class Pause(Operation, frozen=True, tag="pause"):
+    """From now on, the first such goroutine that comes to this lock stops before it."""
+
+    goroutine: Goroutine
+    function: Name
+    occurrence: Annotated[int, Meta(ge=1, lt=2**31)] = 1
+    """Counts the locks taken within the function, those of what it calls included."""
+
+
+class Resume(Operation, frozen=True, tag="resume"):
+    """Lets one paused goroutine go on or, if none is named, all."""
+
+    goroutine: Goroutine | None = None
+
+
 MessageKind = Literal[
     "node-accepted",
     "node-rejected",
@@ -225,6 +243,8 @@ Op = (
     | Restart
     | Scan
     | Inspect
+    | Pause
+    | Resume
     | Expect
     | Require
 )

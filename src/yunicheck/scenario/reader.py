@@ -126,7 +126,8 @@ class _Tally:
         self._owners: dict[str, str] = {}
         self._seconds = 0.0
         self._cycles = 0
-        self._held: int | None = None
+        self._holding: set[type] = set()
+        self._held = 0
 
     def count(self, op: ops.Op) -> None:
         if isinstance(op, ops.Ask | ops.Foreign):
@@ -137,14 +138,19 @@ class _Tally:
                 )
         self._seconds += op.seconds if isinstance(op, ops.Advance) else 0
         self._cycles += op.cycles if isinstance(op, ops.Schedule) else 0
-        if isinstance(op, ops.ResumeRm | ops.Restart):
-            self._held = None
-        elif self._held is not None or isinstance(op, ops.HoldRm):
-            self._held = (self._held or 0) + 1
+        if isinstance(op, ops.HoldRm | ops.Pause):
+            self._holding.add(type(op))
+        elif isinstance(op, ops.ResumeRm):
+            self._holding.discard(ops.HoldRm)
+        elif op == ops.Resume():
+            self._holding.discard(ops.Pause)
+        elif isinstance(op, ops.Restart):
+            self._holding.clear()
+        self._held = self._held + 1 if self._holding else 0
         for amount, most, what in (
             (self._seconds, limits.VIRTUAL_SECONDS, "seconds of virtual time"),
             (self._cycles, limits.CYCLES, "cycles"),
-            (self._held or 0, limits.HELD_STEPS, "steps while the RM is held"),
+            (self._held, limits.HELD_STEPS, "steps while the RM is held or a goroutine is paused"),
         ):
             if amount > most:
                 raise ValueError(f"the scenario is over the limit of {most:,} {what}")

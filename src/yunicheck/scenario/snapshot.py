@@ -10,7 +10,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from .operations import MessageKind
+from .operations import Goroutine, MessageKind
 from .resources import Resources
 
 ENDED_STATES = frozenset({"Completed", "Failed", "Rejected", "Expired"})
@@ -176,10 +176,21 @@ class HeldLock(Record, frozen=True):
     stack: tuple[Frame, ...] = ()
 
 
+class Paused(Record, frozen=True):
+    """A goroutine that stands before a lock."""
+
+    goroutine: Goroutine
+    since_ms: int = 0
+    functions: tuple[str, ...] = ()
+    """Its stack, innermost first, as a `pause` names them: "Application.tryAllocate"."""
+    holders: tuple[str, ...] = ()
+    """The functions that took the locks which it holds."""
+
+
 class Snapshot(Record, frozen=True):
     now_ms: int = 0
     waiting: bool = False
-    """The RM has a callback that it has not answered, so the core may be half-way through something."""
+    """The RM has not answered a callback, or a goroutine is paused, so the core may be half-way through something."""
     partition: Partition = Partition()
     nodes: dict[str, Node] = {}
     queues: dict[str, Queue] = {}
@@ -192,6 +203,9 @@ class Snapshot(Record, frozen=True):
     locks: tuple[HeldLock, ...] = ()
     caches: dict[str, dict[str, Resources]] = {}
     """The shim's node caches by name, each with the capacity of each node. Empty without a shim."""
+    paused: tuple[Paused, ...] = ()
+    armed: tuple[str, ...] = ()
+    """The function of each `pause` that has not yet stopped a goroutine."""
 
 
 class Message(Record, frozen=True):

@@ -13,7 +13,9 @@ from .target import Abilities, Target
 class ModelTarget(Target):
     """The corrected design, but for the `defects`, which are keys of DEFECTS."""
 
-    abilities = Abilities(frozenset(OPERATIONS) - {"scan", "inspect"}, frozenset({"shim-caches"}))
+    abilities = Abilities(
+        frozenset(OPERATIONS) - {"scan", "inspect", "pause", "resume"}, frozenset({"shim-caches"})
+    )
 
     def __init__(self, defects: frozenset[str] = frozenset()) -> None:
         self.defects = defects

@@ -6,7 +6,7 @@ from typing import Self
 
 from msgspec import Struct
 
-from ..scenario.operations import Config, Op
+from ..scenario.operations import Config, Goroutine, Op, Pause
 from ..scenario.scenario import Setup
 from ..scenario.snapshot import Snapshot, Step
 
@@ -39,6 +39,33 @@ class Block(Struct, frozen=True, array_like=True):
     first_line: int
     last_line: int
     statements: int
+
+
+class Point(Struct, frozen=True):
+    """A lock before which a goroutine could have been paused."""
+
+    goroutine: Goroutine
+    function: str
+    occurrence: int
+    taker: str
+    """The function that takes the lock."""
+    holders: tuple[str, ...] = ()
+    """The functions that took the locks which the goroutine already holds."""
+    at_ms: int = 0
+
+    @property
+    def pause(self) -> Pause:
+        return Pause(self.goroutine, self.function, self.occurrence)
+
+
+class Nesting(Struct, frozen=True, order=True):
+    """A function that asks for a lock, and one whose lock the same goroutine then holds."""
+
+    outer: str
+    inner: str
+    outer_writes: bool = False
+    inner_writes: bool = False
+    same_lock: bool = False
 
 
 class Target(ABC):
@@ -83,8 +110,16 @@ class Target(ABC):
         """Indexes into `blocks` that have run, each given at least once."""
         return ()
 
+    def newly_nested(self) -> Sequence[Nesting]:
+        """Those up to the last `newly_covered`, each given at least once."""
+        return ()
+
     def forget_coverage(self) -> None:  # noqa: B027 - a target need not measure any
-        """Makes every block new again."""
+        """Makes every block and nesting new again."""
+
+    def points(self) -> Sequence[Point]:
+        """Those passed since the last call, named as for a `pause` at that call. None are noted after a reset."""
+        return ()
 
     def close(self) -> None:  # noqa: B027 - a target need not hold anything
         """Frees what the target holds."""

@@ -12,10 +12,10 @@ from ...scenario.errors import ConfigRejected
 from ...scenario.operations import Advance, Config, Op, Refuse, Reload, Restart
 from ...scenario.scenario import Setup
 from ...scenario.snapshot import Snapshot, Step
-from ..target import Block, Target
+from ..target import Block, Nesting, Point, Target
 from .build import Driver
 from .process import Died, Process
-from .wire import decode_reply, next_step
+from .wire import Reply, decode_reply, next_step
 
 # A step takes well under a millisecond. The margin is for a machine that is very busy.
 ANSWER_LIMIT_S = 10.0
@@ -53,6 +53,7 @@ class CoreTarget(Target):
         self._fresh_start = lru_cache(maxsize=512)(self._start_twin)
         self._reloads: deque[Config] = deque()
         self._refusals: list[Op] = []
+        self._nestings: set[Nesting] = set()
 
     def reset(self, setup: Setup) -> Step:
         self._refusals = []
@@ -171,15 +172,27 @@ class CoreTarget(Target):
         return self._blocks
 
     def newly_covered(self) -> Sequence[int]:
-        if self._process is None:
-            return ()
+        reply = self._query("coverage")
+        self._nestings.update(reply.nestings)
+        return reply.covered
+
+    def newly_nested(self) -> Sequence[Nesting]:
+        nestings, self._nestings = self._nestings, set()
+        return sorted(nestings)
+
+    def points(self) -> Sequence[Point]:
+        return self._query("points").points
+
+    def _query(self, name: str) -> Reply:
+        """A driver that has died has nothing to tell."""
         try:
-            return decode_reply(self._ask(b'{"op":"coverage"}\n')).covered
+            return decode_reply(self._ask(_encode({"op": name}) + b"\n")) if self._process else Reply()
         except Died:
             self._stop_process()
-            return ()
+            return Reply()
 
     def forget_coverage(self) -> None:
+        self._nestings.clear()
         if self._process:
             self._process.send(b'{"op":"forget-coverage"}\n')
 

@@ -4,6 +4,7 @@ from typing import Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...scenario.snapshot import (
     App,
@@ -12,13 +13,16 @@ from ...scenario.snapshot import (
     Message,
     Node,
     Partition,
+    Paused,
     Queue,
     QueueSettings,
     Snapshot,
     Step,
     Tracker,
 )
+from ..target import Nesting, Point
 from . import stacks
+from .deadlocks import Hold, wait_chain
 
 T = TypeVar("T")
 
@@ -54,7 +58,13 @@ class Reply(Struct, gc=False):
     locks: tuple[_Lock, ...] = ()
     stacks: str = ""
     crash: _Problem | None = None
+    holds: tuple[Hold, ...] = ()
+    waits: tuple[Hold, ...] = ()
+    paused: tuple[Paused, ...] = ()
+    armed: tuple[str, ...] = ()
+    points: tuple[Point, ...] = ()
     covered: tuple[int, ...] = ()
+    nestings: tuple[Nesting, ...] = ()
 
 
 decode_reply = msgspec.json.Decoder(Reply).decode
@@ -63,7 +73,7 @@ decode_reply = msgspec.json.Decoder(Reply).decode
 def next_step(last: Snapshot, reply: Reply) -> Step:
     snapshot = Snapshot(
         reply.now_ms,
-        reply.waiting,
+        reply.waiting or bool(reply.paused),
         last.partition if reply.partition is None else reply.partition[""] or Partition(),
         last.nodes if reply.nodes is None else _merged(last.nodes, reply.nodes),
         last.queues if reply.queues is None else _merged(last.queues, reply.queues),
@@ -74,8 +84,10 @@ def next_step(last: Snapshot, reply: Reply) -> Step:
         last.groups if reply.groups is None else _merged(last.groups, reply.groups),
         _locks(reply) if reply.locks else (),
         last.caches,
+        reply.paused,
+        reply.armed,
     )
-    return Step(snapshot, reply.messages, _crash(reply.crash) if reply.crash else None)
+    return Step(snapshot, reply.messages, _crash(reply.crash, reply) if reply.crash else None)
 
 
 def _merged(table: dict[str, T], changes: dict[str, T | None]) -> dict[str, T]:
@@ -104,7 +116,8 @@ def _locks(reply: Reply) -> tuple[HeldLock, ...]:
     )
 
 
-def _crash(problem: _Problem) -> Crash:
+def _crash(problem: _Problem, reply: Reply) -> Crash:
     if problem.kind == "deadlock":
-        return stacks.deadlock(problem.stacks)
+        crash = stacks.deadlock(problem.stacks)
+        return replace(crash, text=wait_chain(reply.holds, reply.waits) or crash.text)
     return stacks.first_stack(problem.kind, problem.text, problem.stacks)

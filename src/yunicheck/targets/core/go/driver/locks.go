@@ -2,8 +2,6 @@ package driver
 
 import (
 	"reflect"
-	"runtime"
-	"slices"
 
 	deadlock "github.com/sasha-s/go-deadlock"
 )
@@ -13,18 +11,48 @@ func (s *session) writeLocks(out *encoder) {
 	out.open("locks", '[')
 	for _, hold := range deadlock.Holds {
 		kind, owner := s.ownerOf(hold.Lock)
-		caller, _ := runtime.CallersFrames(hold.Callers[:]).Next()
 		out.item()
 		out.text("kind", kind)
 		out.text("owner", owner)
-		out.text("function", caller.Function)
+		out.text("function", hold.Site.Function)
 		out.flag("write", hold.Write)
-		out.flag("blocked", slices.Contains(deadlock.Waiters, hold.Goroutine))
+		out.flag("blocked", deadlock.IsWaiting(hold.Goroutine))
 		out.number("goroutine", int64(hold.Goroutine))
 		out.close('}')
 	}
 	out.close(']')
 	out.text("stacks", stackDump(true))
+}
+
+func writeHolds(out *encoder, name string, holds []deadlock.Hold) {
+	out.open(name, '[')
+	for _, hold := range holds {
+		out.item()
+		out.text("function", plainName(hold.Site.Function))
+		out.flag("write", hold.Write)
+		out.number("lock", int64(uintptr(hold.Lock)))
+		out.number("goroutine", int64(hold.Goroutine))
+		out.close('}')
+	}
+	out.close(']')
+}
+
+// writeNestings lists the pairs of nested locks that this process has not yet reported.
+func writeNestings(out *encoder) {
+	out.open("nestings", '[')
+	for _, each := range deadlock.Nestings {
+		if isScheduling(each.Outer.Site.Function) && isScheduling(each.Inner.Site.Function) {
+			out.item()
+			out.text("outer", plainName(each.Outer.Site.Function))
+			out.text("inner", plainName(each.Inner.Site.Function))
+			out.flag("outer_writes", each.Outer.Write)
+			out.flag("inner_writes", each.Inner.Write)
+			out.flag("same_lock", each.Outer.Lock == each.Inner.Lock)
+			out.close('}')
+		}
+	}
+	out.close(']')
+	deadlock.Nestings = deadlock.Nestings[:0]
 }
 
 // ownerOf finds the object that a lock is part of. One that has left the partition is not found.

@@ -27,7 +27,7 @@ var terminations = map[string]si.TerminationType{
 // apply performs one operation, and returns when the core can do no more by itself.
 func (s *session) apply(r *request) {
 	var err error
-	s.onlyAllocations = r.Op == "ask" || r.Op == "recover" || r.Op == "release" || r.Op == "schedule"
+	s.onlyAllocations = r.Op == "ask" || r.Op == "recover" || r.Op == "release" || r.Op == "schedule" || r.Op == "pause"
 	switch r.Op {
 	case "add-node", "resize-node", "drain-node", "undrain-node", "remove-node":
 		err = s.updateNode(r)
@@ -58,9 +58,13 @@ func (s *session) apply(r *request) {
 	case "reload":
 		s.reload(string(r.Config))
 	case "scan":
-		s.call(func() { scanOutstanding(s.core.Scheduler) })
+		s.turn("scan", asReader, func() { scanOutstanding(s.core.Scheduler) })
 	case "inspect":
-		s.call(s.inspect)
+		s.callAs(asReader, s.inspect)
+	case "pause":
+		s.pauses.arm(r)
+	case "resume":
+		s.pauses.resume(r.Goroutine)
 	default:
 		giveUp("unknown operation " + r.Op)
 	}
@@ -141,17 +145,23 @@ func (s *session) release(app, key, reason string) error {
 }
 
 func (s *session) cycle() {
-	// The real scheduler has one scheduling goroutine.
-	if s.cycling {
+	if s.looping["cycle"] {
 		return
 	}
-	s.cycling = true
-	s.call(func() { triggerQuotaPreemption(s.core.Scheduler) })
+	s.turn("quota", asTimer, func() { triggerQuotaPreemption(s.core.Scheduler) })
 	runtime.YunicheckSettle()
-	s.call(func() {
-		scheduleOnce(s.cluster)
-		s.cycling = false
-	})
+	s.turn("cycle", asCycle, func() { scheduleOnce(s.cluster) })
+}
+
+// turn runs one turn of a loop, unless the last is still under way: the real core has one goroutine for each.
+func (s *session) turn(loop, part string, body func()) {
+	if !s.looping[loop] {
+		s.looping[loop] = true
+		s.callAs(part, func() {
+			body()
+			s.looping[loop] = false
+		})
+	}
 }
 
 func (s *session) reload(config string) {

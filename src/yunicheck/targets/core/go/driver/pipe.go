@@ -7,6 +7,8 @@ import (
 	"os"
 	"syscall"
 	"unsafe"
+
+	deadlock "github.com/sasha-s/go-deadlock"
 )
 
 // ownFault is the exit status with which the driver blames itself, not the core.
@@ -52,7 +54,11 @@ var (
 )
 
 // pipe is the conversation with Python.
-type pipe struct{ out encoder }
+type pipe struct {
+	out encoder
+	// session is the one that was last answered for.
+	session *session
+}
 
 func (p *pipe) next() *request {
 	for {
@@ -63,16 +69,25 @@ func (p *pipe) next() *request {
 		next := parseRequest(line)
 		switch next.Op {
 		case "coverage":
-			p.send(writeNewCoverage)
+			p.send(func(out *encoder) {
+				writeNewCoverage(out)
+				writeNestings(out)
+			})
 		case "forget-coverage":
 			clear(reported)
+			deadlock.ForgetNestings()
+		case "points":
+			p.send(p.session.writePoints)
 		default:
 			return next
 		}
 	}
 }
 
-func (p *pipe) answer(s *session) { p.send(s.writeReply) }
+func (p *pipe) answer(s *session) {
+	p.session = s
+	p.send(s.writeReply)
+}
 
 func (p *pipe) send(write func(*encoder)) {
 	p.out.bytes = append(p.out.bytes[:0], '{')

@@ -25,12 +25,16 @@ func (s *session) writeReply(out *encoder) {
 	out.text("refusal", s.refusal)
 	s.writeMessages(out)
 	s.writeState(out)
-	if s.rm.waiting && len(deadlock.Holds) > 0 {
+	s.writePaused(out)
+	// With a goroutine paused, the RM is not the only reason for which a lock may be held.
+	if s.rm.waiting && len(s.pauses.stopped) == 0 && len(deadlock.Holds) > 0 {
 		s.writeLocks(out)
 	}
 	problem := dpanic
 	if problem == nil && s.stuck() {
 		problem = &crash{kind: "deadlock", stacks: stackDump(true)}
+		writeHolds(out, "holds", deadlock.Holds)
+		writeHolds(out, "waits", deadlock.Waiters)
 	}
 	if problem != nil {
 		out.open("crash", '{')

@@ -53,6 +53,10 @@ type request struct {
 	Preemptible  bool    `json:"preemptible"`
 	Reason       string  `json:"reason"`
 
+	Goroutine  string `json:"goroutine"`
+	Function   string `json:"function"`
+	Occurrence int    `json:"occurrence"`
+
 	Seconds seconds `json:"seconds"`
 	// JSON is YAML, so the core reads this as it is.
 	Config json.RawMessage `json:"config"`
@@ -64,7 +68,7 @@ type request struct {
 }
 
 func parseRequest(line []byte) *request {
-	parsed := &request{User: "user1", Reason: "stopped", MayPreempt: true, Preemptible: true}
+	parsed := &request{User: "user1", Reason: "stopped", MayPreempt: true, Preemptible: true, Occurrence: 1}
 	if err := json.Unmarshal(line, parsed); err != nil {
 		giveUp("unreadable request: " + err.Error())
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
-	deadlock "github.com/sasha-s/go-deadlock"
 )
 
 type message struct{ kind, app, key, node, reason, text string }
@@ -29,7 +28,7 @@ func newResourceManager() *resourceManager {
 
 func (rm *resourceManager) hear(m message) { rm.messages = append(rm.messages, m) }
 
-func (rm *resourceManager) hold() { rm.holding, deadlock.Tracing = true, true }
+func (rm *resourceManager) hold() { rm.holding = true }
 
 func (rm *resourceManager) answer() {
 	if rm.waiting {
@@ -39,7 +38,7 @@ func (rm *resourceManager) answer() {
 }
 
 func (rm *resourceManager) resume() {
-	rm.holding, deadlock.Tracing = false, false
+	rm.holding = false
 	rm.answer()
 }
 

@@ -41,8 +41,10 @@ type session struct {
 	// appOf is the application that each key was last sent for.
 	appOf map[string]string
 	// calls counts the blocking calls into the core that have not returned.
-	calls   int
-	cycling bool
+	calls int
+	// looping has the core's loops that are in the middle of a turn.
+	looping map[string]bool
+	pauses  pauses
 	refusal string
 	// onlyAllocations is true after a step that has no business with queue settings. They are costly to
 	// read, so a stray change to them is reported with the next step of another kind.
@@ -51,7 +53,7 @@ type session struct {
 }
 
 func start(reset *request) *session {
-	s := &session{partition: reset.Partition, epoch: time.Now(), appOf: map[string]string{}, rm: newResourceManager()}
+	s := &session{partition: reset.Partition, epoch: time.Now(), appOf: map[string]string{}, looping: map[string]bool{}, rm: newResourceManager()}
 	time.Sleep(time.Duration(reset.StartMs) * time.Millisecond)
 	resetGlobals()
 	runtime.YunicheckChannelCap = roomyChannel
@@ -74,7 +76,7 @@ func start(reset *request) *session {
 }
 
 func resetGlobals() {
-	dpanic, deadlock.Tracing, deadlock.Holds = nil, false, nil
+	dpanic, deadlock.Before, deadlock.Holds = nil, nil, nil
 	// Events are published to nobody here, and a 2 s ticker would slow every jump in time.
 	eventPushInterval = time.Hour
 	configs.SetConfigMap(settings)
@@ -107,6 +109,7 @@ func (s *session) call(blocking func()) {
 // stop tears the scheduler down, and tells whether all its goroutines ended.
 func (s *session) stop() bool {
 	s.rm.resume()
+	s.pauses.resume("")
 	runtime.YunicheckSettle()
 	if s.stuck() {
 		return false
@@ -116,7 +119,7 @@ func (s *session) stop() bool {
 	return runtime.YunicheckOthers() == 0
 }
 
-// stuck tells whether something is blocked that no answer from the RM will free.
+// stuck tells whether something is blocked that neither an answer from the RM nor a resume will free.
 func (s *session) stuck() bool {
-	return !s.rm.waiting && (s.calls > 0 || len(deadlock.Waiters) > 0)
+	return !s.rm.waiting && len(s.pauses.stopped) == 0 && (s.calls > 0 || len(deadlock.Waiters) > 0)
 }

@@ -1,0 +1,48 @@
+"""Which activities ran side by side while a goroutine was paused. It is the part of a signature that names a race."""
+
+from ..rm.view import View
+from ..scenario import operations as ops
+from ..scenario.snapshot import Snapshot
+
+LONGEST_STALL_MS = 1000
+"""No search lets a goroutine stand still for longer. A real one would not, so it is another finding."""
+
+_ACTIVITIES = {
+    ops.Schedule: "cycle",
+    ops.Advance: "timer",
+    ops.UndrainNode: "drain-node",
+}
+_OWN = ("cycle", "timer", "spawned goroutine")
+
+
+def activity(request: ops.Op, view: View) -> str:
+    if isinstance(request, ops.Release) and request.reason != "stopped":
+        return "confirm"
+    if isinstance(request, ops.Ask) and request.key in view.live:
+        placed = isinstance(request, ops.Recover) and not view.live[request.key].node
+        return "recover" if placed else "resize"
+    return _ACTIVITIES.get(type(request)) or ops.name_of(request)
+
+
+def joined(
+    racing: frozenset[str], request: ops.Op, view: View, before: Snapshot, after: Snapshot
+) -> frozenset[str]:
+    """The activities of the latest race, after a request that began or ended with a goroutine paused."""
+    if not before.paused:
+        racing = frozenset()
+    stopped = [each.goroutine for each in after.paused if each not in before.paused]
+    if "spawned" in stopped:
+        racing |= {"spawned goroutine"}
+    elif "timer" in stopped:
+        racing |= {"timer"}
+    # What only set off the paused goroutine is no party.
+    if not isinstance(request, ops.Pause | ops.Resume) and (before.paused or not racing):
+        racing |= {activity(request, view)}
+    if any(after.now_ms - each.since_ms > LONGEST_STALL_MS for each in after.paused):
+        racing |= {"a long stall"}
+    return racing
+
+
+def race_name(racing: frozenset[str]) -> str:
+    """The core's own activities come first: "cycle and release"."""
+    return " and ".join(sorted(racing, key=lambda name: (name not in _OWN, " long " in name, name)))

@@ -1,0 +1,41 @@
+"""Who waits for whom, from the driver's notes on locks."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+
+class Hold(Struct):
+    """A goroutine's hold on a lock, or its wish for one."""
+
+    function: str
+    lock: int
+    goroutine: int
+    write: bool = False
+
+
+def wait_chain(holds: Sequence[Hold], waits: Sequence[Hold]) -> str:
+    """A sentence for each waiter that holds up another. The rest are bystanders."""
+    awaited = {wait.lock for wait in waits}
+    culprits = {hold.goroutine for hold in holds if hold.lock in awaited}
+    # A writer that waits keeps new readers out, although it holds nothing.
+    involved = [
+        wait
+        for wait in waits
+        if wait.goroutine in culprits
+        or (wait.write and any(not other.write and other.lock == wait.lock for other in waits))
+    ]
+    return ". ".join(dict.fromkeys(_sentence(wait, holds) for wait in involved or waits))
+
+
+def _sentence(wait: Hold, holds: Sequence[Hold]) -> str:
+    holders = [
+        f"{'its own caller ' * (hold.goroutine == wait.goroutine)}{hold.function} holds for {_mode(hold)}"
+        for hold in holds
+        if hold.lock == wait.lock
+    ]
+    return f"{wait.function} wants for {_mode(wait)} a lock that {' and '.join(holders) or 'nobody holds'}"
+
+
+def _mode(hold: Hold) -> str:
+    return "writing" if hold.write else "reading"
