@@ -27,9 +27,14 @@ def goroutines(dump: str) -> dict[int, Goroutine]:
 
 
 def _frames(body: str) -> tuple[Frame, ...]:
+    return core_frames(_FRAME.findall(body))
+
+
+def core_frames(calls: list[tuple[str, str]]) -> tuple[Frame, ...]:
+    """From functions with their import paths, and their places."""
     return tuple(
         Frame(short_name(function), "pkg/" + place.partition("/pkg/")[2])
-        for function, place in _FRAME.findall(body)
+        for function, place in calls
         # Every logged line passes through pkg/log. The compiler's wrappers show only after SIGQUIT.
         if function.startswith(_CORE)
         and not function.startswith(f"{_CORE}pkg/log.")

@@ -29,7 +29,7 @@ class Toolchain(Struct, frozen=True):
     version: str
     module_cache: Path
 
-    def run(self, *arguments: str, cwd: Path) -> str:
+    def run(self, *arguments: str, cwd: Path, cgo: bool = False) -> str:
         settings = {
             "GOROOT": str(self.root),
             "GOTOOLCHAIN": "local",
@@ -39,7 +39,7 @@ class Toolchain(Struct, frozen=True):
             "GOOS": "",
             "GOARCH": "",
             "GOEXPERIMENT": "",
-            "CGO_ENABLED": "0",
+            "CGO_ENABLED": str(int(cgo)),
             "GIT_TERMINAL_PROMPT": "0",
         }
         return _run([str(self.root / "bin" / "go"), *arguments], cwd, os.environ | settings)

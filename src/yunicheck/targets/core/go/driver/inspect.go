@@ -19,10 +19,16 @@ func (s *session) inspect() {
 	checker.Start()
 	checker.Stop()
 	monitorNodes(s.monitor())
+	for _, path := range s.openWebApp() {
+		get(path)
+	}
+}
 
+// openWebApp points the REST handlers at this scheduler, and returns the paths worth reading.
+func (s *session) openWebApp() []string {
 	webservice.NewWebApp(s.cluster, history.NewInternalMetricsHistory(1))
 	partition := "/ws/v1/partition/" + url.PathEscape(s.partition)
-	for _, path := range []string{
+	return []string{
 		"/ws/v1/partitions",
 		"/ws/v1/scheduler/healthcheck",
 		"/ws/v1/scheduler/node-utilizations",
@@ -35,11 +41,13 @@ func (s *session) inspect() {
 		partition + "/applications/rejected",
 		partition + "/usage/users",
 		partition + "/usage/groups",
-	} {
-		request, err := http.NewRequest(http.MethodGet, path, nil)
-		if err != nil {
-			giveUp(err.Error())
-		}
-		router().ServeHTTP(httptest.NewRecorder(), request)
 	}
+}
+
+func get(path string) {
+	request, err := http.NewRequest(http.MethodGet, path, nil)
+	if err != nil {
+		giveUp(err.Error())
+	}
+	router().ServeHTTP(httptest.NewRecorder(), request)
 }

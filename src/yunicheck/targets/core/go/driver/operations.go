@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"errors"
 	"maps"
 	"runtime"
 	"time"
@@ -29,20 +30,6 @@ func (s *session) apply(r *request) {
 	var err error
 	s.onlyAllocations = r.Op == "ask" || r.Op == "recover" || r.Op == "release" || r.Op == "schedule" || r.Op == "pause"
 	switch r.Op {
-	case "add-node", "resize-node", "drain-node", "undrain-node", "remove-node":
-		err = s.updateNode(r)
-	case "add-app":
-		err = s.core.RMProxy.UpdateApplication(&si.ApplicationRequest{RmID: rmID, New: []*si.AddApplicationRequest{s.application(r)}})
-	case "remove-app":
-		remove := &si.RemoveApplicationRequest{ApplicationID: r.App, PartitionName: s.partition}
-		err = s.core.RMProxy.UpdateApplication(&si.ApplicationRequest{RmID: rmID, Remove: []*si.RemoveApplicationRequest{remove}})
-	case "ask", "recover", "foreign":
-		s.appOf[r.Key] = r.App
-		err = s.core.RMProxy.UpdateAllocation(&si.AllocationRequest{RmID: rmID, Allocations: []*si.Allocation{s.allocation(r)}})
-	case "release":
-		err = s.release(s.appOf[r.Key], r.Key, r.Reason)
-	case "release-all":
-		err = s.release(r.App, "", "stopped")
 	case "refuse":
 		s.rm.refused[placement{r.Key, r.Node}] = true
 	case "schedule":
@@ -66,12 +53,33 @@ func (s *session) apply(r *request) {
 	case "resume":
 		s.pauses.resume(r.Goroutine)
 	default:
-		giveUp("unknown operation " + r.Op)
+		err = s.send(r)
 	}
 	if err != nil {
 		giveUp(err.Error())
 	}
 	runtime.YunicheckSettle()
+}
+
+// send makes the scheduler-interface call that a request stands for. It does not wait for the effect.
+func (s *session) send(r *request) error {
+	switch r.Op {
+	case "add-node", "resize-node", "drain-node", "undrain-node", "remove-node":
+		return s.updateNode(r)
+	case "add-app":
+		return s.core.RMProxy.UpdateApplication(&si.ApplicationRequest{RmID: rmID, New: []*si.AddApplicationRequest{s.application(r)}})
+	case "remove-app":
+		remove := &si.RemoveApplicationRequest{ApplicationID: r.App, PartitionName: s.partition}
+		return s.core.RMProxy.UpdateApplication(&si.ApplicationRequest{RmID: rmID, Remove: []*si.RemoveApplicationRequest{remove}})
+	case "ask", "recover", "foreign":
+		s.appOf[r.Key] = r.App
+		return s.core.RMProxy.UpdateAllocation(&si.AllocationRequest{RmID: rmID, Allocations: []*si.Allocation{s.allocation(r)}})
+	case "release":
+		return s.release(s.appOf[r.Key], r.Key, r.Reason)
+	case "release-all":
+		return s.release(r.App, "", "stopped")
+	}
+	return errors.New("unknown operation " + r.Op)
 }
 
 func (s *session) updateNode(r *request) error {
