@@ -6,9 +6,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
 from msgspec.structs import replace
 
 from yunicheck.search import tasks
@@ -21,6 +23,15 @@ from yunicheck.strategies.swarm import Scope
 def cpu_seconds() -> float:
     """Of this process, and of the drivers that it has closed."""
     return sum(os.times()[:4])
+
+
+def family_cpu_seconds(process: psutil.Process) -> float:
+    """Of a process and all beneath it, living or waited for."""
+    total = 0.0
+    for member in (process, *process.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(member.cpu_times()[:4])
+    return total
 
 
 def yunicheck(*arguments: object, out: Path | None = None) -> dict[str, Any]:

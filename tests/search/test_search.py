@@ -67,7 +67,8 @@ def test_the_shim_profile_cannot_send_release_all():
 def test_the_same_seed_steps_and_workers_give_the_same_result():
     plan = Plan(verb="check", target=LEAKY, max_steps=30_000, workers=2, seed=7)
     one, two, other = (
-        replace(run_campaign(each, Listener()), seconds=0) for each in (plan, plan, replace(plan, seed=8))
+        replace(run_campaign(each, Listener()), seconds=0, timeline=[])
+        for each in (plan, plan, replace(plan, seed=8))
     )
     assert one == two
     assert one.situations != other.situations

@@ -8,12 +8,12 @@ from typing import Annotated
 from typer import Option
 
 from ..reports import jira
-from ..reports.folder import write_whole
 from ..reports.gotest.source import finding_to_test, write_test
 from ..reports.gotest.trial import confirm
 from ..reports.progress import announce
 from ..reports.terminal import new_console, say
 from ..scenario.errors import BadInput
+from ..scenario.files import write_whole
 from ..search.exported import finding_to_export
 from ..search.replay import Named, target_for
 from ..targets.spec import TargetSpec

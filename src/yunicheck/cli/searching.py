@@ -2,18 +2,22 @@
 
 import math
 import secrets
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from importlib.util import find_spec
 from typing import Literal
 
 import typer
 
 from ..reports.progress import TerminalProgress
-from ..reports.terminal import new_console
+from ..reports.terminal import new_console, say
 from ..scenario.config_file import load_config
-from ..scenario.errors import BadInput, ConfigRejected
+from ..scenario.errors import BadInput, CannotRun, ConfigRejected
 from ..search.campaign import run_campaign
+from ..search.corpus_folder import refuse_unusable
 from ..search.plan import Plan
-from ..search.workers import all_cores
-from . import common, options
+from ..search.workers import Hire, all_cores, local_workers
+from . import campaign_options, common, options
 
 CHECK_HELP = "The bounded gate: replay the catalogue, then search."
 FUZZ_HELP = "The fast search alone, for long runs."
@@ -33,6 +37,8 @@ def search(
     max_time: options.MaxTime = None,
     workers: options.Workers = None,
     fail_fast: options.FailFast = False,
+    corpus: campaign_options.Corpus = None,
+    cluster: campaign_options.Cluster = None,
     out: options.Out = None,
 ) -> None:
     verb: Literal["check", "fuzz"] = "fuzz" if context.info_name == "fuzz" else "check"
@@ -41,8 +47,13 @@ def search(
         raise BadInput("--max-time must be a number of seconds.")
     queues = load_config(config) if config else None
     catalogue = common.catalogue_from(catalogues, no_catalogue)
+    if corpus:
+        refuse_unusable(corpus, writing=verb == "fuzz")
     folder = common.output_folder(out, core, base)
-    with common.reporting_failure(folder, verb, f"core {core}" if core else "model"):
+    with (
+        common.reporting_failure(folder, verb, f"core {core}" if core else "model"),
+        _workers(cluster, workers) as hire,
+    ):
         target = common.target_from(core, defects)
         plan = Plan(
             verb=verb,
@@ -56,10 +67,22 @@ def search(
             max_seconds=max_time,
             workers=workers or all_cores(),
             fail_fast=fail_fast,
+            corpus=corpus,
         )
         try:
             with TerminalProgress(new_console(stderr=True), folder) as progress:
-                result = run_campaign(plan, progress)
+                result = run_campaign(plan, progress, hire)
         except ConfigRejected as error:
             raise BadInput(f"{config}: {target.label} rejects it: {error}") from error
     common.finish(result, folder)
+
+
+def _workers(cluster: str | None, count: int | None) -> AbstractContextManager[Hire]:
+    """A cluster is looked at first, since a build may take a minute."""
+    if cluster is None:
+        return nullcontext(local_workers)
+    if not find_spec("distributed"):
+        raise CannotRun("--cluster needs Dask. Install yunicheck with its extra: pip install '.[cluster]'")
+    from ..search.cluster import connect
+
+    return connect(cluster, count or 1, partial(say, new_console(stderr=True)))

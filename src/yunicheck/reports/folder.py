@@ -1,13 +1,18 @@
 """The output folder. A file in it is either whole or absent."""
 
+import hashlib
 import os
 import tempfile
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from ..run.violation import Signature
 from ..scenario.errors import BadInput, CannotRun
-from ..scenario.files import write_whole as write_whole
+from ..scenario.files import write_whole
 from ..scenario.writer import dump_scenario
 from ..search.result import Finding, Result
+from ..search.work import Sighting
 from . import html, junit, markdown, result_json
 
 
@@ -17,6 +22,7 @@ class OutputFolder:
     def __init__(self, path: Path) -> None:
         """Refuses a folder that cannot be written, before any time is spent."""
         self.path = path
+        self._unjudged: dict[Signature, Path] = {}
         try:
             (path / "findings").mkdir(parents=True, exist_ok=True)
             for folder in (path, path / "findings"):
@@ -24,12 +30,24 @@ class OutputFolder:
         except OSError as error:
             raise BadInput(f"--out {path}: cannot write there: {error.strerror}") from error
 
+    def save_sighting(self, sighting: Sighting) -> Path:
+        """As it was seen. The file goes when the run ends, unless the run ends too early to judge it."""
+        signature = sighting.signature
+        name = f"{signature.property}-{hashlib.sha256(str(signature).encode()).hexdigest()[:6]}.yaml"
+        path = self._unjudged[signature] = self.path / "findings" / f"unjudged-{name}"
+        write_whole(path, dump_scenario(replace(sighting.scenario, shows=(str(signature),))))
+        return path
+
     def save_finding(self, finding: Finding) -> None:
         write_whole(self.path / finding.file, dump_scenario(finding.scenario))
 
     def save(self, result: Result) -> None:
         for finding in result.findings:
             self.save_finding(finding)
+        judged = {finding.signature for finding in result.findings}
+        for signature, path in self._unjudged.items():
+            if signature in judged or not result.inconclusive:
+                path.unlink(missing_ok=True)
         for difference in result.differences:
             write_whole(self.path / difference.file, dump_scenario(difference.scenario))
         write_whole(self.path / "result.json", result_json.render(result))

@@ -1,19 +1,22 @@
-"""Progress on standard error: one live line on a terminal, a plain line now and then in a log."""
+"""Progress on standard error: live lines on a terminal, a plain line now and then in a log."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from ..run.violation import Signature
-from ..search.plan import Listener
+from ..search.plan import Listener, Pulse
 from ..search.result import Finding
+from ..search.work import Sighting
 from .folder import OutputFolder
 from .terminal import plain, say
+from .wording import plural
 
 _LOG_EVERY_S = 10
+# A line for each twentieth of the time so far keeps a night's log short.
+_LOG_SHARE, _LOG_AT_LEAST_EVERY_S = 0.05, 300
 
 
 @contextmanager
@@ -29,13 +32,41 @@ def announce(console: Console, doing: str) -> Iterator[None]:
     say(console, f"{doing}: done in {time.monotonic() - began:.0f} s", "dim")
 
 
+def duration(seconds: float) -> str:
+    hours, rest = divmod(int(seconds), 3600)
+    return f"{hours} h {rest // 60} min" if hours else f"{rest // 60} min" if rest >= 120 else f"{rest} s"
+
+
+def _told(pulse: Pulse) -> tuple[str, str]:
+    """The effort, and what came of it."""
+    now = pulse.now
+    effort = (
+        f"{now.steps:,} steps, {now.steps / now.seconds:,.0f} a second, {plural(pulse.workers, 'worker')}"
+    )
+    covered = "" if now.coverage is None else f"{now.coverage:.1%} covered, "
+    return effort, (
+        f"{covered}{plural(now.states, 'state')}, {plural(now.signatures, 'signature')}, "
+        f"{plural(now.findings, 'new finding')}, nothing new for {duration(pulse.quiet_s)}"
+    )
+
+
+class _Bar(Progress):
+    below = ""
+
+    def get_renderables(self) -> Iterable[RenderableType]:
+        yield from super().get_renderables()
+        if self.below:
+            yield plain(f"  {self.below}")
+
+
 class TerminalProgress(Listener):
-    """Also saves each finding as soon as it is settled, so that a run that is killed keeps it."""
+    """Saves each finding before it tells of it, so that a run that is killed keeps it."""
 
     def __init__(self, console: Console, folder: OutputFolder) -> None:
         self._console, self._folder = console, folder
         self._logged = ("", 0.0)
-        self._bar = Progress(
+        self._began = time.monotonic()
+        self._bar = _Bar(
             SpinnerColumn(),
             TextColumn("{task.description}", markup=False),
             BarColumn(bar_width=20),
@@ -58,14 +89,24 @@ class TerminalProgress(Listener):
 
     def progress(self, doing: str, fraction: float | None, detail: str) -> None:
         now = time.monotonic()
+        pause = min(max((now - self._began) * _LOG_SHARE, _LOG_EVERY_S), _LOG_AT_LEAST_EVERY_S)
         if self._console.is_terminal:
             self._bar.update(self._task, description=doing, completed=fraction or 0, detail=detail)
-        elif doing != self._logged[0] or now > self._logged[1] + _LOG_EVERY_S:
+        elif doing != self._logged[0] or now > self._logged[1] + pause:
             self._logged = (doing, now)
             say(self._console, f"{doing}: {detail}".removesuffix(": "))
 
-    def sighted(self, signature: Signature) -> None:
-        say(self._console, f"Seen, not yet judged: {signature}", "dim")
+    def pulse(self, doing: str, fraction: float, pulse: Pulse) -> None:
+        effort, self._bar.below = _told(pulse)
+        self.progress(
+            doing, fraction, effort if self._console.is_terminal else f"{effort}; {self._bar.below}"
+        )
+
+    def suspected(self, sighting: Sighting) -> None:
+        path = self._folder.save_sighting(sighting)
+        say(self._console, f"Seen, not yet judged: {sighting.signature} ({path})", "dim")
 
     def settled(self, finding: Finding) -> None:
         self._folder.save_finding(finding)
+        if finding.status == "new":
+            say(self._console, f"Found: {finding.signature} ({self._folder.path / finding.file})")

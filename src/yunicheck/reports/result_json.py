@@ -3,6 +3,7 @@
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from ..run.violation import Violation
 from ..search.result import Finding, Result
@@ -39,6 +40,11 @@ def render(result: Result) -> str:
             for each in result.differences
         ],
         "situations": result.situations,
+        "timeline": [
+            replace(each, seconds=round(each.seconds, 2), coverage=each.coverage and round(each.coverage, 6))
+            for each in result.timeline
+        ],
+        "corpus": result.corpus,
         **result.tables,
         "coverage": coverage
         and {

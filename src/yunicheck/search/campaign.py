@@ -1,36 +1,36 @@
-"""`check` and `fuzz`: replay the catalogue, search, then shrink and judge what was seen."""
+"""`check` and `fuzz`: replay the catalogue and the corpus, search, then shrink and judge what was seen."""
 
 import time
 from collections import deque
-from concurrent.futures import BrokenExecutor, Executor, Future
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
 
 from msgspec.structs import replace
 
-from ..invariants.sometimes import SITUATIONS, Situation
-from ..scenario.config import read_tree
 from ..scenario.scenario import Setup
 from ..strategies.swarm import Scope
-from . import coverage, tasks
+from . import coverage, evidence, tasks
 from .catalogue_pass import catalogue_pass
+from .corpus import Corpus
 from .docket import Docket
+from .hearings import Hearings
 from .known import Known
 from .memory import Memory
-from .plan import Listener, Plan
-from .result import Result
-from .work import Harvest
-from .workers import local_workers
+from .plan import Listener, Plan, Pulse
+from .result import Finding, Result
+from .timeline import Timeline
+from .work import Harvest, Unit
+from .workers import Hire, Pending, Pool, WorkersLost, local_workers
 
 # Units are taken back in the order they were handed out, which is what makes a run repeatable. A few for each
 # worker keep all busy behind a slow one.
 _AHEAD = 3
 _OVERTIME = 3
-# The generator does not know every rule of every version's validator.
-_REJECTED_BY_CHANCE = 0.05
 
 
-def run_campaign(plan: Plan, listener: Listener) -> Result:
+def run_campaign(plan: Plan, listener: Listener, hire: Hire = local_workers) -> Result:
     """An interrupt ends it early, with all that was found."""
-    return _Campaign(plan, listener).run()
+    return _Campaign(plan, listener).run(hire)
 
 
 class _Campaign:
@@ -43,117 +43,121 @@ class _Campaign:
             seed=plan.seed,
         )
         self._result.notes += dict.fromkeys([*plan.target.notes, *(plan.base.notes if plan.base else ())])
-        self._docket = Docket(plan, Known(), listener)
+        self._use(Docket(plan, Known(), listener))
         with plan.target.open() as target, (plan.base or plan.target).open() as base:
             self._blocks = target.blocks()
             self._scope = Scope(target.abilities & base.abilities, plan.profile, plan.config, plan.swarm)
             if plan.config:
                 target.reset(Setup(plan.config))
         self._memory = Memory(plan, self._scope)
+        self._corpus = Corpus(plan.corpus, plan, self._scope, self._result) if plan.corpus else None
+        self._timeline = Timeline(self._blocks, plan.target)
+        self._deadline: float | None = None
+        self._searched = 0
+        """Steps, without the corpus's."""
 
-    def run(self) -> Result:
-        result = self._result
+    def _use(self, docket: Docket) -> None:
+        self._docket = docket
+        self._hearings = Hearings(self._plan, docket, self._result, self._listener)
+
+    def run(self, hire: Hire) -> Result:
         try:
-            self._replay_catalogue()
-            with local_workers(self._plan.workers) as pool:
+            with hire(self._plan) as pool:
+                self._result.notes += pool.notes
+                self._replay_catalogue()
                 self._search(pool)
-                self._wrap_up(pool)
+                self._hearings.finish(pool)
+                self._shorten_differences(pool)
         except (KeyboardInterrupt, BrokenExecutor) as stop:
-            cause = (
-                "The run was interrupted" if isinstance(stop, KeyboardInterrupt) else "A worker process died"
-            )
-            result.inconclusive.append(f"{cause}.")
-            self._salvage()
+            self._result.inconclusive.append(_why(stop))
+            self._hearings.salvage()
         finally:
             tasks.close_targets()
         self._sum_up()
-        return result
+        return self._result
 
     def _replay_catalogue(self) -> None:
         plan = self._plan
         if plan.catalogue:
             self._listener.progress("Replaying the catalogue", None, f"{len(plan.catalogue)} scenarios")
-            self._docket = catalogue_pass(plan, self._listener, self._result, self._memory.total.covered)
+            self._use(catalogue_pass(plan, self._listener, self._result, self._memory.total.covered))
 
-    def _stopped(self) -> bool:
-        return self._plan.fail_fast and any(map(self._result.fails_on, self._docket.findings.values()))
+    def _search(self, pool: Pool) -> None:
+        plan, corpus = self._plan, self._corpus
+        self._timeline.start()
+        self._deadline = None if plan.max_seconds is None else time.time() + plan.max_seconds
+        if corpus:
+            for harvest in self._harvests(pool, lambda _: corpus.next_unit(self._deadline)):
+                self._memory.plant(corpus.take(harvest))
+                self._absorb(harvest, pool, "Replaying the corpus", corpus.replayed_share)
+        for harvest in self._harvests(pool, self._next_unit):
+            self._searched += harvest.steps
+            if corpus:
+                corpus.keep(harvest)
+            self._absorb(harvest, pool, "Searching", self._searched / plan.steps if plan.steps else 0)
 
-    def _search(self, pool: Executor) -> None:
-        plan = self._plan
-        began = time.time()
-        deadline = None if plan.max_seconds is None else began + plan.max_seconds
-        ahead: deque[tuple[int, Future[Harvest]]] = deque()
+    def _harvests(self, pool: Pool, next_unit: Callable[[int], Unit | None]) -> Iterator[Harvest]:
+        """`next_unit` is told how many steps are handed out."""
+        ahead: deque[tuple[int, Pending[Harvest]]] = deque()
         while True:
-            if plan.fail_fast:
-                self._hear(pool, self._docket.suspects(warnings=plan.base is not None))
-            if self._stopped():
+            self._hearings.meanwhile(pool)
+            if self._corpus:
+                self._corpus.keep_findings(self._docket.findings.values())
+            if self._hearings.stopped:
                 for _, unit in ahead:
                     unit.cancel()
                 return
-            while len(ahead) < _AHEAD * plan.workers and (deadline is None or time.time() < deadline):
-                left = self._steps_left(sum(steps for steps, _ in ahead))
-                if left is not None and left <= 0:
-                    break
-                work = self._memory.next_unit(left, deadline)
+            while (
+                len(ahead) < _AHEAD * pool.width
+                and (self._deadline is None or time.time() < self._deadline)
+                and (work := next_unit(sum(steps for steps, _ in ahead)))
+            ):
                 ahead.append((work.steps, pool.submit(tasks.search, work)))
             if not ahead:
                 return
-            harvest = ahead.popleft()[1].result()
-            self._memory.absorb(harvest)
-            for sighting in harvest.sightings.values():
-                self._docket.file(sighting)
-            self._result.seconds = time.time() - began
-            self._tell_progress()
+            yield ahead.popleft()[1].result()
 
-    def _tell_progress(self) -> None:
-        plan, total, seconds = self._plan, self._memory.total, self._result.seconds
-        fraction = max(
-            total.steps / plan.steps if plan.steps else 0, seconds / (plan.max_seconds or float("inf"))
-        )
-        detail = f"{total.steps:,} steps, {total.steps / seconds:,.0f} a second, {len(total.sightings)} signatures seen"
-        self._listener.progress("Searching", min(fraction, 1), detail)
-
-    def _hear(self, pool: Executor, cases: list[tasks.Case], doing: str | None = None) -> None:
-        futures = [pool.submit(tasks.settle, case) for case in cases]
-        for done, (case, future) in enumerate(zip(cases, futures, strict=True)):
-            if self._stopped():
-                future.cancel()
-                continue
-            if doing:
-                self._listener.progress(doing, done / len(cases), f"{done + 1} of {len(cases)}")
-            self._docket.close(case, future.result())
-
-    def _wrap_up(self, pool: Executor) -> None:
-        plan = self._plan
-        self._docket.reopen()
-        while not self._stopped() and (cases := self._docket.suspects()):
-            self._hear(pool, cases, "Shrinking")
-        if self._stopped():
-            self._result.notes.append(
-                "Stopped at the first new finding. Whatever else was seen is not listed."
+    def _next_unit(self, handed_out: int) -> Unit | None:
+        plan, done, left = self._plan, self._searched, None
+        if plan.steps is not None:
+            # Unless the user set the size, a rare situation gets more time before bad luck fails the gate.
+            overtime = (
+                plan.max_steps is None
+                and done >= plan.steps
+                and evidence.missed(plan, self._scope, self._memory.total, done)
             )
-            return
-        self._hear(pool, self._docket.old_news(), "Shrinking what is not new")
-        if plan.base:
-            seen = sorted(self._memory.total.differences.items())
-            futures = [
-                pool.submit(tasks.shortest_difference, plan.target, plan.base, each, aspect)
-                for aspect, each in seen
-            ]
-            self._result.differences = [found for future in futures if (found := future.result())]
+            left = plan.steps * (_OVERTIME if overtime else 1) - done - handed_out
+            if left <= 0:
+                return None
+        unit = self._memory.next_unit(left, self._deadline)
+        return replace(unit, witnessed=self._corpus.witnessed) if self._corpus else unit
 
-    def _salvage(self) -> None:
-        """Keeps what was seen but not yet shrunk. A second interrupt ends even this."""
-        self._listener.progress("Saving what was found", None, "")
-        try:
-            for case in self._docket.suspects() + self._docket.old_news():
-                self._docket.close(case, tasks.settle(replace(case, tries=0)))
-        except KeyboardInterrupt:
-            return
+    def _absorb(self, harvest: Harvest, pool: Pool, doing: str, share: float) -> None:
+        self._memory.absorb(harvest)
+        for sighting in harvest.sightings.values():
+            self._docket.file(sighting)
+        self._timeline.note(self._memory)
+        now = replace(self._timeline.now, findings=len(self._new_findings()))
+        share = max(share, now.seconds / (self._plan.max_seconds or float("inf")))
+        self._listener.pulse(doing, min(share, 1), Pulse(now, self._timeline.quiet_s, pool.present))
+
+    def _new_findings(self) -> list[Finding]:
+        return [finding for finding in self._docket.findings.values() if finding.status == "new"]
+
+    def _shorten_differences(self, pool: Pool) -> None:
+        plan = self._plan
+        if plan.base and not self._hearings.stopped:
+            outcomes = [
+                pool.submit(tasks.shortest_difference, plan.target, plan.base, each, aspect)
+                for aspect, each in sorted(self._memory.total.differences.items())
+            ]
+            self._result.differences = [found for outcome in outcomes if (found := outcome.result())]
 
     def _sum_up(self) -> None:
         plan, result, total = self._plan, self._result, self._memory.total
         result.steps, result.sequences = total.steps, total.sequences
+        result.seconds = self._timeline.now.seconds
+        result.timeline = self._timeline.samples(self._new_findings())
         result.findings = sorted(
             self._docket.findings.values(),
             key=lambda each: (
@@ -167,37 +171,14 @@ class _Campaign:
             f"This was seen, but did not happen again on replay: {each}"
             for each in sorted(self._docket.unrepeatable)
         ]
-        if total.rejected_alone:
-            result.inconclusive.append(
-                "The change rejects queue configurations that the base accepts, so they went untested: "
-                + total.rejected_alone
-            )
-        elif total.rejected > total.sequences * _REJECTED_BY_CHANCE:
-            result.notes.append(f"The target rejected {total.rejected:,} of the generated configurations.")
+        if self._corpus:
+            self._corpus.keep_findings(result.findings)
+            self._corpus.sum_up()
         result.coverage = coverage.measure(self._blocks, total.covered, plan.target, plan.base)
-        result.situations = {each.name: total.situations[each.name] for each in self._situations()}
-        if result.verdict == "pass" and (missed := self._missed()):
-            result.inconclusive.append(f"The search never reached: {', '.join(missed)}.")
+        evidence.weigh(result, plan, self._scope, total, self._searched)
 
-    def _situations(self) -> list[Situation]:
-        able = self._scope.abilities.operations | self._scope.abilities.features
-        return [each for each in SITUATIONS if able.issuperset(each.needs)]
 
-    def _missed(self) -> list[str]:
-        plan, total = self._plan, self._memory.total
-        tree = read_tree(plan.config) if plan.config else None
-        # A small run is held only to having scheduled something.
-        required = self._situations() if total.steps >= plan.gate_steps else self._situations()[:1]
-        return [
-            each.name
-            for each in required
-            if not total.situations[each.name] and (not tree or each.allowed(tree))
-        ]
-
-    def _steps_left(self, handed_out: int) -> int | None:
-        plan, done = self._plan, self._memory.total.steps
-        if plan.steps is None:
-            return None
-        # Unless the user set the size, a rare situation gets more time before bad luck fails the gate.
-        overtime = plan.max_steps is None and done >= plan.steps and self._missed()
-        return plan.steps * (_OVERTIME if overtime else 1) - done - handed_out
+def _why(stop: BaseException) -> str:
+    if isinstance(stop, KeyboardInterrupt):
+        return "The run was interrupted."
+    return str(stop) if isinstance(stop, WorkersLost) else "A worker process died."

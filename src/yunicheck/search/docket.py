@@ -39,7 +39,7 @@ class Docket:
             self._old[signature] = min(self._old.get(signature, sighting), sighting, key=Sighting.rank)
             return
         if signature not in self._suspects:
-            self._listener.sighted(signature)
+            self._listener.suspected(sighting)
         waiting = self._suspects.setdefault(signature, [])
         waiting[:] = sorted([*waiting, sighting], key=Sighting.rank)[:_HEARINGS]
 

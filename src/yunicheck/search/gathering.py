@@ -53,6 +53,8 @@ class Gatherer:
         harvest.sequences += 1
         covered = list(self._target.newly_covered())
         harvest.covered.update(covered)
+        if self._unit.witnessed is not None and (new := frozenset(covered) - self._unit.witnessed):
+            harvest.witnesses.append((run.scenario(), new))
         run = self._without_holding(run)
         found = [violation for violation in run.violations if violation.leads]
         if found:

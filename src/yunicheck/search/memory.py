@@ -23,6 +23,15 @@ class Memory:
         self._seedlings: list[Seedling] = []
         self._units = 0
 
+    @property
+    def states(self) -> int:
+        return len(self._features)
+
+    def plant(self, seedlings: list[Seedling]) -> None:
+        """Takes those of a corpus, whether or not they reach anything new."""
+        self._features.update(*(seedling.features for seedling in seedlings))
+        self._seedlings += seedlings
+
     def next_unit(self, steps_left: int | None, deadline: float | None) -> Unit:
         plan, total = self._plan, self.total
         self._units += 1

@@ -1,15 +1,15 @@
 """What a search is asked to do, and how it tells of its progress."""
 
+from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
 from ..catalogue.entries import Entry
-from ..run.violation import Signature
 from ..scenario.operations import Config
 from ..strategies.universe import Profile
 from ..targets.spec import TargetSpec
-from .result import Finding
+from .result import Finding, Sample
 from .work import Sighting
 
 
@@ -25,6 +25,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     max_seconds: float | None = None
     workers: int = 1
     fail_fast: bool = False
+    corpus: Path | None = None
     # These two are for the benchmark that shows what each technique is worth. Keeping what reaches new
     # `code` does not help there, so it is off.
     swarm: bool = True
@@ -42,16 +43,22 @@ class Plan(Struct, frozen=True, kw_only=True):
         return self.max_steps
 
 
+class Pulse(Struct, frozen=True):
+    now: Sample
+    quiet_s: float
+    """The time since anything was new."""
+    workers: int
+
+
 class Listener:
     """Does nothing. The terminal report overrides it."""
 
     def progress(self, doing: str, fraction: float | None, detail: str) -> None: ...
 
-    def sighted(self, signature: Signature) -> None:
-        """Something that may be new, before it is shrunk."""
+    def pulse(self, doing: str, fraction: float, pulse: Pulse) -> None:
+        """After each unit of search."""
 
     def suspected(self, sighting: Sighting) -> None:
         """Something that may be new, before it is shrunk."""
-        self.sighted(sighting.signature)
 
     def settled(self, finding: Finding) -> None: ...

@@ -97,6 +97,34 @@ class Coverage(Struct, frozen=True):
         )
 
 
+class Sample(Struct, frozen=True):
+    """What a search had reached by one moment."""
+
+    seconds: float
+    steps: int
+    coverage: float | None
+    """The share of statements. None on the model."""
+    states: int
+    """Abstract ones, which guide the search."""
+    signatures: int
+    """Known ones included."""
+    findings: int = 0
+    """New ones."""
+
+
+class CorpusUse(Struct, frozen=True):
+    """Counts of files."""
+
+    files: int = 0
+    """At the start."""
+    replayed: int = 0
+    damaged: int = 0
+    unfit: int = 0
+    """For this target, profile or configuration."""
+    pruned: int = 0
+    added: int = 0
+
+
 class Arrow(Struct, frozen=True):
     source: int
     target: int
@@ -131,6 +159,8 @@ class Result(Struct, kw_only=True):
     situations: dict[str, int] = field(default_factory=dict)
     """How often each `sometimes` property was reached, among those that the target can show."""
     coverage: Coverage | None = None
+    timeline: list[Sample] = field(default_factory=list)
+    corpus: CorpusUse | None = None
     fixed: list[str] = field(default_factory=list)
     """Catalogued bugs that the base has and the change does not."""
     stale: list[str] = field(default_factory=list)

@@ -11,6 +11,7 @@ from ..scenario.scenario import Scenario
 from ..targets.spec import TargetSpec
 from ..targets.target import Target
 from .base import also_shows, is_old, shows_in_any_order
+from .corpus_replay import replay_files
 from .differences import Aspect, shortest
 from .fuzzer import Fuzzer
 from .gathering import Gatherer
@@ -47,6 +48,8 @@ def search(unit: Unit) -> Harvest:
             Fuzzer(unit, target, gatherer).search()
         finally:
             gc.enable()
+    elif unit.engine == "corpus":
+        replay_files(unit, gatherer)
     else:
         # Importing Hypothesis takes longer than many a replay.
         from .hypothesis_search import search_with_hypothesis

@@ -1,14 +1,69 @@
-"""Local worker processes that never outlive the run."""
+"""What a campaign needs of its workers, and local ones that never outlive the run."""
 
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from typing import Protocol, TypeVar
 
-from ..targets.core.process import kill_all_drivers
+from ..targets.core.process import kill_all_drivers, killed_from_outside
+from .plan import Plan
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+# A scenario that makes the kernel kill the driver each time is a finding.
+_TRIES = 3
+
+
+class WorkersLost(BrokenExecutor):
+    """The search cannot go on. The message says why."""
+
+
+class Pending(Protocol[T_co]):
+    def done(self) -> bool: ...
+
+    def cancel(self) -> object: ...
+
+    def result(self) -> T_co:
+        """Waits for it. Raises BrokenExecutor."""
+
+
+class Pool(ABC):
+    def __init__(self, count: int) -> None:
+        self.width = count
+        """How many workers to keep busy."""
+        self.present = count
+        self.notes: list[str] = []
+
+    @abstractmethod
+    def submit(self, task: Callable[..., T], /, *arguments: object) -> Pending[T]: ...
+
+
+Hire = Callable[[Plan], AbstractContextManager[Pool]]
+
+
+def steadily(task: Callable[..., T], /, *arguments: object) -> T:
+    """Does it again if a driver was killed meanwhile. That would pass for a crash, or hide a finding."""
+    for _ in range(_TRIES):
+        killed_from_outside.clear()
+        outcome = task(*arguments)
+        if not killed_from_outside:
+            break
+    return outcome
+
+
+class _Local(Pool):
+    def __init__(self, executor: Executor, count: int) -> None:
+        super().__init__(count)
+        self._executor = executor
+
+    def submit(self, task: Callable[..., T], /, *arguments: object) -> Pending[T]:
+        return self._executor.submit(steadily, task, *arguments)
 
 
 def all_cores() -> int:
@@ -34,8 +89,8 @@ def _start_worker() -> None:
 
 
 @contextmanager
-def local_workers(count: int) -> Iterator[Executor]:
-    others = set(multiprocessing.active_children())
+def local_workers(plan: Plan) -> Iterator[Pool]:
+    count, others = plan.workers, set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
     try:
         # Ctrl-C goes to the whole process group, and only the coordinator should act on it. Workers inherit
@@ -47,7 +102,7 @@ def local_workers(count: int) -> Iterator[Executor]:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         for each in started:
             each.result()
-        yield pool
+        yield _Local(pool, count)
     finally:
         for worker in set(multiprocessing.active_children()) - others:
             worker.terminate()

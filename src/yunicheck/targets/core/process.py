@@ -27,6 +27,8 @@ def environment() -> dict[str, str]:
 
 
 _running: set["subprocess.Popen[bytes]"] = set()
+killed_from_outside: list[int] = []
+"""The ids of drivers that a person or the kernel ended. That looks like a crash of the scheduler."""
 
 
 def kill_all_drivers() -> None:
@@ -90,6 +92,8 @@ class Process:
 
     def _death(self) -> Crash:
         status = self._child.wait()
+        if -status in (signal.SIGKILL, signal.SIGTERM):
+            killed_from_outside.append(self._child.pid)
         if status == _OWN_FAULT:
             raise CannotRun(f"The driver failed: {self._last_words().strip()}")
         return stacks.death(self._last_words(), status)

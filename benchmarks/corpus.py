@@ -1,0 +1,65 @@
+"""A cold run that fills a corpus, then a run from it: how soon does that reach the first one's final coverage?"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+from harness import family_cpu_seconds
+from msgspec.structs import replace
+
+from yunicheck.catalogue.entries import built_in
+from yunicheck.search.campaign import run_campaign
+from yunicheck.search.plan import Listener, Plan, Pulse
+from yunicheck.search.result import Sample
+from yunicheck.targets.spec import choose_target
+
+CORE = "v1.9.0"
+SECONDS = 600
+
+
+class Stopwatch(Listener):
+    """From before the corpus is read. It ends the run once that has `enough` coverage."""
+
+    def __init__(self, enough: float = 2) -> None:
+        self.marks: list[tuple[Sample, float, float]] = []
+        self._enough = enough
+        self._began, self._cpu = time.monotonic(), family_cpu_seconds(psutil.Process())
+
+    def pulse(self, doing: str, fraction: float, pulse: Pulse) -> None:
+        cpu = family_cpu_seconds(psutil.Process()) - self._cpu
+        self.marks.append((pulse.now, time.monotonic() - self._began, cpu))
+        if (pulse.now.coverage or 0) >= self._enough:
+            raise KeyboardInterrupt
+
+
+def show(name: str, now: Sample, wall: float, cpu: float) -> None:
+    print(
+        f"{name}: {now.coverage:.2%} covered, {now.states:,} states, {now.signatures} signatures, "
+        f"after {now.steps:,} steps, {wall:.0f} s and {cpu:.0f} CPU s",
+        flush=True,
+    )
+
+
+def main(corpus: Path) -> None:
+    plan = Plan(
+        verb="fuzz", target=choose_target(CORE), catalogue=built_in(), corpus=corpus, max_seconds=SECONDS
+    )
+    cold = Stopwatch()
+    print(run_campaign(plan, cold).corpus)
+    final, wall, cpu = cold.marks[-1]
+    show("cold, at its end", final, wall, cpu)
+    show("cold, at a fifth of its time", *next(mark for mark in cold.marks if mark[1] >= wall / 5))
+    show("cold, at its last new statement", *next(m for m in cold.marks if m[0].coverage == final.coverage))
+    print(f"{sum(file.stat().st_size for file in corpus.rglob('*.yaml')) / 1e6:.1f} MB")
+    warm = Stopwatch(final.coverage or 0)
+    print(run_campaign(replace(plan, seed=2), warm).corpus)
+    reached, warm_wall, warm_cpu = warm.marks[-1]
+    show("from the corpus", reached, warm_wall, warm_cpu)
+    print(f"share of the cold run: {warm_wall / wall:.3f} of its time, {warm_cpu / cpu:.3f} of its CPU")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1] if sys.argv[1:] else scratch))

@@ -1,0 +1,81 @@
+"""A universe in which a scenario could have been made, so that one from a file can be extended."""
+
+from collections.abc import Iterable
+from math import gcd
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from ..scenario import operations as ops
+from ..scenario.resources import Resources
+from ..scenario.scenario import Scenario
+from .choice import Pick
+from .swarm import Scope, draw_start
+from .universe import Universe, User
+
+T = TypeVar("T")
+
+# Quotas and gangs are small multiples of these, and must stay within 64 bits.
+_LARGEST = 2**56
+
+
+def universe_of(scenario: Scenario, scope: Scope, pick: Pick) -> Universe:
+    """The names and amounts are the scenario's own. What it does not tell is drawn as for a new sequence."""
+    drawn, _ = draw_start(scope, pick)
+    steps = scenario.steps
+    nodes = [op for op in steps if isinstance(op, ops.AddNode | ops.ResizeNode)]
+    apps = [op for op in steps if isinstance(op, ops.AddApp)]
+    asks = [op for op in steps if isinstance(op, ops.Ask)]
+    foreign = [op for op in steps if isinstance(op, ops.Foreign)]
+    names = _distinct(op.app for op in apps) or drawn.apps
+    capacities = _distinct(op.capacity for op in nodes if _is_usable(op.capacity)) or drawn.capacities
+    sizes = _distinct(op.size for op in asks if _is_usable(op.size)) or drawn.sizes
+    # A key belongs to one application for good.
+    owners = {op.key: op.app for op in asks} | {op.key: "" for op in foreign}
+    operations = drawn.operations | {ops.name_of(op) for op in steps}
+    configs = [scenario.setup.config, *(op.config for op in steps if isinstance(op, ops.Reload))]
+    return replace(
+        drawn,
+        operations=operations if all(map(_is_editable, configs)) else operations - {"reload"},
+        traits=drawn.traits | ({"gangs"} if any(op.gang for op in apps) else set()),
+        nodes=_distinct(op.node for op in nodes) or drawn.nodes,
+        apps=names,
+        keys=tuple(key for key in drawn.keys if all(owners.get(f"{app}-{key}", app) == app for app in names)),
+        foreign_keys=tuple(key for key in drawn.foreign_keys if not owners.get(key)),
+        users=_distinct(User(op.user, op.groups) for op in apps) or drawn.users,
+        capacities=capacities,
+        sizes=sizes,
+        member=next((op.size for op in asks if op.placeholder and op.size in sizes), sizes[0]),
+        task_groups=_distinct(op.task_group for op in asks if op.task_group) or drawn.task_groups,
+        units=_units([*sizes, *capacities]) or drawn.units,
+    )
+
+
+def _distinct(values: Iterable[T]) -> tuple[T, ...]:
+    kept: list[T] = []
+    for value in values:
+        if value not in kept:
+            kept.append(value)
+    return tuple(kept)
+
+
+def _is_usable(amounts: Resources) -> bool:
+    return bool(amounts) and all(0 < amount <= _LARGEST for amount in amounts.values())
+
+
+def _units(amounts: list[Resources]) -> Resources:
+    kinds = dict.fromkeys(kind for each in amounts for kind in each if kind != "pods")
+    return {kind: gcd(*(each.get(kind, 0) for each in amounts)) for kind in kinds}
+
+
+def _is_editable(config: ops.Config) -> bool:
+    """Whether it has the form of a generated one, which is all that `edited` knows."""
+    match config:
+        case {"partitions": [{"queues": [{"name": "root", "queues": [_, *_]}]}]}:
+            return not _has_blank(config)
+    return False
+
+
+def _has_blank(value: Any) -> bool:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return value is None or any(map(_has_blank, inner))
