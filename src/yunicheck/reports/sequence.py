@@ -1,7 +1,6 @@
 """A finding as a sequence diagram: for each step, who told whom what."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 from msgspec import Struct
 
@@ -10,31 +9,22 @@ from ..scenario import operations as ops
 from ..scenario.snapshot import HeldLock
 from ..search.result import Finding
 from .changes import Change, changes
+from .lanes import PLAIN, RM, Event, Lanes
+from .race_lanes import Goroutines
 from .story import Line
 from .text import last_lines
 from .wording import describe_message, describe_step
 
-Lane = Literal["rm", "core", "locks", "timers"]
-
-_OWN_DOING: dict[type, Lane] = {
+_OWN_DOING: dict[type, str] = {
     ops.Schedule: "core",
     ops.Scan: "core",
     ops.Inspect: "core",
     ops.Restart: "core",
-    ops.HoldRm: "rm",
-    ops.Refuse: "rm",
-    ops.Expect: "rm",
-    ops.Require: "rm",
+    ops.HoldRm: RM,
+    ops.Refuse: RM,
+    ops.Expect: RM,
+    ops.Require: RM,
 }
-
-
-class Event(Struct, frozen=True):
-    """An arrow, or with both ends on one lane a note."""
-
-    source: Lane
-    target: Lane
-    text: str
-    tone: Literal["", "answer", "wait", "wrong"] = ""
 
 
 class Row(Struct, frozen=True):
@@ -44,24 +34,35 @@ class Row(Struct, frozen=True):
     changes: tuple[Change, ...]
     remarks: tuple[str, ...]
     """What the story says besides the messages and the changes, such as a total that should have moved."""
-    locked: bool
-    """A lock is still held when the step ends."""
+    barred: tuple[str, ...]
+    """The lanes on which a lock is still held, or a goroutine still paused, when the step ends."""
 
 
-def rows(finding: Finding, most: int) -> list[Row]:
+class Chart(Struct, frozen=True):
+    lanes: Lanes
+    rows: list[Row]
+
+
+def chart(finding: Finding, most: int) -> Chart:
     """The last steps up to the one that went wrong."""
-    found = []
+    trace = finding.trace[: finding.violation.step]
+    goroutines = Goroutines(trace) if any(each.after.paused for each in trace) else None
+    rows = []
     for line in last_lines(finding, most):
-        moment = finding.trace[line.number - 1]
-        events = [*_request(moment, line), *_consequences(moment)]
-        if line.is_bad and finding.signature.property == "no-crash":
-            events.append(Event("core", "core", finding.signature.field, "wrong"))
-        changed = sorted(changes(moment.before, moment.after), key=lambda each: (each.kind, each.name))
-        shown = {*map(str, changed), *map(describe_message, moment.messages)}
-        remarks = tuple(each for each in line.effects if each not in shown)
+        moment = trace[line.number - 1]
         now = moment.after
-        found.append(Row(line, now.now_ms / 1000, tuple(events), tuple(changed), remarks, bool(now.locks)))
-    return found
+        if goroutines:
+            events, barred = list(goroutines.events(moment)), goroutines.standing(moment)
+        else:
+            events, barred = [*_request(moment, line), *_consequences(moment)], ("locks",) * bool(now.locks)
+        if line.is_bad and finding.signature.property == "no-crash":
+            lane = goroutines.lane_of(moment) if goroutines else "core"
+            events.append(Event(lane, lane, finding.signature.field, "wrong"))
+        changed = sorted(changes(moment.before, now), key=lambda each: (each.kind, each.name))
+        shown = {*map(str, changed), *(event.text for event in events)}
+        remarks = tuple(each for each in line.effects if each not in shown)
+        rows.append(Row(line, now.now_ms / 1000, tuple(events), tuple(changed), remarks, barred))
+    return Chart(goroutines.lanes if goroutines else PLAIN, rows)
 
 
 def _request(moment: Moment, line: Line) -> Iterator[Event]:
@@ -72,13 +73,13 @@ def _request(moment: Moment, line: Line) -> Iterator[Event]:
     elif lane:
         yield Event(lane, lane, line.action)
     elif moment.requests:
-        yield Event("rm", "core", line.action)
+        yield Event(RM, "core", line.action)
     else:
-        yield Event("rm", "rm", f"{line.action}: nothing to send")
+        yield Event(RM, RM, f"{line.action}: nothing to send")
     if isinstance(op, ops.Restart):
         for request in moment.requests:
             if not isinstance(request, ops.Restart):
-                yield Event("rm", "core", describe_step(request))
+                yield Event(RM, "core", describe_step(request))
 
 
 def _consequences(moment: Moment) -> Iterator[Event]:
@@ -88,7 +89,7 @@ def _consequences(moment: Moment) -> Iterator[Event]:
     for lock in sorted(after - before):
         yield Event("core", "locks", f"holds {lock}", "wait")
     for message in moment.messages:
-        yield Event("core", "rm", describe_message(message), "answer")
+        yield Event("core", RM, describe_message(message), "answer")
     if moment.after.waiting and (moment.messages or not moment.before.waiting):
         yield Event("core", "core", "waits for the RM", "wait")
 

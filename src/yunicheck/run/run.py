@@ -1,6 +1,7 @@
 """One sequence on one target."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import cache
 from itertools import groupby
 
@@ -60,7 +61,7 @@ class Run:
         self.violations: list[Violation] = []
         self.trace: list[Moment] = []
         self.messages: list[Message] = []
-        self.requests = 0
+        self._sent: list[ops.Op] = []
         self.over = False
         self._persist, self._record, self._watch = persist, record, watch
         self._judge = _judge_for(target.abilities.features)
@@ -72,6 +73,11 @@ class Run:
         self.state, self.view = started.snapshot, first_view(setup.config)
         if started.crash:
             self._take(_START, started)
+
+    @property
+    def requests(self) -> int:
+        """How many the target has been sent."""
+        return len(self._sent)
 
     def apply(self, op: ops.Op) -> None:
         if self.over:
@@ -112,6 +118,18 @@ class Run:
                 self._report(self._judge.moment(moment, now), now)
         self.over = True
 
+    def again(self, watch: Callable[[Transition], None] | None = None) -> "Run":
+        """A second run that has come as far as this one, without being judged on the way. It takes the target."""
+        twin = copy(self)
+        twin.steps, twin.violations, twin.messages = self.steps[:], self.violations[:], self.messages[:]
+        twin.trace, twin._sent, twin._offsets = self.trace[:], self._sent[:], self._offsets.copy()
+        twin._watch = watch
+        last = self.target.reset(self.setup)
+        for last in self.target.apply_all(self._sent):  # noqa: B007 - only the last is wanted
+            pass
+        twin.state, twin.over = last.snapshot, self.over or last.crash is not None
+        return twin
+
     def scenario(self, violation: Violation | None = None) -> Scenario:
         """The steps that show a violation, the drain's included. Otherwise, those before the drain."""
         of_drain = violation is None or violation.signature.property == "drain"
@@ -142,7 +160,7 @@ class Run:
 
     def _take(self, request: ops.Op, step: Step) -> None:
         before, known = self.state, self.view
-        self.requests += 1
+        self._sent.append(request)
         self.state = after = step.snapshot
         self.view = view = known if step.crash else observe(known, request, before, step)
         self.messages += step.messages

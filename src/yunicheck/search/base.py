@@ -1,7 +1,7 @@
 """Whether a finding is the change's fault, or was in the base already."""
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import chain, permutations
 from random import Random
 
 from msgspec.structs import replace
@@ -13,29 +13,46 @@ from ..scenario.scenario import Scenario
 from ..scenario.snapshot import Message
 from ..strategies.swarm import MAP_ORDERS
 from ..targets.target import Target
+from .races.blame import serial_orders
+from .races.points import aimed_elsewhere
 from .renaming import all_names, renamed
 from .replaying import try_play
 
 _NEIGHBOURS = 400
+# For a race, the first few are tried at each of this many pause points.
+_AIMED, _AIMS = 20, 300
 
 
 def also_shows(base_run: Run, violation: Violation) -> bool:
     """Whether the base, on the same steps, does no better."""
-    wanted = violation.signature
-    for each in base_run.violations:
-        crashed = each.signature.property == "no-crash"
-        # At the same step, a function may merely have been renamed.
-        renamed_only = each.step == violation.step and replace(each.signature, where=wanted.where) == wanted
-        # What comes after the base's crash cannot be worse than the crash.
-        if each.signature == wanted or renamed_only or (crashed and each.step <= violation.step):
-            return True
-    return False
+    # What comes after the base's crash cannot be worse than the crash.
+    return any(
+        _is_same(each, violation) or (each.signature.property == "no-crash" and each.step <= violation.step)
+        for each in base_run.violations
+    )
+
+
+def _is_same(theirs: Violation, ours: Violation) -> bool:
+    # Versions differ in which goroutine does what, so the name of a race may differ too.
+    seen, wanted = theirs.signature.serial(), ours.signature.serial()
+    # At the same step, a function may merely have been renamed.
+    return seen == wanted or (theirs.step == ours.step and replace(seen, where=wanted.where) == wanted)
+
+
+def _replayed(base: Target, scenario: Scenario, violation: Violation) -> Run | None:
+    drains = violation.signature.property == "drain" or violation.step > len(scenario.steps)
+    return try_play(base, scenario, persist=True, drain=drains)
 
 
 def shows_on_base(base: Target, scenario: Scenario, violation: Violation) -> bool:
-    drains = violation.signature.property == "drain" or violation.step > len(scenario.steps)
-    run = try_play(base, scenario, persist=True, drain=drains)
+    run = _replayed(base, scenario, violation)
     return run is not None and also_shows(run, violation)
+
+
+def shows_at_any_point(base: Target, scenario: Scenario, violation: Violation) -> bool:
+    """Locks come and go between versions, so a race is the base's too if any pause in its step shows it."""
+    runs = (_replayed(base, aimed, violation) for aimed in aimed_elsewhere(base, scenario))
+    return any(_is_same(each, violation) for run in runs if run for each in run.violations)
 
 
 def shows_in_any_order(base: Target, scenario: Scenario, violation: Violation) -> bool:
@@ -56,24 +73,38 @@ def is_old(
     )
     if ours is None or violation is None:
         return False
-    if shows_in_any_order(base, scenario, violation):
+    if shows_in_any_order(base, scenario, violation) or shows_at_any_point(base, scenario, violation):
         return True
     # A claim is about these very steps, and would be false of most others.
     if signature.property == EXPECTATION:
         return False
-    theirs = try_play(base, scenario, persist=True, record=True)
-    if theirs and _same_path(ours, theirs, violation):
+    if signature.race:
+        if _same_course(change, base, scenario):
+            return False
+    elif (theirs := try_play(base, scenario, persist=True, record=True)) and _same_path(
+        ours, theirs, violation
+    ):
         return False
-    return signature in seen_on_base or any(
-        _has(try_play(base, neighbour, persist=True), signature)
-        for neighbour in _neighbours(scenario, ours.messages)
+    return not {signature, signature.serial()}.isdisjoint(seen_on_base) or any(
+        _has(try_play(base, aimed, persist=True), signature)
+        for number, neighbour in enumerate(_neighbours(scenario, ours.messages))
+        for aimed in chain([neighbour], aimed_elsewhere(base, neighbour, _AIMS if number < _AIMED else 0))
     )
+
+
+def _same_course(change: Target, base: Target, scenario: Scenario) -> bool:
+    """Whether both decide alike on a race's steps, in each order that needs no pause."""
+    for serial in serial_orders(scenario):
+        ours, theirs = (try_play(each, serial, persist=True, drain=False) for each in (change, base))
+        if not ours or not theirs or ours.messages != theirs.messages or ours.state != theirs.state:
+            return False
+    return True
 
 
 def _has(run: Run | None, signature: Signature) -> bool:
     # The change may have renamed a function as well, so one in common will do.
     return run is not None and any(
-        replace(each.signature, where=signature.where) == signature
+        replace(each.signature.serial(), where=signature.where) == signature.serial()
         and (not signature.where or not set(signature.where).isdisjoint(each.signature.where))
         for each in run.violations
     )

@@ -175,6 +175,11 @@ class _Campaign:
             self._corpus.keep_findings(result.findings)
             self._corpus.sum_up()
         result.coverage = coverage.measure(self._blocks, total.covered, plan.target, plan.base)
+        if total.nestings:
+            # Importing networkx would slow the start of every verb.
+            from .races.lock_order import summarise
+
+            result.lock_order = summarise(list(total.nestings), total.staged, result.findings)
         evidence.weigh(result, plan, self._scope, total, self._searched)
 
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from .base import shows_on_base
+from .base import shows_at_any_point, shows_on_base
 from .docket import Docket
 from .known import Known, replay_catalogue
 from .plan import Listener, Plan
@@ -25,7 +25,8 @@ def catalogue_pass(plan: Plan, listener: Listener, result: Result, covered: set[
         # A bug's own scenario comes first, so that it is the one that reports it.
         for finding in sorted(known.findings, key=lambda each: known.labelled(each).bug != each.origin):
             if plan.base:
-                expected = shows_on_base(base, finding.scenario, finding.violation)
+                shown = (base, finding.scenario, finding.violation)
+                expected = shows_on_base(*shown) or shows_at_any_point(*shown)
             else:
                 expected = known.entry_for(finding.signature) is not None
             if not expected:

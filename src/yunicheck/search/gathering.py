@@ -13,9 +13,10 @@ from ..scenario.scenario import Scenario, Setup
 from ..targets.target import Target
 from .base import also_shows
 from .differences import differing
+from .races.blame import plainest
 from .replaying import try_play
 from .unqueueing import without_holding
-from .work import Harvest, Sighting, Unit
+from .work import Harvest, Sighting, Unit, nesting_id
 
 # A sequence that broke nothing goes to the base only to look for differences.
 _COMPARED_ONE_IN = 8
@@ -30,6 +31,17 @@ class Gatherer:
         if self._unit.deadline is not None and time.time() >= self._unit.deadline:
             return 0
         return max(0, self._unit.steps - self.harvest.steps)
+
+    def repeat(self, attempt: Callable[[int], None]) -> None:
+        """Until the unit is used up. `attempt` is told how many steps are left."""
+        while left := self.steps_left():
+            try:
+                attempt(left)
+            except ConfigRejected:
+                if self._unit.scope.config:
+                    raise
+                # Versions differ in what they accept. Counting it keeps one that accepts nothing from spinning.
+                self.harvest.steps += 1
 
     def begin(self, setup: Setup, watch: Callable[[Transition], None]) -> Run:
         """Counts a rejected configuration before passing the error on."""
@@ -55,7 +67,10 @@ class Gatherer:
         harvest.covered.update(covered)
         if self._unit.witnessed is not None and (new := frozenset(covered) - self._unit.witnessed):
             harvest.witnesses.append((run.scenario(), new))
-        run = self._without_holding(run)
+        for nesting in self._target.newly_nested():
+            if nesting_id(nesting) not in self._unit.nested:
+                harvest.nestings.setdefault(nesting, Scenario(tuple(run.steps), run.setup))
+        run = self._without_holding(plainest(self._target, run))
         found = [violation for violation in run.violations if violation.leads]
         if found:
             self._note(run, found)

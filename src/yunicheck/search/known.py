@@ -1,18 +1,24 @@
 """Replaying the catalogue, to learn which known bugs this target has."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from ..catalogue.entries import Entry
-from ..run.run import LacksOperation, RequirementMissed, play
+from ..run.run import LacksOperation, RequirementMissed, Run, play
 from ..run.violation import Signature
 from ..scenario.errors import BadInput, ConfigRejected
+from ..scenario.scenario import Scenario
 from ..targets.spec import TargetSpec
 from ..targets.target import Target
-from .replaying import findings_of
+from .races.points import aimed_elsewhere, has_pause
+from .replaying import findings_of, try_play
 from .result import Finding
+
+# Enough for all the points of one step.
+_AIMS = 400
 
 
 class Known(Struct):
@@ -40,6 +46,22 @@ class Known(Struct):
         return replace(finding, status="known", bug=entry.name, jira=about.jira, scenario=scenario)
 
 
+def _shows(run: Run | None, patterns: Sequence[str]) -> bool:
+    violations = run.violations if run else ()
+    return any(violation.signature.matches(each) for violation in violations for each in patterns)
+
+
+def _aimed(entry: Entry, target: Target) -> Scenario:
+    """A race is still there if any pause in its step shows it, although its own may have moved or gone."""
+    scenario = entry.scenario
+    if not (scenario.shows and has_pause(scenario)):
+        return scenario
+    tries = chain([scenario], aimed_elsewhere(target, scenario, _AIMS))
+    return next(
+        (each for each in tries if _shows(try_play(target, each, persist=True), each.shows)), scenario
+    )
+
+
 def replay_catalogue(
     entries: Sequence[Entry], target: Target, spec: TargetSpec, covered: set[int], *, strict: bool = True
 ) -> Known:
@@ -47,7 +69,8 @@ def replay_catalogue(
     known = Known()
     for entry in entries:
         try:
-            run = play(target, entry.scenario, persist=True, record=True)
+            scenario = _aimed(entry, target)
+            run = play(target, scenario, persist=True, record=True)
         except (ConfigRejected, RequirementMissed, LacksOperation) as error:
             # Ours are written for every version, and an old one may lack a setting or an operation.
             if entry.built_in or not strict:
@@ -58,13 +81,13 @@ def replay_catalogue(
             continue
         covered.update(target.newly_covered())
         known.steps += run.requests
-        found = [replace(each, origin=entry.name) for each in findings_of(run, entry.scenario, spec)]
+        found = [replace(each, origin=entry.name) for each in findings_of(run, scenario, spec)]
         known.findings += found
         # A user's entry need not say what it shows.
         shows = entry.scenario.shows or (
             () if entry.built_in else tuple(str(each.signature) for each in found)
         )
-        if not any(violation.signature.matches(each) for violation in run.violations for each in shows):
+        if not _shows(run, shows):
             known.absent.append(entry)
         # The model has no known bugs: what a defect causes always counts as new.
         elif spec.driver or not entry.built_in:

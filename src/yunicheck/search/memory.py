@@ -4,12 +4,14 @@ from random import Random
 
 from ..strategies.swarm import Scope
 from .plan import Plan
-from .work import Harvest, Seedling, Unit
+from .races.suspects import suspects
+from .work import Engine, Harvest, Seedling, Unit, nesting_id
 
 # About half a second each: long enough to hide the cost of handing out, short enough to stop promptly.
 _FUZZ_STEPS = 4000
 _HYPOTHESIS_STEPS = 500
 _HYPOTHESIS_EVERY = 8
+_INTERLEAVE_EVERY = 5
 _SEEDLINGS_PER_UNIT = 24
 _SEEDLINGS_KEPT = 2000
 
@@ -21,6 +23,7 @@ class Memory:
         self._random = Random(plan.seed)
         self._features: set[int] = set()
         self._seedlings: list[Seedling] = []
+        self._nested: set[int] = set()
         self._units = 0
 
     @property
@@ -35,10 +38,10 @@ class Memory:
     def next_unit(self, steps_left: int | None, deadline: float | None) -> Unit:
         plan, total = self._plan, self.total
         self._units += 1
-        hypothesis = plan.verb == "check" and self._units % _HYPOTHESIS_EVERY == 2
-        steps = _HYPOTHESIS_STEPS if hypothesis else _FUZZ_STEPS
+        engine = self._engine()
+        steps = _HYPOTHESIS_STEPS if engine == "hypothesis" else _FUZZ_STEPS
         return Unit(
-            engine="hypothesis" if hypothesis else "fuzz",
+            engine=engine,
             target=plan.target,
             base=plan.base,
             scope=self._scope,
@@ -52,7 +55,15 @@ class Memory:
             fatality={
                 intent: deaths / (total.tried[intent] + 2) for intent, deaths in total.fatal.items() if deaths
             },
+            nested=frozenset(self._nested),
+            suspicions=suspects(total.nestings, self._random) if engine == "interleave" else (),
         )
+
+    def _engine(self) -> Engine:
+        if self._plan.verb == "check" and self._units % _HYPOTHESIS_EVERY == 2:
+            return "hypothesis"
+        pauses = "pause" in self._scope.operations and self._units % _INTERLEAVE_EVERY == 0
+        return "interleave" if pauses else "fuzz"
 
     def _sample(self) -> tuple[Seedling, ...]:
         """What was reached late was hard to reach, so later ones are likelier."""
@@ -70,6 +81,9 @@ class Memory:
         total.situations.update(harvest.situations)
         total.tried.update(harvest.tried)
         total.fatal.update(harvest.fatal)
+        total.staged.update(harvest.staged)
+        total.nestings = harvest.nestings | total.nestings
+        self._nested.update(map(nesting_id, harvest.nestings))
         for sighting in harvest.sightings.values():
             total.sight(sighting)
         for aspect, scenario in harvest.differences.items():

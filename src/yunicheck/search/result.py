@@ -10,6 +10,7 @@ from ..run.violation import Signature, Violation
 from ..scenario.operations import Op
 from ..scenario.scenario import Scenario
 from ..targets.spec import TargetSpec
+from ..targets.target import Nesting
 
 Status = Literal["new", "known", "pre-existing"]
 Verdict = Literal["pass", "fail", "inconclusive"]
@@ -143,6 +144,35 @@ class Diagram(Struct, frozen=True):
     marked: frozenset[int] = frozenset()
 
 
+class LockEdge(Struct, frozen=True):
+    """One kind of lock is asked for while another is held."""
+
+    outer: str
+    inner: str
+    places: int
+    """How many pairs of functions do so."""
+    example: Nesting
+    suspect: bool
+
+
+class Suspicion(Struct, frozen=True):
+    """A cycle in the order of locks, or a lock that is taken while held. By itself it fails no run."""
+
+    name: str
+    examples: tuple[Nesting, ...]
+    """One for each edge."""
+    tries: int
+    deadlock: str | None
+    """The name of a finding that deadlocks through it."""
+
+
+class LockOrder(Struct, frozen=True):
+    kinds: tuple[str, ...]
+    """Those that are taken first come first."""
+    edges: tuple[LockEdge, ...]
+    suspicions: tuple[Suspicion, ...]
+
+
 class Result(Struct, kw_only=True):
     verb: str
     target: str
@@ -169,6 +199,7 @@ class Result(Struct, kw_only=True):
     tables: dict[str, list[dict[str, str | int | float]]] = field(default_factory=dict)
     """What a verb has to tell besides findings, as rows under a name: scopes, claims."""
     diagrams: list[Diagram] = field(default_factory=list)
+    lock_order: LockOrder | None = None
 
     def fails_on(self, finding: Finding) -> bool:
         if self.base is not None:

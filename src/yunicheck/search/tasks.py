@@ -15,6 +15,7 @@ from .corpus_replay import replay_files
 from .differences import Aspect, shortest
 from .fuzzer import Fuzzer
 from .gathering import Gatherer
+from .races.interleaver import Interleaver
 from .replaying import keeps, leading, reproduce, try_play
 from .result import Difference, Finding
 from .shrink import BRIEF, THOROUGH, Accept, shrink
@@ -41,11 +42,11 @@ def search(unit: Unit) -> Harvest:
     # What is new must not depend on which units this worker had before.
     target.forget_coverage()
     gatherer = Gatherer(unit, target, _target("base", unit.base) if unit.base else None)
-    if unit.engine == "fuzz":
+    if unit.engine in ("fuzz", "interleave"):
         # Steps make many small tables and no cycles, so collecting meanwhile is wasted.
         gc.disable()
         try:
-            Fuzzer(unit, target, gatherer).search()
+            (Fuzzer if unit.engine == "fuzz" else Interleaver)(unit, target, gatherer).search()
         finally:
             gc.enable()
     elif unit.engine == "corpus":

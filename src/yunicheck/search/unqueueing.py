@@ -9,6 +9,7 @@ from itertools import islice, permutations
 
 from msgspec.structs import replace
 
+from ..rm.queues import queue_of
 from ..run.violation import Signature
 from ..scenario import operations as ops
 from ..scenario.scenario import Scenario
@@ -50,16 +51,9 @@ def _orders(target: Target, scenario: Scenario) -> Iterator[Scenario]:
             yield replace(scenario, steps=(*before, *(queued[at] for at in order)))
 
 
-def _queue_of(op: ops.Op) -> str:
-    if isinstance(op, ops.NodeOp):
-        return "nodes"
-    # The clock, the cycle and reloads each have their own way in.
-    return ops.name_of(op) if isinstance(op, ops.Advance | ops.Schedule | ops.Reload) else "allocations"
-
-
 def _keeps_each_queue_in_order(queued: list[ops.Op], order: tuple[int, ...]) -> bool:
     return all(
-        earlier < later or _queue_of(queued[earlier]) != _queue_of(queued[later])
+        earlier < later or queue_of(queued[earlier]) != queue_of(queued[later])
         for position, earlier in enumerate(order)
         for later in order[position + 1 :]
     )

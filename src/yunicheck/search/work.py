@@ -1,5 +1,6 @@
 """A unit of search, and what comes back from it. Both are plain data, and a unit alone decides its yield."""
 
+import zlib
 from collections import Counter
 from typing import Literal
 
@@ -10,7 +11,10 @@ from ..scenario.scenario import Scenario
 from ..strategies.swarm import Scope
 from ..strategies.universe import Universe
 from ..targets.spec import TargetSpec
+from ..targets.target import Nesting
 from .differences import Aspect
+
+Engine = Literal["fuzz", "hypothesis", "interleave", "corpus"]
 
 
 class Seedling(Struct, frozen=True):
@@ -39,7 +43,7 @@ class Reach(Struct, frozen=True, kw_only=True):
 
 
 class Unit(Struct, frozen=True, kw_only=True):
-    engine: Literal["fuzz", "hypothesis", "corpus"]
+    engine: Engine
     target: TargetSpec
     base: TargetSpec | None = None
     scope: Scope
@@ -60,6 +64,15 @@ class Unit(Struct, frozen=True, kw_only=True):
     """The blocks that the corpus reaches. None if no corpus is being added to."""
     files: tuple[str, ...] = ()
     """The texts that the `corpus` engine replays."""
+    nested: frozenset[int] = frozenset()
+    """The `nesting_id` of each nesting of locks that is no longer new."""
+    suspicions: tuple[tuple[Nesting, Scenario], ...] = ()
+    """Nestings that might deadlock, each with a sequence that reaches it."""
+
+
+def nesting_id(nesting: Nesting) -> int:
+    """Short, since every unit carries all that are known."""
+    return zlib.crc32(repr(nesting).encode())
 
 
 class Sighting(Struct, frozen=True):
@@ -94,6 +107,10 @@ class Harvest(Struct):
     """The target's reason for one of them, if the base does start on it."""
     tried: Counter[str] = field(default_factory=Counter)
     fatal: Counter[str] = field(default_factory=Counter)
+    nestings: dict[Nesting, Scenario] = field(default_factory=dict)
+    """Each with the first sequence that reached it, drain included."""
+    staged: Counter[Nesting] = field(default_factory=Counter)
+    """Tries to make each deadlock."""
 
     def sight(self, sighting: Sighting) -> None:
         key = (sighting.signature, sighting.on_base)

@@ -1,0 +1,224 @@
+"""The search for races: take a state, a step that does something there, and a rival. Pause one, run the other."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...invariants.registry import Transition
+from ...rm.meaning import meaning
+from ...rm.queues import queue_of
+from ...run.run import PauseMissed, Run
+from ...scenario import operations as ops
+from ...scenario.scenario import Scenario, Setup
+from ...strategies.choice import EITHER, SOMETIMES, at_random, one_in
+from ...strategies.inference import universe_of
+from ...strategies.moves import BY_NAME
+from ...strategies.swarm import draw_start
+from ...strategies.universe import Universe
+from ...targets.target import Nesting, Point, Target
+from ..gathering import Gatherer
+from ..renaming import names_in
+from ..unqueueing import without_holding
+from ..walker import Walker
+from ..work import Unit
+from .blame import without_pauses
+from .points import by_promise, points_in, up_to
+
+# What tears down or changes what another goroutine is working on is the likeliest rival.
+_RIVALS = {
+    "schedule": 8,
+    "release": 6,
+    "confirm": 6,
+    "remove-node": 4,
+    "remove-app": 4,
+    "ask": 3,
+    "resize": 3,
+    "reload": 3,
+    "recover": 2,
+    "release-all": 2,
+    "resize-node": 2,
+    "add-app": 2,
+    "add-node": 1,
+    "drain-node": 1,
+    "foreign": 1,
+    "scan": 1,
+    "inspect": 1,
+}
+_NEVER_PAUSED = (ops.Refuse, ops.Restart)
+_RIVALS_PER_SCENE, _POINTS_PER_RIVAL = 4, 3
+_STAGING, _DEEPER = one_in(4), one_in(6)
+_AFTERWARDS: tuple[tuple[ops.Op, ...], ...] = ((), (), (ops.Schedule(),), (ops.Schedule(), ops.Schedule()))
+
+
+class _Scene(Struct, frozen=True):
+    """A state, the way there, and the step that will be raced in it."""
+
+    world: Universe
+    before: Run
+    step: ops.Op
+    points: Sequence[Point]
+    names: frozenset[tuple[str, str]]
+    """What the step was seen to touch."""
+
+
+class Interleaver:
+    def __init__(self, unit: Unit, target: Target, gatherer: Gatherer) -> None:
+        self._unit, self._target, self._gatherer = unit, target, gatherer
+        self._random = Random(unit.seed)
+        self._pick = at_random(self._random)
+        self._walker = Walker(unit, target, gatherer.harvest, self._random)
+
+    def search(self) -> None:
+        self._gatherer.repeat(self._round)
+
+    def _round(self, _: int) -> None:
+        suspicions = self._unit.suspicions
+        suspicion = self._pick(suspicions) if len(suspicions) > 0 and self._pick(_STAGING) else None
+        scene = self._stage(*suspicion) if suspicion else self._find_scene()
+        for _ in range(_RIVALS_PER_SCENE if scene else 0):
+            if not scene or not (rivals := self._rivals(scene)):
+                continue
+            if suspicion:
+                self._gatherer.harvest.staged[suspicion[0]] += 1
+                self._race(scene, scene.step, rivals, [self._pick(scene.points)])
+            elif self._pick(EITHER):
+                self._race(scene, scene.step, rivals, self._some(scene.points))
+            else:
+                points = self._points(scene, (), rivals[0])
+                self._race(scene, rivals[0], [scene.step, *rivals[1:]], self._some(points))
+
+    def _some(self, points: Sequence[Point]) -> list[Point]:
+        groups = by_promise(points)
+        return list(
+            dict.fromkeys(self._pick(self._pick(groups)) for _ in range(_POINTS_PER_RIVAL if groups else 0))
+        )
+
+    def _play(self, setup: Setup, steps: Sequence[ops.Op]) -> Run:
+        """A run that only looks around, and is not drained."""
+        run = Run(self._target, setup)
+        run.apply_all(steps)
+        self._gatherer.harvest.steps += run.requests + 1
+        return run
+
+    def _points(self, scene: _Scene, window: Sequence[ops.Op], step: ops.Op) -> Sequence[Point]:
+        run = scene.before.again()
+        run.apply_all(window)
+        self._gatherer.harvest.steps += run.requests + 1
+        return points_in(run, [step])
+
+    def _find_scene(self) -> _Scene | None:
+        pick, unit = self._pick, self._unit
+        parent = pick(unit.seedlings) if len(unit.seedlings) > 0 and pick((True, True, False)) else None
+        world, setup = (parent.world, parent.scenario.setup) if parent else draw_start(unit.scope, pick)
+        world = replace(world, operations=world.operations - {"hold-rm"})
+        by_meaning: dict[str, list[int]] = {}
+
+        def note(step: Transition) -> None:
+            if not step.crash and (step.messages or step.after.apps is not step.before.apps):
+                key = meaning(step.op, step.before, step.rm_before, step.messages)
+                by_meaning.setdefault(key, []).append(len(run.steps) - 1)
+
+        run = self._gatherer.begin(setup, note)
+        if parent:
+            self._walker.regrow(world, run, without_pauses(without_holding(parent.scenario)).steps)
+        else:
+            self._walker.open(world, run)
+            self._walker.walk(world, run, self._random.randint(8, 30))
+        self._gatherer.harvest.steps += run.requests + 1
+        if not by_meaning:
+            return None
+        # A seedling ends with the step that was new. Otherwise, a rare kind of step is as likely as a common one.
+        at = len(run.steps) - 1 if parent and pick(EITHER) else pick(pick(list(by_meaning.values())))
+        return self._scene(world, setup, run.steps[:at], run.steps[at])
+
+    def _stage(self, nesting: Nesting, witness: Scenario) -> _Scene | None:
+        """Finds the step in which a goroutine stands between the two locks."""
+
+        def is_between(point: Point) -> bool:
+            return point.taker == nesting.inner and nesting.outer in point.holders
+
+        steps = without_pauses(without_holding(witness)).steps
+        run = self._play(witness.setup, ())
+        at = next((at for at, op in enumerate(steps) if any(map(is_between, points_in(run, [op])))), None)
+        self._gatherer.harvest.steps += run.requests
+        if at is None:
+            return None
+        world = universe_of(witness, self._unit.scope, self._pick)
+        return self._scene(world, witness.setup, steps[:at], steps[at], is_between)
+
+    def _scene(
+        self,
+        world: Universe,
+        setup: Setup,
+        before: Sequence[ops.Op],
+        step: ops.Op,
+        wanted: Callable[[Point], bool] = bool,
+    ) -> _Scene | None:
+        start = self._play(setup, before)
+        if start.over or isinstance(step, _NEVER_PAUSED):
+            return None
+        run = start.again()
+        points = [each for each in points_in(run, [step]) if wanted(each)]
+        if not points:
+            return None
+        if isinstance(step, ops.Advance):
+            # The queue cleaner ticks all the time, so a moment counts for what it does and not for how often.
+            moments = {each.function: each.at_ms for each in points}
+            early, last = up_to(self._pick(list(moments.values())), start.state.now_ms)
+            if early or last != step:
+                return self._scene(world, setup, (*before, *early), last, wanted)
+        names = set(names_in(step))
+        for message in run.messages[len(start.messages) :]:
+            names |= {("key", message.key), ("app", message.app), ("node", message.node)}
+        return _Scene(world, start, step, points, frozenset(names))
+
+    def _rivals(self, scene: _Scene) -> list[ops.Op]:
+        """One step, or sometimes two, that reach the core by another way than the scene's."""
+        world, state, view = scene.world, scene.before.state, scene.before.view
+        # A configuration that the search did not write may be one that it cannot edit.
+        offered = self._unit.scope.operations - ({"reload"} - world.operations)
+        moves = [
+            BY_NAME[name]
+            for name, weight in _RIVALS.items()
+            if name in offered and BY_NAME[name].ready(world, state, view)
+            for _ in range(weight)
+        ]
+        rivals: list[ops.Op] = []
+        for _ in range(12 if moves else 0):
+            move = self._pick(moves)
+            drawn = [move.make(world, state, view, self._pick) for _ in range(self._pick((1, 3)))]
+            rival = max(drawn, key=lambda op: not scene.names.isdisjoint(names_in(op)))
+            if queue_of(rival) != queue_of(scene.step):
+                rivals.append(rival)
+                if len(rivals) == 2 or not self._pick(SOMETIMES):
+                    break
+        return rivals
+
+    def _race(self, scene: _Scene, paused: ops.Op, rivals: list[ops.Op], points: list[Point]) -> None:
+        for point in points:
+            if not self._gatherer.steps_left():
+                return
+            window = [point.pause, paused, *rivals]
+            if self._pick(_DEEPER):
+                window = self._deeper(scene, window, point)
+            run = scene.before.again(self._gatherer.watch)
+            try:
+                self._walker.regrow(scene.world, run, [*window, ops.Resume(), *self._pick(_AFTERWARDS)])
+            except PauseMissed:
+                self._gatherer.harvest.steps += run.requests
+                continue
+            # Nearly all harm shows at once, and draining costs as much as the rest.
+            if self._pick(SOMETIMES):
+                run.drain()
+            self._gatherer.finish(run)
+
+    def _deeper(self, scene: _Scene, window: list[ops.Op], first: Point) -> list[ops.Op]:
+        """Pauses the last rival too, and perhaps then the first goroutine once more."""
+        for second in self._some(self._points(scene, window[:-1], window[-1]))[:1]:
+            window = [*window[:-1], second.pause, window[-1]]
+            resume = ops.Resume(first.goroutine)
+            for third in self._some(self._points(scene, window, resume))[: self._pick((0, 1))]:
+                window += [third.pause, resume]
+        return window

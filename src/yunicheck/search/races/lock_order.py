@@ -1,0 +1,107 @@
+"""The order in which the core takes its locks, and what in it might deadlock.
+
+A lock's kind is the type whose method takes it. That can only raise a suspicion: two goroutines that take two
+kinds in opposite orders may never meet on the same objects. A deadlock is a finding only once it is staged.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+import networkx as nx
+
+from ...targets.target import Nesting
+from ..result import Finding, LockEdge, LockOrder, Suspicion
+
+
+def _kinds(nesting: Nesting) -> tuple[str, str]:
+    return nesting.outer.partition(".")[0], nesting.inner.partition(".")[0]
+
+
+def _graph(nestings: Iterable[Nesting]) -> "nx.DiGraph[str]":
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    for nesting in sorted(nestings):
+        if not graph.has_edge(*_kinds(nesting)):
+            graph.add_edge(*_kinds(nesting), nestings=[], places=0)
+        edge = graph.edges[_kinds(nesting)]
+        edge["nestings"].append(nesting)
+        edge["places"] += 1
+    return graph
+
+
+def suspicious(nestings: Iterable[Nesting]) -> dict[str, list[list[Nesting]]]:
+    """By name: each cycle with the nestings of each of its edges, and each lock that is taken while held."""
+    found: dict[str, list[list[Nesting]]] = {}
+    for nesting in sorted(each for each in nestings if each.same_lock):
+        # A writer that comes between two read locks waits for the first, and blocks the second.
+        how = "locked" if nesting.outer_writes or nesting.inner_writes else "read-locked"
+        found.setdefault(f"{_kinds(nesting)[1]} {how} twice", [[]])[0].append(nesting)
+    graph = _graph(each for each in nestings if not each.same_lock)
+    # Every other cycle goes through the edges of these.
+    cycles = {_from_least(nx.shortest_path(graph, inner, outer)) for outer, inner in _in_a_cycle(graph)}
+    for cycle in sorted(cycles):
+        closed = (*cycle, cycle[0])
+        found[" > ".join(closed)] = [graph.edges[edge]["nestings"] for edge in pairwise(closed)]
+    return found
+
+
+def _in_a_cycle(graph: "nx.DiGraph[str]") -> list[tuple[str, str]]:
+    return [(outer, inner) for outer, inner in graph.edges if nx.has_path(graph, inner, outer)]
+
+
+def _from_least(cycle: list[str]) -> tuple[str, ...]:
+    at = cycle.index(min(cycle))
+    return (*cycle[at:], *cycle[:at])
+
+
+def _in_order(graph: "nx.DiGraph[str]") -> tuple[str, ...]:
+    """Those taken first come first. Within a cycle, as most of the code has it."""
+
+    def lateness(kind: str) -> tuple[int, str]:
+        return graph.in_degree(kind, "places") - graph.out_degree(kind, "places"), kind
+
+    groups = nx.condensation(graph)
+    members = {group: sorted(groups.nodes[group]["members"], key=lateness) for group in groups}
+    order = nx.lexicographical_topological_sort(groups, key=lambda group: members[group][0])
+    return tuple(kind for group in order for kind in members[group])
+
+
+def _deadlocks_at(finding: Finding, nestings: Sequence[Nesting]) -> bool:
+    """Whether its deadlock goes through one of these."""
+    mismatch = finding.violation.mismatch
+    stacks = [[_plain(frame.function) for frame in stack] for stack in mismatch.stacks]
+    return finding.signature.field == "deadlock" and any(
+        stack[0] == each.inner and each.outer in stack and each.outer in mismatch.text
+        for stack in stacks
+        for each in nestings
+        if stack
+    )
+
+
+def _plain(function: str) -> str:
+    return function.partition(".")[2].replace("(*", "").replace(")", "")
+
+
+def summarise(
+    nestings: Sequence[Nesting], staged: Counter[Nesting], findings: Sequence[Finding]
+) -> LockOrder:
+    graph, suspicions = _graph(nestings), suspicious(nestings)
+    suspect = {_kinds(edge[0]) for edges in suspicions.values() for edge in edges}
+    return LockOrder(
+        _in_order(graph),
+        tuple(
+            LockEdge(outer, inner, edge["places"], edge["nestings"][0], (outer, inner) in suspect)
+            for (outer, inner), edge in graph.edges.items()
+        ),
+        tuple(
+            Suspicion(
+                name,
+                tuple(edge[0] for edge in edges),
+                sum(staged[each] for edge in edges for each in edge),
+                next(
+                    (each.name for each in findings if all(_deadlocks_at(each, edge) for edge in edges)), None
+                ),
+            )
+            for name, edges in suspicions.items()
+        ),
+    )
