@@ -110,27 +110,29 @@ class Interleaver:
 
     def _find_scene(self) -> _Scene | None:
         pick, unit = self._pick, self._unit
-        parent = pick(unit.seedlings) if len(unit.seedlings) > 0 and pick((True, True, False)) else None
+        # Every try replays the way to its scene, so a short way is worth more.
+        parents = [pick(unit.seedlings) for _ in range(pick((0, 1, 3)) if unit.seedlings else 0)]
+        parent = min(parents, key=lambda each: len(each.scenario.steps), default=None)
         world, setup = (parent.world, parent.scenario.setup) if parent else draw_start(unit.scope, pick)
         world = replace(world, operations=world.operations - {"hold-rm"})
-        by_meaning: dict[str, list[int]] = {}
+        first_of: dict[str, int] = {}
 
         def note(step: Transition) -> None:
             if not step.crash and (step.messages or step.after.apps is not step.before.apps):
                 key = meaning(step.op, step.before, step.rm_before, step.messages)
-                by_meaning.setdefault(key, []).append(len(run.steps) - 1)
+                first_of.setdefault(key, len(run.steps) - 1)
 
         run = self._gatherer.begin(setup, note)
         if parent:
             self._walker.regrow(world, run, without_pauses(without_holding(parent.scenario)).steps)
         else:
             self._walker.open(world, run)
-            self._walker.walk(world, run, self._random.randint(8, 30))
+            self._walker.walk(world, run, self._random.randint(8, 24))
         self._gatherer.harvest.steps += run.requests + 1
-        if not by_meaning:
+        if not first_of:
             return None
         # A seedling ends with the step that was new. Otherwise, a rare kind of step is as likely as a common one.
-        at = len(run.steps) - 1 if parent and pick(EITHER) else pick(pick(list(by_meaning.values())))
+        at = len(run.steps) - 1 if parent and pick(EITHER) else pick(list(first_of.values()))
         return self._scene(world, setup, run.steps[:at], run.steps[at])
 
     def _stage(self, nesting: Nesting, witness: Scenario) -> _Scene | None:
