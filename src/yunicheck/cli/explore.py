@@ -44,6 +44,12 @@ def explore(
     depth: Annotated[
         int | None, Option(min=1, max=20, help=f"Steps after --from. Unless set, {_DEFAULT_DEPTH}.")
     ] = None,
+    pauses: Annotated[
+        bool,
+        Option(
+            "--pauses", help="Instead, race each step of --from at each pause point with every operation."
+        ),
+    ] = False,
     profile: options.Profile = options.ProfileName.SI,
     catalogues: options.Catalogues = None,
     no_catalogue: options.NoCatalogue = False,
@@ -60,6 +66,10 @@ def explore(
         raise BadInput(
             "--core, --depth and --profile are for the continuations of a scenario, so they need --from."
         )
+    if pauses and not (start and core):
+        raise BadInput("--pauses sweeps a scenario on the real core, so it needs --from and --core.")
+    if pauses and depth:
+        raise BadInput("--pauses tries one operation at each point, so it has no --depth.")
     if start is not None and (scopes or nodes or apps or asks or queue_capacity):
         raise BadInput("--from takes its bounds from the scenario and --depth, so it has no scope to set.")
     chosen = bounds.chosen(scopes or [], nodes=nodes, apps=apps, asks=asks, queue_capacity=queue_capacity)
@@ -76,7 +86,8 @@ def explore(
             watch = Watch(progress, max_time, max_memory)
             if named:
                 target = target_for(named, target)
-                result = explore_from(named, target, depth or _DEFAULT_DEPTH, profile.value, catalogue, watch)
+                steps = None if pauses else depth or _DEFAULT_DEPTH
+                result = explore_from(named, target, steps, profile.value, catalogue, watch)
             else:
                 # Importing networkx would slow the start of every other verb.
                 from ..search.explore.model_check import explore as explore_model

@@ -12,6 +12,7 @@ from ..scenario.scenario import DEFAULT_CONFIG
 from ..search.result import Finding, Result
 from . import wording
 from .changes import config_changes
+from .lock_graph import outcome
 from .story import story
 
 _STYLES = {"pass": "bold green", "fail": "bold red", "inconclusive": "bold yellow", "warning": "yellow"}
@@ -204,6 +205,9 @@ def _print_evidence(console: Console, result: Result) -> None:
     if result.situations:
         counts = ", ".join(f"{name} {count:,}" for name, count in result.situations.items())
         console.print(plain(f"Reached: {counts}.", "dim"), soft_wrap=not console.is_terminal)
+    if result.lock_order and result.lock_order.suspicions:
+        told = "; ".join(f"{each.name} ({outcome(each)})" for each in result.lock_order.suspicions)
+        say(console, f"Suspicious lock orders: {told}.", "dim")
     if result.coverage:
         parts = ", ".join(
             f"{name} {reached / total:.0%}"

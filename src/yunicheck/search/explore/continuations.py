@@ -23,11 +23,13 @@ from ...strategies.universe import Profile, Universe, User
 from ...targets.spec import TargetSpec
 from ...targets.target import Target
 from ..known import Known, replay_catalogue
+from ..races.blame import without_pauses
 from ..replay import Named, run_named
 from ..replaying import reproduce
 from ..result import Result
 from .enumeration import every_operation
 from .limits import LimitReached, Watch, why_stopped
+from .sweep import Sweep
 
 T = TypeVar("T")
 
@@ -127,24 +129,35 @@ class _Walk:
 
 
 def explore_from(
-    named: Named, spec: TargetSpec, depth: int, profile: Profile, catalogue: Sequence[Entry], watch: Watch
+    named: Named,
+    spec: TargetSpec,
+    depth: int | None,
+    profile: Profile,
+    catalogue: Sequence[Entry],
+    watch: Watch,
 ) -> Result:
+    """With no `depth`, its steps are swept for races instead."""
     result = Result(verb="explore", target=spec.label, notes=list(spec.notes))
     # This reports a scenario that cannot run, in the user's terms.
-    run_named(named, spec)
+    run_named(named if depth else replace(named, scenario=without_pauses(named.scenario)), spec)
     # Its claims are about the half that is known. Only the properties judge the continuations.
     start = tuple(op for op in named.scenario.steps if not isinstance(op, ops.Expect))
     known = Known()
     with spec.open() as target:
-        universe = universe_of(named.scenario, target.abilities.operations, profile, depth)
+        universe = universe_of(named.scenario, target.abilities.operations, profile, depth or 1)
         walk = _Walk(target, named.scenario, universe, result, watch)
+        sweep = Sweep(target, without_pauses(replace(named.scenario, steps=start)), universe, result, watch)
         try:
             known = replay_catalogue(catalogue, target, spec, set())
-            _search(walk, start, depth, result)
+            if depth:
+                _search(walk, start, depth, result)
+            else:
+                sweep.search()
         except (LimitReached, KeyboardInterrupt) as stop:
             result.inconclusive.append(why_stopped(stop))
-    for signature, scenario in walk.sightings.items():
-        if finding := reproduce(spec, replace(scenario, title=f"A continuation of {named.name}"), signature):
+    title = f"{'A continuation' if depth else 'An interleaving'} of {named.name}"
+    for signature, scenario in (walk if depth else sweep).sightings.items():
+        if finding := reproduce(spec, replace(scenario, title=title), signature):
             result.findings.append(known.labelled(finding))
         else:
             result.inconclusive.append(f"This was seen, but did not happen again on replay: {signature}")
