@@ -41,3 +41,5 @@ def broken(target, story, **options):
 
 
 LEAK = (NODE, JOB, ask("k1", 3), "schedule", ask("k2", 3), "release-all, app: job")
+BEFORE_COMMIT = "pause, goroutine: cycle, function: PartitionContext.allocate"
+RACE = (NODE, JOB, ask("k1", 1), BEFORE_COMMIT, "schedule", "release, key: k1", "resume")

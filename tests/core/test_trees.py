@@ -1,12 +1,9 @@
-"""Working trees, made from the released module with our own edits."""
-
 import json
-import shutil
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from stories import JOB, NODE, broken, scenario
+from trees import edit, make_tree
 
 from yunicheck.targets.core.source import digest
 from yunicheck.targets.core.target import CoreTarget
@@ -16,21 +13,9 @@ CONTEXT = "pkg/scheduler/context.go"
 NODE_ADDED = "sn := objects.NewNode(nodeInfo)\n"
 
 
-def make_tree(core_spec, folder):
-    shutil.copytree(core_spec("v1.8.0").driver.source.folder, folder, copy_function=shutil.copyfile)
-    subprocess.run(["chmod", "-R", "u+w", folder], check=True)
-    return folder
-
-
 @pytest.fixture
 def tree(core_spec, tmp_path):
     return make_tree(core_spec, tmp_path / "my core")
-
-
-def edit(tree, file, old, new):
-    source = (tree / file).read_text()
-    assert old in source
-    (tree / file).write_text(source.replace(old, new))
 
 
 def contents(tree):

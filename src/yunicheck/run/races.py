@@ -4,6 +4,7 @@ from ..rm.view import View
 from ..scenario import operations as ops
 from ..scenario.snapshot import Snapshot
 
+AND = " and "
 LONGEST_STALL_MS = 1000
 """No search lets a goroutine stand still for longer. A real one would not, so it is another finding."""
 
@@ -45,4 +46,4 @@ def joined(
 
 def race_name(racing: frozenset[str]) -> str:
     """The core's own activities come first: "cycle and release"."""
-    return " and ".join(sorted(racing, key=lambda name: (name not in _OWN, " long " in name, name)))
+    return AND.join(sorted(racing, key=lambda name: (name not in _OWN, " long " in name, name)))

@@ -1,12 +1,14 @@
 """A broken property at one step, and the signature by which it is told from others."""
 
 from fnmatch import fnmatchcase
+from itertools import combinations
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ..invariants.mismatch import Mismatch
 from ..rm.meaning import CATCHING_UP
+from .races import AND
 
 EXPECTATION = "expectation"
 """The property of a scenario's own claims."""
@@ -42,9 +44,10 @@ class Signature(Struct, frozen=True, order=True):
         if self.meaning == CATCHING_UP and "*" not in pattern.partition(" after ")[0]:
             # Any of the queued steps may have been the cause.
             return str(self).partition(" after ")[0] == pattern.partition(" after ")[0]
-        if self.race and self.serial().matches(pattern):
-            return True
-        return fnmatchcase(str(self), pattern.replace("[", "[[]"))
+        # A third party, or the whole race, may only have set the scene for a bug that needs less.
+        lesser = [*map(AND.join, combinations(self.race.split(AND), 2)), ""] if self.race else []
+        literal = pattern.replace("[", "[[]")
+        return any(fnmatchcase(str(replace(self, race=race)), literal) for race in (self.race, *lesser))
 
 
 class Violation(Struct, frozen=True):

@@ -33,9 +33,11 @@ class Known(Struct):
     steps: int = 0
 
     def entry_for(self, signature: Signature) -> Entry | None:
-        matching = [(entry, shows) for entry, shows in self.present if any(map(signature.matches, shows))]
-        # An entry that spells the signature out knows better than one with a pattern.
-        return min(matching, key=lambda each: str(signature) not in each[1])[0] if matching else None
+        matching = [
+            (entry, each) for entry, shows in self.present for each in shows if signature.matches(each)
+        ]
+        # The more of the signature an entry spells out, the better it knows.
+        return min(matching, key=lambda each: _vagueness(each[1]))[0] if matching else None
 
     def labelled(self, finding: Finding) -> Finding:
         entry = self.entry_for(finding.signature)
@@ -44,6 +46,10 @@ class Known(Struct):
         about = entry.scenario
         scenario = replace(finding.scenario, cause=about.cause, title=finding.scenario.title or about.title)
         return replace(finding, status="known", bug=entry.name, jira=about.jira, scenario=scenario)
+
+
+def _vagueness(pattern: str) -> tuple[bool, bool, int]:
+    return pattern.startswith("*"), "*" in pattern, -len(pattern)
 
 
 def _shows(run: Run | None, patterns: Sequence[str]) -> bool:

@@ -90,9 +90,8 @@ class Sweep:
                 steps += [ops.Schedule()] * step.cycles
             elif isinstance(step, ops.Advance):
                 end_ms = now_ms + round(step.seconds * 1000)
-                for moment_ms in sorted(
-                    set({each.function: each.at_ms for each in reversed(points)}.values())
-                ):
+                first_ms = {each.function: each.at_ms for each in reversed(points)}
+                for moment_ms in sorted(set(first_ms.values())):
                     early, last = up_to(moment_ms, now_ms)
                     steps, now_ms = [*steps, *early, last], moment_ms
                 steps += [ops.Advance((end_ms - now_ms) / 1000)] if end_ms > now_ms else []
