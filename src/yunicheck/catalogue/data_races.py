@@ -1,0 +1,42 @@
+"""Known data races. They cannot be replayed, so they are recognised by their two functions alone."""
+
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+_OURS = Path(__file__).with_suffix(".yaml")
+
+
+class KnownRace(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    title: str
+    cause: str
+    affects: str
+    unlocked: tuple[str, ...]
+    """The functions at fault. In these and the next, `*` stands for any text."""
+    against: tuple[str, ...]
+    """The functions that they can race with."""
+    jira: str | None = None
+
+    def explains(self, one: str, other: str) -> bool:
+        return any(
+            _among(first, self.unlocked) and _among(second, self.against)
+            for first, second in ((one, other), (other, one))
+        )
+
+
+def _among(function: str, patterns: tuple[str, ...]) -> bool:
+    # The star of a pointer receiver is no wildcard.
+    return any(fnmatchcase(function, pattern.replace("(*", "([*]")) for pattern in patterns)
+
+
+@cache
+def known_races() -> tuple[KnownRace, ...]:
+    return msgspec.yaml.decode(_OURS.read_bytes(), type=tuple[KnownRace, ...])
+
+
+def known_race(one: str, other: str) -> KnownRace | None:
+    return next((each for each in known_races() if each.explains(one, other)), None)

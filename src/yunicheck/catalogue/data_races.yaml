@@ -1,0 +1,72 @@
+- name: rejected-app-is-stored-unlocked
+  title: A rejected application is stored without the partition's lock
+  cause: >-
+    PartitionContext.AddRejectedApplication creates and writes the map of rejected applications with no lock, while
+    the REST handlers and the cleaner iterate over it. Go ends the process if it notices that. A reader that finds
+    the application there may also see it half built.
+  affects: v1.6.0 to v1.9.0
+  unlocked:
+    - scheduler.(*PartitionContext).AddRejectedApplication
+    - objects.NewApplication
+    - objects.NewAppState
+  against:
+    - scheduler.(*PartitionContext).GetRejectedApplications
+    - scheduler.(*PartitionContext).getRejectedAppsByState
+    - scheduler.(*PartitionContext).getAppsState
+    - scheduler.(*PartitionContext).cleanupExpiredApps
+    - objects.(*Application).CurrentState
+    - webservice.getApplicationDAO
+
+- name: 3413-wildcard-limits-are-read-unlocked
+  jira: YUNIKORN-3413
+  title: A new tracker reads the wildcard limits without the manager's lock
+  cause: >-
+    newQueueTracker calls Manager.getUserWildCardLimitsConfig, which takes no lock, while a reload fills a new map of
+    limits and puts it in place of the old one.
+  affects: v1.6.0 to v1.9.0
+  unlocked:
+    - ugm.(*Manager).getUserWildCardLimitsConfig
+    - ugm.newQueueTracker
+  against:
+    - ugm.(*Manager).replaceLimitConfigs
+    - ugm.(*Manager).internalProcessConfig
+    - ugm.(*Manager).UpdateConfig
+
+- name: preemption-fence-reads-usage-unlocked
+  title: Preemption reads a queue's usage without the queue's lock
+  cause: >-
+    Queue.findPreemptionFenceRoot reads allocatedResource directly, in the scheduling cycle, while a handler releases
+    or recovers an allocation. The amounts are a map, so Go may end the process.
+  affects: v1.6.0 to v1.9.0
+  unlocked:
+    - objects.(*Queue).findPreemptionFenceRoot
+  against:
+    - objects.(*Queue).IncAllocatedResource
+    - objects.(*Queue).TryIncAllocatedResource
+    - objects.(*Queue).DecAllocatedResource
+
+- name: placeholder-counts-are-served-unlocked
+  title: The REST API reads an application's placeholder counts without its lock
+  cause: >-
+    Application.GetAllPlaceholderData copies the list under the lock, but not the records in it, which
+    getPlaceholderDAO reads afterwards. The answer may hold counts from different moments.
+  affects: v1.6.0 to v1.9.0
+  unlocked:
+    - webservice.getPlaceholderDAO
+  against:
+    - objects.(*Application).addPlaceholderData
+    - objects.(*Application).timeoutPlaceholderProcessing
+    - objects.(*Application).removeAllocationInternal
+    - objects.(*Application).RemoveAllAllocations
+    - objects.(*Application).ReplaceAllocation
+
+- name: event-capacities-are-read-unlocked
+  title: Two reloads in a row race on the event system's capacities
+  cause: >-
+    Each reload starts a goroutine for EventSystemImpl.reloadConfig, which writes the two capacities under the lock
+    and reads them back after releasing it.
+  affects: v1.6.0 to v1.9.0
+  unlocked:
+    - events.(*EventSystemImpl).reloadConfig
+  against:
+    - events.(*EventSystemImpl).reloadConfig

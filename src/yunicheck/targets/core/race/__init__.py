@@ -1,0 +1,1 @@
+"""The real core running free under Go's race detector."""

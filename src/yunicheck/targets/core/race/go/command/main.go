@@ -1,0 +1,5 @@
+package main
+
+import "yunicheck/driver"
+
+func main() { driver.RunFree() }

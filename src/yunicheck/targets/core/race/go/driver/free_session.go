@@ -1,0 +1,227 @@
+package driver
+
+import (
+	"math/rand/v2"
+	"net/url"
+	"runtime"
+	"time"
+	_ "unsafe" // for go:linkname
+
+	"github.com/apache/yunikorn-core/pkg/entrypoint"
+	"github.com/apache/yunikorn-core/pkg/scheduler"
+	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
+	yielding "github.com/sasha-s/go-deadlock"
+)
+
+//go:linkname checkHealth github.com/apache/yunikorn-core/pkg/scheduler.(*HealthChecker).runOnce
+func checkHealth(*scheduler.HealthChecker)
+
+// A lane is one of the goroutines that production runs in a loop. It does its jobs in order.
+type lane chan *request
+
+// Enough for a whole sequence. What does not fit is dropped, as a ticker would.
+const laneLength = 512
+
+func (l lane) post(job *request) {
+	unordered(func() {
+		select {
+		case l <- job:
+		default:
+		}
+	})
+}
+
+// freeSession is one scheduler whose goroutines are never waited for in a way that orders them.
+type freeSession struct {
+	// plain translates requests. Its resource manager and its snapshots are not used.
+	plain          *session
+	rm             *freeRM
+	cycles, scans  lane
+	quota, reloads lane
+	readers        []lane
+	lanes          []lane
+	// How often a step gets to finish before the next, and how often the loops run unasked, as 1 in so many.
+	settleOneIn, stirOneIn int
+}
+
+func oneOf(choices ...int) int { return choices[rand.N(len(choices))] }
+
+func startFree(reset *request, steps []*request) *freeSession {
+	s := &session{partition: reset.Partition, appOf: map[string]string{}}
+	f := &freeSession{plain: s, rm: newFreeRM(steps), settleOneIn: oneOf(1, 2, 2, 4), stirOneIn: oneOf(2, 6, 20)}
+	yielding.YieldOneIn(oneOf(2, 8, 32))
+	resetGlobals()
+	runtime.YunicheckChannelCap = roomyChannel
+	s.core = entrypoint.StartAllServicesWithManualScheduler()
+	s.cluster = s.core.Scheduler.GetClusterContext()
+	monitorTicker.of(s.monitor()).Stop()
+	go func() {
+		// If it refuses the configuration, the first request says so.
+		_, _ = s.core.RMProxy.RegisterResourceManager(&si.RegisterResourceManagerRequest{
+			RmID: rmID, PolicyGroup: policyGroup, Config: string(reset.Config), ExtraConfig: settings,
+		}, f.rm)
+	}()
+	// Start-up is not under test, so this wait does order it before all else.
+	runtime.YunicheckSettle()
+	f.openLanes(steps)
+	return f
+}
+
+func (f *freeSession) openLanes(steps []*request) {
+	s := f.plain
+	f.cycles = f.newLane(func(*request) { scheduleOnce(s.cluster) })
+	f.scans = f.newLane(func(*request) { scanOutstanding(s.core.Scheduler) })
+	f.quota = f.newLane(func(*request) { triggerQuotaPreemption(s.core.Scheduler) })
+	f.reloads = f.newLane(func(r *request) {
+		// A rejected reload is part of the test.
+		_ = s.core.RMProxy.UpdateConfiguration(&si.UpdateConfigurationRequest{
+			RmID: rmID, PolicyGroup: policyGroup, Config: string(r.Config), ExtraConfig: settings,
+		})
+	})
+	checker, paths := scheduler.NewHealthChecker(s.cluster), append(s.openWebApp(), pathsAbout(s.partition, steps)...)
+	browse := func(*request) { get(paths[rand.N(len(paths))]) }
+	f.readers = []lane{
+		f.newLane(func(*request) { checkHealth(checker) }),
+		f.newLane(func(*request) { monitorNodes(s.monitor()) }),
+		// The web server gives each request a goroutine. Two are enough for a race.
+		f.newLane(browse),
+		f.newLane(browse),
+	}
+}
+
+// pathsAbout adds what an inspect step leaves out for its cost.
+func pathsAbout(partition string, steps []*request) []string {
+	paths := []string{"/ws/v1/clusters", "/ws/v1/config", "/ws/v1/events/batch"}
+	for _, r := range steps {
+		if r.Op == "add-app" {
+			paths = append(paths, "/ws/v1/partition/"+url.PathEscape(partition)+"/queue/"+url.PathEscape(r.Queue)+"/applications")
+		}
+	}
+	return paths
+}
+
+func (f *freeSession) newLane(do func(*request)) lane {
+	jobs := make(lane, laneLength)
+	f.lanes = append(f.lanes, jobs)
+	go func() {
+		for {
+			var job *request
+			unordered(func() { job = <-jobs })
+			if job == endOfLane {
+				return
+			}
+			do(job)
+		}
+	}()
+	return jobs
+}
+
+var endOfLane = &request{}
+
+// feed sends the steps in order, often before the last has had its effect.
+func (f *freeSession) feed(steps []*request) {
+	for _, r := range steps {
+		if rand.N(f.stirOneIn) == 0 {
+			f.stir()
+		}
+		f.apply(r)
+		if r.Op == "advance" {
+			// Timers that have just fired meet the next step.
+			continue
+		}
+		if rand.N(f.settleOneIn) == 0 {
+			unordered(runtime.YunicheckSettle)
+		} else if rand.N(2) == 0 {
+			yielding.GiveWay()
+		}
+	}
+}
+
+// stir runs some of the loops that production runs all the time, whatever the RM is doing.
+func (f *freeSession) stir() {
+	for _, each := range append([]lane{f.cycles, f.scans, f.quota}, f.readers...) {
+		if rand.N(2) == 0 {
+			each.post(nil)
+		}
+	}
+}
+
+func (f *freeSession) apply(r *request) {
+	switch r.Op {
+	case "schedule":
+		f.quota.post(nil)
+		f.cycles.post(nil)
+	case "scan":
+		f.scans.post(nil)
+	case "inspect":
+		for _, reader := range f.readers {
+			reader.post(nil)
+		}
+	case "reload":
+		f.reloads.post(r)
+	case "advance":
+		f.advance(r.Seconds.duration())
+	case "hold-rm", "answer-rm", "resume-rm", "refuse":
+		f.rm.obey(r)
+	default:
+		if r.Op == "release" && r.Reason != "stopped" && !f.rm.wasAsked(r) {
+			// This run has gone another way than the one that the steps were made for.
+			return
+		}
+		if err := f.plain.send(r); err != nil {
+			giveUp(err.Error())
+		}
+	}
+}
+
+// advance wakes whenever one of the core's timers fires, or nothing would ever run beside them.
+func (f *freeSession) advance(left time.Duration) {
+	for left > 0 {
+		unordered(runtime.YunicheckSettle)
+		step := time.Duration(runtime.YunicheckNextCallback(int64(left)))
+		time.Sleep(step)
+		if left -= step; left > 0 {
+			f.stir()
+			if left <= lateBy {
+				return
+			}
+		}
+	}
+}
+
+// Generated jumps end a second after a timer. Ending them at the timer lets it meet the RM's next request.
+const lateBy = time.Second
+
+// finish waits for all that is under way. Only now may the wait order anything.
+func (f *freeSession) finish() freeReply {
+	f.rm.resume()
+	runtime.YunicheckSettle()
+	reply := freeReply{Placed: f.rm.placed}
+	if dpanic != nil {
+		reply.Crash, reply.Text, reply.Stacks = dpanic.kind, dpanic.text, dpanic.stacks
+	} else if !f.closeLanes() || yielding.Waiters() > 0 {
+		reply.Crash, reply.Stacks = "deadlock", stackDump(true)
+	}
+	return reply
+}
+
+// closeLanes tells whether each was idle.
+func (f *freeSession) closeLanes() bool {
+	for _, each := range f.lanes {
+		each.post(endOfLane)
+	}
+	runtime.YunicheckSettle()
+	for _, each := range f.lanes {
+		if len(each) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// stop tears the scheduler down, and tells whether all its goroutines ended.
+func (f *freeSession) stop() bool {
+	go f.plain.core.StopAll()
+	runtime.YunicheckSettle()
+	return runtime.YunicheckOthers() == 0
+}
