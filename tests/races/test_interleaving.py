@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from random import Random
 
 import pytest
 from stories import BEFORE_COMMIT, JOB, LEAK, NODE, RACE, ask, broken, scenario, text
@@ -14,6 +15,7 @@ from yunicheck.search.gathering import Gatherer
 from yunicheck.search.races.blame import plainest
 from yunicheck.search.races.interleaver import Interleaver
 from yunicheck.search.races.lock_order import summarise, suspicious
+from yunicheck.search.races.suspects import suspects
 from yunicheck.search.work import Unit
 from yunicheck.strategies.swarm import Scope
 from yunicheck.targets.spec import choose_target
@@ -37,7 +39,7 @@ def test_the_search_finds_races_that_need_their_pauses(core_spec, core):
             made.append(run.scenario())
             return super().finish(run)
 
-    harvest = interleave(core_spec("v1.8.0"), core, 25_000, Keeping)
+    harvest = interleave(core_spec("v1.8.0"), core, 12_000, Keeping)
     assert {sum(isinstance(op, ops.Pause) for op in each.steps) for each in made} == {1, 2, 3}
     assert {"cycle", "handler", "timer"} <= {
         op.goroutine for each in made for op in each.steps if isinstance(op, ops.Pause)
@@ -54,7 +56,7 @@ def test_the_search_finds_races_that_need_their_pauses(core_spec, core):
 
 
 def test_what_fails_without_its_race_is_told_without_it(core):
-    early = "pause, goroutine: reader, function: inspectOutstandingRequests"
+    early = "pause, goroutine: reader, function: Scheduler.inspectOutstandingRequests"
     run = play(core, scenario(*LEAK[:-1], early, "scan", LEAK[-1], "resume"))
     assert run.violations[0].signature.race == "release-all and scan"
     assert [str(each.signature) for each in plainest(core, run).violations] == broken(core, scenario(*LEAK))
@@ -143,10 +145,11 @@ def test_a_race_is_old_if_any_point_shows_it_on_the_base(planted, core):
 )  # fmt: skip
 def test_a_suspicion_is_staged_until_it_deadlocks(planted, name, words):
     spec, target = planted
-    target.forget_coverage()
-    seen = interleave(spec, target, 3000).nestings
-    staged = tuple((nesting, seen[nesting]) for edge in suspicious(seen)[name] for nesting in edge)
-    harvest = interleave(spec, target, 15_000, suspicions=staged)
+    unit = Unit(engine="fuzz", target=spec, scope=Scope(target.abilities), seed=1, steps=600)
+    seen = tasks.search(unit).nestings
+    cycle = {nesting: seen[nesting] for edge in suspicious(seen)[name] for nesting in edge}
+    staged = tuple(each for seed in range(8) for each in suspects(cycle, Random(seed)))
+    harvest = interleave(spec, target, 3000, suspects=staged)
     stuck = [each for each in harvest.sightings.values() if each.signature.field == "deadlock"]
     findings = [tasks.settle(tasks.Case(each, spec, tries=100)) for each in stuck]
     tasks.close_targets()

@@ -50,9 +50,7 @@ def test_each_kind_of_goroutine_stops_and_then_ends_as_it_would_have(core, gorou
     assert run(core, *before, pause, step, "resume").state == run(core, *before, step).state
 
 
-@pytest.mark.parametrize(
-    "name", ["allocate", "(*PartitionContext).allocate", "scheduler.(*PartitionContext).allocate"]
-)
+@pytest.mark.parametrize("name", ["(*PartitionContext).allocate", "scheduler.(*PartitionContext).allocate"])
 def test_a_function_may_be_named_as_in_source_or_in_a_stack(core, name):
     steps = [step.replace("PartitionContext.allocate", f'"{name}"') for step in RACE]
     assert broken(core, scenario(*steps))[0] == LEAKED
@@ -76,7 +74,13 @@ def test_there_is_one_cycle_at_a_time(core):
 
 
 def test_a_queue_stays_in_order_behind_its_paused_handler(core):
-    steps = (NODE, JOB, "pause, goroutine: handler, function: UpdateAllocation", ask("k1", 1), ask("k2", 1))
+    steps = (
+        NODE,
+        JOB,
+        "pause, goroutine: handler, function: PartitionContext.UpdateAllocation",
+        ask("k1", 1),
+        ask("k2", 1),
+    )
     assert run(core, *steps).state.apps["job"].requests == {}
     assert set(run(core, *steps, "resume").state.apps["job"].requests) == {"k1", "k2"}
 
@@ -86,7 +90,7 @@ def test_goroutines_resume_one_at_a_time_when_named(core):
         *READY,
         BEFORE_COMMIT,
         "schedule",
-        "pause, goroutine: handler, function: UpdateAllocation",
+        "pause, goroutine: handler, function: PartitionContext.UpdateAllocation",
         ask("k2", 1),
     )
     assert [each.goroutine for each in run(core, *steps).state.paused] == ["cycle", "handler"]
@@ -100,7 +104,7 @@ def test_a_paused_holder_is_not_blamed_on_the_rm(core):
     held = (
         "hold-rm",
         "add-node, node: n2, capacity: {memory: 1}",
-        "pause, goroutine: cycle, function: tryNode",
+        "pause, goroutine: cycle, function: Application.tryNode",
     )
     assert (
         broken(core, scenario(*READY, *held, "schedule", "resize-node, node: n1, capacity: {memory: 5}"))
@@ -110,8 +114,10 @@ def test_a_paused_holder_is_not_blamed_on_the_rm(core):
 
 @pytest.mark.parametrize("ending", [(), ("resume",), ("resume, goroutine: cycle",), ("restart",)])
 def test_a_pause_that_never_fires_is_no_pass(core, ending):
-    with pytest.raises(PauseMissed, match="the pause in Partition.gone had not fired"):
-        play(core, scenario(*READY, "pause, goroutine: cycle, function: Partition.gone", "schedule", *ending))
+    with pytest.raises(
+        PauseMissed, match=r"the pause in allocate had not fired .* Name the function with its type"
+    ):
+        play(core, scenario(*READY, "pause, goroutine: cycle, function: allocate", "schedule", *ending))
 
 
 def test_a_long_stall_is_another_finding(core):

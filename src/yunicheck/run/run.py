@@ -156,7 +156,9 @@ class Run:
         state = self.state
         if state.armed and all(each.goroutine != resume.goroutine for each in state.paused):
             when = "by the end" if self._drain_from is not None else f"by step {len(self.steps)}"
-            raise PauseMissed(f"the pause in {state.armed[0]} had not fired {when}, so no race was run")
+            function = state.armed[0]
+            hint = "" if "." in function else ". Name the function with its type, as in Application.tryNode"
+            raise PauseMissed(f"the pause in {function} had not fired {when}, so no race was run{hint}")
 
     def _take(self, request: ops.Op, step: Step) -> None:
         before, known = self.state, self.view

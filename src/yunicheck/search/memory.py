@@ -56,7 +56,7 @@ class Memory:
                 intent: deaths / (total.tried[intent] + 2) for intent, deaths in total.fatal.items() if deaths
             },
             nested=frozenset(self._nested),
-            suspicions=suspects(total.nestings, self._random) if engine == "interleave" else (),
+            suspects=suspects(total.nestings, self._random) if engine == "interleave" else (),
         )
 
     def _engine(self) -> Engine:

@@ -42,6 +42,15 @@ class Reach(Struct, frozen=True, kw_only=True):
     signatures: frozenset[Signature] = frozenset()
 
 
+class Suspect(Struct, frozen=True):
+    """A nesting of locks that might deadlock against another, or against itself."""
+
+    nesting: Nesting
+    witness: Scenario
+    """A sequence that reaches it."""
+    opposite: "Suspect | None" = None
+
+
 class Unit(Struct, frozen=True, kw_only=True):
     engine: Engine
     target: TargetSpec
@@ -66,8 +75,7 @@ class Unit(Struct, frozen=True, kw_only=True):
     """The texts that the `corpus` engine replays."""
     nested: frozenset[int] = frozenset()
     """The `nesting_id` of each nesting of locks that is no longer new."""
-    suspicions: tuple[tuple[Nesting, Scenario], ...] = ()
-    """Nestings that might deadlock, each with a sequence that reaches it."""
+    suspects: tuple[Suspect, ...] = ()
 
 
 def nesting_id(nesting: Nesting) -> int:

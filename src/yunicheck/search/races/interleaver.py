@@ -1,6 +1,7 @@
 """The search for races: take a state, a step that does something there, and a rival. Pause one, run the other."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from ...rm.meaning import meaning
 from ...rm.queues import queue_of
 from ...run.run import PauseMissed, Run
 from ...scenario import operations as ops
-from ...scenario.scenario import Scenario, Setup
+from ...scenario.scenario import Setup
 from ...strategies.choice import EITHER, SOMETIMES, at_random, one_in
 from ...strategies.inference import universe_of
 from ...strategies.moves import BY_NAME
@@ -22,7 +23,7 @@ from ..gathering import Gatherer
 from ..renaming import names_in
 from ..unqueueing import without_holding
 from ..walker import Walker
-from ..work import Unit
+from ..work import Suspect, Unit
 from .blame import without_pauses
 from .points import by_promise, points_in, up_to
 
@@ -48,7 +49,8 @@ _RIVALS = {
 }
 _NEVER_PAUSED = (ops.Refuse, ops.Restart)
 _RIVALS_PER_SCENE, _POINTS_PER_RIVAL = 4, 3
-_STAGING, _DEEPER = one_in(4), one_in(6)
+_RIVALS_PER_SUSPECT = 6
+_DEEPER = one_in(6)
 _AFTERWARDS: tuple[tuple[ops.Op, ...], ...] = ((), (), (ops.Schedule(),), (ops.Schedule(), ops.Schedule()))
 
 
@@ -63,31 +65,55 @@ class _Scene(Struct, frozen=True):
     """What the step was seen to touch."""
 
 
+def _is_between(nesting: Nesting, point: Point) -> bool:
+    return point.taker == nesting.inner and nesting.outer in point.holders
+
+
 class Interleaver:
     def __init__(self, unit: Unit, target: Target, gatherer: Gatherer) -> None:
         self._unit, self._target, self._gatherer = unit, target, gatherer
         self._random = Random(unit.seed)
         self._pick = at_random(self._random)
         self._walker = Walker(unit, target, gatherer.harvest, self._random)
+        self._suspects = list(unit.suspects)
 
     def search(self) -> None:
         self._gatherer.repeat(self._round)
 
     def _round(self, _: int) -> None:
-        suspicions = self._unit.suspicions
-        suspicion = self._pick(suspicions) if len(suspicions) > 0 and self._pick(_STAGING) else None
-        scene = self._stage(*suspicion) if suspicion else self._find_scene()
-        for _ in range(_RIVALS_PER_SCENE if scene else 0):
-            if not scene or not (rivals := self._rivals(scene)):
-                continue
-            if suspicion:
-                self._gatherer.harvest.staged[suspicion[0]] += 1
+        if self._suspects:
+            self._stage(self._suspects.pop())
+        elif scene := self._find_scene():
+            for rivals in filter(None, (self._rivals(scene) for _ in range(_RIVALS_PER_SCENE))):
+                if self._pick(EITHER):
+                    self._race(scene, scene.step, rivals, self._some(scene.points))
+                else:
+                    points = self._points(scene, (), rivals[0])
+                    self._race(scene, rivals[0], [scene.step, *rivals[1:]], self._some(points))
+
+    def _stage(self, suspect: Suspect) -> None:
+        """Stops a goroutine between the two locks. The likeliest rival is of the kind that takes them the other way."""
+        steps = self._up_to_nesting(suspect)
+        opposite = self._up_to_nesting(suspect.opposite) if suspect.opposite else ()
+        world = universe_of(suspect.witness, self._unit.scope, self._pick)
+        between = partial(_is_between, suspect.nesting)
+        scene = self._scene(world, suspect.witness.setup, steps[:-1], steps[-1], between) if steps else None
+        favourite = ops.name_of(opposite[-1]) if opposite else ""
+        for _ in range(_RIVALS_PER_SUSPECT):
+            if scene and (rivals := self._rivals(scene, favourite)):
+                self._gatherer.harvest.staged[suspect.nesting] += 1
                 self._race(scene, scene.step, rivals, [self._pick(scene.points)])
-            elif self._pick(EITHER):
-                self._race(scene, scene.step, rivals, self._some(scene.points))
-            else:
-                points = self._points(scene, (), rivals[0])
-                self._race(scene, rivals[0], [scene.step, *rivals[1:]], self._some(points))
+
+    def _up_to_nesting(self, suspect: Suspect) -> Sequence[ops.Op]:
+        """The witness's steps, up to the one that nests the locks. None if it takes a held RM or a race."""
+        run = self._play(suspect.witness.setup, ())
+        found = any(
+            _is_between(suspect.nesting, point)
+            for op in without_pauses(without_holding(suspect.witness)).steps
+            for point in points_in(run, [op])
+        )
+        self._gatherer.harvest.steps += run.requests
+        return run.steps if found else ()
 
     def _some(self, points: Sequence[Point]) -> list[Point]:
         groups = by_promise(points)
@@ -135,21 +161,6 @@ class Interleaver:
         at = len(run.steps) - 1 if parent and pick(EITHER) else pick(list(first_of.values()))
         return self._scene(world, setup, run.steps[:at], run.steps[at])
 
-    def _stage(self, nesting: Nesting, witness: Scenario) -> _Scene | None:
-        """Finds the step in which a goroutine stands between the two locks."""
-
-        def is_between(point: Point) -> bool:
-            return point.taker == nesting.inner and nesting.outer in point.holders
-
-        steps = without_pauses(without_holding(witness)).steps
-        run = self._play(witness.setup, ())
-        at = next((at for at, op in enumerate(steps) if any(map(is_between, points_in(run, [op])))), None)
-        self._gatherer.harvest.steps += run.requests
-        if at is None:
-            return None
-        world = universe_of(witness, self._unit.scope, self._pick)
-        return self._scene(world, witness.setup, steps[:at], steps[at], is_between)
-
     def _scene(
         self,
         world: Universe,
@@ -176,7 +187,7 @@ class Interleaver:
             names |= {("key", message.key), ("app", message.app), ("node", message.node)}
         return _Scene(world, start, step, points, frozenset(names))
 
-    def _rivals(self, scene: _Scene) -> list[ops.Op]:
+    def _rivals(self, scene: _Scene, favourite: str = "") -> list[ops.Op]:
         """One step, or sometimes two, that reach the core by another way than the scene's."""
         world, state, view = scene.world, scene.before.state, scene.before.view
         # A configuration that the search did not write may be one that it cannot edit.
@@ -185,7 +196,7 @@ class Interleaver:
             BY_NAME[name]
             for name, weight in _RIVALS.items()
             if name in offered and BY_NAME[name].ready(world, state, view)
-            for _ in range(weight)
+            for _ in range(sum(_RIVALS.values()) if name == favourite else weight)
         ]
         rivals: list[ops.Op] = []
         for _ in range(12 if moves else 0):

@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"runtime/coverage"
 	"strings"
+
+	deadlock "github.com/sasha-s/go-deadlock"
 )
 
 const corePrefix = "github.com/apache/yunikorn-core/"
@@ -36,7 +38,10 @@ func loadBlocks() {
 }
 
 // clearCoverage forgets what the last teardown ran, which no test asked for.
-func clearCoverage() { clear(runtime.YunicheckCounters()) }
+func clearCoverage() {
+	clear(runtime.YunicheckCounters())
+	deadlock.DropNestings()
+}
 
 // writeNewCoverage lists the blocks that this sequence ran and this process has not yet reported.
 func writeNewCoverage(out *encoder) {

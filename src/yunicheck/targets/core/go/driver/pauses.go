@@ -87,9 +87,9 @@ func (p *pauses) beforeLock(wanted deadlock.Hold) {
 	}
 }
 
-// isMeant also takes a name without its type, and one with its package, as stacks have it.
+// isMeant also takes a name with its package, as stacks have it.
 func (p *pause) isMeant(function string) bool {
-	return function == p.function || strings.HasSuffix(function, "."+p.function) || strings.HasSuffix(p.function, "."+function)
+	return function == p.function || strings.HasSuffix(p.function, "."+function)
 }
 
 // notePoint names a point by the function in which it comes earliest, and so depends least on other code.

@@ -46,6 +46,14 @@ func ForgetNestings() {
 	}
 }
 
+// DropNestings makes those that nobody has taken from Nestings new again.
+func DropNestings() {
+	for _, each := range Nestings {
+		each.Inner.Site.nested[each.Outer.Site.number] = 0
+	}
+	Nestings = nil
+}
+
 // wish must be called from approach or tried, and they from a lock's method, none of them inlined.
 //
 //go:noinline
