@@ -3,6 +3,7 @@
 import sys
 
 from yunicheck.scenario.errors import CannotRun
+from yunicheck.targets.core.race.build import race_workspace
 from yunicheck.targets.core.source import find_source
 from yunicheck.targets.core.toolchain import find_toolchain
 from yunicheck.targets.core.workspace import LOCKS, workspace
@@ -13,6 +14,8 @@ try:
     for version in ("v1.8.0", "v1.9.0"):
         with workspace(find_source(version, toolchain), toolchain) as space:
             toolchain.run("vet", *space.flags, "./command", "./driver", LOCKS, cwd=space.folder)
+    with race_workspace(find_source("v1.8.0", toolchain), toolchain) as space:
+        toolchain.run("vet", *space.flags, "./command", "./driver", LOCKS, cwd=space.folder, cgo=True)
 except CannotRun as error:
     sys.exit(str(error))
 print("go vet found nothing")

@@ -17,7 +17,7 @@ from ..search.campaign import run_campaign
 from ..search.corpus_folder import refuse_unusable
 from ..search.plan import Plan
 from ..search.workers import Hire, all_cores, local_workers
-from . import campaign_options, common, options
+from . import campaign_options, common, options, racing
 
 CHECK_HELP = "The bounded gate: replay the catalogue, then search."
 FUZZ_HELP = "The fast search alone, for long runs."
@@ -37,12 +37,14 @@ def search(
     max_time: options.MaxTime = None,
     workers: options.Workers = None,
     fail_fast: options.FailFast = False,
+    race: racing.Race = False,
     corpus: campaign_options.Corpus = None,
     cluster: campaign_options.Cluster = None,
     out: options.Out = None,
 ) -> None:
     verb: Literal["check", "fuzz"] = "fuzz" if context.info_name == "fuzz" else "check"
     common.refuse_base_without_core(base, core)
+    racing.refuse_without_core(race, core)
     if max_time is not None and not math.isfinite(max_time):
         raise BadInput("--max-time must be a number of seconds.")
     queues = load_config(config) if config else None
@@ -59,6 +61,7 @@ def search(
             verb=verb,
             target=target,
             base=common.base_from(base, target),
+            race=racing.driver_for(target) if race else None,
             catalogue=catalogue,
             config=queues,
             profile="shim" if profile is options.ProfileName.SHIM else "si",

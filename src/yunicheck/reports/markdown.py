@@ -54,10 +54,10 @@ def _blocks(result: Result, out: Path) -> Iterator[str]:
     yield _text(f"{wording.summary(result)} ({wording.effort(result)}).")
     yield from _list("Why this run is inconclusive", result.inconclusive)
     findings = by_importance(result)
-    full = [each for each in findings[:_TOLD_IN_FULL] if result.fails_on(each)]
+    full = [each for each in findings[:_TOLD_IN_FULL] if result.stresses(each)]
     for finding in full:
         yield from _finding(finding, out)
-    if others := findings[len(full) :]:
+    if others := [each for each in findings if each not in full]:
         yield "### Other findings" if full else "### Findings that do not fail the run"
         rows = [
             [wording.standing(each), each.severity, each.signature.property, title_of(each), each.file]

@@ -78,6 +78,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "scenario": finding.file,
         "target": finding.target.label,
         "origin": finding.origin or None,
+        "free_running": finding.free_running,
         "stacks": finding.violation.mismatch.stacks,
         "also": [_violation(each) for each in finding.also],
     }

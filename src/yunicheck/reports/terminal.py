@@ -61,7 +61,7 @@ def print_result(console: Console, result: Result, out: Path) -> None:
     full = (
         result.findings
         if asked_for
-        else [each for each in result.findings if result.fails_on(each)][:_TOLD_IN_FULL]
+        else [each for each in result.findings if result.stresses(each)][:_TOLD_IN_FULL]
     )
     for finding in [] if in_table else full:
         print_finding(console, finding, out)

@@ -17,6 +17,7 @@ from .hearings import Hearings
 from .known import Known
 from .memory import Memory
 from .plan import Listener, Plan, Pulse
+from .race_findings import add_free_runs
 from .result import Finding, Result
 from .timeline import Timeline
 from .work import Harvest, Unit
@@ -181,6 +182,7 @@ class _Campaign:
 
             result.lock_order = summarise(list(total.nestings), total.staged, result.findings)
         evidence.weigh(result, plan, self._scope, total, self._searched)
+        add_free_runs(result, total.free, plan, self._docket.known)
 
 
 def _why(stop: BaseException) -> str:

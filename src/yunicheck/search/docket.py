@@ -19,7 +19,7 @@ _HEARINGS = 3
 
 class Docket:
     def __init__(self, plan: Plan, known: Known, listener: Listener) -> None:
-        self._plan, self._known, self._listener = plan, known, listener
+        self._plan, self.known, self._listener = plan, known, listener
         self.findings: dict[tuple[Signature, bool], Finding] = {}
         """By signature, and whether it is new."""
         self.unrepeatable: set[Signature] = set()
@@ -35,7 +35,7 @@ class Docket:
         signature = sighting.signature
         if sighting.on_base:
             self._seen_on_base.add(signature)
-        if sighting.on_base or (self._plan.base is None and self._known.entry_for(signature)):
+        if sighting.on_base or (self._plan.base is None and self.known.entry_for(signature)):
             self._old[signature] = min(self._old.get(signature, sighting), sighting, key=Sighting.rank)
             return
         if signature not in self._suspects:
@@ -69,7 +69,7 @@ class Docket:
         reported = {finding.bug for finding in self.findings.values()}
         cases = []
         for signature, sighting in self._old.items():
-            entry = self._known.entry_for(signature)
+            entry = self.known.entry_for(signature)
             if (signature, False) not in self.findings and not (entry and entry.name in reported):
                 reported.add(entry.name if entry else None)
                 cases.append(self._case(sighting, BRIEF))
@@ -89,7 +89,7 @@ class Docket:
             self.record(finding)
 
     def record(self, finding: Finding) -> None:
-        labelled = self._known.labelled(finding)
+        labelled = self.known.labelled(finding)
         # Against a base, the catalogue only names a bug. Whether it is new is for the base to say.
         if self._plan.base is None:
             finding = labelled

@@ -44,6 +44,7 @@ class Memory:
             engine=engine,
             target=plan.target,
             base=plan.base,
+            race=None if engine == "interleave" else plan.race,
             scope=self._scope,
             seed=self._random.getrandbits(64),
             steps=min(steps, steps_left or steps),
@@ -81,6 +82,7 @@ class Memory:
         total.situations.update(harvest.situations)
         total.tried.update(harvest.tried)
         total.fatal.update(harvest.fatal)
+        total.free.absorb(harvest.free)
         total.staged.update(harvest.staged)
         total.nestings = harvest.nestings | total.nestings
         self._nested.update(map(nesting_id, harvest.nestings))

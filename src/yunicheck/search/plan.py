@@ -8,6 +8,7 @@ from msgspec import Struct
 from ..catalogue.entries import Entry
 from ..scenario.operations import Config
 from ..strategies.universe import Profile
+from ..targets.core.build import Driver
 from ..targets.spec import TargetSpec
 from .result import Finding, Sample
 from .work import Sighting
@@ -17,6 +18,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     verb: Literal["check", "fuzz"]
     target: TargetSpec
     base: TargetSpec | None = None
+    race: Driver | None = None
+    """The target again, built with the race detector."""
     catalogue: tuple[Entry, ...] = ()
     config: Config | None = None
     profile: Profile = "si"

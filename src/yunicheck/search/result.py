@@ -34,6 +34,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     """The file or the id that was replayed."""
     verb: str = "replay"
     """The one that shows it again from its file."""
+    free_running: bool = False
+    """Seen under `--race`. Its scenario was running at the time, and need not show it again."""
 
     @property
     def signature(self) -> Signature:
@@ -202,9 +204,15 @@ class Result(Struct, kw_only=True):
     lock_order: LockOrder | None = None
 
     def fails_on(self, finding: Finding) -> bool:
+        if finding.free_running:
+            return False
         if self.base is not None:
             return finding.status == "new"
         return finding.severity == "error" and (finding.status == "new" or self.verb in ("replay", "shrink"))
+
+    def stresses(self, finding: Finding) -> bool:
+        """Whether reports tell it in full. What was seen running free has no replay that would."""
+        return self.fails_on(finding) or (finding.free_running and finding.status == "new")
 
     @property
     def verdict(self) -> Verdict:

@@ -12,6 +12,7 @@ from ..targets.spec import TargetSpec
 from ..targets.target import Target
 from .base import also_shows, is_old, shows_in_any_order
 from .corpus_replay import replay_files
+from .data_races import RacingGatherer
 from .differences import Aspect, shortest
 from .fuzzer import Fuzzer
 from .gathering import Gatherer
@@ -41,7 +42,8 @@ def search(unit: Unit) -> Harvest:
     target = _target("change", unit.target)
     # What is new must not depend on which units this worker had before.
     target.forget_coverage()
-    gatherer = Gatherer(unit, target, _target("base", unit.base) if unit.base else None)
+    kind = RacingGatherer if unit.race else Gatherer
+    gatherer = kind(unit, target, _target("base", unit.base) if unit.base else None)
     if unit.engine in ("fuzz", "interleave"):
         # Steps make many small tables and no cycles, so collecting meanwhile is wasted.
         gc.disable()

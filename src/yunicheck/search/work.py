@@ -10,9 +10,11 @@ from ..run.violation import Signature
 from ..scenario.scenario import Scenario
 from ..strategies.swarm import Scope
 from ..strategies.universe import Universe
+from ..targets.core.build import Driver
 from ..targets.spec import TargetSpec
 from ..targets.target import Nesting
 from .differences import Aspect
+from .free_running import FreeRuns
 
 Engine = Literal["fuzz", "hypothesis", "interleave", "corpus"]
 
@@ -55,6 +57,7 @@ class Unit(Struct, frozen=True, kw_only=True):
     engine: Engine
     target: TargetSpec
     base: TargetSpec | None = None
+    race: Driver | None = None
     scope: Scope
     seed: int
     steps: int
@@ -115,6 +118,7 @@ class Harvest(Struct):
     """The target's reason for one of them, if the base does start on it."""
     tried: Counter[str] = field(default_factory=Counter)
     fatal: Counter[str] = field(default_factory=Counter)
+    free: FreeRuns = field(default_factory=FreeRuns)
     nestings: dict[Nesting, Scenario] = field(default_factory=dict)
     """Each with the first sequence that reached it, drain included."""
     staged: Counter[Nesting] = field(default_factory=Counter)

@@ -1,0 +1,90 @@
+"""`--race`: each generated sequence runs again, free, under Go's race detector.
+
+What that shows cannot be replayed, so it is neither shrunk nor compared with a base, and it fails no run.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from msgspec.structs import replace
+
+from ..invariants.crashes import every_operation_returns
+from ..invariants.mismatch import Mismatch
+from ..invariants.registry import Transition
+from ..run.run import Run
+from ..run.violation import Signature, Violation
+from ..scenario import operations as ops
+from ..scenario.scenario import Scenario, Setup
+from ..targets.core.race.detector import Race
+from ..targets.core.race.runner import FreeRunner
+from ..targets.target import Target
+from .free_running import BETWEEN, NO_DATA_RACE
+from .gathering import Gatherer
+from .work import Unit
+
+# These order the goroutines of the stepped driver, and mean nothing to free ones.
+_STEPPING = ("pause", "resume")
+# Kept between units. Its process ends with the worker.
+_runner_for = cache(FreeRunner)
+
+
+class RacingGatherer(Gatherer):
+    def __init__(self, unit: Unit, target: Target, base: Target | None) -> None:
+        super().__init__(unit, target, base)
+        assert unit.race
+        self._runner = _runner_for(unit.race)
+        self._sent: list[Transition] = []
+
+    def begin(self, setup: Setup, watch: Callable[[Transition], None]) -> Run:
+        self._sent = []
+        return super().begin(setup, watch)
+
+    def watch(self, step: Transition) -> None:
+        super().watch(step)
+        # A crash of the stepped run is reported from there, with a replay.
+        if not step.crash and ops.name_of(step.op) not in _STEPPING:
+            self._sent.append(step)
+
+    def finish(self, run: Run) -> list[int]:
+        for scenario in _lives(run.setup, self._sent):
+            self._run_free(scenario)
+        return super().finish(run)
+
+    def _run_free(self, scenario: Scenario) -> None:
+        outcome, free = self._runner.run(scenario), self.harvest.free
+        free.sequences += 1
+        free.steps += len(scenario.steps)
+        free.placed += outcome.placed
+        found = [(NO_DATA_RACE, _mismatch(race)) for race in outcome.races]
+        found += [
+            ("no-crash", replace(each, text=f"{each.text} It happened while running free.", warning=True))
+            for each in every_operation_returns(replace(self._sent[-1], crash=outcome.crash))
+        ]
+        for name, mismatch in found:
+            signature = Signature(name, mismatch.field, mismatch.direction, "", mismatch.where)
+            free.note(Violation(signature, mismatch, len(scenario.steps)), scenario)
+
+
+def _lives(setup: Setup, sent: list[Transition]) -> Iterator[Scenario]:
+    """The requests that each scheduler got, from its start or restart on."""
+    steps: list[ops.Op] = []
+    for step in sent:
+        if isinstance(step.op, ops.Restart):
+            yield Scenario(tuple(steps), setup)
+            steps, setup = [], replace(setup, config=step.rm.config)
+        else:
+            steps.append(step.op)
+    if steps:
+        yield Scenario(tuple(steps), setup)
+
+
+def _mismatch(race: Race) -> Mismatch:
+    one, other = (f"{each.kind} in {each.culprit.function} ({each.culprit.place})" for each in race)
+    return Mismatch(
+        "the scheduler",
+        BETWEEN.join(each.culprit.function for each in race),
+        "",
+        f"Nothing orders the {one} and the {other}.",
+        stacks=tuple(each.frames for each in race),
+        warning=True,
+    )

@@ -1,0 +1,48 @@
+"""Adds what the free runs of `--race` have shown to a result."""
+
+from msgspec.structs import replace
+
+from ..catalogue.data_races import known_race
+from .free_running import BETWEEN, NO_DATA_RACE, FreeRuns
+from .known import Known
+from .plan import Plan
+from .result import Finding, Result
+
+
+def add_free_runs(result: Result, free: FreeRuns, plan: Plan, known: Known) -> None:
+    if plan.race is None:
+        return
+    replayable = {finding.signature for finding in result.findings}
+    findings = [
+        Finding(
+            violation=violation,
+            scenario=replace(scenario, shows=(str(signature),)),
+            trace=(),
+            target=plan.target,
+            free_running=True,
+        )
+        for signature, (violation, scenario) in sorted(free.seen.items())
+        if signature not in replayable
+    ]
+    if plan.catalogue:
+        findings = [_labelled(finding, known) for finding in findings]
+    result.findings += sorted(findings, key=lambda each: each.status != "new")
+    result.tables["race_detector"] = [
+        {"sequences": free.sequences, "steps": free.steps, "allocations placed": free.placed}
+    ]
+    result.notes.append(
+        f"{free.steps:,} steps also ran free under the race detector. What that shows fails no run"
+        + (", and is not compared with the base." if plan.base else ".")
+    )
+    if not free.placed and result.verdict != "fail":
+        result.inconclusive.append("Nothing was scheduled under the race detector.")
+
+
+def _labelled(finding: Finding, known: Known) -> Finding:
+    if finding.signature.property != NO_DATA_RACE:
+        return known.labelled(finding)
+    entry = known_race(*finding.signature.field.split(BETWEEN))
+    if entry is None:
+        return finding
+    scenario = replace(finding.scenario, title=entry.title, cause=entry.cause)
+    return replace(finding, status="known", bug=entry.name, jira=entry.jira, scenario=scenario)
