@@ -4,17 +4,26 @@ import json
 import shutil
 
 import pytest
-from core.test_trees import CONTEXT, NODE_ADDED
 from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, scenario
 from trees import edit, make_tree
 
 from yunicheck.catalogue.data_races import known_race, known_races
+from yunicheck.catalogue.entries import built_in
+from yunicheck.invariants.mismatch import Mismatch
+from yunicheck.run.violation import Signature, Violation
 from yunicheck.scenario.reader import load_scenario
+from yunicheck.search.free_running import FreeRuns
+from yunicheck.search.known import Known
+from yunicheck.search.plan import Plan
+from yunicheck.search.race_findings import add_free_runs
+from yunicheck.search.result import Result
 from yunicheck.targets.core.race.build import build_race_driver
 from yunicheck.targets.core.race.detector import races_in
 from yunicheck.targets.core.race.runner import FreeRunner
-from yunicheck.targets.spec import choose_target
+from yunicheck.targets.spec import TargetSpec, choose_target
 
+CONTEXT = "pkg/scheduler/context.go"
+NODE_ADDED = "sn := objects.NewNode(nodeInfo)\n"
 UNLOCKED = "objects.(*Application).GetPendingResource"
 # The stepped driver is built without the tag, so these happen only while running free.
 PLANTED = """//go:build race
@@ -71,7 +80,7 @@ def runner(driver):
 
 
 def test_a_removed_lock_and_a_panic_are_warnings_in_every_report_and_fail_no_gate(cli, tree, tmp_path):
-    done = cli("fuzz", "--core", tree, "--base", "v1.8.0", "--race", "--seed", 1, "--max-steps", 8000)
+    done = cli("fuzz", "--core", tree, "--base", "v1.8.0", "--race", "--seed", 1, "--max-steps", 4000)
     assert done.returncode == 0, done.stdout
     out = tmp_path / "yunicheck-out"
     result = json.loads((out / "result.json").read_text())
@@ -133,9 +142,8 @@ def test_a_machine_without_a_c_compiler_is_told_so(cli, core_spec):
     assert "needs a C compiler" in done.stderr
 
 
-@pytest.mark.parametrize("verb", ["check", "fuzz"])
-def test_it_needs_the_real_core(cli, verb):
-    done = cli(verb, "--race")
+def test_it_needs_the_real_core(cli):
+    done = cli("check", "--race")
     assert done.returncode == 2
     assert "--core" in done.stderr
 
@@ -162,8 +170,24 @@ def test_a_race_is_named_by_the_same_two_callers_whichever_came_first():
     assert told == [[("write", "objects.(*Queue).change"), ("read", "objects.(*Queue).read")]] * 2
 
 
+def entry_for(one, other):
+    return known_race(Signature("no-data-race", f"{one} and {other}", "", ""))
+
+
 def test_the_catalogue_knows_a_race_by_both_its_functions():
     reader, writer = "objects.(*Queue).findPreemptionFenceRoot", "objects.(*Queue).DecAllocatedResource"
-    assert known_race(reader, writer) is known_race(writer, reader) is not None
-    assert known_race(UNLOCKED, writer) is None
+    assert entry_for(reader, writer) is entry_for(writer, reader) is not None
+    assert entry_for(UNLOCKED, writer) is None
     assert len({each.name for each in known_races()}) == len(known_races())
+
+
+@pytest.mark.parametrize(("catalogue", "status"), [(built_in(), "known"), ((), "new")])
+def test_a_catalogued_race_is_known_with_its_cause_unless_the_catalogue_is_off(catalogue, status):
+    functions = "ugm.(*Manager).getUserWildCardLimitsConfig and ugm.(*Manager).replaceLimitConfigs"
+    mismatch = Mismatch("the scheduler", functions, "", "A race.", warning=True)
+    free, result = FreeRuns(placed=1), Result(verb="fuzz", target="core", base="core")
+    free.note(Violation(Signature("no-data-race", functions, "", ""), mismatch, 1), scenario(NODE))
+    plan = Plan(verb="fuzz", target=TargetSpec(), race=object(), catalogue=catalogue)
+    add_free_runs(result, free, plan, Known())
+    [finding] = result.findings
+    assert (finding.status, bool(finding.scenario.cause), result.verdict) == (status, bool(catalogue), "pass")

@@ -1,4 +1,4 @@
-"""Known data races. They cannot be replayed, so they are recognised by their two functions alone."""
+"""What `--race` is known to find. It cannot be replayed, so it is recognised by its functions alone."""
 
 from fnmatch import fnmatchcase
 from functools import cache
@@ -6,6 +6,12 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+
+from ..run.violation import Signature
+
+NO_DATA_RACE = "no-data-race"
+BETWEEN = " and "
+"""Joins the two functions of a race in its signature."""
 
 _OURS = Path(__file__).with_suffix(".yaml")
 
@@ -15,13 +21,18 @@ class KnownRace(Struct, frozen=True, forbid_unknown_fields=True):
     title: str
     cause: str
     affects: str
-    unlocked: tuple[str, ...]
+    unlocked: tuple[str, ...] = ()
     """The functions at fault. In these and the next, `*` stands for any text."""
-    against: tuple[str, ...]
+    against: tuple[str, ...] = ()
     """The functions that they can race with."""
+    crashes: tuple[str, ...] = ()
+    """The signatures of the crashes that it can cause."""
     jira: str | None = None
 
-    def explains(self, one: str, other: str) -> bool:
+    def explains(self, signature: Signature) -> bool:
+        if signature.property != NO_DATA_RACE:
+            return any(map(signature.matches, self.crashes))
+        one, other = signature.field.split(BETWEEN)
         return any(
             _among(first, self.unlocked) and _among(second, self.against)
             for first, second in ((one, other), (other, one))
@@ -38,5 +49,5 @@ def known_races() -> tuple[KnownRace, ...]:
     return msgspec.yaml.decode(_OURS.read_bytes(), type=tuple[KnownRace, ...])
 
 
-def known_race(one: str, other: str) -> KnownRace | None:
-    return next((each for each in known_races() if each.explains(one, other)), None)
+def known_race(signature: Signature) -> KnownRace | None:
+    return next((each for each in known_races() if each.explains(signature)), None)

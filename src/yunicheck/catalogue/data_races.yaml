@@ -44,6 +44,38 @@
     - objects.(*Queue).IncAllocatedResource
     - objects.(*Queue).TryIncAllocatedResource
     - objects.(*Queue).DecAllocatedResource
+    # Up to v1.8.0 it reads the maximum in the same way.
+    - objects.(*Queue).SetMaxResource
+    - objects.(*Queue).setResources
+
+- name: refusal-reads-usage-unlocked
+  title: A queue that refuses an allocation reads its usage and maximum without its lock
+  cause: >-
+    Queue.TryIncAllocatedResource puts allocatedResource and maxResource into its error and its log line, outside the
+    lock, while a handler changes them. The amounts are a map, so Go may end the process.
+  affects: v1.6.0 to v1.9.0
+  unlocked:
+    - objects.(*Queue).TryIncAllocatedResource
+  against:
+    - objects.(*Queue).IncAllocatedResource
+    - objects.(*Queue).DecAllocatedResource
+    - objects.(*Queue).SetMaxResource
+    - objects.(*Queue).setResources
+
+- name: reload-unlinks-group-unlocked
+  title: A reload that drops a group's limit changes a user's tracker without its lock
+  cause: >-
+    Manager.resetGroupEarlierUsage deletes from UserTracker.appGroupTrackers under the manager's lock alone, while the
+    cycle, the handlers and the REST API use that map under the tracker's. Go ends the process if it notices that.
+  affects: v1.6.0 to v1.9.0
+  unlocked:
+    - ugm.(*Manager).resetGroupEarlierUsage
+  against:
+    - ugm.(*UserTracker).decreaseTrackedResource
+    - ugm.(*UserTracker).hasGroupForApp
+    - ugm.(*UserTracker).setGroupForApp
+    - ugm.(*UserTracker).getGroupForApp
+    - ugm.(*UserTracker).GetResourceUsageDAOInfo
 
 - name: placeholder-counts-are-served-unlocked
   title: The REST API reads an application's placeholder counts without its lock
@@ -70,3 +102,22 @@
     - events.(*EventSystemImpl).reloadConfig
   against:
     - events.(*EventSystemImpl).reloadConfig
+
+- name: ending-app-loses-queue-under-handler
+  title: A request for an application that is just ending panics
+  cause: >-
+    PartitionContext.moveTerminatedApp runs on a goroutine of its own, and unsets the application's queue. A handler
+    that has already found the application goes on with a nil queue.
+  affects: v1.8.0 and v1.9.0
+  crashes:
+    - 'no-crash: panic in objects.(*Queue).incPendingResource < objects.(*Application).AddAllocationAsk'
+    - 'no-crash: panic in objects.(*Queue).GetQueuePath < scheduler.(*PartitionContext).UpdateAllocation'
+
+- name: headroom-goes-during-cycle
+  title: The cycle logs "queue update failed unexpectedly"
+  cause: >-
+    A handler lowers a queue's maximum or adds to its usage after the cycle has checked the headroom.
+    Application.tryNode undoes the placement, but logs at a level that ends a development build.
+  affects: v1.8.0 and v1.9.0
+  crashes:
+    - 'no-crash: DPanic in objects.(*Application).tryNode < *'

@@ -8,6 +8,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from ..catalogue.data_races import BETWEEN, NO_DATA_RACE
 from ..invariants.crashes import every_operation_returns
 from ..invariants.mismatch import Mismatch
 from ..invariants.registry import Transition
@@ -18,7 +19,6 @@ from ..scenario.scenario import Scenario, Setup
 from ..targets.core.race.detector import Race
 from ..targets.core.race.runner import FreeRunner
 from ..targets.target import Target
-from .free_running import BETWEEN, NO_DATA_RACE
 from .gathering import Gatherer
 from .work import Unit
 

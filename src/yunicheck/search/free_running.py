@@ -5,10 +5,6 @@ from msgspec import Struct, field
 from ..run.violation import Signature, Violation
 from ..scenario.scenario import Scenario
 
-NO_DATA_RACE = "no-data-race"
-BETWEEN = " and "
-"""Joins the two functions of a race in its signature."""
-
 
 class FreeRuns(Struct):
     sequences: int = 0

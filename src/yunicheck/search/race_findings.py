@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ..catalogue.data_races import known_race
-from .free_running import BETWEEN, NO_DATA_RACE, FreeRuns
+from .free_running import FreeRuns
 from .known import Known
 from .plan import Plan
 from .result import Finding, Result
@@ -39,10 +39,8 @@ def add_free_runs(result: Result, free: FreeRuns, plan: Plan, known: Known) -> N
 
 
 def _labelled(finding: Finding, known: Known) -> Finding:
-    if finding.signature.property != NO_DATA_RACE:
+    entry = known_race(finding.signature)
+    if entry is None or known.entry_for(finding.signature):
         return known.labelled(finding)
-    entry = known_race(*finding.signature.field.split(BETWEEN))
-    if entry is None:
-        return finding
     scenario = replace(finding.scenario, title=entry.title, cause=entry.cause)
     return replace(finding, status="known", bug=entry.name, jira=entry.jira, scenario=scenario)

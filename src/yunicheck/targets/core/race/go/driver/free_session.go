@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"net/url"
 	"runtime"
+	"strconv"
 	"time"
 	_ "unsafe" // for go:linkname
 
@@ -50,6 +51,8 @@ func startFree(reset *request, steps []*request) *freeSession {
 	s := &session{partition: reset.Partition, appOf: map[string]string{}}
 	f := &freeSession{plain: s, rm: newFreeRM(steps), settleOneIn: oneOf(1, 2, 2, 4), stirOneIn: oneOf(2, 6, 20)}
 	yielding.YieldOneIn(oneOf(2, 8, 32))
+	// Each event bumps an atomic counter, which orders all that came before it and so hides races.
+	settings["event.trackingEnabled"] = strconv.FormatBool(rand.N(4) == 0)
 	resetGlobals()
 	runtime.YunicheckChannelCap = roomyChannel
 	s.core = entrypoint.StartAllServicesWithManualScheduler()
