@@ -20,18 +20,15 @@ SECONDS = 600
 
 
 class Stopwatch(Listener):
-    """From before the corpus is read. It ends the run once that has `enough` coverage."""
+    """From before the corpus is read."""
 
-    def __init__(self, enough: float = 2) -> None:
+    def __init__(self) -> None:
         self.marks: list[tuple[Sample, float, float]] = []
-        self._enough = enough
         self._began, self._cpu = time.monotonic(), family_cpu_seconds(psutil.Process())
 
     def pulse(self, doing: str, fraction: float, pulse: Pulse) -> None:
         cpu = family_cpu_seconds(psutil.Process()) - self._cpu
         self.marks.append((pulse.now, time.monotonic() - self._began, cpu))
-        if (pulse.now.coverage or 0) >= self._enough:
-            raise KeyboardInterrupt
 
 
 def show(name: str, now: Sample, wall: float, cpu: float) -> None:
@@ -53,11 +50,17 @@ def main(corpus: Path) -> None:
     show("cold, at a fifth of its time", *next(mark for mark in cold.marks if mark[1] >= wall / 5))
     show("cold, at its last new statement", *next(m for m in cold.marks if m[0].coverage == final.coverage))
     print(f"{sum(file.stat().st_size for file in corpus.rglob('*.yaml')) / 1e6:.1f} MB")
-    warm = Stopwatch(final.coverage or 0)
-    print(run_campaign(replace(plan, seed=2), warm).corpus)
-    reached, warm_wall, warm_cpu = warm.marks[-1]
-    show("from the corpus", reached, warm_wall, warm_cpu)
-    print(f"share of the cold run: {warm_wall / wall:.3f} of its time, {warm_cpu / cpu:.3f} of its CPU")
+    warm = Stopwatch()
+    print(run_campaign(replace(plan, seed=2, max_steps=1, max_seconds=None), warm).corpus)
+    as_far = [mark for mark in warm.marks if (mark[0].coverage or 0) >= (final.coverage or 0)]
+    if not as_far:
+        print("The corpus alone does not reach that coverage.")
+    for name, mark in (
+        *zip(["warm, at that coverage"], as_far, strict=False),
+        ("warm, all replayed", warm.marks[-1]),
+    ):
+        show(name, *mark)
+        print(f"  {mark[1] / wall:.3f} of the cold run's time, {mark[2] / cpu:.3f} of its CPU")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from ..search.plan import Listener, Pulse
 from ..search.result import Finding
 from ..search.work import Sighting
 from .folder import OutputFolder
+from .plot import duration
 from .terminal import plain, say
 from .wording import plural
 
@@ -30,11 +31,6 @@ def announce(console: Console, doing: str) -> Iterator[None]:
         say(console, f"{doing} ...")
         yield
     say(console, f"{doing}: done in {time.monotonic() - began:.0f} s", "dim")
-
-
-def duration(seconds: float) -> str:
-    hours, rest = divmod(int(seconds), 3600)
-    return f"{hours} h {rest // 60} min" if hours else f"{rest // 60} min" if rest >= 120 else f"{rest} s"
 
 
 def _told(pulse: Pulse) -> tuple[str, str]:

@@ -18,8 +18,7 @@ from ..scenario.scenario import Scenario
 from ..strategies.choice import at_random
 from ..strategies.inference import universe_of
 from ..strategies.swarm import Scope
-from .corpus_folder import CorpusFolder, File
-from .features import code_feature
+from .corpus_folder import CorpusFolder, Drawer, File
 from .plan import Plan
 from .result import CorpusUse, Finding, Result
 from .work import Harvest, Reach, Seedling, Unit
@@ -89,7 +88,7 @@ class Corpus:
     def _weigh(self, file: File, reach: Reach) -> bool:
         """Whether to grow it: for a new state, as in the search, or because a person wrote it."""
         self._counts["replayed"] += 1
-        if file.path.parent == self._folder.findings:
+        if self._folder.drawer_of(file) == "findings":
             self._reported |= reach.signatures
         new_state = not reach.states <= self._features
         # One that was cut short may be the victim of a bug that is gone tomorrow.
@@ -99,31 +98,38 @@ class Corpus:
         return new_state or not file.untouched
 
     def _adds(self, reached: Iterable[int | Signature], blocks: frozenset[int] = frozenset()) -> bool:
-        before = len(self._features)
-        self._features.update(reached, map(code_feature, blocks - self._blocks))
+        before = len(self._features) + len(self._blocks)
+        self._features.update(reached)
         self._blocks |= blocks
-        return len(self._features) > before
+        return len(self._features) + len(self._blocks) > before
 
     def keep(self, harvest: Harvest) -> None:
         """Saves each sequence of a search that reached a new signature, abstract state or statement."""
-        new = [each.scenario for each in harvest.sightings.values() if self._adds([each.signature])]
-        new += [each.scenario for each in harvest.seedlings if self._adds(each.features)]
-        new += [scenario for scenario, blocks in harvest.witnesses if self._adds((), blocks)]
-        for at, scenario in enumerate(new):
-            if scenario not in new[:at]:
-                self._add(scenario, self._folder.shelf)
+        new: dict[Drawer, list[Scenario]] = {
+            "signatures": [
+                each.scenario for each in harvest.sightings.values() if self._adds([each.signature])
+            ],
+            "statements": [scenario for scenario, blocks in harvest.witnesses if self._adds((), blocks)],
+            "states": [each.scenario for each in harvest.seedlings if self._adds(each.features)],
+        }
+        saved: list[Scenario] = []
+        for drawer, scenarios in new.items():
+            for scenario in scenarios:
+                if scenario not in saved:
+                    saved.append(scenario)
+                    self._add(scenario, drawer)
 
     def keep_findings(self, findings: Iterable[Finding]) -> None:
         """The catalogue has the known ones already."""
         for finding in findings:
             if not finding.bug and finding.signature not in self._reported:
                 self._reported.add(finding.signature)
-                self._add(finding.scenario, self._folder.findings)
+                self._add(finding.scenario, "findings")
 
-    def _add(self, scenario: Scenario, folder: Path) -> None:
+    def _add(self, scenario: Scenario, drawer: Drawer) -> None:
         if self._writing and scenario.steps:
             with self._surviving_failure():
-                self._folder.add(replace(scenario, shim=self._plan.profile == "shim" or None), folder)
+                self._folder.add(replace(scenario, shim=self._plan.profile == "shim" or None), drawer)
                 self._counts["added"] += 1
 
     @contextmanager

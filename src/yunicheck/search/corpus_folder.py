@@ -9,6 +9,7 @@ import os
 import re
 import tempfile
 from pathlib import Path
+from typing import Literal, get_args
 
 import msgspec
 from msgspec import Struct
@@ -19,6 +20,10 @@ from ..scenario.plain_yaml import read_text
 from ..scenario.scenario import Scenario
 from ..scenario.writer import dump_scenario
 from .plan import Plan
+
+Drawer = Literal["findings", "signatures", "statements", "states"]
+"""What a file was kept for. They are replayed in this order, so a run that is short of time gets the best."""
+_DRAWERS: tuple[Drawer, ...] = get_args(Drawer)
 
 
 class File(Struct, frozen=True):
@@ -57,14 +62,16 @@ class CorpusFolder:
         # What is worthless to one kind of run may be all that another has, so each prunes only its own shelf.
         kind = [re.split(r"\W", plan.target.label)[0]]
         kind += ["profile", plan.profile] if plan.profile != "si" else []
-        kind += ["config", _digest(msgspec.json.encode(plan.config, order="sorted").decode())[:8]] * bool(
-            plan.config
-        )
-        self.shelf = path / "-".join(kind)
-        self.findings = self.shelf / "findings"
+        if plan.config:
+            kind += ["config", _digest(msgspec.json.encode(plan.config, order="sorted").decode())[:8]]
+        self._shelf = path / "-".join(kind)
+
+    def drawer_of(self, file: File) -> Drawer | None:
+        """None unless it is on this run's shelf."""
+        return next((each for each in _DRAWERS if file.path.parent == self._shelf / each), None)
 
     def read(self) -> tuple[list[File], list[str]]:
-        """The files, this shelf's first and the shortest first, and a complaint for each that is unreadable.
+        """The files, by drawer and the shortest first, and a complaint for each that is unreadable.
 
         Every run takes them in this order, so two never each delete a file in favour of the other's.
         """
@@ -85,11 +92,13 @@ class CorpusFolder:
                     # Unless another run has just pruned it.
                     if os.path.lexists(path):
                         complaints.append(str(error))
-        files.sort(key=lambda file: (not file.path.is_relative_to(self.shelf), len(file.text), file.path))
+        files.sort(
+            key=lambda file: ([*_DRAWERS, None].index(self.drawer_of(file)), len(file.text), file.path)
+        )
         return files, sorted(complaints)
 
-    def add(self, scenario: Scenario, folder: Path) -> None:
-        text = dump_scenario(scenario)
+    def add(self, scenario: Scenario, drawer: Drawer) -> None:
+        folder, text = self._shelf / drawer, dump_scenario(scenario)
         path = folder / f"{_digest(text)}.yaml"
         # One of that name that was edited or damaged is not ours to replace.
         while path.exists() and path.read_bytes() != text.encode():
@@ -99,7 +108,7 @@ class CorpusFolder:
 
     def prune(self, file: File) -> bool:
         """Deletes it if it is an untouched sequence of this shelf."""
-        if file.path.parent != self.shelf or not file.untouched:
+        if self.drawer_of(file) in (None, "findings") or not file.untouched:
             return False
         try:
             file.path.unlink(missing_ok=True)

@@ -1,0 +1,162 @@
+"""Against a real Dask scheduler and its workers, on loopback."""
+
+import json
+import pickle
+import shutil
+import socket
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+from dask_cluster import DaskCluster, wait_for
+from msgspec.structs import replace
+
+import yunicheck
+from yunicheck.catalogue.entries import built_in
+from yunicheck.scenario.errors import BadInput, CannotRun
+from yunicheck.search import cluster as dask_pool
+from yunicheck.search import cluster_worker, tasks
+from yunicheck.search.campaign import run_campaign
+from yunicheck.search.plan import Listener, Plan
+from yunicheck.search.work import Unit
+from yunicheck.strategies.swarm import Scope
+from yunicheck.targets.spec import TargetSpec
+
+LEAKY = TargetSpec(None, frozenset({"YUNIKORN-3380"}))
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with DaskCluster(tmp_path) as started:
+        yield started
+
+
+class Saboteur(Listener):
+    """Does one deed after each unit of work, while the next ones run."""
+
+    def __init__(self, *deeds):
+        self.deeds = list(deeds)
+
+    def pulse(self, doing, fraction, pulse):
+        if self.deeds:
+            self.deeds.pop(0)()
+
+
+def timeless(result):
+    return replace(result, seconds=0, timeline=[replace(result.timeline[-1], seconds=0)])
+
+
+def test_killing_a_driver_and_a_worker_changes_nothing_in_the_result(cluster, core_spec):
+    workers = [cluster.add_worker(), cluster.add_worker()]
+    catalogue = tuple(entry for entry in built_in() if not entry.name.startswith("3245"))
+    plan = Plan(verb="check", target=core_spec("v1.8.0"), catalogue=catalogue, max_steps=25_000, workers=2)
+    local = run_campaign(plan, Listener())
+    programs = []
+
+    def kill_drivers():
+        for driver in wait_for(lambda: [child for worker in workers for child in worker.children()]):
+            programs.append(Path(driver.cmdline()[0]))
+            driver.kill()
+
+    saboteur = Saboteur(kill_drivers, workers[0].kill)
+    with dask_pool.connect(cluster.address, 2, print) as hire:
+        listening = [
+            each.laddr.ip
+            for process in (cluster.scheduler, *workers, psutil.Process())
+            for each in process.net_connections()
+            if each.status == "LISTEN"
+        ]
+        remote = run_campaign(plan, saboteur, hire)
+    assert set(listening) == {"127.0.0.1"}
+    assert not saboteur.deeds
+    assert [each for each in remote.findings if each.status == "new" and each.found_in_steps]
+    assert timeless(remote) == timeless(local)
+    # The workers ran copies of their own, and the one that lives has tidied up.
+    assert all(program.is_relative_to(cluster.folder) for program in programs)
+    assert not workers[1].children()
+    assert not list((cluster.folder / "worker2").rglob("driver-*"))
+
+
+def test_a_late_worker_gets_the_base_too_and_a_lost_cluster_loses_no_finding(cluster, core_spec, monkeypatch):
+    first = cluster.add_worker("--nthreads", "2")
+    plan = Plan(verb="fuzz", target=core_spec("v1.8.0"), base=core_spec("v1.9.0"))
+    with plan.target.open() as target:
+        scope = Scope(target.abilities)
+    unit = Unit(engine="fuzz", target=plan.target, base=plan.base, scope=scope, seed=1, steps=600)
+    with dask_pool.connect(cluster.address, 1, print) as hire, hire(plan) as pool:
+        assert "--nthreads 1" in pool.notes[0]
+        first.kill()
+        second = cluster.add_worker()
+        harvest = pool.submit(tasks.search, unit).result()
+    assert harvest == tasks.search(unit)
+    assert any(sighting.on_base for sighting in harvest.sightings.values())
+    tasks.close_targets()
+
+    monkeypatch.setattr(dask_pool, "PATIENCE_S", 1)
+    with dask_pool.connect(cluster.address, 1, print) as hire:
+        result = run_campaign(Plan(verb="check", target=LEAKY), Saboteur(second.kill), hire)
+    assert "had no worker" in result.inconclusive[0]
+    assert result.verdict == "fail"
+    with pytest.raises(CannotRun, match="has 0 of 2 workers"), dask_pool.connect(cluster.address, 2, print):
+        pass
+
+
+def test_the_death_of_the_scheduler_loses_no_finding(cluster):
+    cluster.add_worker()
+    with dask_pool.connect(cluster.address, 1, print) as hire:
+        result = run_campaign(Plan(verb="check", target=LEAKY), Saboteur(cluster.scheduler.kill), hire)
+    assert result.inconclusive[0].startswith(f"The cluster at {cluster.address} failed")
+    assert result.verdict == "fail"
+
+
+def test_each_unfit_worker_is_named_with_its_fault(cluster, cli, tmp_path):
+    def package(name):
+        return tmp_path / name / "yunicheck"
+
+    shutil.copytree(Path(yunicheck.__file__).parent, package("edited"))
+    with (package("edited") / "search/fuzzer.py").open("a") as file:
+        file.write("# another commit\n")
+    package("old").mkdir(parents=True)
+    (package("old") / "__init__.py").touch()
+    (tmp_path / "vax.py").write_text("import platform\nplatform.machine = lambda: 'vax'\n")
+    cluster.add_worker(PYTHONPATH=str(package("edited").parent))
+    cluster.add_worker(PYTHONPATH=str(package("old").parent))
+    cluster.add_worker("--preload", tmp_path / "vax.py")
+    done = cli("fuzz", "--cluster", cluster.address, "--workers", 3)
+    assert done.returncode == 3
+    for fault in ("has yunicheck 0.", "has no yunicheck, or an older one", " vax, and this machine "):
+        assert done.stderr.count(fault) == 1, done.stderr
+
+
+@pytest.mark.parametrize("listens", [False, True])
+def test_an_address_where_nothing_answers_is_exit_3(cli, tmp_path, listens):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"127.0.0.1:{server.getsockname()[1]}"
+        if not listens:
+            server.close()
+        done = cli("fuzz", "--cluster", address)
+    assert done.returncode == 3
+    assert f"No Dask scheduler answers at {address}" in done.stderr
+    assert json.loads((tmp_path / "yunicheck-out/result.json").read_text())["verdict"] == "inconclusive"
+
+
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "http://127.0.0.1:1", "127.0.0.1:65536", "127.0.0.1:0"])
+def test_what_is_no_address_is_refused_without_trying(address, monkeypatch):
+    monkeypatch.setattr(dask_pool, "Client", None)
+    with pytest.raises(BadInput, match="such as tcp://"), dask_pool.connect(address, 1, print):
+        pass
+
+
+@pytest.mark.parametrize("skew", [-7200, 7200])
+@pytest.mark.parametrize(("seconds_left", "searches"), [(3600, True), (-1, False)])
+def test_a_deadline_means_the_same_on_a_clock_that_is_hours_off(
+    tmp_path, monkeypatch, skew, seconds_left, searches
+):
+    clock, scope = time.time, Scope(LEAKY.open().abilities)
+    unit = Unit(engine="fuzz", target=LEAKY, scope=scope, seed=1, steps=50, deadline=clock() + seconds_left)
+    errand = cluster_worker.errand("run", frozenset(), tasks.search, unit)
+    monkeypatch.setattr(time, "time", lambda: clock() + skew)
+    cluster_worker.move_in("run", {}, str(tmp_path))
+    assert bool(cluster_worker.unpack(pickle.loads(errand)).steps) == searches
+    cluster_worker.move_out("run")
