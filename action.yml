@@ -2,6 +2,9 @@ name: yunicheck
 description: Search a checkout of yunikorn-core for what a change breaks.
 
 inputs:
+  verb:
+    description: check for a gate, or fuzz for a long run.
+    default: check
   core:
     description: The checkout of yunikorn-core, or a tag or commit of it.
     default: .
@@ -11,7 +14,7 @@ inputs:
       folder. If empty, only the catalogued bugs are excused.
     default: ""
   arguments:
-    description: More arguments for `yunicheck check`, split at white space.
+    description: More arguments for yunicheck, split at white space.
     default: ""
   go-version:
     description: The Go that builds the core.
@@ -62,6 +65,7 @@ runs:
       name: Check
       shell: bash
       env:
+        VERB: ${{ inputs.verb }}
         CORE: ${{ inputs.core }}
         BASE: ${{ inputs.base }}
         ARGUMENTS: ${{ inputs.arguments }}
@@ -74,7 +78,7 @@ runs:
         set -f
         status=0
         # shellcheck disable=SC2086
-        "$tools/yunicheck" check "--core=$CORE" ${BASE:+"--base=$BASE"} $ARGUMENTS "--out=$out" || status=$?
+        "$tools/yunicheck" "$VERB" "--core=$CORE" ${BASE:+"--base=$BASE"} $ARGUMENTS "--out=$out" || status=$?
         if [ -f "$out/result.json" ]; then
           "$tools/python" -c 'import json, sys; print("verdict=" + json.load(sys.stdin)["verdict"])' \
             < "$out/result.json" >> "$GITHUB_OUTPUT"

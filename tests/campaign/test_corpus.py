@@ -129,8 +129,9 @@ def test_only_an_untouched_file_of_its_own_shelf_is_pruned(run, shelve, folder):
 
 
 def test_a_bug_that_cuts_sequences_short_does_not_get_them_pruned(run, shelve):
-    paths = [shelve(padded(look_up("3379")[0].scenario, n)) for n in (1, 2)]
-    assert run(target=TargetSpec(None, frozenset({"YUNIKORN-3379"}))).corpus.pruned == 0
+    steps = tuple(op for op in look_up("2895")[0].scenario.steps if not isinstance(op, ops.Expect))
+    paths = [shelve(padded(Scenario(steps), n)) for n in (1, 2)]
+    assert run(target=TargetSpec(None, frozenset({"YUNIKORN-2895"}))).corpus.pruned == 0
     run()
     assert not paths[1].exists()
 

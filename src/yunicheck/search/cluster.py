@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from distributed import Client, KilledWorker, WorkerPlugin
+from distributed import Client, KilledWorker, Security, WorkerPlugin, rpc
 from distributed.versions import VersionMismatchWarning
 
 from ..scenario.errors import BadInput, CannotRun
@@ -25,7 +25,7 @@ from .workers import Hire, Pool, WorkersLost
 
 T = TypeVar("T")
 
-_ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-f:.]+\]):(?P<port>\d{1,5})", re.IGNORECASE | re.ASCII)
+_ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-f:.]+\]):(?P<port>\d{1,5})", re.ASCII)
 _CONNECT_S = 5
 _LOOK_EVERY_S = 2
 # Long enough for a worker to be restarted.
@@ -36,7 +36,7 @@ _GONE = (OSError, CancelledError, asyncio.CancelledError)
 @contextmanager
 def connect(address: str, wanted: int, tell: Callable[[str], None]) -> Iterator[Hire]:
     """Waits for `wanted` workers. Raises CannotRun unless they come, and all are fit."""
-    address = address.strip().removesuffix("/")
+    address = address.strip().lower().removesuffix("/")
     written = _ADDRESS.fullmatch(address)
     if not written or not 0 < int(written["port"]) < 2**16:
         raise BadInput(f"--cluster {address}: expected a Dask scheduler's address, such as tcp://HOST:8786")
@@ -44,9 +44,11 @@ def connect(address: str, wanted: int, tell: Callable[[str], None]) -> Iterator[
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     warnings.simplefilter("ignore", VersionMismatchWarning)
     try:
-        client = Client(address.lower(), timeout=_CONNECT_S, set_as_default=False)
+        asyncio.run(asyncio.wait_for(_knock(address), _CONNECT_S + 1))
+        client = Client(address, timeout=_CONNECT_S, set_as_default=False)
     except Exception as error:
-        raise CannotRun(f"No Dask scheduler answers at {address}: {error.__cause__ or error}") from error
+        cause = str(error.__cause__ or error).rpartition(">: ")[2] or "what listens there says nothing"
+        raise CannotRun(f"No Dask scheduler answers at {address}: {cause}") from error
     try:
         cluster = _Cluster(client, address)
         cluster.await_workers(wanted, tell)
@@ -54,6 +56,15 @@ def connect(address: str, wanted: int, tell: Callable[[str], None]) -> Iterator[
     finally:
         with suppress(*_GONE):
             client.close(timeout=_CONNECT_S)
+
+
+async def _knock(address: str) -> None:
+    """A client would wait for ever on a port that accepts and then stays silent."""
+    secured = Security().get_connection_args("client")
+    async with rpc(address, connection_args=secured, timeout=_CONNECT_S) as other:
+        kind = (await other.identity())["type"]
+    if kind != "Scheduler":
+        raise OSError(f"that is the address of a {kind.lower()}")
 
 
 class _Cargo(WorkerPlugin):
