@@ -41,7 +41,7 @@ def test_the_search_finds_races_that_need_their_pauses(core_spec, core):
 
     harvest = interleave(core_spec("v1.8.0"), core, 12_000, Keeping)
     assert {sum(isinstance(op, ops.Pause) for op in each.steps) for each in made} == {1, 2, 3}
-    assert {"cycle", "handler", "timer"} <= {
+    assert {"cycle", "handler", "spawned"} <= {
         op.goroutine for each in made for op in each.steps if isinstance(op, ops.Pause)
     }
     for each in made[::10]:
@@ -139,7 +139,7 @@ def test_a_race_is_old_if_any_point_shows_it_on_the_base(planted, core):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("Application > PartitionContext > Application", "Application.GetQueue wants for reading a lock that Application.tryAllocate holds for writing"),
+        ("Application > PartitionContext > Application", "PartitionContext.GetNodeIterator wants for reading a lock that PartitionContext.removeAppInternal holds for writing"),
         ("Node read-locked twice", "Node.GetCapacity wants for reading a lock that its own caller Node.FitInNode holds for reading"),
     ],
 )  # fmt: skip

@@ -55,6 +55,6 @@ def serial_orders(scenario: Scenario) -> Iterator[Scenario]:
 def _plainer(scenario: Scenario) -> Iterator[Scenario]:
     yield from serial_orders(scenario)
     steps, window = scenario.steps, _window(scenario.steps)
-    # A pause, its step and one rival are the least that there can be.
-    for gone in reversed(window) if len(window) > 3 else ():
+    # A step may race with nothing but a goroutine that it starts.
+    for gone in reversed(window) if len(window) > 2 else ():
         yield replace(scenario, steps=steps[:gone] + steps[gone + 1 :])

@@ -1,0 +1,20 @@
+format: 1
+title: An ask that the cycle places in the middle of its release stays allocated
+cause: PartitionContext.removeAllocation first looks for an allocation, and later removes the ask, under separate locks. What the cycle does to the ask in between is never undone.
+affects: v1.6.0 to v1.9.0
+shim: true
+shows:
+  - 'rm-view: allocation unknown to the RM, in a race of cycle and release'
+  - 'rm-view: allocation unknown to the RM, in a race of cycle and release-all'
+  - 'rm-view: allocation unknown to the RM, in a race of cycle and confirm'
+  - '*, in a race of cycle and release'
+  - '*, in a race of cycle and release-all'
+  - '*, in a race of cycle and confirm'
+steps:
+  - {op: add-node, node: n1, capacity: {memory: 4}}
+  - {op: add-app, app: job, queue: root.a}
+  - {op: ask, app: job, key: k1, size: {memory: 1}}
+  - {op: pause, goroutine: handler, function: Application.RemoveAllocationAsk}
+  - {op: release, key: k1}
+  - {op: schedule}
+  - {op: resume}
