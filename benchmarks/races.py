@@ -33,7 +33,9 @@ def main() -> None:
                 continue
             best = min(hits, key=lambda each: each["steps"])
             same = sum(replays(out / best["scenario"], options.core) for _ in range(options.replays))
-            print(f"{told}: {best['signature']} in {best['steps']} steps, replayed {same} of {options.replays}")
+            print(
+                f"{told}: {best['signature']} in {best['steps']} steps, replayed {same} of {options.replays}"
+            )
 
 
 def replays(file: Path, core: str) -> bool:

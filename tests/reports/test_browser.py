@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -13,8 +14,10 @@ from made_results import HOSTILE, PARTS, failed, with_everything
 
 from yunicheck.reports import html
 from yunicheck.reports.text import visible
+from yunicheck.search.races.lock_order import summarise
 from yunicheck.search.replay import replay, resolve
 from yunicheck.targets.spec import choose_target
+from yunicheck.targets.target import Nesting
 
 FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
@@ -112,3 +115,31 @@ def test_arrows_join_their_lanes(browse):
         ["core", "locks", "holds application gang (write)"],
     ]
     assert seen[2][:2] == ["RM", "core"]
+
+
+def test_a_race_has_a_lane_for_each_goroutine(browse, core_spec):
+    result = replay(resolve("3481"), [core_spec("v1.8.0")])
+    nestings = [
+        Nesting("Application.f", "Queue.g"),
+        Nesting("Queue.g", "Node.h"),
+        Nesting("Node.i", "Queue.j"),
+    ]
+    result.lock_order = summarise(nestings, Counter({nestings[2]: 7}), [])
+    lanes, bars, arcs, table = browse(
+        result,
+        """
+        const middle = (each) => { const box = each.getBoundingClientRect(); return (box.left + box.right) / 2; };
+        const lanes = all(".finding[open] .lanes b");
+        const laneOf = (bar) => lanes.find((lane) => Math.abs(middle(lane) - middle(bar)) < 3).innerText;
+        return [
+            lanes.map((lane) => lane.innerText),
+            all(".finding[open] .step").map((step) => [...step.querySelectorAll(".bar")].map(laneOf).join()),
+            all(".order path").map((arc) => arc.classList.contains("suspect")),
+            shown("#lock-order td"),
+        ];
+        """,
+    )
+    assert lanes == ["RM", "handler", "cycle"]
+    assert bars == ["", "", "", "", "cycle", "cycle", ""]
+    assert arcs == [False, True, True]
+    assert (table[0], table[2]) == ("Node > Queue > Node", "no deadlock in 7 tries")

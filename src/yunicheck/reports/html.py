@@ -11,7 +11,7 @@ from ..scenario.quantities import show_resources
 from ..scenario.resources import subtract
 from ..scenario.writer import dump_scenario
 from ..search.result import Finding, Result
-from . import plot, sequence, svg, text, wording
+from . import lock_graph, plot, sequence, svg, text, wording
 
 # Steps drawn in the whole page, shared out among its findings.
 _STEPS_IN_ALL = 1500
@@ -40,7 +40,7 @@ def _templates() -> Environment:
         finalize=_as_text,
     )
     environment.globals |= {"wording": wording, "text": text, "sequence": sequence, "subtract": subtract}
-    environment.globals |= {"svg": svg, "plot": plot}
+    environment.globals |= {"svg": svg, "plot": plot, "lock_graph": lock_graph}
     environment.filters |= {"resources": show_resources, "listing": _listing, "grouped": "{:,}".format}
     return environment
 

@@ -45,6 +45,7 @@ def render(result: Result) -> str:
             for each in result.timeline
         ],
         "corpus": result.corpus,
+        "lock_order": result.lock_order,
         **result.tables,
         "coverage": coverage
         and {

@@ -4,7 +4,6 @@ What that shows cannot be replayed, so it is neither shrunk nor compared with a 
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache
 
 from msgspec.structs import replace
 
@@ -16,6 +15,7 @@ from ..run.run import Run
 from ..run.violation import Signature, Violation
 from ..scenario import operations as ops
 from ..scenario.scenario import Scenario, Setup
+from ..targets.core.build import Driver
 from ..targets.core.race.detector import Race
 from ..targets.core.race.runner import FreeRunner
 from ..targets.target import Target
@@ -24,15 +24,20 @@ from .work import Unit
 
 # These order the goroutines of the stepped driver, and mean nothing to free ones.
 _STEPPING = ("pause", "resume")
-# Kept between units. Its process ends with the worker.
-_runner_for = cache(FreeRunner)
+# Kept between units.
+_runners: dict[Driver, FreeRunner] = {}
+
+
+def close_runners() -> None:
+    while _runners:
+        _runners.popitem()[1].close()
 
 
 class RacingGatherer(Gatherer):
     def __init__(self, unit: Unit, target: Target, base: Target | None) -> None:
         super().__init__(unit, target, base)
         assert unit.race
-        self._runner = _runner_for(unit.race)
+        self._runner = _runners.setdefault(unit.race, FreeRunner(unit.race))
         self._sent: list[Transition] = []
 
     def begin(self, setup: Setup, watch: Callable[[Transition], None]) -> Run:

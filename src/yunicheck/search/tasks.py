@@ -12,7 +12,7 @@ from ..targets.spec import TargetSpec
 from ..targets.target import Target
 from .base import also_shows, is_old, shows_in_any_order
 from .corpus_replay import replay_files
-from .data_races import RacingGatherer
+from .data_races import RacingGatherer, close_runners
 from .differences import Aspect, shortest
 from .fuzzer import Fuzzer
 from .gathering import Gatherer
@@ -34,6 +34,7 @@ def _target(role: str, spec: TargetSpec) -> Target:
 
 
 def close_targets() -> None:
+    close_runners()
     while _open:
         _open.popitem()[1].close()
 
