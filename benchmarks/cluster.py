@@ -21,8 +21,8 @@ from yunicheck.targets.spec import choose_target
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from dask_cluster import DaskCluster
 
-CORE, WORKERS, ROUNDS = "v1.9.0", 2, 3
-WARM_UP, STEPS = 20_000, 150_000
+CORE, WORKERS, ROUNDS = "v1.9.0", 2, 2
+WARM_UP, STEPS = 20_000, 100_000
 
 traffic: Counter[str] = Counter()
 

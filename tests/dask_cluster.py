@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -53,14 +52,12 @@ class DaskCluster:
                 env=os.environ | environment,
                 stdout=log,
                 stderr=subprocess.STDOUT,
-                start_new_session=True,
             )
         self._started.append(process)
         return process
 
     def __exit__(self, *exception):
         for process in self._started:
-            if process.is_running():
-                with suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
             process.wait()

@@ -104,6 +104,28 @@ def test_a_later_run_starts_with_all_the_coverage_also_after_pruning_and_on_anot
     assert other.situations["placement"] > 50
 
 
+def test_a_race_is_replayed_but_its_pause_is_not_grown_and_one_that_misses_is_skipped(
+    run, core_spec, folder, monkeypatch
+):
+    monkeypatch.setattr(docket, "THOROUGH", 0)
+    folder.mkdir()
+    for name, function in (("fires", "Application.tryNode"), ("misses", "Application.renamedSince")):
+        race = (
+            *PLACED.steps[:3],
+            ops.Pause("cycle", function),
+            ops.Schedule(),
+            ops.Resume(),
+            ops.Schedule(),
+        )
+        (folder / f"{name}.yaml").write_text(dump_scenario(Scenario(race)))
+    result = run("fuzz", core_spec("v1.8.0"), max_steps=600)
+    assert (result.corpus.replayed, result.corpus.unfit) == (1, 1)
+    assert any("misses.yaml" in note and "pause" in note for note in result.notes)
+    grown = [text for path, text in files(folder / "core").items() if b"app: job" in text]
+    assert grown
+    assert not any(b"pause" in text for text in grown)
+
+
 def test_a_finding_is_kept_once_and_fails_the_next_gate_but_not_the_fixed_target(run, folder):
     found = run(target=LEAKY, max_steps=4000, fail_fast=True).findings
     run(target=LEAKY, fail_fast=True)

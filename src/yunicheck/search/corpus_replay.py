@@ -1,8 +1,11 @@
 """A worker's part in starting from a corpus: what each file reaches on this target, today."""
 
+from itertools import takewhile
+
 from msgspec.structs import replace
 
 from ..invariants.registry import Transition
+from ..run.run import PauseMissed
 from ..scenario import operations as ops
 from ..scenario.errors import ConfigRejected
 from ..scenario.plain_yaml import parse_document
@@ -42,13 +45,19 @@ def _replay(text: str, scope: Scope, gatherer: Gatherer) -> Reach:
 
     try:
         run = gatherer.begin(written.setup, watch)
+        run.apply_all(steps)
+        walked, sound, draining = len(run.steps), not run.over, True
+        run.drain()
     except ConfigRejected:
         return Reach(misfit="the target rejects the configuration")
-    run.apply_all(steps)
-    walked, sound, draining = len(run.steps), not run.over, True
-    run.drain()
+    except PauseMissed:
+        return Reach(misfit="no goroutine of this target comes to its pause")
+    # Once steps are changed, a pause may never fire.
+    calm = takewhile(
+        lambda op: not isinstance(op, ops.Pause), steps[: walked if sound else max(walked - 1, 0)]
+    )
     return Reach(
-        sound=Scenario(steps[: walked if sound else max(walked - 1, 0)], written.setup),
+        sound=Scenario(tuple(calm), written.setup),
         whole=walked == len(steps),
         states=frozenset(states),
         blocks=frozenset(gatherer.finish(run)),
