@@ -28,7 +28,11 @@ class DaskCluster:
 
     def __enter__(self):
         file = self.folder / "scheduler.json"
-        self.scheduler = self._start("scheduler", "--port", "0", "--scheduler-file", file)
+        # The scheduler must do without the package.
+        (self.folder / "bare").mkdir()
+        (self.folder / "bare/yunicheck.py").write_text("raise ImportError")
+        flags = ("--port", "0", "--scheduler-file", file)
+        self.scheduler = self._start("scheduler", *flags, PYTHONPATH=str(self.folder / "bare"))
         try:
             wait_for(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
         except BaseException:

@@ -41,7 +41,8 @@ def connect(address: str, wanted: int, tell: Callable[[str], None]) -> Iterator[
     if not written or not 0 < int(written["port"]) < 2**16:
         raise BadInput(f"--cluster {address}: expected a Dask scheduler's address, such as tcp://HOST:8786")
     # Dask logs a traceback for what we tell in a line, and compares versions of packages that we do not use.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     warnings.simplefilter("ignore", VersionMismatchWarning)
     try:
         asyncio.run(asyncio.wait_for(_knock(address), _CONNECT_S + 1))

@@ -120,9 +120,10 @@ class Corpus:
                     self._add(scenario, drawer)
 
     def keep_findings(self, findings: Iterable[Finding]) -> None:
-        """The catalogue has the known ones already."""
+        """The catalogue has the known ones. One that an interrupt left unshrunk is among the signatures."""
         for finding in findings:
-            if not finding.bug and finding.signature not in self._reported:
+            shrunk = len(finding.scenario.steps) < (finding.found_in_steps or 0)
+            if shrunk and not finding.bug and finding.signature not in self._reported:
                 self._reported.add(finding.signature)
                 self._add(finding.scenario, "findings")
 
