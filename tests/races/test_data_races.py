@@ -89,7 +89,7 @@ def test_a_removed_lock_and_a_panic_are_warnings_in_every_report_and_fail_no_gat
     assert (race["property"], panic["property"]) == ("no-data-race", "no-crash")
     assert len(race["stacks"]) == 2
     assert UNLOCKED in [stack[0]["function"] for stack in race["stacks"]]
-    assert result["race_detector"][0]["allocations placed"] > 0
+    assert result["race detector"][0]["allocations placed"] > 0
     for each in (race, panic):
         assert (each["status"], each["severity"], each["free_running"]) == ("new", "warning", True)
         assert len(load_scenario(out / each["scenario"]).steps) == each["steps"] > 0

@@ -27,7 +27,7 @@ def add_free_runs(result: Result, free: FreeRuns, plan: Plan, known: Known) -> N
     if plan.catalogue:
         findings = [_labelled(finding, known) for finding in findings]
     result.findings += sorted(findings, key=lambda each: each.status != "new")
-    result.tables["race_detector"] = [
+    result.tables["race detector"] = [
         {"sequences": free.sequences, "steps": free.steps, "allocations placed": free.placed}
     ]
     result.notes.append(
