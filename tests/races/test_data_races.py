@@ -8,7 +8,7 @@ from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, scenario
 from trees import edit, make_tree
 
 from yunicheck.catalogue.data_races import known_race, known_races
-from yunicheck.catalogue.entries import built_in
+from yunicheck.catalogue.entries import built_in, look_up
 from yunicheck.invariants.mismatch import Mismatch
 from yunicheck.run.violation import Signature, Violation
 from yunicheck.scenario.reader import load_scenario
@@ -30,11 +30,15 @@ PLANTED = """//go:build race
 
 package scheduler
 
+import "github.com/apache/yunikorn-core/pkg/log"
+
 func init() {
 	planted = func(cc *ClusterContext, node string) {
 		switch node {
 		case "n3":
 			panic("planted")
+		case "logged":
+			log.Log(log.SchedContext).DPanic("planted")
 		case "stuck":
 			cc.Lock()
 			cc.Lock()
@@ -125,11 +129,14 @@ def test_a_confirmed_replacement_is_placed(runner):
     assert runner.run(scenario(*steps, "release, key: ph1, reason: replaced")).placed == 2
 
 
-@pytest.mark.parametrize(("node", "kind"), [("n3", "panic"), ("stuck", "deadlock"), ("spin", "hang")])
+@pytest.mark.parametrize(
+    ("node", "kind"), [("n3", "panic"), ("logged", "DPanic"), ("stuck", "deadlock"), ("spin", "hang")]
+)
 def test_a_crash_is_kept_with_its_stack_and_the_next_sequence_runs(driver, node, kind):
     runner = FreeRunner(driver, limit_s=2) if kind == "hang" else FreeRunner(driver)
-    crash = runner.run(scenario(NODE.replace("n1", node))).crash
-    assert crash.kind == kind
+    outcome = runner.run(scenario(NODE.replace("n1", node)))
+    crash = outcome.crash
+    assert (crash.kind, outcome.races) == (kind, [])
     assert "scheduler.(*ClusterContext).addNode" in [frame.function for frame in crash.stacks[0]]
     assert runner.run(scenario(NODE, JOB, ask("k1", 1), "advance, seconds: 1", "schedule")).placed == 1
     runner.close()
@@ -191,3 +198,14 @@ def test_a_catalogued_race_is_known_with_its_cause_unless_the_catalogue_is_off(c
     add_free_runs(result, free, plan, Known())
     [finding] = result.findings
     assert (finding.status, bool(finding.scenario.cause), result.verdict) == (status, bool(catalogue), "pass")
+
+
+def test_a_crash_that_pauses_can_stage_is_known_when_it_happens_by_itself():
+    [entry] = look_up("stale-headroom-logs-dpanic")
+    where = ("objects.(*Application).tryNode", "objects.(*Application).tryRequiredNode")
+    mismatch = Mismatch("the scheduler", "DPanic", "", "A crash.", warning=True)
+    free, result = FreeRuns(placed=1), Result(verb="fuzz", target="core")
+    free.note(Violation(Signature("no-crash", "DPanic", "", "", where), mismatch, 1), scenario(NODE))
+    plan = Plan(verb="fuzz", target=TargetSpec(), race=object(), catalogue=(entry,))
+    add_free_runs(result, free, plan, Known([(entry, entry.scenario.shows)]))
+    assert [each.bug for each in result.findings] == [entry.name]

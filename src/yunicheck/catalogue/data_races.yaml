@@ -103,21 +103,11 @@
   against:
     - events.(*EventSystemImpl).reloadConfig
 
-- name: ending-app-loses-queue-under-handler
-  title: A request for an application that is just ending panics
+- name: ending-app-loses-queue-under-cycle
+  title: The cycle panics on an application that is just ending
   cause: >-
-    PartitionContext.moveTerminatedApp runs on a goroutine of its own, and unsets the application's queue. A handler
-    that has already found the application goes on with a nil queue.
-  affects: v1.8.0 and v1.9.0
+    PartitionContext.moveTerminatedApp runs on a goroutine of its own, and unsets the application's queue. A cycle that
+    has already listed the application goes on with a nil queue.
+  affects: seen on v1.8.0
   crashes:
-    - 'no-crash: panic in objects.(*Queue).incPendingResource < objects.(*Application).AddAllocationAsk'
-    - 'no-crash: panic in objects.(*Queue).GetQueuePath < scheduler.(*PartitionContext).UpdateAllocation'
-
-- name: headroom-goes-during-cycle
-  title: The cycle logs "queue update failed unexpectedly"
-  cause: >-
-    A handler lowers a queue's maximum or adds to its usage after the cycle has checked the headroom.
-    Application.tryNode undoes the placement, but logs at a level that ends a development build.
-  affects: v1.8.0 and v1.9.0
-  crashes:
-    - 'no-crash: DPanic in objects.(*Application).tryNode < *'
+    - 'no-crash: panic in objects.(*Queue).* < objects.(*Application).tryAllocate'

@@ -12,7 +12,7 @@ from .result import Finding, Result
 def add_free_runs(result: Result, free: FreeRuns, plan: Plan, known: Known) -> None:
     if plan.race is None:
         return
-    replayable = {finding.signature for finding in result.findings}
+    replayable = {finding.signature.serial() for finding in result.findings}
     findings = [
         Finding(
             violation=violation,
@@ -25,7 +25,7 @@ def add_free_runs(result: Result, free: FreeRuns, plan: Plan, known: Known) -> N
         if signature not in replayable
     ]
     if plan.catalogue:
-        findings = [_labelled(finding, known) for finding in findings]
+        findings = [_labelled(finding, _in_any_race(known)) for finding in findings]
     result.findings += sorted(findings, key=lambda each: each.status != "new")
     result.tables["race detector"] = [
         {"sequences": free.sequences, "steps": free.steps, "allocations placed": free.placed}
@@ -36,6 +36,16 @@ def add_free_runs(result: Result, free: FreeRuns, plan: Plan, known: Known) -> N
     )
     if not free.placed and result.verdict != "fail":
         result.inconclusive.append("Nothing was scheduled under the race detector.")
+
+
+def _in_any_race(known: Known) -> Known:
+    """A free run cannot tell which goroutines raced before a crash."""
+    return Known(
+        [
+            (entry, tuple(each.partition(", in a race of ")[0] for each in shows))
+            for entry, shows in known.present
+        ]
+    )
 
 
 def _labelled(finding: Finding, known: Known) -> Finding:

@@ -12,6 +12,8 @@ _ACCESS = re.compile(r"^(?:previous )?((?:atomic )?(?:read|write)) at .*:\n((?:.
 _CALL = re.compile(r"^  (\S+)\(\)\n +(\S.*?:\d+)", re.MULTILINE)
 # These work on any value that they are given. It is their caller that should have held a lock.
 _HELPERS = "resources."
+# It notes a DPanic without a lock, since one would order the goroutines that log.
+_OUR_LOG = "yunicheck/driver.dpanicCatcher"
 
 
 class Access(Struct, frozen=True):
@@ -35,7 +37,7 @@ def races_in(output: str) -> list[Race]:
     races = []
     for report in _REPORT.findall(output):
         accesses = [_access(kind, body) for kind, body in _ACCESS.findall(report)]
-        if len(accesses) == 2:
+        if len(accesses) == 2 and _OUR_LOG not in report:
             first, second = sorted(accesses, key=lambda each: (each.culprit.function, each.kind))
             races.append((first, second))
     return races

@@ -69,8 +69,7 @@ class FreeRunner:
         else:
             reply = msgspec.json.decode(line, type=_Reply)
             placed, crash = reply.placed, _crash(reply)
-        # The stepped driver's own note of a DPanic is not meant for several goroutines.
-        races = [race for race in races_in(process.new_output()) if any(each.frames for each in race)]
+        races = races_in(process.new_output())
         if crash or process.sequences >= _SEQUENCES_PER_PROCESS or not self._tear_down(process):
             self.close()
         return Outcome(races, placed, crash)

@@ -199,11 +199,13 @@ const lateBy = time.Second
 func (f *freeSession) finish() freeReply {
 	f.rm.resume()
 	runtime.YunicheckSettle()
+	// A lane waits out of the detector's sight, so only its end orders what it did before what is read here.
+	stuck := !f.closeLanes() || yielding.Waiters() > 0
 	reply := freeReply{Placed: f.rm.placed}
-	if dpanic != nil {
-		reply.Crash, reply.Text, reply.Stacks = dpanic.kind, dpanic.text, dpanic.stacks
-	} else if !f.closeLanes() || yielding.Waiters() > 0 {
+	if stuck {
 		reply.Crash, reply.Stacks = "deadlock", stackDump(true)
+	} else if dpanic != nil {
+		reply.Crash, reply.Text, reply.Stacks = dpanic.kind, dpanic.text, dpanic.stacks
 	}
 	return reply
 }
