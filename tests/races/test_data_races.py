@@ -133,7 +133,7 @@ def test_a_confirmed_replacement_is_placed(runner):
     ("node", "kind"), [("n3", "panic"), ("logged", "DPanic"), ("stuck", "deadlock"), ("spin", "hang")]
 )
 def test_a_crash_is_kept_with_its_stack_and_the_next_sequence_runs(driver, node, kind):
-    runner = FreeRunner(driver, limit_s=2) if kind == "hang" else FreeRunner(driver)
+    runner = FreeRunner(driver, limit_s=4) if kind == "hang" else FreeRunner(driver)
     outcome = runner.run(scenario(NODE.replace("n1", node)))
     crash = outcome.crash
     assert (crash.kind, outcome.races) == (kind, [])

@@ -25,7 +25,7 @@ def add_free_runs(result: Result, free: FreeRuns, plan: Plan, known: Known) -> N
         if signature not in replayable
     ]
     if plan.catalogue:
-        findings = [_labelled(finding, _in_any_race(known)) for finding in findings]
+        findings = [_labelled(finding, _crashes_in_any_race(known)) for finding in findings]
     result.findings += sorted(findings, key=lambda each: each.status != "new")
     result.tables["race detector"] = [
         {"sequences": free.sequences, "steps": free.steps, "allocations placed": free.placed}
@@ -38,14 +38,13 @@ def add_free_runs(result: Result, free: FreeRuns, plan: Plan, known: Known) -> N
         result.inconclusive.append("Nothing was scheduled under the race detector.")
 
 
-def _in_any_race(known: Known) -> Known:
-    """A free run cannot tell which goroutines raced before a crash."""
-    return Known(
-        [
-            (entry, tuple(each.partition(", in a race of ")[0] for each in shows))
-            for entry, shows in known.present
-        ]
-    )
+def _crashes_in_any_race(known: Known) -> Known:
+    """A free run cannot tell which goroutines raced, so only an entry that names the crash can explain it."""
+
+    def crashes(shows: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(each.partition(", in a race of ")[0] for each in shows if each.startswith("no-crash:"))
+
+    return Known([(entry, crashes(shows)) for entry, shows in known.present])
 
 
 def _labelled(finding: Finding, known: Known) -> Finding:
