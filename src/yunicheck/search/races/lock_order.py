@@ -13,9 +13,17 @@ import networkx as nx
 from ...targets.target import Nesting
 from ..result import Finding, LockEdge, LockOrder, Suspicion
 
+_PACKAGES = ("scheduler", "objects", "placement", "ugm")
+
+
+def _kind(function: str) -> str:
+    """A function that is no method is a kind of its own."""
+    owner, _, name = function.partition(".")
+    return name if owner in _PACKAGES else owner
+
 
 def _kinds(nesting: Nesting) -> tuple[str, str]:
-    return nesting.outer.partition(".")[0], nesting.inner.partition(".")[0]
+    return _kind(nesting.outer), _kind(nesting.inner)
 
 
 def _graph(nestings: Iterable[Nesting]) -> "nx.DiGraph[str]":
