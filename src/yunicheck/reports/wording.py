@@ -139,7 +139,8 @@ def size_of(finding: Finding) -> str:
 
 def replay_command(finding: Finding, out: Path) -> str:
     if finding.free_running:
-        return shlex.join(["yunicheck", "fuzz", "--race", *finding.target.flags]) + "  # no exact replay"
+        search = shlex.join(["yunicheck", "fuzz", "--race", *finding.target.flags])
+        return f"{search}  # no exact replay; {finding.file} was running"
     return shlex.join(["yunicheck", finding.verb, str(out / finding.file), *finding.target.flags])
 
 
