@@ -1,12 +1,12 @@
 """Each check accepts what the real core does in a sound story, and rejects one falsehood planted in it."""
 
 import pytest
+from falsehoods import both, last_step, lie, put, said
 from msgspec.structs import replace
-from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, recover, reload, scenario
+from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, recover, reload
 
 from yunicheck.invariants.judge import Judge
 from yunicheck.invariants.registry import CHECKS
-from yunicheck.run.run import Run
 from yunicheck.scenario.snapshot import Crash, HeldLock, Message, Tenant
 
 ONE = {"memory": 1}
@@ -28,31 +28,12 @@ QUOTA = "{name: a, resources: {max: {memory: %d}}, properties: {preemption.quota
 QUOTA_ON = "preemption: {quotapreemptionenabled: true},"
 
 
-def put(value, path, new):
-    """A copy with `new` at the end of a path of fields and keys. None deletes a key."""
-    if not path:
-        return new
-    head, *rest = path
-    if not isinstance(value, dict):
-        return replace(value, **{head: put(getattr(value, head), rest, new)})
-    changed = value | {head: put(value.get(head), rest, new)}
-    return {key: each for key, each in changed.items() if each is not None}
-
-
-def lie(path, new):
-    return lambda step: put(step, path.split("/"), new)
-
-
 def idle(step):
     return replace(step, after=step.before, messages=(), rm=step.rm_before)
 
 
 def hears(*messages):
     return lambda step: replace(step, messages=(*step.messages, *messages))
-
-
-def both(first, second):
-    return lambda step: second(first(step))
 
 
 def ended_with_its_allocation(step):
@@ -127,19 +108,6 @@ CASES = [
 ]  # fmt: skip
 
 
-def last_step(core, story):
-    queues, steps = (story[0], story[1:]) if story[0].startswith("{") else ("{name: a}, {name: b}", story)
-    told, seen = scenario(*steps, queues=queues), []
-    run = Run(core, told.setup, watch=seen.append)
-    run.apply_all(told.steps)
-    assert run.violations == []
-    return seen[-1]
-
-
-def said(verdict):
-    return [f"{mismatch.field} {mismatch.direction}".strip() for _, mismatch in verdict]
-
-
 @pytest.mark.parametrize(("check", "story", "falsehood", "expected"), CASES, ids=[case[3] for case in CASES])
 def test_a_falsehood_is_rejected(core, check, story, falsehood, expected):
     [own] = [each for each in CHECKS if each.function.__name__ == check]
@@ -154,5 +122,7 @@ def test_the_drain_rejects_what_is_left(core):
 
 
 def test_every_check_has_a_case():
-    judged_at_each_step = {check.function.__name__ for check in CHECKS if check.property != "drain"}
+    # The shim's have their cases with the shim's tests.
+    checks = [check for check in CHECKS if ".shim_" not in check.function.__module__]
+    judged_at_each_step = {check.function.__name__ for check in checks if check.property != "drain"}
     assert judged_at_each_step == {case[0] for case in CASES}

@@ -164,7 +164,7 @@ def test_any_name_is_written_and_read_back(name):
 
 def test_generated_configurations_and_the_catalogue_are_written_and_read_back():
     pick = at_random(Random(1))
-    scope = Scope(Abilities(frozenset(ops.OPERATIONS), frozenset(FEATURES)), swarm=False)
+    scope = Scope(Abilities(ops.CORE_OPERATIONS, frozenset(FEATURES)), swarm=False)
     setups = [draw_start(scope, pick)[1] for _ in range(20)]
     stories = [Scenario((ops.Reload(each.config),), Setup(each.config, 3, 2)) for each in setups]
     for story in stories + [entry.scenario for entry in built_in()]:

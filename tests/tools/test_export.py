@@ -160,7 +160,7 @@ def test_a_fixed_bug_fails_before_its_fix_and_passes_after(name, exports, on_v1_
 
 def test_every_operation_does_in_go_what_it_does_on_the_driver(exports, on_v1_8_0):
     finding = exports["tour"][1]
-    assert set(ops.OPERATIONS) - set(map(ops.name_of, finding.scenario.steps)) == {"recover", "release-all"}
+    assert ops.CORE_OPERATIONS - set(map(ops.name_of, finding.scenario.steps)) == {"recover", "release-all"}
     reason = trial.stated_reason(finding, output := on_v1_8_0("tour"))
     assert reason == "size of key k1 is map[memory:3], but should be map[memory:4]", output
 

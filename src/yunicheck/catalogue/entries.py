@@ -21,6 +21,11 @@ class Entry(Struct, frozen=True):
     def label(self) -> str:
         return self.scenario.jira or self.name
 
+    @property
+    def is_shims(self) -> bool:
+        """Whether it is one of ours about the shim's own code."""
+        return self.path.parent == _OURS / "shim"
+
 
 def scenario_files(folder: Path) -> list[Path]:
     """Without hidden files, such as the shadows that macOS leaves beside each."""

@@ -10,23 +10,40 @@ from typer import Exit, Option
 from ..reports.bisection import print_bisection, print_trial
 from ..reports.progress import announce
 from ..reports.terminal import new_console
+from ..scenario.errors import BadInput
 from ..search import bisection
-from .scenarios import OneScenario, one_scenario
+from ..targets.core.source import CORE, SHIM
+from .scenarios import OneScenario, one_scenario, refuse_without_shim
 
 
 def bisect(
     scenario: OneScenario,
-    core: Annotated[Path, Option(metavar="DIR", help="A git checkout of yunikorn-core. It is only read.")],
     good: Annotated[str, Option(metavar="REF", help="A revision without the bug.")],
     bad: Annotated[str, Option(metavar="REF", help="A revision with the bug.")],
+    core: Annotated[
+        str | None,
+        Option(
+            metavar="DIR", help="A git checkout of yunikorn-core, only read. With --shim, the core to keep."
+        ),
+    ] = None,
+    shim: Annotated[
+        str | None, Option(metavar="DIR", help="A git checkout of yunikorn-k8shim, to bisect instead.")
+    ] = None,
 ) -> None:
     """Find the commit that brought a bug in, or, if the bad revision is the older, the one that fixed it."""
+    tree = shim or core
+    if not tree:
+        raise BadInput("bisect needs a git checkout: give --core DIR or --shim DIR.")
+    named = one_scenario(scenario)
+    refuse_without_shim([named], shim)
     log = new_console(stderr=True)
     result = bisection.bisect(
-        one_scenario(scenario),
-        Path(os.path.expanduser(core)),  # noqa: PTH111 - pathlib's raises for an unknown user
+        named,
+        Path(os.path.expanduser(tree)),  # noqa: PTH111 - pathlib's raises for an unknown user
         good,
         bad,
+        project=SHIM if shim else CORE,
+        core=core if shim else None,
         told=partial(print_trial, log),
         announce=partial(announce, log),
     )

@@ -34,20 +34,36 @@ def output_folder(out: Path | None, *cores: str | None) -> OutputFolder:
 
 
 def target_from(
-    core: str | None, defects: Sequence[str] | None = None, *, beside: Path | None = None
+    core: str | None,
+    defects: Sequence[str] | None = None,
+    *,
+    shim: str | None = None,
+    beside: Path | None = None,
 ) -> TargetSpec:
     return choose_target(
-        core, defects or (), beside=beside, announce=partial(announce, new_console(stderr=True))
+        core, defects or (), shim=shim, beside=beside, announce=partial(announce, new_console(stderr=True))
     )
 
 
 def base_from(base: str | None, target: TargetSpec) -> TargetSpec | None:
-    return None if base is None else target_from(base, beside=target.tree)
+    if base is None:
+        return None
+    if not (target.driver and target.has_shim):
+        return target_from(base, beside=target.tree)
+    core = target.driver.core
+    return target_from(core.label if core else None, shim=base, beside=target.tree)
+
+
+def label_of(core: str | None, shim: str | None) -> str:
+    """For a run that may end before it has its target."""
+    return (
+        " with ".join(f"{noun} {name}" for noun, name in (("shim", shim), ("core", core)) if name) or "model"
+    )
 
 
 def refuse_base_without_core(base: str | None, core: object) -> None:
     if base is not None and not core:
-        raise BadInput("--base compares two real cores, so it needs --core too.")
+        raise BadInput("--base compares two real cores or shims, so it needs --core or --shim too.")
 
 
 def catalogue_from(folders: Sequence[Path] | None, no_catalogue: bool) -> tuple[Entry, ...]:

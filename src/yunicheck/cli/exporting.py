@@ -18,7 +18,7 @@ from ..search.exported import finding_to_export
 from ..search.replay import Named, target_for
 from ..targets.spec import TargetSpec
 from . import common, options
-from .scenarios import OneScenario, one_scenario
+from .scenarios import OneScenario, one_scenario, refuse_without_shim
 
 
 class Format(StrEnum):
@@ -30,14 +30,18 @@ def export(
     scenario: OneScenario,
     form: Annotated[Format, Option("--format", help="JIRA markup, or a plain Go test for yunikorn-core.")],
     core: options.Core = None,
+    shim: options.Shim = None,
     defects: options.Defects = None,
     output: Annotated[Path | None, Option(metavar="FILE", help="Unless set, standard output.")] = None,
 ) -> None:
     """Write a scenario's finding for a JIRA, or as a Go test. With --core, that test is seen to fail first."""
     named = one_scenario(scenario)
+    if shim and form is Format.GO:
+        raise BadInput("A Go test can be written only for the core. With --shim, use --format jira.")
+    refuse_without_shim([named], shim)
     if output and output.exists() and not output.is_file():
         raise BadInput(f"--output {output} is not a plain file. Name the file to write.")
-    target = target_for(named, common.target_from(core, defects))
+    target = target_for(named, common.target_from(core, defects, shim=shim))
     text = _go_test(named, target) if form is Format.GO else jira.render(finding_to_export(named, target))
     if output:
         write_whole(output, text)

@@ -15,11 +15,15 @@ class ProfileName(StrEnum):
 CORE_HELP = "The real core: a tag, a commit, or a working tree with its edits. Without it, the model."
 
 Core = Annotated[str | None, Option(metavar="REF|DIR", help=CORE_HELP)]
+SHIM_HELP = "The real Kubernetes shim in front of the real core: a tag, a commit or a working tree."
+
+Shim = Annotated[str | None, Option(metavar="REF|DIR", help=SHIM_HELP)]
 Base = Annotated[
     str | None,
     Option(
         metavar="REF|DIR",
-        help="What this revision has too does not fail the run. For a tree, also a git revision.",
+        help="What this revision has too does not fail the run. For a tree, also a git revision. "
+        "With --shim, it is a revision of the shim.",
     ),
 ]
 Defects = Annotated[

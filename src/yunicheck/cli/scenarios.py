@@ -1,14 +1,18 @@
 """`replay`, `shrink` and `list`."""
 
+from collections.abc import Sequence
 from enum import StrEnum
+from itertools import product
 from typing import Annotated
 
 from typer import Argument, Option
 
+from ..catalogue.entries import look_up
 from ..reports import listing
 from ..reports.progress import announce
 from ..reports.terminal import new_console
-from ..scenario.errors import BadInput
+from ..scenario.errors import BadInput, CannotRun
+from ..scenario.operations import CLUSTER_OPERATIONS, name_of
 from ..search import replay as replaying
 from . import common, options
 
@@ -25,6 +29,16 @@ def one_scenario(argument: str) -> replaying.Named:
     return found[0]
 
 
+def refuse_without_shim(scenarios: Sequence[replaying.Named], shim: object) -> None:
+    """Such a scenario would pass on a core without having tested anything, or fail at its first pod."""
+    for each in () if shim else scenarios:
+        if each.from_catalogue and look_up(each.name)[0].is_shims:
+            raise CannotRun(f"{each.name} is a bug of the shim, which only --shim runs.")
+        for number, op in enumerate(each.scenario.steps, 1):
+            if name_of(op) in CLUSTER_OPERATIONS:
+                raise CannotRun(f"{each.name}: step {number}: only --shim has the `{name_of(op)}` operation.")
+
+
 def replay(
     scenarios: Annotated[
         list[str],
@@ -36,6 +50,10 @@ def replay(
         list[str] | None,
         Option("--core", metavar="REF|DIR", help=f"{options.CORE_HELP} Repeat it for a table of versions."),
     ] = None,
+    shims: Annotated[
+        list[str] | None,
+        Option("--shim", metavar="REF|DIR", help=f"{options.SHIM_HELP} Repeat it for a table of versions."),
+    ] = None,
     base: options.Base = None,
     defects: options.Defects = None,
     catalogues: options.Catalogues = None,
@@ -45,26 +63,32 @@ def replay(
     out: options.Out = None,
 ) -> None:
     """Run scenarios. On the model, a JIRA id also switches its defect on."""
-    common.refuse_base_without_core(base, cores)
+    common.refuse_base_without_core(base, cores or shims)
     named = list({each.name: each for argument in scenarios for each in replaying.resolve(argument)}.values())
+    refuse_without_shim(named, shims)
     catalogue = common.catalogue_from(catalogues, no_catalogue)
-    folder = common.output_folder(out, *cores or (), base)
-    with common.reporting_failure(
-        folder, "replay", ", ".join(f"core {each}" for each in cores or ()) or "model"
-    ):
-        targets = [common.target_from(core, defects) for core in (dict.fromkeys(cores) if cores else [None])]
+    unset: Sequence[str | None] = [None]
+    pairs = list(dict.fromkeys(product(cores or unset, shims or unset)))
+    folder = common.output_folder(out, *cores or (), *shims or (), base)
+    with common.reporting_failure(folder, "replay", ", ".join(common.label_of(*pair) for pair in pairs)):
+        targets = [common.target_from(core, defects, shim=shim) for core, shim in pairs]
         result = replaying.replay(named, targets, common.base_from(base, targets[0]), catalogue)
     common.finish(result, folder)
 
 
 def shrink(
-    scenario: OneScenario, core: options.Core = None, defects: options.Defects = None, out: options.Out = None
+    scenario: OneScenario,
+    core: options.Core = None,
+    shim: options.Shim = None,
+    defects: options.Defects = None,
+    out: options.Out = None,
 ) -> None:
     """Make a failing scenario as small as it gets, keeping its finding. The file itself is left alone."""
     named = one_scenario(scenario)
-    folder = common.output_folder(out, core)
-    with common.reporting_failure(folder, "shrink", f"core {core}" if core else "model"):
-        target = common.target_from(core, defects)
+    refuse_without_shim([named], shim)
+    folder = common.output_folder(out, core, shim)
+    with common.reporting_failure(folder, "shrink", common.label_of(core, shim)):
+        target = common.target_from(core, defects, shim=shim)
         with announce(new_console(stderr=True), f"Shrinking {named.name}"):
             result = replaying.shrink_named(named, target, common.catalogue_from(None, False))
     common.finish(result, folder)

@@ -26,6 +26,7 @@ FUZZ_HELP = "The fast search alone, for long runs."
 def search(
     context: typer.Context,
     core: options.Core = None,
+    shim: options.Shim = None,
     base: options.Base = None,
     defects: options.Defects = None,
     config: options.ConfigFile = None,
@@ -43,7 +44,9 @@ def search(
     out: options.Out = None,
 ) -> None:
     verb: Literal["check", "fuzz"] = "fuzz" if context.info_name == "fuzz" else "check"
-    common.refuse_base_without_core(base, core)
+    common.refuse_base_without_core(base, core or shim)
+    if race and shim:
+        raise BadInput("--race runs the core alone, so it cannot be combined with --shim.")
     racing.refuse_without_core(race, core)
     if max_time is not None and not math.isfinite(max_time):
         raise BadInput("--max-time must be a number of seconds.")
@@ -51,12 +54,12 @@ def search(
     catalogue = common.catalogue_from(catalogues, no_catalogue)
     if corpus:
         refuse_unusable(corpus, writing=verb == "fuzz")
-    folder = common.output_folder(out, core, base)
+    folder = common.output_folder(out, core, shim, base)
     with (
-        common.reporting_failure(folder, verb, f"core {core}" if core else "model"),
+        common.reporting_failure(folder, verb, common.label_of(core, shim)),
         _workers(cluster, workers) as hire,
     ):
-        target = common.target_from(core, defects)
+        target = common.target_from(core, defects, shim=shim)
         plan = Plan(
             verb=verb,
             target=target,

@@ -21,6 +21,8 @@ _IN_ORDER_OF_PRECEDENCE = (
     "progress",
     "preemption_useful",
     "preemption_due",
+    "shim_agreement",
+    "shim_progress",
     "drain",
 )
 

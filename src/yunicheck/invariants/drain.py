@@ -23,6 +23,9 @@ def applications_end(step: Transition) -> Iterator[Mismatch]:
 def nothing_is_left(step: Transition) -> Iterator[Mismatch]:
     """Once applications and nodes are removed too, none is left, nor any queue that is not configured."""
     state = step.after
+    # Kubernetes has no way to remove an application or a queue.
+    if state.cluster:
+        return
     dropped = [path for path in state.settings if path not in step.rm.tree.queues]
     for kind, names in (("application", list(state.apps)), ("node", list(state.nodes)), ("queue", dropped)):
         for name in names:

@@ -1,10 +1,12 @@
 """Situations that a run must reach, or its being green says nothing about them."""
 
 from collections.abc import Callable
+from typing import get_args
 
 from msgspec import Struct
 
 from ..scenario import operations as ops
+from ..scenario.cluster import Cluster
 from ..scenario.config import QueueTree
 from .preemption_useful import preemptors_of
 from .registry import Transition
@@ -59,6 +61,23 @@ def _never(tree: QueueTree) -> bool:
     return False
 
 
+def _in_cluster(name: str, kind: type, reached: Callable[[Cluster, Cluster], object]) -> Situation:
+    def test(step: Transition) -> bool:
+        old, new = step.before.cluster, step.after.cluster
+        is_meant = isinstance(step.op, ops.Settled) and type(step.op.step) is kind
+        return bool(is_meant and old and new and reached(old, new))
+
+    return Situation(name, (ops.Settled,), test, ("add-pod",), _takes_apps)
+
+
+def _has_bound_a_pod(old: Cluster, new: Cluster) -> bool:
+    return any(not pod.node and new.pods[key].node for key, pod in old.pods.items())
+
+
+def _has_failed_a_bind(old: Cluster, new: Cluster) -> bool:
+    return any(pod.bind_failed_ms != new.pods[key].bind_failed_ms for key, pod in old.pods.items())
+
+
 _CYCLE, _TIME = (ops.Schedule,), (ops.Advance,)
 _POLICY = ("preemption-policy",)
 
@@ -80,7 +99,13 @@ SITUATIONS = (
     ),
     Situation("queue preemption", _CYCLE, _preempted(lambda nodes: "" in nodes), _POLICY, _never),
     Situation("required-node preemption", _CYCLE, _preempted(any), _POLICY, _takes_apps),
-    Situation("quota preemption", _CYCLE, _preempted(lambda nodes: not nodes), ("quota-preemption",), _never),
+    Situation(
+        "quota preemption",
+        _CYCLE,
+        _preempted(lambda nodes: not nodes),
+        ("quota-preemption", "reload"),
+        _never,
+    ),
     Situation("recovery", (ops.Recover,), _heard("placed"), ("recover",), _takes_apps),
     Situation("resize of an allocation", (ops.Ask, ops.Recover), _resized, ("resize",), _takes_apps),
     Situation(
@@ -91,13 +116,21 @@ SITUATIONS = (
     Situation("restart", (ops.Restart,), lambda step: bool(step.rm_before.live), ("restart",)),
     Situation("callback held", (ops.ResumeRm,), lambda step: step.before.waiting, ("hold-rm",)),
     Situation("outstanding request", (ops.Scan,), _heard("outstanding"), ("scan",), _takes_apps),
+    _in_cluster("pod bound", ops.Schedule, _has_bound_a_pod),
+    _in_cluster("bind held", ops.ResumeBinds, lambda old, new: old.flow.binding),
+    _in_cluster("bind failed", ops.Schedule, _has_failed_a_bind),
+    _in_cluster("events late", ops.ResumeEvents, lambda old, new: old.flow.pods.late > new.flow.pods.late),
+    _in_cluster("events merged", ops.Relist, lambda old, new: old.flow.pods.late > new.flow.pods.late + 1),
+    _in_cluster(
+        "pods recovered", ops.Restart, lambda old, new: any(p.node for p in new.cached_pods.values())
+    ),
 )
 
-BY_OPERATION = {kind: [each for each in SITUATIONS if kind in each.on] for kind in ops.OPERATIONS.values()}
+BY_OPERATION = {kind: [each for each in SITUATIONS if kind in each.on] for kind in get_args(ops.Op)}
 
 _WITHOUT_A_MESSAGE = ("reservation", "resize of an allocation", "foreign pod", "restart", "callback held")
 SILENT_BY_OPERATION = {
-    kind: [each for each in situations if each.name in _WITHOUT_A_MESSAGE]
+    kind: [each for each in situations if each.name in _WITHOUT_A_MESSAGE or kind is ops.Settled]
     for kind, situations in BY_OPERATION.items()
 }
 """Those that a step can reach although the RM hears nothing."""

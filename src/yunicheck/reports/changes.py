@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from ..scenario.cluster import Cluster
 from ..scenario.config import main_partition, root_queue, walk_queues
 from ..scenario.operations import Config
 from ..scenario.quantities import show_resources
@@ -13,7 +14,7 @@ from ..scenario.snapshot import Snapshot
 
 class Change(Struct, frozen=True):
     kind: str
-    """application, queue, node, user, group, partition or cache."""
+    """application, queue, node, user, group, partition, cache, Kubernetes or shim."""
     name: str
     field: str
     before: str
@@ -66,6 +67,22 @@ def _facts(state: Snapshot) -> Iterator[tuple[str, str, str, Any]]:
     for cache, nodes in state.caches.items():
         for name, capacity in nodes.items():
             yield "cache", cache, f"{name} capacity", capacity
+    if state.cluster:
+        yield from _cluster_facts(state.cluster)
+
+
+def _cluster_facts(cluster: Cluster) -> Iterator[tuple[str, str, str, Any]]:
+    for holder, nodes in (("Kubernetes", cluster.nodes), ("shim", cluster.cached_nodes)):
+        for name, node in nodes.items():
+            yield holder, name, f"{holder} capacity", node.capacity
+            yield holder, name, "cordoned", int(not node.schedulable)
+    for key, pod in cluster.pods.items():
+        yield "Kubernetes", key, "state", pod.phase + f" on {pod.node}" * bool(pod.node)
+    for key, cached in cluster.cached_pods.items():
+        yield "shim", key, "state", "orphaned" if cached.orphan else f"on {cached.node or 'no node'}"
+    for name, app in cluster.apps.items():
+        yield "shim", name, "state", app.state
+        yield "shim", name, "tasks", tuple(f"{key} {state}" for key, state in sorted(app.tasks.items()))
 
 
 def changes(before: Snapshot, after: Snapshot) -> list[Change]:

@@ -10,6 +10,8 @@ Lanes = dict[str, float]
 
 RM = "RM"
 PLAIN: Lanes = {RM: 9, "core": 58, "locks": 79, "timers": 94}
+KUBERNETES, SHIM = "Kubernetes", "shim"
+WITH_SHIM: Lanes = {KUBERNETES: 9, SHIM: 42, "core": 75, "locks": 86, "timers": 95}
 
 
 class Event(Struct, frozen=True):

@@ -1,15 +1,16 @@
 """A finding as a sequence diagram: for each step, who told whom what."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from ..run.trace import Moment
 from ..scenario import operations as ops
-from ..scenario.snapshot import HeldLock
+from ..scenario.snapshot import HeldLock, Message, Snapshot
 from ..search.result import Finding
 from .changes import Change, changes
-from .lanes import PLAIN, RM, Event, Lanes
+from .cluster import is_held_back, shims_doing, stalls
+from .lanes import KUBERNETES, PLAIN, RM, SHIM, WITH_SHIM, Event, Lanes
 from .race_lanes import Goroutines
 from .story import Line
 from .text import last_lines
@@ -24,6 +25,14 @@ _OWN_DOING: dict[type, str] = {
     ops.Refuse: RM,
     ops.Expect: RM,
     ops.Require: RM,
+}
+_OWN_DOING_WITH_SHIM = {kind: SHIM if lane == RM else lane for kind, lane in _OWN_DOING.items()} | {
+    ops.Tick: SHIM,
+    ops.AnswerRm: SHIM,
+    ops.ResumeRm: SHIM,
+    ops.HoldEvents: KUBERNETES,
+    ops.HoldBinds: KUBERNETES,
+    ops.FailBind: KUBERNETES,
 }
 
 
@@ -54,7 +63,8 @@ def chart(finding: Finding, most: int) -> Chart:
         if goroutines:
             events, barred = list(goroutines.events(moment)), goroutines.standing(moment)
         else:
-            events, barred = [*_request(moment, line), *_consequences(moment)], ("locks",) * bool(now.locks)
+            events = list((_through_shim if now.cluster else _plain)(moment, line))
+            barred = ("locks",) * bool(now.locks)
         if line.is_bad and finding.signature.property == "no-crash":
             lane = goroutines.lane_of(moment) if goroutines else "core"
             events.append(Event(lane, lane, finding.signature.field, "wrong"))
@@ -62,10 +72,10 @@ def chart(finding: Finding, most: int) -> Chart:
         shown = {*map(str, changed), *(event.text for event in events)}
         remarks = tuple(each for each in line.effects if each not in shown)
         rows.append(Row(line, now.now_ms / 1000, tuple(events), tuple(changed), remarks, barred))
-    return Chart(goroutines.lanes if goroutines else PLAIN, rows)
+    return Chart(goroutines.lanes if goroutines else WITH_SHIM if finding.target.has_shim else PLAIN, rows)
 
 
-def _request(moment: Moment, line: Line) -> Iterator[Event]:
+def _plain(moment: Moment, line: Line) -> Iterator[Event]:
     op = moment.op
     lane = _OWN_DOING.get(type(op))
     if isinstance(op, ops.Advance):
@@ -80,18 +90,39 @@ def _request(moment: Moment, line: Line) -> Iterator[Event]:
         for request in moment.requests:
             if not isinstance(request, ops.Restart):
                 yield Event(RM, "core", describe_step(request))
+    yield from _consequences(moment.before, moment.after, moment.messages, RM)
 
 
-def _consequences(moment: Moment) -> Iterator[Event]:
-    before, after = ({_lock(each) for each in state.locks} for state in (moment.before, moment.after))
+def _through_shim(moment: Moment, line: Line) -> Iterator[Event]:
+    op, state = moment.op, moment.before
+    if isinstance(op, ops.Advance):
+        yield Event("timers", "core", line.action)
+    elif lane := _OWN_DOING_WITH_SHIM.get(type(op)):
+        yield Event(lane, lane, line.action)
+    else:
+        yield Event(KUBERNETES, KUBERNETES if is_held_back(moment) else SHIM, line.action)
+    for request, step in moment.parts:
+        if isinstance(request, ops.Request) and not isinstance(request, ops.AnswerRm):
+            yield Event(SHIM, "core", describe_step(request))
+        yield from _consequences(state, step.snapshot, step.messages, SHIM)
+        if isinstance(request, ops.Settled):
+            yield from (
+                Event(SHIM, KUBERNETES, text, "answer") for text in shims_doing(state, step.snapshot, op)
+            )
+        state = step.snapshot
+    yield from (Event(SHIM, SHIM, text, "wait") for text in stalls(moment))
+
+
+def _consequences(old: Snapshot, new: Snapshot, messages: Sequence[Message], rm: str) -> Iterator[Event]:
+    before, after = ({_lock(each) for each in state.locks} for state in (old, new))
     for lock in sorted(before - after):
         yield Event("locks", "core", f"frees {lock}", "answer")
     for lock in sorted(after - before):
         yield Event("core", "locks", f"holds {lock}", "wait")
-    for message in moment.messages:
-        yield Event("core", RM, describe_message(message), "answer")
-    if moment.after.waiting and (moment.messages or not moment.before.waiting):
-        yield Event("core", "core", "waits for the RM", "wait")
+    for message in messages:
+        yield Event("core", rm, describe_message(message), "answer")
+    if new.waiting and (messages or not old.waiting):
+        yield Event("core", "core", f"waits for the {rm}", "wait")
 
 
 def _lock(lock: HeldLock) -> str:

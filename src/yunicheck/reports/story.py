@@ -6,6 +6,7 @@ from ..run.trace import Moment
 from ..scenario import operations as ops
 from ..search.result import Finding
 from .changes import changes, config_changes, facts
+from .cluster import shims_doing, stalls
 from .wording import describe_message, describe_step, describe_stop
 
 _EVERYDAY = {("application", "pending"), ("application", "allocated"), ("node", "reserved for")}
@@ -57,7 +58,8 @@ def _effects(moment: Moment, finding: Finding, *, is_bad: bool) -> list[str]:
     # A placement or a release already says what became of the amounts.
     if not is_bad and any(each.key for each in moment.messages):
         everyday = [each for each in everyday if each.kind == "node"]
-    told += map(str, everyday + at_fault)
+    told += shims_doing(moment.before, moment.after, moment.op)
+    told += [*map(str, everyday + at_fault), *stalls(moment)]
     if is_bad and not at_fault:
         now = facts(moment.after)
         told += [

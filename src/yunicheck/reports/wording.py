@@ -54,6 +54,16 @@ def describe_step(op: ops.Op) -> str:
             return "schedule" + (f" {op.cycles} cycles" if op.cycles > 1 else "")
         case ops.Advance():
             return f"advance {op.seconds:.10g} s"
+        case ops.AddPod():
+            return _pod(op)
+        case ops.AssignPod():
+            return f"another scheduler binds {op.key} to {op.node}"
+        case ops.FinishPod() | ops.DeletePod():
+            return f"{ops.name_of(op).replace('-', ' ')} {op.key}"
+        case ops.FailBind():
+            return f"the next bind of {op.key} will fail"
+        case ops.HoldEvents() | ops.DeliverEvent() | ops.ResumeEvents() | ops.Relist():
+            return _EVENTS[type(op)].format(op.kind.removesuffix("s"))
         case ops.Pause():
             return f"pause {GOROUTINES[op.goroutine]} before lock {op.occurrence} in {op.function}"
         case ops.Resume():
@@ -74,7 +84,34 @@ _PLAIN: dict[type, str] = {
     ops.Restart: "restart the scheduler",
     ops.Scan: "scan for outstanding requests",
     ops.Inspect: "health check and REST reads",
+    ops.Tick: "a turn of the shim's loop",
+    ops.HoldBinds: "Kubernetes stops answering binds",
+    ops.ResumeBinds: "Kubernetes answers binds again",
 }
+_EVENTS: dict[type, str] = {
+    ops.HoldEvents: "{} events are held back",
+    ops.DeliverEvent: "one {} event is delivered",
+    ops.ResumeEvents: "{} events flow again",
+    ops.Relist: "the {} informer lists anew",
+}
+
+
+def _pod(op: ops.AddPod) -> str:
+    parts = {"sidecar": op.sidecar, "init container": op.init, "overhead": op.overhead}
+    details = [
+        show_resources(op.size),
+        *(f"{name} {show_resources(size)}" for name, size in parts.items() if size),
+        f"group {op.task_group}" if op.task_group else "",
+        f"priority {op.priority}" if op.priority else "",
+        f"requires {op.required_node}" if op.required_node else "",
+    ]
+    text = f"add pod {op.key} of {op.app}" if op.app else f"add foreign pod {op.key}"
+    text += f" for {op.user}" * (op.user != ops.DEFAULT_USER) + f" in {op.queue}" * bool(op.queue)
+    text += f" on {op.node}" * bool(op.node) + f" ({', '.join(filter(None, details))})"
+    if gang := op.gang:
+        timeout = f", {gang.timeout} s" if gang.timeout else ""
+        text += f", {gang.style} gang of {gang.members} ({show_resources(gang.size)}{timeout})"
+    return text
 
 
 def _app(op: ops.AddApp) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ..scenario import operations as ops
 from ..scenario.snapshot import Snapshot
+from .past import LONGEST_RETRY_S, may_be_retried
 from .view import View
 
 Phase = Callable[[Snapshot, View], list[ops.Op]]
@@ -11,6 +12,8 @@ Phase = Callable[[Snapshot, View], list[ops.Op]]
 
 _PAST_COMPLETING = ops.Advance(31)
 _PAST_QUEUE_CLEANER = ops.Advance(11)
+# The shim takes a turn each to submit an application, to run it and to ask, and the fourth finds nothing to do.
+_FROM_POD_TO_REST = ops.Schedule(4)
 _WAITING_FOR_WORK = ("New", "Accepted")
 
 
@@ -20,11 +23,34 @@ def letting_go(state: Snapshot, view: View) -> list[ops.Op]:
     return [*resume, ops.ResumeRm()] if view.holding else resume
 
 
+def _end_faults(state: Snapshot, view: View) -> list[ops.Op]:
+    if not state.cluster:
+        return []
+    flow = state.cluster.flow
+    faults = (
+        (flow.binds_held, ops.ResumeBinds()),
+        (flow.nodes.held, ops.ResumeEvents("nodes")),
+        (flow.pods.held, ops.ResumeEvents("pods")),
+    )
+    return [step for held, step in faults if held]
+
+
+def _let_shim_catch_up(state: Snapshot, view: View) -> list[ops.Op]:
+    if not (state.cluster and view.past):
+        return []
+    cluster = state.cluster
+    if cluster.flow.retrying or any(pod.live and may_be_retried(pod, state) for pod in cluster.pods.values()):
+        return [ops.Advance(LONGEST_RETRY_S), _FROM_POD_TO_REST]
+    return [] if view.past.quiet or not (cluster.apps or state.apps) else [_FROM_POD_TO_REST]
+
+
 def _confirm(state: Snapshot, view: View) -> list[ops.Op]:
-    return [ops.Confirm(key) for key, live in view.live.items() if live.owed]
+    return [ops.Confirm(key) for key, live in view.live.items() if live.owed and not state.cluster]
 
 
 def _release(state: Snapshot, view: View) -> list[ops.Op]:
+    if state.cluster:
+        return [ops.DeletePod(key) for key, pod in state.cluster.pods.items() if pod.live]
     return [ops.Release(key) for key in view.live]
 
 
@@ -35,11 +61,22 @@ def _let_apps_end(state: Snapshot, view: View) -> list[ops.Op]:
 
 
 def _remove(state: Snapshot, view: View) -> list[ops.Op]:
+    if state.cluster:
+        return [*map(ops.RemoveNode, state.cluster.nodes)]
     steps: list[ops.Op] = [*map(ops.RemoveApp, state.apps), *map(ops.RemoveNode, view.nodes)]
     if not state.settings.keys() <= view.tree.queues.keys():
         steps.append(_PAST_QUEUE_CLEANER)
     return steps
 
 
-END_WORK: tuple[Phase, ...] = (letting_go, _confirm, _release, _let_apps_end)
+END_WORK: tuple[Phase, ...] = (
+    letting_go,
+    _end_faults,
+    _let_shim_catch_up,
+    _let_shim_catch_up,
+    _confirm,
+    _release,
+    _let_shim_catch_up,
+    _let_apps_end,
+)
 REMOVE_ALL: tuple[Phase, ...] = (_remove,)

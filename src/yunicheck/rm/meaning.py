@@ -25,6 +25,8 @@ _FIXED = {
 
 def meaning(op: ops.Op, before: Snapshot, view: View, messages: Sequence[Message] = ()) -> str:
     """Only cycles and timers need `messages`: what they mean is what they did."""
+    if isinstance(op, ops.Settled):
+        return ops.name_of(op.step)
     action = _action(op, before, view, messages)
     return action if action is CATCHING_UP or not _replacement_lost_its_ask(before) else action + _ORPHANED
 

@@ -9,6 +9,7 @@ from ..scenario import operations as ops
 from ..scenario.config import read_tree
 from ..scenario.resources import pruned
 from ..scenario.snapshot import Message, Snapshot, Step
+from .past import Past, befallen, remember
 from .view import Live, NodeSource, View
 
 T = TypeVar("T")
@@ -20,6 +21,8 @@ def observe(view: View, op: ops.Op, before: Snapshot, step: Step) -> View:
     said = _SAID.get(type(op))
     if said:
         view = said(view, op, before, after)
+    if view.past and type(op) is ops.Schedule:
+        view = replace(view, refused=step.refused)
     for message in step.messages:
         heard = _HEARD.get(message.kind)
         if heard:
@@ -107,6 +110,16 @@ def _schedule(view: View, op: ops.Schedule, before: Snapshot, after: Snapshot) -
     return replace(view, lowered=due)
 
 
+def _restart(view: View, op: ops.Restart, before: Snapshot, after: Snapshot) -> View:
+    past = view.past and replace(view.past, before_restart=before.apps, quiet=False, emptied={})
+    return View(view.config, view.tree, refused=view.refused, past=past)
+
+
+def _settle(view: View, op: ops.Settled, before: Snapshot, after: Snapshot) -> View:
+    past = remember(view.past or Past(), op.step, before, after)
+    return view if past is view.past else replace(view, past=past)
+
+
 _SAID: dict[type, Callable[[View, Any, Snapshot, Snapshot], View]] = {
     ops.AddNode: _add_node,
     ops.ResizeNode: _change_node,
@@ -125,7 +138,8 @@ _SAID: dict[type, Callable[[View, Any, Snapshot, Snapshot], View]] = {
     ops.HoldRm: lambda view, *_: replace(view, holding=True),
     ops.ResumeRm: lambda view, *_: replace(view, holding=False),
     ops.Reload: lambda view, op, *_: replace(view, reloads=(*view.reloads, op.config)),
-    ops.Restart: lambda view, *_: View(view.config, view.tree, refused=view.refused),
+    ops.Restart: _restart,
+    ops.Settled: _settle,
 }
 
 
@@ -152,6 +166,8 @@ def _released(view: View, message: Message, earlier: View) -> View:
 
 
 def _ask_rejected(view: View, message: Message, earlier: View) -> View:
+    if view.past:
+        view = replace(view, past=befallen(view.past, message.key, "the core has rejected it"))
     known = view.live.get(message.key)
     if known is None or known.unsure:
         return view

@@ -24,6 +24,9 @@ def requests_for(op: ops.Op, view: View) -> Sequence[ops.Op]:
         return (op,)
     if isinstance(op, ops.Schedule):
         return (ops.Schedule(outcome=op.outcome), *[_CYCLE] * (op.cycles - 1))
+    if view.past:
+        # A real shim does the RM's part itself.
+        return (op,)
     if isinstance(op, ops.Confirm):
         live = view.live.get(op.key)
         return (ops.Release(op.key, cast(ops.Reason, live.owed)),) if live and live.owed else ()

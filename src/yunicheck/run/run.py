@@ -67,6 +67,7 @@ class Run:
         self._judge = _judge_for(target.abilities.features)
         self._corrupt = False
         self._racing: frozenset[str] = frozenset()
+        self._parts: list[tuple[ops.Op, Step]] = []
         self._drain_from: int | None = None
         self._offsets: dict[tuple[str, str, str], Resources] = {}
         started = target.reset(setup)
@@ -87,7 +88,8 @@ class Run:
         sent = self._send(op)
         if self._record:
             draining = self._drain_from is not None
-            self.trace.append(Moment(op, sent, before, self.state, tuple(self.messages[heard:]), draining))
+            messages, parts, self._parts = tuple(self.messages[heard:]), tuple(self._parts), []
+            self.trace.append(Moment(op, sent, before, self.state, messages, draining, parts))
 
     def apply_all(self, steps: Sequence[ops.Op]) -> None:
         """As `apply` for each, but lets the target work ahead where it can."""
@@ -161,8 +163,17 @@ class Run:
             raise PauseMissed(f"the pause in {function} had not fired {when}, so no race was run{hint}")
 
     def _take(self, request: ops.Op, step: Step) -> None:
-        before, known = self.state, self.view
         self._sent.append(request)
+        if not step.parts:
+            self._judge_step(request, step)
+        # A real shim's requests are judged one by one.
+        for part in step.parts:
+            if not self.over:
+                self._parts += [part] * self._record
+                self._judge_step(*part)
+
+    def _judge_step(self, request: ops.Op, step: Step) -> None:
+        before, known = self.state, self.view
         self.state = after = step.snapshot
         self.view = view = known if step.crash else observe(known, request, before, step)
         self.messages += step.messages

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from ..scenario.operations import Op
-from ..scenario.snapshot import Message, Snapshot
+from ..scenario.snapshot import Message, Snapshot, Step
 
 
 class Moment(Struct, frozen=True):
@@ -16,3 +16,5 @@ class Moment(Struct, frozen=True):
     after: Snapshot
     messages: tuple[Message, ...]
     draining: bool
+    parts: tuple[tuple[Op, Step], ...] = ()
+    """With a real shim: each request that reached the core, and what came of it."""

@@ -7,6 +7,7 @@ CYCLES = 10_000
 HELD_STEPS = 1_000
 """While the RM is held or a goroutine is paused. The driver's shortened channels must never fill by accident."""
 VIRTUAL_SECONDS = 30 * 24 * 3600
+GANG_MEMBERS = 100
 NESTING = 64
 VALUES = 500_000
 """Once YAML aliases are expanded."""

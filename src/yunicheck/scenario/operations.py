@@ -177,6 +177,99 @@ class Resume(Operation, frozen=True, tag="resume"):
     goroutine: Goroutine | None = None
 
 
+class PodGang(Struct, frozen=True, omit_defaults=True):
+    """A pod's gang annotations, with one task group."""
+
+    size: Resources
+    """Of each placeholder."""
+    members: Annotated[int, Meta(ge=1, le=limits.GANG_MEMBERS)] = 1
+    style: Literal["soft", "hard"] = "soft"
+    timeout: Annotated[int, Meta(ge=0, le=limits.VIRTUAL_SECONDS)] = 0
+
+
+class AddPod(Operation, frozen=True, tag="add-pod"):
+    """The key is the pod's name and its UID, so it serves only once. Without `app`, a foreign pod."""
+
+    key: Name
+    size: Resources
+    app: Text = ""
+    queue: Text = ""
+    user: Name = DEFAULT_USER
+    groups: tuple[Name, ...] = ()
+    node: Text = ""
+    """Already assigned."""
+    required_node: Text = ""
+    """As for a daemon set."""
+    priority: Annotated[int, Meta(ge=-(2**31), lt=2**31)] = 0
+    task_group: Text = ""
+    gang: PodGang | None = None
+    sidecar: Resources = {}
+    init: Resources = {}
+    overhead: Resources = {}
+
+
+class AssignPod(Operation, frozen=True, tag="assign-pod"):
+    """Another scheduler binds a foreign pod."""
+
+    key: Name
+    node: Name
+
+
+class FinishPod(Operation, frozen=True, tag="finish-pod"):
+    key: Name
+
+
+class DeletePod(Operation, frozen=True, tag="delete-pod"):
+    key: Name
+
+
+class Tick(Operation, frozen=True, tag="tick"):
+    """A turn of the shim's loop, without the core's cycle that `schedule` adds."""
+
+
+EventKind = Literal["nodes", "pods"]
+
+
+class HoldEvents(Operation, frozen=True, tag="hold-events"):
+    kind: EventKind
+
+
+class DeliverEvent(Operation, frozen=True, tag="deliver-event"):
+    """The oldest that is held."""
+
+    kind: EventKind
+
+
+class ResumeEvents(Operation, frozen=True, tag="resume-events"):
+    kind: EventKind
+
+
+class Relist(Operation, frozen=True, tag="relist"):
+    """The watch breaks and starts again: held events arrive merged, and unchanged objects once more."""
+
+    kind: EventKind
+
+
+class HoldBinds(Operation, frozen=True, tag="hold-binds"):
+    """The API server stops answering binds."""
+
+
+class ResumeBinds(Operation, frozen=True, tag="resume-binds"):
+    pass
+
+
+class FailBind(Operation, frozen=True, tag="fail-bind"):
+    """The next bind of this pod fails."""
+
+    key: Name
+
+
+class Settled(Operation, frozen=True, tag="settled"):
+    """No step of a scenario. With a shim, it follows the requests that a step made the shim send."""
+
+    step: "Op"
+
+
 MessageKind = Literal[
     "node-accepted",
     "node-rejected",
@@ -222,8 +315,27 @@ class Require(Expect, frozen=True, tag="require"):
 
 
 NodeOp = AddNode | ResizeNode | DrainNode | UndrainNode | RemoveNode
+PodOp = AddPod | AssignPod | FinishPod | DeletePod | Foreign | Resize | Release
+Request = NodeOp | AddApp | RemoveApp | ReleaseAll | Ask | Recover | Foreign | Release | AnswerRm
+"""What may pass from a shim to the core."""
+ClusterOp = (
+    AddPod
+    | AssignPod
+    | FinishPod
+    | DeletePod
+    | Tick
+    | HoldEvents
+    | DeliverEvent
+    | ResumeEvents
+    | Relist
+    | HoldBinds
+    | ResumeBinds
+    | FailBind
+)
 Op = (
     NodeOp
+    | ClusterOp
+    | Settled
     | AddApp
     | RemoveApp
     | ReleaseAll
@@ -249,8 +361,11 @@ Op = (
     | Require
 )
 
-OPERATIONS: dict[str, type[Op]] = {kind.__struct_config__.tag: kind for kind in get_args(Op)}
-_NAMES = {kind: name for name, kind in OPERATIONS.items()}
+_NAMES: dict[type[Op], str] = {kind: kind.__struct_config__.tag for kind in get_args(Op)}
+OPERATIONS = {name: kind for kind, name in _NAMES.items() if kind is not Settled}
+CLUSTER_OPERATIONS = frozenset(_NAMES[kind] for kind in get_args(ClusterOp))
+"""Those that only a target with a shim has."""
+CORE_OPERATIONS = frozenset(OPERATIONS.keys() - CLUSTER_OPERATIONS)
 
 
 def name_of(op: Op) -> str:

@@ -1,5 +1,6 @@
 """Reading a scenario file."""
 
+import re
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any
@@ -114,6 +115,8 @@ def _step(written: Any) -> ops.Op:
             claims.validate(op)
         if isinstance(op, ops.Ask) and op.placeholder and not op.task_group:
             raise ValueError("a placeholder needs a task-group, or the core drops it without a word")
+        if isinstance(op, ops.AddPod) and not op.app and (op.queue or op.gang or op.task_group):
+            raise ValueError("a pod without `app` is foreign, and has no queue, gang or task-group")
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from error
     return op
@@ -124,6 +127,7 @@ class _Tally:
 
     def __init__(self) -> None:
         self._owners: dict[str, str] = {}
+        self._pods: set[str] = set()
         self._seconds = 0.0
         self._cycles = 0
         self._holding: set[type] = set()
@@ -136,6 +140,14 @@ class _Tally:
                 raise ValueError(
                     f"the key {op.key!r} already belongs to {self._owners[op.key]}; keys must be unique"
                 )
+        if isinstance(op, ops.AddPod):
+            if op.key in self._pods:
+                raise ValueError(
+                    f"there has been a pod {op.key!r} already; its key is its UID, and serves once"
+                )
+            if re.fullmatch(r"ph\d+", op.key):
+                raise ValueError(f"the key {op.key!r} is kept for the placeholders that the shim makes")
+            self._pods.add(op.key)
         self._seconds += op.seconds if isinstance(op, ops.Advance) else 0
         self._cycles += op.cycles if isinstance(op, ops.Schedule) else 0
         if isinstance(op, ops.HoldRm | ops.Pause):

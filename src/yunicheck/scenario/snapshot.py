@@ -10,7 +10,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from .operations import Goroutine, MessageKind
+from .cluster import Cluster
+from .operations import Goroutine, MessageKind, Op
 from .resources import Resources
 
 ENDED_STATES = frozenset({"Completed", "Failed", "Rejected", "Expired"})
@@ -206,6 +207,8 @@ class Snapshot(Record, frozen=True):
     paused: tuple[Paused, ...] = ()
     armed: tuple[str, ...] = ()
     """The function of each `pause` that has not yet stopped a goroutine."""
+    cluster: Cluster | None = None
+    """With a real shim."""
 
 
 class Message(Record, frozen=True):
@@ -234,6 +237,10 @@ class Step(Record, frozen=True):
     snapshot: Snapshot
     messages: tuple[Message, ...] = ()
     crash: Crash | None = None
+    parts: tuple[tuple[Op, "Step"], ...] = ()
+    """With a real shim, these are judged instead: each request that reached the core, and last `Settled`."""
+    refused: frozenset[tuple[str, str]] = frozenset()
+    """The pairs of key and node that a real shim's predicates refused in this cycle."""
 
 
 @lru_cache(maxsize=4096)

@@ -20,6 +20,9 @@ _RESOURCE_FIELDS = frozenset(
         "pending",
         "preempting",
         "tracked",
+        "sidecar",
+        "init",
+        "overhead",
     )
 )
 

@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -17,6 +18,7 @@ from ..scenario.errors import BadInput, CannotRun
 from ..scenario.scenario import Scenario
 from ..strategies.swarm import MAP_ORDERS
 from ..targets.core.build import Announce
+from ..targets.core.source import CORE, SHIM, Project
 from ..targets.spec import TargetSpec, choose_target
 from .replay import Named, run_named
 from .replaying import findings_of, try_play
@@ -90,9 +92,9 @@ class _Clone:
 
 
 @contextmanager
-def _cloned(tree: Path) -> Iterator[_Clone]:
+def _cloned(tree: Path, project: Project) -> Iterator[_Clone]:
     if not (tree / ".git").exists():
-        raise BadInput(f"--core {tree}: bisect needs a git checkout of yunikorn-core.")
+        raise BadInput(f"--{project.noun} {tree}: bisect needs a git checkout of {project.repository}.")
     with tempfile.TemporaryDirectory(prefix="yunicheck-") as scratch:
         clone = _Clone(tree.resolve(), Path(scratch))
         clone.git("clone", "--quiet", "--shared", "--no-checkout", "--", str(clone.tree), ".")
@@ -105,15 +107,21 @@ def bisect(
     good: str,
     bad: str,
     *,
+    project: Project = CORE,
+    core: str | None = None,
     told: Callable[[Trial], None] = lambda trial: None,
     announce: Announce = nullcontext,
 ) -> Bisection:
-    """`bad` has the finding and `good` does not. Either may be the older."""
-    with _cloned(tree) as clone:
+    """`bad` has the finding and `good` does not. Either may be the older. `core` stays behind a shim."""
+    with _cloned(tree, project) as clone:
         ends = {"good": clone.resolve("--good", good), "bad": clone.resolve("--bad", bad)}
         if ends["good"] == ends["bad"]:
             raise BadInput(f"--good {good} and --bad {bad} are the same commit.")
-        judge = _Judge(clone, named.scenario, announce)
+        folder = str(clone.folder)
+        choose = (
+            partial(choose_target, core, shim=folder) if project == SHIM else partial(choose_target, folder)
+        )
+        judge = _Judge(clone, named.scenario, choose, announce)
         finding = _check_ends(judge, named, ends, told)
         old, new, seeks_fix = _range(judge, finding, ends, told)
         result = Bisection(finding, seeks_fix, clone.commits(new, f"^{old}"))
@@ -126,13 +134,13 @@ def bisect(
 
 
 class _Judge:
-    def __init__(self, clone: _Clone, scenario: Scenario, announce: Announce) -> None:
-        self.clone, self._scenario, self._announce = clone, scenario, announce
+    def __init__(
+        self, clone: _Clone, scenario: Scenario, choose: Callable[..., TargetSpec], announce: Announce
+    ) -> None:
+        self.clone, self._scenario, self._choose, self._announce = clone, scenario, choose, announce
 
     def build(self, commit: Commit) -> TargetSpec:
-        return choose_target(
-            str(self.clone.folder), announce=lambda _: self._announce(f"Building {commit.id[:12]}")
-        )
+        return self._choose(announce=lambda _: self._announce(f"Building {commit.id[:12]}"))
 
     def trial(self, revision: str, wanted: Violation) -> Trial:
         commit = self.clone.check_out(revision)

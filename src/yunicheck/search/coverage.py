@@ -1,4 +1,4 @@
-"""Which of the core's statements a run reached."""
+"""Which of the core's statements, or with a shim of the shim's, a run reached."""
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -10,6 +10,7 @@ from ..targets.target import Block
 from .result import Coverage
 
 PACKAGES = ("pkg/scheduler", "pkg/scheduler/objects", "pkg/scheduler/ugm")
+SHIM_PACKAGES = ("pkg/cache", "pkg/cache/external", "pkg/dispatcher")
 
 
 def measure(
@@ -18,7 +19,7 @@ def measure(
     if not blocks:
         return None
     packages = {}
-    for package in PACKAGES:
+    for package in SHIM_PACKAGES if target.has_shim else PACKAGES:
         own = [(at, block) for at, block in enumerate(blocks) if block.file.rpartition("/")[0] == package]
         packages[package] = (
             sum(b.statements for at, b in own if at in covered),

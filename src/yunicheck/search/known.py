@@ -98,4 +98,10 @@ def replay_catalogue(
         # The model has no known bugs: what a defect causes always counts as new.
         elif spec.driver or not entry.built_in:
             known.present.append((entry, shows))
+    # A shim can meet the core's bugs, whose scenarios only the core alone can run.
+    if core := target.core_alone():
+        with core:
+            behind = replay_catalogue(entries, core, spec, set(), strict=False).present
+        known.present += behind
+        known.absent = [entry for entry in known.absent if all(entry is not each for each, _ in behind)]
     return known

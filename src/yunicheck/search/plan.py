@@ -36,7 +36,9 @@ class Plan(Struct, frozen=True, kw_only=True):
 
     @property
     def gate_steps(self) -> int:
-        """The size of a default `check`. The model has far less to reach."""
+        """The size of a default `check`. The model has far less to reach, and a shim's steps cost more."""
+        if self.target.has_shim:
+            return 60_000
         return 400_000 if self.target.driver else 100_000
 
     @property

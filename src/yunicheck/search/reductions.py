@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import combinations, islice, pairwise, product
-from typing import Any
+from typing import Any, TypeGuard
 
 from msgspec import NODEFAULT
 from msgspec.structs import asdict, fields, replace
@@ -14,7 +14,7 @@ from ..scenario.resources import Resources
 from ..scenario.scenario import DEFAULT_CONFIG, Scenario
 from .renaming import all_names, names_in, renamed
 
-_AMOUNTS = ("size", "capacity")
+_AMOUNTS = ("size", "capacity", "sidecar", "init", "overhead")
 # Pairs grow with the square of the length.
 _SHORT_ENOUGH_FOR_PAIRS = 25
 
@@ -27,9 +27,13 @@ def _with_config(scenario: Scenario, config: ops.Config) -> Scenario:
     return replace(scenario, setup=replace(scenario.setup, config=config))
 
 
+def _has_queue(op: ops.Op) -> TypeGuard[ops.AddApp | ops.AddPod]:
+    return isinstance(op, ops.AddApp | ops.AddPod) and bool(op.app)
+
+
 def _map_amounts(op: ops.Op, change: Callable[[Resources], Resources]) -> ops.Op:
-    if isinstance(op, ops.AddApp) and op.gang:
-        return replace(op, gang=replace(op.gang, size=change(op.gang.size)))
+    if isinstance(op, ops.AddApp | ops.AddPod) and op.gang:
+        op = replace(op, gang=replace(op.gang, size=change(op.gang.size)))
     return replace(op, **{name: change(getattr(op, name)) for name in _AMOUNTS if getattr(op, name, None)})
 
 
@@ -49,15 +53,20 @@ def without_one_name(scenario: Scenario) -> Iterator[Scenario]:
     """Everything about one application, node or key at once."""
     for name in sorted(all_names(scenario), key=lambda name: name[0]):
         gone = {name} | {
-            ("key", op.key) for op in scenario.steps if isinstance(op, ops.Ask) and ("app", op.app) == name
+            ("key", op.key)
+            for op in scenario.steps
+            if isinstance(op, ops.Ask | ops.AddPod) and ("app", op.app) == name
         }
         yield replace(scenario, steps=tuple(op for op in scenario.steps if gone.isdisjoint(names_in(op))))
 
 
 def merged_steps(scenario: Scenario) -> Iterator[Scenario]:
     for at, (first, second) in enumerate(pairwise(scenario.steps)):
-        if isinstance(first, ops.Schedule) and isinstance(second, ops.Schedule):
-            yield _with_step(scenario, at, replace(first, cycles=first.cycles + second.cycles), instead_of=2)
+        if isinstance(first, ops.Schedule | ops.Tick) and isinstance(second, ops.Schedule | ops.Tick):
+            cycles = getattr(first, "cycles", 1) + getattr(second, "cycles", 1)
+            yield _with_step(
+                scenario, at, ops.Schedule(cycles, getattr(first, "outcome", None)), instead_of=2
+            )
     for (early, first), (late, second) in combinations(enumerate(scenario.steps), 2):
         merged = _merge(first, second)
         if merged:
@@ -73,7 +82,7 @@ def _merge(first: ops.Op, second: ops.Op) -> ops.Op | None:
             return replace(first, capacity=second.capacity)
         if isinstance(second, ops.UndrainNode | ops.DrainNode):
             return replace(first, drained=isinstance(second, ops.DrainNode))
-    if isinstance(first, ops.Ask) and isinstance(second, ops.Resize) and first.key == second.key:
+    if isinstance(first, ops.Ask | ops.AddPod) and isinstance(second, ops.Resize) and first.key == second.key:
         return replace(first, size=second.size)
     return None
 
@@ -97,10 +106,15 @@ def plainer_steps(scenario: Scenario) -> Iterator[Scenario]:
             default = each.default if each.default_factory is NODEFAULT else each.default_factory()
             if default is not NODEFAULT and getattr(op, each.name) != default:
                 # A placeholder cannot do without its task group.
-                also = {"placeholder": False} if each.name == "task_group" else {}
+                also: dict[str, Any] = {"placeholder": False} if each.name == "task_group" else {}
+                if isinstance(op, ops.AddPod):
+                    # Nor can a foreign pod have what is an application's.
+                    also = {"queue": "", "task_group": "", "gang": None} if each.name == "app" else {}
                 yield _with_step(scenario, at, replace(op, **{each.name: default}, **also))
-        if isinstance(op, ops.AddApp) and op.gang:
+        if isinstance(op, ops.AddApp | ops.AddPod) and op.gang:
             yield _with_step(scenario, at, replace(op, gang=replace(op.gang, style="soft")))
+        if isinstance(op, ops.AddPod) and op.gang:
+            yield _with_step(scenario, at, replace(op, gang=replace(op.gang, members=1)))
 
 
 def smaller_amounts(scenario: Scenario) -> Iterator[Scenario]:
@@ -170,13 +184,11 @@ def _is_readable(config: ops.Config) -> bool:
 
 def default_config(scenario: Scenario) -> Iterator[Scenario]:
     """With the applications moved to its two queues."""
-    queues = list(dict.fromkeys(op.queue for op in scenario.steps if isinstance(op, ops.AddApp)))
+    queues = list(dict.fromkeys(op.queue for op in scenario.steps if _has_queue(op)))
     yield _with_config(scenario, DEFAULT_CONFIG)
     for homes in (("root.a",), ("root.a", "root.b")):
         steps = [
-            replace(op, queue=homes[queues.index(op.queue) % len(homes)])
-            if isinstance(op, ops.AddApp)
-            else op
+            replace(op, queue=homes[queues.index(op.queue) % len(homes)]) if _has_queue(op) else op
             for op in scenario.steps
         ]
         yield _with_config(replace(scenario, steps=tuple(steps)), DEFAULT_CONFIG)
@@ -186,13 +198,12 @@ def without_rules(scenario: Scenario) -> Iterator[Scenario]:
     """Each application straight into a configured leaf."""
     config = scenario.setup.config
     tree = read_tree(config)
-    asked = list(dict.fromkeys(op.queue for op in scenario.steps if isinstance(op, ops.AddApp)))
+    asked = list(dict.fromkeys(op.queue for op in scenario.steps if _has_queue(op)))
     leaves = [path for path, queue in tree.queues.items() if queue.leaf]
     plain = _with_config(scenario, _without(config, ("partitions", tree.partition, "placementrules")))
     for homes in islice(product(leaves, repeat=len(asked)), 30 if tree.rules else 0):
         moved = (
-            replace(op, queue=homes[asked.index(op.queue)]) if isinstance(op, ops.AddApp) else op
-            for op in plain.steps
+            replace(op, queue=homes[asked.index(op.queue)]) if _has_queue(op) else op for op in plain.steps
         )
         yield replace(plain, steps=tuple(moved))
 

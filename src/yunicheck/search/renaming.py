@@ -43,12 +43,17 @@ def _outcome(outcome: Outcome, names: dict[Name, str]) -> Outcome:
 
 
 def tidy_names(scenario: Scenario) -> Scenario:
-    """n1, app1, k1, ph1 and f1, numbered as they appear."""
+    """n1, app1, k1, p1, ph1 and f1, numbered as they appear."""
     prefixes = {op.key: "ph" for op in scenario.steps if isinstance(op, ops.Ask) and op.placeholder}
     prefixes |= {op.key: "f" for op in scenario.steps if isinstance(op, ops.Foreign)}
+    prefixes |= {op.key: "p" if op.app else "f" for op in scenario.steps if isinstance(op, ops.AddPod)}
     counts: Counter[str] = Counter()
     names = {}
+    through_shim = any(isinstance(op, ops.AddPod) for op in scenario.steps)
     for kind, name in all_names(scenario):
+        if through_shim and kind == "key" and name not in prefixes:
+            # A placeholder, which the driver names.
+            continue
         prefix = {"node": "n", "app": "app"}.get(kind) or prefixes.get(name, "k")
         counts[prefix] += 1
         names[kind, name] = f"{prefix}{counts[prefix]}"

@@ -19,6 +19,7 @@ _MOST_AVOIDED = 0.95
 # What an operation makes possible or changes is often tried next. A real scheduler cycles all the time.
 _FOLLOW_UPS = {
     ops.Ask: (("schedule",), 0.5),
+    ops.AddPod: (("schedule",), 0.5),
     ops.Refuse: (("schedule",), 0.6),
     ops.Advance: (("schedule",), 0.6),
     ops.Confirm: (("schedule",), 0.5),
@@ -37,7 +38,9 @@ class Walker:
 
     def open(self, world: Universe, run: Run) -> None:
         """Nothing of interest happens before there are nodes and applications."""
-        for name, count in (("add-node", len(world.nodes)), ("add-app", len(world.apps))):
+        # Under a real shim, an application begins with a pod.
+        work = "add-pod" if "add-pod" in world.operations else "add-app"
+        for name, count in (("add-node", len(world.nodes)), (work, len(world.apps))):
             for _ in range(self._pick((count, count, count - 1))):
                 if not run.over:
                     run.apply(BY_NAME[name].make(world, run.state, run.view, self._pick))

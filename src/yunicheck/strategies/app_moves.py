@@ -9,7 +9,7 @@ from ..scenario.snapshot import Snapshot
 from .choice import EITHER, SELDOM, SOMETIMES, Pick
 from .universe import Universe
 
-_STYLES: tuple[Literal["soft", "hard"], ...] = ("soft", "hard")
+STYLES: tuple[Literal["soft", "hard"], ...] = ("soft", "hard")
 
 
 def can_add(world: Universe, state: Snapshot, rm: View) -> bool:
@@ -22,17 +22,17 @@ def add(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
     user = pick(world.users)
     gang = _gang(world, pick) if "gangs" in world.traits and pick(EITHER) else None
     forced = "mistakes" in world.traits and pick(SELDOM)
-    queue = _queue(world, state, rm, pick)
+    queue = queue_for(world, state, rm, pick)
     return ops.AddApp(name, queue, user.name, user.groups, gang, forced, _tags(world, rm, queue, pick))
 
 
 def _gang(world: Universe, pick: Pick) -> ops.Gang:
     members = pick(world.members)
     size = {kind: amount * members for kind, amount in world.member.items()}
-    return ops.Gang(size, pick(_STYLES), pick(world.gang_timeouts))
+    return ops.Gang(size, pick(STYLES), pick(world.gang_timeouts))
 
 
-def _queue(world: Universe, state: Snapshot, rm: View, pick: Pick) -> str:
+def queue_for(world: Universe, state: Snapshot, rm: View, pick: Pick) -> str:
     leaves = world.queues or sorted(path for path, settings in state.settings.items() if settings.leaf)
     if not leaves or (pick(SOMETIMES) if rm.tree.rules else "mistakes" in world.traits and pick(SELDOM)):
         # A parent, or a queue that only a placement rule could make.

@@ -82,8 +82,9 @@ class SchedulerMachine(RuleBasedStateMachine):
                 raise
             # Versions differ in what they accept.
             self._run = self._begin(Setup(DEFAULT_CONFIG))
-        for name in ("add-node", "add-app"):
-            self._make(BY_NAME[name])
+        for name in ("add-node", "add-app", "add-pod"):
+            if name in self._world.operations:
+                self._make(BY_NAME[name])
 
     def _can(self, move: Move) -> bool:
         run = self._run

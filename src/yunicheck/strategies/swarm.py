@@ -18,7 +18,11 @@ from .moves import BY_NAME
 from .scaling import scaled_to
 from .universe import TRAITS, Profile, Universe, User
 
-_BASICS = frozenset({"add-node", "add-app", "ask", "schedule", "advance", "resume-rm"})
+_BASICS = frozenset({"add-node", "add-app", "ask", "schedule", "advance", "resume-rm"}) | {
+    "add-pod",
+    "resume-events",
+    "resume-binds",
+}
 _USUALLY = (True, True, False)
 _THIRD = one_in(3)
 # How often each is in. What builds up state is in more often than what tears it down or is slow.
@@ -40,6 +44,12 @@ _ODDS = {
     "reshaping": EITHER,
     "properties": _THIRD,
     "tags": EITHER,
+    "delete-pod": _USUALLY,
+    "finish-pod": EITHER,
+    "tick": _THIRD,
+    "hold-events": _THIRD,
+    "deliver-event": EITHER,
+    "relist": EITHER,
 }
 _USERS = (User("user1", ("group1",)), User("user2", ("group1", "group2")), User("user3", ("group3",)))
 _UNITS: tuple[Resources, ...] = (
@@ -92,6 +102,10 @@ def _vocabulary(scope: Scope, pick: Pick) -> Universe:
     traits = [
         name for name in TRAITS if (name in scope.abilities.features or name not in FEATURES) and is_in(name)
     ]
+    if "add-pod" in operations:
+        # Under a shim it only spells delete-pod otherwise.
+        operations -= {"release"}
+        traits += ["containers"] * is_in("containers")
     return Universe(
         frozenset(operations),
         frozenset(traits),

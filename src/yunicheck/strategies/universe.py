@@ -27,7 +27,8 @@ TRAITS = (
     "reshaping",
 )
 """Optional sides of operations and configurations. `repeats` sends live keys and names again, and
-`mistakes` names what does not exist or confirms what was not asked.
+`mistakes` names what does not exist or confirms what was not asked. With a real shim there is also
+`containers`, for pods with more than one.
 """
 
 

@@ -11,8 +11,11 @@ from ..model.defects import DEFECTS
 from ..scenario.errors import BadInput
 from ..scenario.jira import jira_id
 from .core.build import Announce, Driver, build_driver
+from .core.source import SHIM, Source
 from .core.target import CoreTarget
 from .model import ModelTarget
+from .shim.build import build_shim_driver
+from .shim.target import ShimTarget
 from .target import Target
 
 
@@ -22,19 +25,29 @@ class TargetSpec(Struct, frozen=True):
     defects: frozenset[str] = frozenset()
 
     def open(self) -> Target:
-        return CoreTarget(self.driver) if self.driver else ModelTarget(self.defects)
+        if self.driver is None:
+            return ModelTarget(self.defects)
+        return ShimTarget(self.driver) if self.has_shim else CoreTarget(self.driver)
+
+    @property
+    def has_shim(self) -> bool:
+        return self.driver is not None and self.driver.source.project == SHIM
+
+    @property
+    def _sources(self) -> list[Source]:
+        return [each for each in (self.driver.source, self.driver.core) if each] if self.driver else []
 
     @property
     def label(self) -> str:
         if self.driver:
-            return f"core {self.driver.source.label}"
+            return " with ".join(f"{each.project.noun} {each.label}" for each in self._sources)
         return f"model with {', '.join(sorted(self.defects))}" if self.defects else "model"
 
     @property
     def flags(self) -> tuple[str, ...]:
         """The arguments that choose it on the command line."""
         if self.driver:
-            return ("--core", self.driver.source.label)
+            return tuple(word for each in self._sources for word in (f"--{each.project.noun}", each.label))
         return tuple(word for defect in sorted(self.defects) for word in ("--defect", defect))
 
     @property
@@ -50,15 +63,19 @@ def choose_target(
     core: str | None,
     defects: Iterable[str] = (),
     *,
+    shim: str | None = None,
     beside: Path | None = None,
     announce: Announce = nullcontext,
 ) -> TargetSpec:
-    """Builds the driver if need be. `core` may also be a git revision of the tree `beside`."""
+    """Builds the driver if need be. `shim`, or else `core`, may also be a git revision of the tree `beside`."""
     switched_on = frozenset(map(_defect, defects))
-    if core is None:
+    if core is None and shim is None:
         return TargetSpec(None, switched_on)
     if switched_on:
         raise BadInput("A defect is a switch in the model, so it cannot be combined with a real core.")
+    if shim is not None:
+        return TargetSpec(build_shim_driver(shim, core, beside=beside, announce=announce))
+    assert core is not None
     return TargetSpec(build_driver(core, beside=beside, announce=announce))
 
 

@@ -102,6 +102,10 @@ class Target(ABC):
         """A `schedule` for each legal result of the next cycle. Empty if the target chooses by itself."""
         return ()
 
+    def core_alone(self) -> "Target | None":
+        """For a target with a real shim, a new one that has only its core. Close it after use."""
+        return None
+
     def blocks(self) -> Sequence[Block]:
         """The source that coverage is measured on."""
         return ()

@@ -57,6 +57,8 @@ def finding_to_test(named: Named, target: TargetSpec) -> Finding:
     """With a step for each cycle, so that the test can stop at the one that goes wrong."""
     steps: list[ops.Op] = []
     for op in named.scenario.steps:
+        if isinstance(op, ops.Pause | ops.Resume):
+            raise Inexpressible("it pauses a goroutine, which stock Go cannot do.")
         if isinstance(op, ops.Schedule):
             steps += [replace(op, cycles=1), *[ops.Schedule()] * (op.cycles - 1)]
         else:

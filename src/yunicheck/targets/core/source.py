@@ -1,4 +1,4 @@
-"""Which yunikorn-core to build: a module version, a working tree, or a git revision of a working tree."""
+"""Which core or shim to build: a module version, a working tree, or a git revision of a working tree."""
 
 import hashlib
 import io
@@ -17,8 +17,27 @@ from ...scenario.errors import BadInput, CannotRun
 from .cache import cache_folder, exclusively
 from .toolchain import GoFailed, Toolchain
 
-MODULE = "github.com/apache/yunikorn-core"
-OLDEST = "The oldest supported are v1.6.0 and master commit 1ee27745 (August 2024)."
+
+class Project(Struct, frozen=True):
+    noun: str
+    """Also its flag."""
+    repository: str
+    first_series: tuple[int, int]
+    oldest: str
+
+    @property
+    def module(self) -> str:
+        return f"github.com/apache/{self.repository}"
+
+
+CORE = Project(
+    "core",
+    "yunikorn-core",
+    (1, 6),
+    "The oldest supported are v1.6.0 and master commit 1ee27745 (August 2024).",
+)
+SHIM = Project("shim", "yunikorn-k8shim", (1, 8), "The oldest supported shim is v1.8.0.")
+MODULE = CORE.module
 
 _RELEASE = re.compile(r"v?(\d+)\.(\d+)\.\d+(-[\w.]+)?", re.IGNORECASE)
 _COMMIT = re.compile(r"[0-9a-f]{7,40}")
@@ -30,6 +49,7 @@ class Source(Struct, frozen=True):
     folder: Path
     version: str | None
     """The module version. None for a tree."""
+    project: Project = CORE
 
     def fingerprint(self) -> str:
         return self.version or digest(self.folder, [self.folder / "go.mod", *_built_files(self.folder)])
@@ -48,43 +68,49 @@ def _built_files(tree: Path) -> list[Path]:
     ]
 
 
-def find_source(name: str, toolchain: Toolchain, beside: Path | None = None) -> Source:
+def find_source(
+    name: str, toolchain: Toolchain, beside: Path | None = None, project: Project = CORE
+) -> Source:
     """`beside` is a working tree whose git revisions `name` may also stand for."""
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - pathlib's raises for an unknown user
     commit = resolve_commit(beside, name) if beside else None
     if beside and commit and not (path / "go.mod").exists():
-        return Source(name, _export(beside, commit), None)
+        return Source(name, _export(beside, commit), None, project)
     if path.is_dir() and name:
-        return _tree(name, path.resolve())
+        return _tree(name, path.resolve(), project)
     if not name or name.startswith((".", "/", "~")) or path.exists():
-        raise BadInput(f"{name!r} is not a folder. Give a checkout of yunikorn-core, a tag or a commit.")
+        raise BadInput(
+            f"{name!r} is not a folder. Give a checkout of {project.repository}, a tag or a commit."
+        )
     if beside and (beside / ".git").exists() and not (_RELEASE.fullmatch(name) or _COMMIT.fullmatch(name)):
         # Upstream's branch of that name is not what was meant.
         raise BadInput(f"{beside} has no revision {name!r}. In a shallow clone, fetch it first.")
-    return _module(name, toolchain)
+    return _module(name, toolchain, project)
 
 
-def _tree(name: str, folder: Path) -> Source:
+def _tree(name: str, folder: Path, project: Project) -> Source:
     manifest = folder / "go.mod"
     text = manifest.read_text("utf-8", "replace") if manifest.is_file() else ""
-    if not re.search(rf"^module\s+{re.escape(MODULE)}\s*$", text, re.MULTILINE):
-        raise BadInput(f"{name} is not a checkout of yunikorn-core: it has no go.mod for {MODULE}.")
-    return Source(name, folder, None)
+    if not re.search(rf"^module\s+{re.escape(project.module)}\s*$", text, re.MULTILINE):
+        raise BadInput(
+            f"{name} is not a checkout of {project.repository}: it has no go.mod for {project.module}."
+        )
+    return Source(name, folder, None, project)
 
 
-def _module(name: str, toolchain: Toolchain) -> Source:
+def _module(name: str, toolchain: Toolchain, project: Project) -> Source:
     release = _RELEASE.fullmatch(name)
     query = "v" + name.lower().removeprefix("v") if release else name
-    if release and (0, 0) < (int(release[1]), int(release[2])) < (1, 6):
-        raise CannotRun(f"yunikorn-core {query} is too old. {OLDEST}")
+    if release and (0, 0) < (int(release[1]), int(release[2])) < project.first_series:
+        raise CannotRun(f"{project.repository} {query} is too old. {project.oldest}")
     try:
-        found = download(toolchain, MODULE, query)
+        found = download(toolchain, project.module, query)
     except GoFailed as error:
         raise CannotRun(
-            f"Cannot get yunikorn-core {name} as a Go module: {error}\n"
+            f"Cannot get {project.repository} {name} as a Go module: {error}\n"
             "Check the tag or commit, or give a checkout of it instead."
         ) from error
-    return Source(query, Path(found.Dir), found.Version)
+    return Source(query, Path(found.Dir), found.Version, project)
 
 
 class Download(Struct):

@@ -9,7 +9,7 @@ from ...scenario.snapshot import Crash, Frame
 
 _GOROUTINE = re.compile(r"^goroutine (\d+) [^\[\n]*\[([^\]\n]*)\][^\n]*:\n((?:.+\n?)+)", re.MULTILINE)
 _FRAME = re.compile(r"^(\S+)\(.*\)\n\t(\S.*?:\d+)", re.MULTILINE)
-_CORE = "github.com/apache/yunikorn-core/"
+_THEIRS = ("github.com/apache/yunikorn-core/", "github.com/apache/yunikorn-k8shim/")
 _CAUSE = re.compile(r"^(panic|fatal error): (.*)", re.MULTILINE)
 
 
@@ -36,9 +36,7 @@ def core_frames(calls: list[tuple[str, str]]) -> tuple[Frame, ...]:
         Frame(short_name(function), "pkg/" + place.partition("/pkg/")[2])
         for function, place in calls
         # Every logged line passes through pkg/log. The compiler's wrappers show only after SIGQUIT.
-        if function.startswith(_CORE)
-        and not function.startswith(f"{_CORE}pkg/log.")
-        and ".gowrap" not in function
+        if function.startswith(_THEIRS) and "/pkg/log." not in function and ".gowrap" not in function
     )
 
 

@@ -1,7 +1,7 @@
 """The real core as a target."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 import msgspec
@@ -27,7 +27,7 @@ _BATCH_BYTES = 8192
 _encode = msgspec.json.Encoder().encode
 
 
-def reset_request(setup: Setup, start_ms: int = 0) -> bytes:
+def reset_request(setup: Setup, start_ms: int = 0, **more: object) -> bytes:
     request = {
         "op": "reset",
         "config": setup.config,
@@ -36,10 +36,12 @@ def reset_request(setup: Setup, start_ms: int = 0) -> bytes:
         "channel-capacity": setup.channel_capacity or 0,
         "start-ms": start_ms,
     }
-    return _encode(request) + b"\n"
+    return _encode(request | more) + b"\n"
 
 
 class CoreTarget(Target):
+    _decode: Callable[[bytes], Reply] = staticmethod(decode_reply)
+
     def __init__(self, driver: Driver, answer_limit_s: float = ANSWER_LIMIT_S) -> None:
         description = driver.description()
         self.abilities = description.abilities()
@@ -62,7 +64,7 @@ class CoreTarget(Target):
     def _start(self, setup: Setup, start_ms: int) -> Step:
         self._setup, self._snapshot = setup, Snapshot()
         self._reloads.clear()
-        request = reset_request(setup, start_ms)
+        request = self._reset_request(setup, start_ms)
         try:
             line = self._ask(request)
         except Died:
@@ -73,14 +75,20 @@ class CoreTarget(Target):
             except Died as death:
                 self._stop_process()
                 return Step(self._snapshot, crash=death.crash)
-        reply = decode_reply(line)
+        reply = self._decode(line)
         if reply.refusal:
             # The core was given the configuration on one line, so its line numbers mean nothing to the user.
             cause = reply.refusal.removeprefix("registration of RM failed: ").replace("line 1: ", "")
             raise ConfigRejected(" ".join(cause.split()))
-        step = next_step(self._snapshot, reply)
+        step = self._step(self._snapshot, Restart(), reply)
         self._snapshot = step.snapshot
         return step
+
+    def _reset_request(self, setup: Setup, start_ms: int) -> bytes:
+        return reset_request(setup, start_ms)
+
+    def _step(self, last: Snapshot, op: Op, reply: Reply) -> Step:
+        return next_step(last, reply)
 
     def _ask(self, request: bytes) -> bytes:
         self._process = process = self._process or Process(self._driver.program)
@@ -134,7 +142,7 @@ class CoreTarget(Target):
             self._stop_process()
             return Step(self._snapshot, crash=death.crash)
         self._unanswered -= 1
-        step = next_step(self._snapshot, decode_reply(line))
+        step = self._step(self._snapshot, op, self._decode(line))
         self._snapshot = step.snapshot
         if self._reloads or type(op) in (Reload, Refuse):
             self._remember(op, step)

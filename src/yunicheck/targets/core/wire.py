@@ -75,29 +75,30 @@ def next_step(last: Snapshot, reply: Reply) -> Step:
         reply.now_ms,
         reply.waiting or bool(reply.paused),
         last.partition if reply.partition is None else reply.partition[""] or Partition(),
-        last.nodes if reply.nodes is None else _merged(last.nodes, reply.nodes),
-        last.queues if reply.queues is None else _merged(last.queues, reply.queues),
-        last.settings if reply.settings is None else _merged(last.settings, reply.settings),
-        last.apps if reply.apps is None else _merged(last.apps, reply.apps),
-        last.ended if reply.ended is None else _merged(last.ended, reply.ended),
-        last.users if reply.users is None else _merged(last.users, reply.users),
-        last.groups if reply.groups is None else _merged(last.groups, reply.groups),
+        last.nodes if reply.nodes is None else merged(last.nodes, reply.nodes),
+        last.queues if reply.queues is None else merged(last.queues, reply.queues),
+        last.settings if reply.settings is None else merged(last.settings, reply.settings),
+        last.apps if reply.apps is None else merged(last.apps, reply.apps),
+        last.ended if reply.ended is None else merged(last.ended, reply.ended),
+        last.users if reply.users is None else merged(last.users, reply.users),
+        last.groups if reply.groups is None else merged(last.groups, reply.groups),
         _locks(reply) if reply.locks else (),
         last.caches,
         reply.paused,
         reply.armed,
+        last.cluster,
     )
     return Step(snapshot, reply.messages, _crash(reply.crash, reply) if reply.crash else None)
 
 
-def _merged(table: dict[str, T], changes: dict[str, T | None]) -> dict[str, T]:
-    merged = table.copy()
+def merged(table: dict[str, T], changes: dict[str, T | None]) -> dict[str, T]:
+    result = table.copy()
     for name, record in changes.items():
         if record is None:
-            del merged[name]
+            del result[name]
         else:
-            merged[name] = record
-    return merged
+            result[name] = record
+    return result
 
 
 def _locks(reply: Reply) -> tuple[HeldLock, ...]:

@@ -7,20 +7,20 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from ...scenario.errors import CannotRun
 from .overlay import GO_SOURCE, write_overlay
-from .source import MODULE, Source, download
+from .source import Source, download
 from .toolchain import GoFailed, Toolchain
 
 INTERFACE = "github.com/apache/yunikorn-scheduler-interface"
 LOCKS = "github.com/sasha-s/go-deadlock"
 
-# A tag of each series of the interface, with the last month in which its master was still alike.
-_INTERFACE_RELEASES = {"v1.6.0-1": "202409", "v1.7.0": "202506", "v1.8.0": "202601", "v1.9.0": "202607"}
+# A tag of each series, with the last month in which its master was still alike.
+_RELEASES = {"v1.6.0-1": "202409", "v1.7.0": "202506", "v1.8.0": "202601", "v1.9.0": "202607"}
 
 
 class Workspace(Struct, frozen=True):
@@ -28,6 +28,47 @@ class Workspace(Struct, frozen=True):
     flags: tuple[str, ...]
     """For `go build` and `go vet`."""
     notes: tuple[str, ...]
+
+
+class Module(Struct, frozen=True):
+    Path: str
+    Version: str = ""
+
+
+class _Replace(Struct, frozen=True):
+    Old: Module
+    New: Module
+
+
+class _Edit(Struct, frozen=True):
+    Require: list[Module] | None = None
+    Replace: list[_Replace] | None = None
+
+
+class GoMod(Struct, frozen=True):
+    """The go.mod of a core or a shim."""
+
+    folder: Path
+    requires: list[Module]
+    replaced: dict[str, Module]
+
+    @staticmethod
+    def read(source: Source, toolchain: Toolchain) -> "GoMod":
+        edit = msgspec.json.decode(
+            toolchain.run("mod", "edit", "-json", "go.mod", cwd=source.folder), type=_Edit
+        )
+        return GoMod(
+            source.folder, edit.Require or [], {each.Old.Path: each.New for each in edit.Replace or ()}
+        )
+
+    def required(self, module: str) -> str:
+        return next((each.Version for each in self.requires if each.Path == module), "")
+
+    def replacement(self, module: str) -> str:
+        """Its `replace` line, for a go.mod in another folder."""
+        new = self.replaced[module]
+        target = f"{new.Path} {new.Version}" if new.Version else _quoted((self.folder / new.Path).resolve())
+        return f"replace {module} => {target}"
 
 
 @contextmanager
@@ -47,47 +88,50 @@ def workspace(source: Source, toolchain: Toolchain) -> Iterator[Workspace]:
 
 def module_manifest(source: Source, toolchain: Toolchain) -> tuple[str, tuple[str, ...]]:
     """A go.mod that depends on this core, and what the user should know about it."""
-    theirs = json.loads(toolchain.run("mod", "edit", "-json", "go.mod", cwd=source.folder))
-    lines = ["module yunicheck", "go 1.25.0", f"require {MODULE} {source.version or 'v0.0.0'}"]
-    if source.version is None:
-        lines.append(f"replace {MODULE} => {json.dumps(str(source.folder), ensure_ascii=False)}")
+    theirs = GoMod.read(source, toolchain)
+    lines = ["module yunicheck", "go 1.25.0", *depend_on(source)]
     notes: tuple[str, ...] = ()
     # Replacements are not inherited. Only the interface's affects what the core does.
-    replaced = {each["Old"]["Path"]: each["New"] for each in theirs.get("Replace") or ()}
-    if INTERFACE in replaced:
-        lines.append(f"replace {INTERFACE} => {_replacement(replaced[INTERFACE], source.folder)}")
+    if INTERFACE in theirs.replaced:
+        lines.append(theirs.replacement(INTERFACE))
     else:
-        pinned = next((each["Version"] for each in theirs["Require"] if each["Path"] == INTERFACE), "")
-        available = _available_interface(pinned, toolchain)
+        pinned = theirs.required(INTERFACE)
+        available = nearest_release(INTERFACE, pinned, toolchain)
+        # Even the pinned one, since a shim may pin another that cannot be had.
+        lines.append(f"replace {INTERFACE} => {INTERFACE} {available}")
         if available != pinned:
-            lines.append(f"replace {INTERFACE} => {INTERFACE} {available}")
             notes = (f"The scheduler interface {pinned} could not be downloaded; {available} stands in.",)
     return "\n".join(lines) + "\n", notes
 
 
-def _replacement(new: dict[str, Any], tree: Path) -> str:
-    if "Version" in new:
-        return f"{new['Path']} {new['Version']}"
-    return json.dumps(str((tree / new["Path"]).resolve()), ensure_ascii=False)
+def depend_on(source: Source) -> list[str]:
+    module = source.project.module
+    in_tree = [] if source.version else [f"replace {module} => {_quoted(source.folder)}"]
+    return [f"require {module} {source.version or 'v0.0.0'}", *in_tree]
 
 
-def _available_interface(pinned: str, toolchain: Toolchain) -> str:
-    """The core pins pre-releases and commits of the interface, and some module proxies serve only releases."""
+def _quoted(folder: Path) -> str:
+    return json.dumps(str(folder), ensure_ascii=False)
+
+
+def nearest_release(module: str, pinned: str, toolchain: Toolchain) -> str:
+    """YuniKorn pins pre-releases and commits of its own modules, and some module proxies serve only releases."""
     commit_month = re.search(r"[-.](\d{6})\d{8}-", pinned)
     if commit_month:
-        later = [name for name, month in _INTERFACE_RELEASES.items() if month >= commit_month[1]]
+        later = [name for name, month in _RELEASES.items() if month >= commit_month[1]]
     else:
         release = pinned.partition("-")[0]
-        later = [release, *(name for name in _INTERFACE_RELEASES if _series(name) >= _series(release))]
+        later = [release, *(name for name in _RELEASES if _series(name) >= _series(release))]
     causes = []
     for version in dict.fromkeys([pinned, *later]):
         try:
-            download(toolchain, INTERFACE, version)
+            download(toolchain, module, version)
         except GoFailed as error:
             causes.append(str(error))
         else:
             return version
-    raise CannotRun(f"Cannot get the scheduler interface that this core needs: {causes[0]}")
+    needed = "scheduler interface that this core" if module == INTERFACE else "core that this shim"
+    raise CannotRun(f"Cannot get the {needed} needs: {causes[0]}")
 
 
 def _series(version: str) -> list[int]:

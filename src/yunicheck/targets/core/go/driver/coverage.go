@@ -10,6 +10,9 @@ import (
 
 const corePrefix = "github.com/apache/yunikorn-core/"
 
+// coveredModule is the shim in a driver that is built for it.
+var coveredModule = corePrefix
+
 type functionID struct{ pkg, function uint32 }
 
 var (
@@ -22,7 +25,7 @@ var (
 // loadBlocks must run after every package has registered its counters, which they do in init.
 func loadBlocks() {
 	err := coverage.YunicheckBlocks(func(pkg, function uint32, file string, first, last, statements uint32) {
-		path, inCore := strings.CutPrefix(file, corePrefix)
+		path, inCore := strings.CutPrefix(file, coveredModule)
 		if !inCore {
 			return
 		}

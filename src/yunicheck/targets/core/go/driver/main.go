@@ -33,11 +33,23 @@ func Main() {
 	}
 }
 
+// A sequence is what a reset starts: a core, alone or behind a shim.
+type sequence interface {
+	apply(*request)
+	writeReply(*encoder)
+	writePoints(*encoder)
+	forgetMessages()
+	stop() bool
+}
+
+// begin is replaced in a driver that is built for the shim.
+var begin = func(reset *request) sequence { return start(reset) }
+
 // A source gives requests, and takes the outcome of each.
 type source interface {
 	// next returns nil at the end.
 	next() *request
-	answer(*session)
+	answer(sequence)
 }
 
 func serve(from source) {
@@ -58,7 +70,7 @@ func serve(from source) {
 // runSequence serves a reset and all that follows it, and returns the next reset.
 func runSequence(reset *request, from source) *request {
 	clearCoverage()
-	s := start(reset)
+	s := begin(reset)
 	from.answer(s)
 	for {
 		next := from.next()

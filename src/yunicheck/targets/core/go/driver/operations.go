@@ -98,12 +98,8 @@ func (s *session) application(r *request) *si.AddApplicationRequest {
 		ApplicationID: r.App,
 		QueueName:     r.Queue,
 		PartitionName: s.partition,
-		Ugi:           &si.UserGroupInformation{User: r.User, Groups: r.Groups},
+		Ugi:           &si.UserGroupInformation{User: r.User, Groups: r.groups()},
 		Tags:          map[string]string{},
-	}
-	if len(r.Groups) == 0 {
-		// The default resolver gives the same. Any other would ask the operating system or an LDAP server.
-		app.Ugi.Groups = []string{r.User}
 	}
 	maps.Copy(app.Tags, r.Tags)
 	if r.Forced {
@@ -112,10 +108,7 @@ func (s *session) application(r *request) *si.AddApplicationRequest {
 	if r.Gang != nil {
 		app.PlaceholderAsk = r.Gang.Size.proto()
 		app.ExecutionTimeoutMilliSeconds = r.Gang.Timeout.duration().Milliseconds()
-		app.GangSchedulingStyle = "Soft"
-		if r.Gang.Style == "hard" {
-			app.GangSchedulingStyle = "Hard"
-		}
+		app.GangSchedulingStyle = r.gangStyle()
 	}
 	return app
 }

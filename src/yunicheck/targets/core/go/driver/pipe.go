@@ -57,7 +57,7 @@ var (
 type pipe struct {
 	out encoder
 	// session is the one that was last answered for.
-	session *session
+	session sequence
 }
 
 func (p *pipe) next() *request {
@@ -84,7 +84,7 @@ func (p *pipe) next() *request {
 	}
 }
 
-func (p *pipe) answer(s *session) {
+func (p *pipe) answer(s sequence) {
 	p.session = s
 	p.send(s.writeReply)
 }

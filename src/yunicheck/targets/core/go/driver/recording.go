@@ -32,7 +32,7 @@ func (r *recording) next() *request {
 	return next
 }
 
-func (r *recording) answer(s *session) { s.rm.messages = s.rm.messages[:0] }
+func (r *recording) answer(s sequence) { s.forgetMessages() }
 
 func cpuTime() time.Duration {
 	var usage syscall.Rusage

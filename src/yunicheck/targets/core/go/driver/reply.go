@@ -20,18 +20,26 @@ func stackDump(all bool) string {
 
 // writeReply answers one request. targets/core/wire.py has the shape.
 func (s *session) writeReply(out *encoder) {
+	s.writeProgress(out)
+	s.writeProblem(out, s.stuck())
+}
+
+func (s *session) writeProgress(out *encoder) {
 	out.number("now_ms", s.ms(time.Now()))
-	out.flag("waiting", s.rm.waiting)
+	out.flag("waiting", s.rm.waiting || s.rm.blocked > 0)
 	out.text("refusal", s.refusal)
 	s.writeMessages(out)
 	s.writeState(out)
 	s.writePaused(out)
 	// With a goroutine paused, the RM is not the only reason for which a lock may be held.
-	if s.rm.waiting && len(s.pauses.stopped) == 0 && len(deadlock.Holds) > 0 {
+	if s.rm.waiting && s.rm.blocked == 0 && len(s.pauses.stopped) == 0 && len(deadlock.Holds) > 0 {
 		s.writeLocks(out)
 	}
+}
+
+func (s *session) writeProblem(out *encoder, stuck bool) {
 	problem := dpanic
-	if problem == nil && s.stuck() {
+	if problem == nil && stuck {
 		problem = &crash{kind: "deadlock", stacks: stackDump(true)}
 		writeHolds(out, "holds", deadlock.Holds)
 		writeHolds(out, "waits", deadlock.Waiters)
@@ -63,5 +71,7 @@ func (s *session) writeMessages(out *encoder) {
 		out.close('}')
 	}
 	out.close(']')
-	s.rm.messages = s.rm.messages[:0]
+	s.forgetMessages()
 }
+
+func (s *session) forgetMessages() { s.rm.messages = s.rm.messages[:0] }

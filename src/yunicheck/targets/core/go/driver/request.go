@@ -40,6 +40,7 @@ type request struct {
 		Size    amounts `json:"size"`
 		Style   string  `json:"style"`
 		Timeout seconds `json:"timeout"`
+		Members int     `json:"members"`
 	} `json:"gang"`
 
 	Key          string  `json:"key"`
@@ -53,6 +54,11 @@ type request struct {
 	Preemptible  bool    `json:"preemptible"`
 	Reason       string  `json:"reason"`
 
+	Init     amounts `json:"init"`
+	Sidecar  amounts `json:"sidecar"`
+	Overhead amounts `json:"overhead"`
+	Kind     string  `json:"kind"`
+
 	Goroutine  string `json:"goroutine"`
 	Function   string `json:"function"`
 	Occurrence int    `json:"occurrence"`
@@ -65,6 +71,24 @@ type request struct {
 	MapOrder        uint64 `json:"map-order"`
 	ChannelCapacity int    `json:"channel-capacity"`
 	StartMs         int64  `json:"start-ms"`
+	Shim            bool   `json:"shim"`
+	// Saved is the cluster that a shim restarts on.
+	Saved string `json:"saved"`
+}
+
+// groups is what the default resolver gives. Any other would ask the operating system or an LDAP server.
+func (r *request) groups() []string {
+	if len(r.Groups) == 0 {
+		return []string{r.User}
+	}
+	return r.Groups
+}
+
+func (r *request) gangStyle() string {
+	if r.Gang.Style == "hard" {
+		return "Hard"
+	}
+	return "Soft"
 }
 
 func parseRequest(line []byte) *request {

@@ -20,6 +20,8 @@ type resourceManager struct {
 	// waiting is true while a callback is unanswered.
 	waiting  bool
 	answered chan struct{}
+	// blocked counts the callbacks from which a real shim has not returned.
+	blocked int
 }
 
 func newResourceManager() *resourceManager {

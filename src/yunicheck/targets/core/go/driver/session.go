@@ -52,7 +52,8 @@ type session struct {
 	seen            seen
 }
 
-func start(reset *request) *session {
+// boot starts a core that has no resource manager yet.
+func boot(reset *request) *session {
 	s := &session{partition: reset.Partition, epoch: time.Now(), appOf: map[string]string{}, looping: map[string]bool{}, rm: newResourceManager()}
 	time.Sleep(time.Duration(reset.StartMs) * time.Millisecond)
 	resetGlobals()
@@ -63,6 +64,11 @@ func start(reset *request) *session {
 	s.core = entrypoint.StartAllServicesWithManualScheduler()
 	s.cluster = s.core.Scheduler.GetClusterContext()
 	monitorTicker.of(s.monitor()).Stop()
+	return s
+}
+
+func start(reset *request) *session {
+	s := boot(reset)
 	s.call(func() {
 		_, err := s.core.RMProxy.RegisterResourceManager(&si.RegisterResourceManagerRequest{
 			RmID: rmID, PolicyGroup: policyGroup, Config: string(reset.Config), ExtraConfig: settings,

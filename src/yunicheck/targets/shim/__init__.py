@@ -1,0 +1,1 @@
+"""The real Kubernetes shim, in front of the real core."""

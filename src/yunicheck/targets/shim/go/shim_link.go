@@ -1,0 +1,206 @@
+package driver
+
+import (
+	"github.com/apache/yunikorn-scheduler-interface/lib/go/api"
+	siCommon "github.com/apache/yunikorn-scheduler-interface/lib/go/common"
+	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
+)
+
+// link is the scheduler interface as the shim sees it. The core takes requests from a queue, so holding
+// them in one more changes nothing that the shim may rely on.
+type link struct {
+	api.SchedulerAPI
+	session *session
+	queued  []relayed
+}
+
+// relayed is a request of the shim about one node, application or key.
+type relayed struct {
+	send func() error
+	// describe writes it as an operation of scenario/operations.py.
+	describe         func(*encoder)
+	aboutAllocations bool
+}
+
+func (l *link) RegisterResourceManager(request *si.RegisterResourceManagerRequest, callback api.ResourceManagerCallback) (*si.RegisterResourceManagerResponse, error) {
+	return l.SchedulerAPI.RegisterResourceManager(request, &tap{callback, l.session.rm})
+}
+
+func (l *link) UpdateNode(request *si.NodeRequest) error {
+	for _, node := range request.Nodes {
+		one := &si.NodeRequest{RmID: request.RmID, Nodes: []*si.NodeInfo{node}}
+		l.queued = append(l.queued, relayed{
+			send:     func() error { return l.SchedulerAPI.UpdateNode(one) },
+			describe: func(out *encoder) { describeNode(out, node) },
+		})
+	}
+	return nil
+}
+
+func (l *link) UpdateApplication(request *si.ApplicationRequest) error {
+	queue := func(one *si.ApplicationRequest, describe func(*encoder)) {
+		one.RmID = request.RmID
+		l.queued = append(l.queued, relayed{send: func() error { return l.SchedulerAPI.UpdateApplication(one) }, describe: describe})
+	}
+	for _, app := range request.New {
+		queue(&si.ApplicationRequest{New: []*si.AddApplicationRequest{app}}, func(out *encoder) { describeApp(out, app) })
+	}
+	for _, app := range request.Remove {
+		queue(&si.ApplicationRequest{Remove: []*si.RemoveApplicationRequest{app}}, func(out *encoder) {
+			out.text("op", "remove-app")
+			out.text("app", app.ApplicationID)
+		})
+	}
+	return nil
+}
+
+func (l *link) UpdateAllocation(request *si.AllocationRequest) error {
+	queue := func(one *si.AllocationRequest, describe func(*encoder)) {
+		one.RmID = request.RmID
+		l.queued = append(l.queued, relayed{func() error { return l.SchedulerAPI.UpdateAllocation(one) }, describe, true})
+	}
+	for _, ask := range request.Allocations {
+		queue(&si.AllocationRequest{Allocations: []*si.Allocation{ask}}, func(out *encoder) { describeAsk(out, ask) })
+	}
+	for _, release := range request.Releases.GetAllocationsToRelease() {
+		one := &si.AllocationReleasesRequest{AllocationsToRelease: []*si.AllocationRelease{release}}
+		queue(&si.AllocationRequest{Releases: one}, func(out *encoder) { describeRelease(out, release) })
+	}
+	return nil
+}
+
+func describeResource(out *encoder, name string, value *si.Resource) {
+	out.open(name, '{')
+	for kind, quantity := range value.GetResources() {
+		out.number(kind, quantity.GetValue())
+	}
+	out.close('}')
+}
+
+func describeNode(out *encoder, node *si.NodeInfo) {
+	op := "add-node"
+	for name, action := range nodeActions {
+		if action == node.Action {
+			op = name
+		}
+	}
+	out.text("op", op)
+	out.text("node", node.NodeID)
+	out.flag("drained", node.Action == si.NodeInfo_CREATE_DRAIN)
+	describeResource(out, "capacity", node.SchedulableResource)
+}
+
+func describeApp(out *encoder, app *si.AddApplicationRequest) {
+	out.text("op", "add-app")
+	out.text("app", app.ApplicationID)
+	out.alwaysText("queue", app.QueueName)
+	out.text("user", app.Ugi.GetUser())
+	out.texts("groups", app.Ugi.GetGroups())
+	out.flag("forced", app.Tags[siCommon.AppTagCreateForce] == "true")
+	if len(app.PlaceholderAsk.GetResources()) > 0 {
+		out.open("gang", '{')
+		describeResource(out, "size", app.PlaceholderAsk)
+		if app.GangSchedulingStyle == "Hard" {
+			out.text("style", "hard")
+		}
+		out.number("timeout", app.ExecutionTimeoutMilliSeconds/1000)
+		out.close('}')
+	}
+}
+
+func describeAsk(out *encoder, ask *si.Allocation) {
+	switch {
+	case ask.AllocationTags[siCommon.Foreign] != "":
+		out.text("op", "foreign")
+	case ask.NodeID != "":
+		out.text("op", "recover")
+	default:
+		out.text("op", "ask")
+	}
+	out.text("app", ask.ApplicationID)
+	out.text("key", ask.AllocationKey)
+	out.text("node", ask.NodeID)
+	describeResource(out, "size", ask.ResourcePerAlloc)
+	out.number("priority", int64(ask.Priority))
+	out.text("task-group", ask.TaskGroupName)
+	out.flag("placeholder", ask.Placeholder)
+	out.text("required-node", ask.AllocationTags[siCommon.DomainYuniKorn+siCommon.KeyRequiredNode])
+	out.flag("originator", ask.Originator)
+	out.flagUnless(true, "may-preempt", ask.PreemptionPolicy.GetAllowPreemptOther())
+	out.flagUnless(true, "preemptible", ask.PreemptionPolicy.GetAllowPreemptSelf())
+}
+
+func describeRelease(out *encoder, release *si.AllocationRelease) {
+	if release.AllocationKey == "" {
+		out.text("op", "release-all")
+		out.text("app", release.ApplicationID)
+		return
+	}
+	out.text("op", "release")
+	out.text("key", release.AllocationKey)
+	if _, known := terminations[reasonOf(release)]; known {
+		out.text("reason", reasonOf(release))
+	}
+}
+
+// tap passes the core's callbacks on to the shim, once rm has noted them and is no longer held.
+type tap struct {
+	api.ResourceManagerCallback
+	rm *resourceManager
+}
+
+// enter counts a callback as unanswered until its result is called.
+func (t *tap) enter() (leave func()) {
+	t.rm.blocked++
+	return func() { t.rm.blocked-- }
+}
+
+func (t *tap) UpdateAllocation(response *si.AllocationResponse) error {
+	_ = t.rm.UpdateAllocation(response)
+	defer t.enter()()
+	return t.ResourceManagerCallback.UpdateAllocation(response)
+}
+
+func (t *tap) UpdateApplication(response *si.ApplicationResponse) error {
+	_ = t.rm.UpdateApplication(response)
+	defer t.enter()()
+	return t.ResourceManagerCallback.UpdateApplication(response)
+}
+
+func (t *tap) UpdateNode(response *si.NodeResponse) error {
+	_ = t.rm.UpdateNode(response)
+	defer t.enter()()
+	return t.ResourceManagerCallback.UpdateNode(response)
+}
+
+func (t *tap) UpdateContainerSchedulingState(request *si.UpdateContainerSchedulingStateRequest) {
+	t.rm.UpdateContainerSchedulingState(request)
+	defer t.enter()()
+	t.ResourceManagerCallback.UpdateContainerSchedulingState(request)
+}
+
+// SendEvent drops the core's events, as the driver does without a shim.
+func (t *tap) SendEvent([]*si.EventRecord) {}
+
+func (t *tap) Predicates(args *si.PredicatesArgs) error {
+	defer t.enter()()
+	err := t.ResourceManagerCallback.Predicates(args)
+	t.noteVerdict(placement{args.AllocationKey, args.NodeID}, err != nil)
+	return err
+}
+
+func (t *tap) PreemptionPredicates(args *si.PreemptionPredicatesArgs) *si.PreemptionPredicatesResponse {
+	defer t.enter()()
+	response := t.ResourceManagerCallback.PreemptionPredicates(args)
+	// Wanting more victims than the core's arithmetic does is a refusal of those that it chose.
+	t.noteVerdict(placement{args.AllocationKey, args.NodeID}, !response.GetSuccess() || response.Index > args.StartIndex)
+	return response
+}
+
+func (t *tap) noteVerdict(pair placement, refused bool) {
+	if refused {
+		t.rm.refused[pair] = true
+	} else {
+		delete(t.rm.refused, pair)
+	}
+}

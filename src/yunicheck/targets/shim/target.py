@@ -1,0 +1,60 @@
+"""The real shim and the real core as one target, with a Kubernetes that the driver fakes."""
+
+from ...scenario import operations as ops
+from ...scenario.cluster import Cluster
+from ...scenario.errors import ConfigRejected
+from ...scenario.scenario import Setup
+from ...scenario.snapshot import Snapshot, Step
+from ..core.build import Driver
+from ..core.process import Died
+from ..core.target import CoreTarget, reset_request
+from ..core.wire import Reply
+from ..target import Abilities
+from .wire import ShimReply, decode_shim_reply, whole_step
+
+# The shim decides for itself what to tell the core of applications and asks.
+_SHARED = frozenset(
+    "add-node resize-node drain-node undrain-node remove-node foreign resize release schedule advance "  # noqa: SIM905
+    "hold-rm answer-rm resume-rm restart scan inspect expect require".split()
+)
+_PARTITION = "default"
+
+
+class ShimTarget(CoreTarget):
+    _decode = staticmethod(decode_shim_reply)
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.abilities = Abilities(_SHARED | ops.CLUSTER_OPERATIONS, self.abilities.features)
+        self._saved = ""
+        self._cluster = Cluster()
+
+    def reset(self, setup: Setup) -> Step:
+        if all(str(each.get("name")).lower() != _PARTITION for each in setup.config["partitions"]):
+            raise ConfigRejected(f"the shim uses only the partition {_PARTITION!r}, and there is none")
+        self._saved, self._cluster = "", Cluster()
+        return super().reset(setup)
+
+    def core_alone(self) -> CoreTarget:
+        return CoreTarget(self._driver)
+
+    def _restart(self) -> Step:
+        try:
+            self._saved = decode_shim_reply(self._ask(b'{"op":"save"}\n')).saved
+        except Died as death:
+            self._stop_process()
+            return Step(self._snapshot, crash=death.crash)
+        return super()._restart()
+
+    def _reset_request(self, setup: Setup, start_ms: int) -> bytes:
+        return reset_request(setup, start_ms, shim=True, saved=self._saved)
+
+    def _step(self, last: Snapshot, op: ops.Op, reply: Reply) -> Step:
+        assert isinstance(reply, ShimReply)
+        if type(op) is ops.Restart:
+            step = whole_step(Snapshot(cluster=self._cluster), op, reply, Cluster())
+        else:
+            step = whole_step(last, op, reply, self._cluster)
+        assert step.snapshot.cluster
+        self._cluster = step.snapshot.cluster
+        return step
