@@ -24,12 +24,14 @@ def universe_of(scenario: Scenario, scope: Scope, pick: Pick) -> Universe:
     drawn, _ = draw_start(scope, pick)
     steps = scenario.steps
     nodes = [op for op in steps if isinstance(op, ops.AddNode | ops.ResizeNode)]
-    apps = [op for op in steps if isinstance(op, ops.AddApp)]
+    apps = [op for op in steps if isinstance(op, ops.AddApp | ops.AddPod) and op.app]
     asks = [op for op in steps if isinstance(op, ops.Ask)]
+    pods = [op for op in steps if isinstance(op, ops.AddPod)]
     foreign = [op for op in steps if isinstance(op, ops.Foreign)]
     names = _distinct(op.app for op in apps) or drawn.apps
     capacities = _distinct(op.capacity for op in nodes if _is_usable(op.capacity)) or drawn.capacities
-    sizes = _distinct(op.size for op in asks if _is_usable(op.size)) or drawn.sizes
+    members = [op.size for op in asks if op.placeholder] + [op.gang.size for op in pods if op.gang]
+    sizes = _distinct(filter(_is_usable, [op.size for op in asks] + [op.size for op in pods])) or drawn.sizes
     # A key belongs to one application for good.
     owners = {op.key: op.app for op in asks} | {op.key: "" for op in foreign}
     operations = drawn.operations | {ops.name_of(op) for op in steps}
@@ -45,7 +47,7 @@ def universe_of(scenario: Scenario, scope: Scope, pick: Pick) -> Universe:
         users=_distinct(User(op.user, op.groups) for op in apps) or drawn.users,
         capacities=capacities,
         sizes=sizes,
-        member=next((op.size for op in asks if op.placeholder and op.size in sizes), sizes[0]),
+        member=next(filter(_is_usable, members), sizes[0]),
         task_groups=_distinct(op.task_group for op in asks if op.task_group) or drawn.task_groups,
         units=_units([*sizes, *capacities]) or drawn.units,
     )
