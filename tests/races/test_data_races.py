@@ -11,6 +11,7 @@ from yunicheck.catalogue.data_races import known_race, known_races
 from yunicheck.catalogue.entries import built_in, look_up
 from yunicheck.invariants.mismatch import Mismatch
 from yunicheck.run.violation import Signature, Violation
+from yunicheck.scenario.errors import CannotRun
 from yunicheck.scenario.reader import load_scenario
 from yunicheck.search.free_running import FreeRuns
 from yunicheck.search.known import Known
@@ -142,11 +143,12 @@ def test_a_crash_is_kept_with_its_stack_and_the_next_sequence_runs(driver, node,
     runner.close()
 
 
-def test_a_machine_without_a_c_compiler_is_told_so(cli, core_spec):
-    core_spec("v1.6.0")
-    done = cli("fuzz", "--core", "v1.6.0", "--race", "--max-steps", 1, CC="no-such-compiler")
-    assert done.returncode == 3
-    assert "needs a C compiler" in done.stderr
+def test_a_machine_without_a_c_compiler_is_told_so(core_spec, monkeypatch, tmp_path):
+    stepped = core_spec("v1.8.0").driver
+    monkeypatch.setenv("YUNICHECK_CACHE", str(tmp_path))
+    monkeypatch.setenv("CC", "no-such-compiler")
+    with pytest.raises(CannotRun, match="needs a C compiler"):
+        build_race_driver(stepped)
 
 
 def test_it_needs_the_real_core(cli):
