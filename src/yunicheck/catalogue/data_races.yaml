@@ -47,6 +47,7 @@
     # Up to v1.8.0 it reads the maximum in the same way.
     - objects.(*Queue).SetMaxResource
     - objects.(*Queue).setResources
+    - objects.(*Queue).setResourcesFromConf
 
 - name: refusal-reads-usage-unlocked
   title: A queue that refuses an allocation reads its usage and maximum without its lock
@@ -61,6 +62,7 @@
     - objects.(*Queue).DecAllocatedResource
     - objects.(*Queue).SetMaxResource
     - objects.(*Queue).setResources
+    - objects.(*Queue).setResourcesFromConf
 
 - name: reload-unlinks-group-unlocked
   title: A reload that drops a group's limit changes a user's tracker without its lock
