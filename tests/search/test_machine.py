@@ -11,7 +11,13 @@ QUICK = settings(max_examples=15, stateful_step_count=20)
 
 
 def test_there_is_a_rule_for_each_kind_of_operation():
-    rules = {name.replace("-", "_") for name in operations.OPERATIONS} - {"expect", "require"}
+    # A pause is drawn from the points of the step after it, which only the interleaving search knows.
+    rules = {name.replace("-", "_") for name in operations.OPERATIONS} - {
+        "expect",
+        "require",
+        "pause",
+        "resume",
+    }
     assert rules <= {each.function.__name__ for each in SchedulerMachine.setup_state().rules}
 
 

@@ -1,7 +1,7 @@
 format: 1
 title: An ask that is released between the cycle's choice and its commit stays on the node and the queue
 jira: YUNIKORN-3481
-cause: Application.tryNode books the allocation, but its node id is set only later, in PartitionContext.allocate. A release in between finds no node, and skips both the node and the queue.
+cause: Application.tryNode books the allocation, but its node id is set only later, in PartitionContext.allocate. A release in between finds no node, and skips both the node and the queue. Removing the application there skips the node.
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
