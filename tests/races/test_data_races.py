@@ -151,10 +151,11 @@ def test_a_machine_without_a_c_compiler_is_told_so(core_spec, monkeypatch, tmp_p
         build_race_driver(stepped)
 
 
-def test_it_needs_the_real_core(cli):
-    done = cli("check", "--race")
+@pytest.mark.parametrize(("flags", "named"), [((), "--core"), (("--shim", "v1.9.0"), "--shim")])
+def test_it_needs_the_real_core_alone(cli, flags, named):
+    done = cli("check", "--race", *flags)
     assert done.returncode == 2
-    assert "--core" in done.stderr
+    assert named in done.stderr
 
 
 def report(*accesses):

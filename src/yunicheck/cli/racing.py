@@ -18,9 +18,7 @@ Race = Annotated[
 ]
 
 
-def refuse_without_core(race: bool, core: str | None, shim: str | None = None) -> None:
-    if race and shim is not None:
-        raise BadInput("--race watches the core alone, so it cannot be combined with --shim.")
+def refuse_without_core(race: bool, core: str | None) -> None:
     if race and core is None:
         raise BadInput("--race watches the real core's goroutines, so it needs --core too.")
 

@@ -8,7 +8,6 @@ import (
 	"time"
 	_ "unsafe" // for go:linkname
 
-	"github.com/apache/yunikorn-core/pkg/entrypoint"
 	"github.com/apache/yunikorn-core/pkg/scheduler"
 	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
 	yielding "github.com/sasha-s/go-deadlock"
@@ -48,16 +47,11 @@ type freeSession struct {
 func oneOf(choices ...int) int { return choices[rand.N(len(choices))] }
 
 func startFree(reset *request, steps []*request) *freeSession {
-	s := &session{partition: reset.Partition, appOf: map[string]string{}}
-	f := &freeSession{plain: s, rm: newFreeRM(steps), settleOneIn: oneOf(1, 2, 2, 4), stirOneIn: oneOf(2, 6, 20)}
 	yielding.YieldOneIn(oneOf(2, 8, 32))
 	// Each event bumps an atomic counter, which orders all that came before it and so hides races.
 	settings["event.trackingEnabled"] = strconv.FormatBool(rand.N(4) == 0)
-	resetGlobals()
-	runtime.YunicheckChannelCap = roomyChannel
-	s.core = entrypoint.StartAllServicesWithManualScheduler()
-	s.cluster = s.core.Scheduler.GetClusterContext()
-	monitorTicker.of(s.monitor()).Stop()
+	s := boot(reset)
+	f := &freeSession{plain: s, rm: newFreeRM(steps), settleOneIn: oneOf(1, 2, 2, 4), stirOneIn: oneOf(2, 6, 20)}
 	go func() {
 		// If it refuses the configuration, the first request says so.
 		_, _ = s.core.RMProxy.RegisterResourceManager(&si.RegisterResourceManagerRequest{
