@@ -21,17 +21,15 @@ class KnownRace(Struct, frozen=True, forbid_unknown_fields=True):
     title: str
     cause: str
     affects: str
-    unlocked: tuple[str, ...] = ()
+    unlocked: tuple[str, ...]
     """The functions at fault. In these and the next, `*` stands for any text."""
-    against: tuple[str, ...] = ()
+    against: tuple[str, ...]
     """The functions that they can race with."""
-    crashes: tuple[str, ...] = ()
-    """The signatures of the crashes that it can cause."""
     jira: str | None = None
 
     def explains(self, signature: Signature) -> bool:
         if signature.property != NO_DATA_RACE:
-            return any(map(signature.matches, self.crashes))
+            return False
         one, other = signature.field.split(BETWEEN)
         return any(
             _among(first, self.unlocked) and _among(second, self.against)

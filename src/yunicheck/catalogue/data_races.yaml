@@ -104,12 +104,3 @@
     - events.(*EventSystemImpl).reloadConfig
   against:
     - events.(*EventSystemImpl).reloadConfig
-
-- name: ending-app-loses-queue-under-cycle
-  title: The cycle panics on an application that is just ending
-  cause: >-
-    PartitionContext.moveTerminatedApp runs on a goroutine of its own, and unsets the application's queue. A cycle that
-    has already listed the application goes on with a nil queue.
-  affects: seen on v1.8.0
-  crashes:
-    - 'no-crash: panic in objects.(*Queue).* < objects.(*Application).tryAllocate'

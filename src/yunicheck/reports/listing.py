@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rich.console import Console
 
+from ..catalogue.data_races import known_races
 from ..catalogue.entries import Entry
 from ..invariants.registry import properties
 from ..invariants.sometimes import SITUATIONS
@@ -45,3 +46,15 @@ def print_bugs(console: Console, entries: Sequence[Entry]) -> None:
             ]
         )
     print_grid(console, rows)
+    say(console)
+    say(console, "Known data races, which only --race shows", "bold")
+    print_grid(
+        console,
+        [
+            [
+                plain(each.name, "cyan"),
+                *map(plain, (each.jira or "no report found", each.affects, each.title)),
+            ]
+            for each in known_races()
+        ],
+    )

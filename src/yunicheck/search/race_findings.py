@@ -49,7 +49,7 @@ def _crashes_in_any_race(known: Known) -> Known:
 
 def _labelled(finding: Finding, known: Known) -> Finding:
     entry = known_race(finding.signature)
-    if entry is None or known.entry_for(finding.signature):
+    if entry is None:
         return known.labelled(finding)
     scenario = replace(finding.scenario, title=entry.title, cause=entry.cause)
     return replace(finding, status="known", bug=entry.name, jira=entry.jira, scenario=scenario)

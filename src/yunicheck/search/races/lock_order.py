@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import networkx as nx
 
+from ...targets.core.deadlocks import OWN_CALLER
 from ...targets.target import Nesting
 from ..result import Finding, LockEdge, LockOrder, Suspicion
 
@@ -79,10 +80,11 @@ def _deadlocks_at(finding: Finding, nestings: Sequence[Nesting]) -> bool:
     mismatch = finding.violation.mismatch
     stacks = [[_plain(frame.function) for frame in stack] for stack in mismatch.stacks]
     return finding.signature.field == "deadlock" and any(
-        stack[0] == each.inner and each.outer in stack and each.outer in mismatch.text
-        for stack in stacks
+        stack[0] == each.inner
+        and each.outer in stack
+        and f"that {OWN_CALLER * each.same_lock}{each.outer} holds" in mismatch.text
+        for stack in filter(None, stacks)
         for each in nestings
-        if stack
     )
 
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+OWN_CALLER = "its own caller "
+
 
 class Hold(Struct):
     """A goroutine's hold on a lock, or its wish for one."""
@@ -30,7 +32,7 @@ def wait_chain(holds: Sequence[Hold], waits: Sequence[Hold]) -> str:
 
 def _sentence(wait: Hold, holds: Sequence[Hold]) -> str:
     holders = [
-        f"{'its own caller ' * (hold.goroutine == wait.goroutine)}{hold.function} holds for {_mode(hold)}"
+        f"{OWN_CALLER * (hold.goroutine == wait.goroutine)}{hold.function} holds for {_mode(hold)}"
         for hold in holds
         if hold.lock == wait.lock
     ]
