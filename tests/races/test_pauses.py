@@ -1,11 +1,29 @@
 import json
 
 import pytest
-from stories import BEFORE_COMMIT, GANG, JOB, NODE, PLACEHOLDER, RACE, ask, broken, recover, scenario, text
+from stories import (
+    BEFORE_COMMIT,
+    GANG,
+    JOB,
+    LEAK,
+    NODE,
+    PLACEHOLDER,
+    RACE,
+    ask,
+    broken,
+    recover,
+    scenario,
+    text,
+)
 
+from yunicheck.catalogue.entries import Entry
 from yunicheck.run.run import PauseMissed, Run, play
 from yunicheck.run.violation import Signature
-from yunicheck.search.races.points import points_in
+from yunicheck.search.catalogue_pass import catalogue_pass
+from yunicheck.search.plan import Listener, Plan
+from yunicheck.search.races.points import aimed_elsewhere, has_pause, points_in
+from yunicheck.search.replay import Named, replay, shrink_named
+from yunicheck.search.result import Result
 
 LEAKED = "ledgers: queue allocated too high, in a race of cycle and release"
 READY = (NODE, JOB, ask("k1", 1))
@@ -163,3 +181,42 @@ def test_replay_tells_the_story_or_why_there_is_none(cli, core_spec, tmp_path):
     assert json.loads((tmp_path / "yunicheck-out/result.json").read_text())["verdict"] == "inconclusive"
     done = cli("replay", "race.yaml")
     assert (done.returncode, "has no `pause` operation" in done.stdout) == (3, True)
+
+
+def test_a_resume_of_what_is_not_paused_is_no_pass(core):
+    with pytest.raises(PauseMissed, match="step 6 resumes `timer`, but none is paused"):
+        play(core, scenario(*READY, BEFORE_COMMIT, "schedule", "resume, goroutine: timer"))
+
+
+def test_a_claim_is_not_excused_by_another_pause_point(core_spec):
+    """Only from v1.9.0 do nodes have a handler of their own."""
+    story = scenario(*READY[:2], "pause, goroutine: handler, function: PartitionContext.UpdateAllocation", ask("k1", 1),
+        "add-node, node: n2, capacity: {memory: 1}", "expect, node: n2, state: schedulable", "resume")  # fmt: skip
+    result = replay([Named("mine", story)], [core_spec("v1.8.0")], core_spec("v1.9.0"))
+    assert [(each.signature.property, each.status) for each in result.findings] == [("expectation", "new")]
+
+
+def test_shrinking_drops_a_race_that_only_came_first(core_spec):
+    harmless = (ask("k0", 1), "pause, goroutine: cycle, function: ClusterContext.schedule", "schedule", "release, key: k0", "resume")  # fmt: skip
+    [finding] = shrink_named(
+        Named("mine", scenario(*LEAK[:2], *harmless, *LEAK[2:])), core_spec("v1.8.0")
+    ).findings
+    assert str(finding.signature) == "tracker-usage: user tracked too high after release-all"
+    assert not has_pause(finding.scenario)
+
+
+def test_an_entry_whose_pause_is_gone_makes_the_gate_inconclusive(core_spec, tmp_path):
+    entry = Entry("mine", tmp_path, scenario(*(step.replace("allocate", "commit") for step in RACE)))
+    result = Result(verb="check", target="core")
+    catalogue_pass(
+        Plan(verb="check", target=core_spec("v1.8.0"), catalogue=(entry,)), Listener(), result, set()
+    )
+    assert (result.verdict, "had not fired" in result.inconclusive[0]) == ("inconclusive", True)
+
+
+def test_each_of_several_pauses_is_moved_before_any_two_are(core):
+    story = scenario(*READY, BEFORE_COMMIT, "schedule", "pause, goroutine: handler, function: PartitionContext.UpdateAllocation", ask("k2", 1))  # fmt: skip
+    first, *rest = aimed_elsewhere(core, story, 150)
+    assert first == story
+    cycle_points = points_in(run(core, *READY), scenario("schedule").steps)
+    assert {each.steps[3] for each in rest} == {each.pause for each in cycle_points}

@@ -20,6 +20,8 @@ class Situation(Struct, frozen=True):
     """Operations and features that the target must have."""
     allowed: Callable[[QueueTree], bool] = lambda tree: True
     """Whether a configuration that the user fixed leaves room for it."""
+    silent: bool = False
+    """A step can reach it although the RM hears nothing."""
 
 
 def _heard(kind: str, reason: str = "") -> Callable[[Transition], bool]:
@@ -67,7 +69,7 @@ def _in_cluster(name: str, kind: type, reached: Callable[[Cluster, Cluster], obj
         is_meant = isinstance(step.op, ops.Settled) and type(step.op.step) is kind
         return bool(is_meant and old and new and reached(old, new))
 
-    return Situation(name, (ops.Settled,), test, ("add-pod",), _takes_apps)
+    return Situation(name, (ops.Settled,), test, ("add-pod",), _takes_apps, silent=True)
 
 
 def _has_bound_a_pod(old: Cluster, new: Cluster) -> bool:
@@ -96,6 +98,7 @@ SITUATIONS = (
         lambda step: step.after.partition.reservations > step.before.partition.reservations,
         ("reservations",),
         _takes_apps,
+        silent=True,
     ),
     Situation("queue preemption", _CYCLE, _preempted(lambda nodes: "" in nodes), _POLICY, _never),
     Situation("required-node preemption", _CYCLE, _preempted(any), _POLICY, _takes_apps),
@@ -107,14 +110,23 @@ SITUATIONS = (
         _never,
     ),
     Situation("recovery", (ops.Recover,), _heard("placed"), ("recover",), _takes_apps),
-    Situation("resize of an allocation", (ops.Ask, ops.Recover), _resized, ("resize",), _takes_apps),
     Situation(
-        "foreign pod", (ops.Foreign,), lambda step: step.after.nodes != step.before.nodes, ("foreign",)
+        "resize of an allocation", (ops.Ask, ops.Recover), _resized, ("resize",), _takes_apps, silent=True
+    ),
+    Situation(
+        "foreign pod",
+        (ops.Foreign,),
+        lambda step: step.after.nodes != step.before.nodes,
+        ("foreign",),
+        silent=True,
     ),
     Situation("busy node removed", (ops.RemoveNode,), _heard("released", "stopped"), (), _takes_apps),
     Situation("reload", (ops.Reload,), _heard("reloaded"), ("reload",), _never),
-    Situation("restart", (ops.Restart,), lambda step: bool(step.rm_before.live), ("restart",)),
-    Situation("callback held", (ops.ResumeRm,), lambda step: step.before.waiting, ("hold-rm",)),
+    Situation("restart", (ops.Restart,), lambda step: bool(step.rm_before.live), ("restart",), silent=True),
+    Situation("callback held", (ops.ResumeRm,), lambda step: step.before.waiting, ("hold-rm",), silent=True),
+    Situation(
+        "goroutine paused", (ops.Resume,), lambda step: bool(step.before.paused), ("pause",), silent=True
+    ),
     Situation("outstanding request", (ops.Scan,), _heard("outstanding"), ("scan",), _takes_apps),
     _in_cluster("pod bound", ops.Schedule, _has_bound_a_pod),
     _in_cluster("bind held", ops.ResumeBinds, lambda old, new: old.flow.binding),
@@ -128,9 +140,6 @@ SITUATIONS = (
 
 BY_OPERATION = {kind: [each for each in SITUATIONS if kind in each.on] for kind in get_args(ops.Op)}
 
-_WITHOUT_A_MESSAGE = ("reservation", "resize of an allocation", "foreign pod", "restart", "callback held")
 SILENT_BY_OPERATION = {
-    kind: [each for each in situations if each.name in _WITHOUT_A_MESSAGE or kind is ops.Settled]
-    for kind, situations in BY_OPERATION.items()
+    kind: [each for each in situations if each.silent] for kind, situations in BY_OPERATION.items()
 }
-"""Those that a step can reach although the RM hears nothing."""

@@ -156,11 +156,15 @@ class Run:
 
     def _check_paused(self, resume: ops.Resume) -> None:
         state = self.state
-        if state.armed and all(each.goroutine != resume.goroutine for each in state.paused):
+        if any(each.goroutine == resume.goroutine for each in state.paused):
+            return
+        if state.armed:
             when = "by the end" if self._drain_from is not None else f"by step {len(self.steps)}"
             function = state.armed[0]
             hint = "" if "." in function else ". Name the function with its type, as in Application.tryNode"
             raise PauseMissed(f"the pause in {function} had not fired {when}, so no race was run{hint}")
+        if resume.goroutine:
+            raise PauseMissed(f"step {len(self.steps)} resumes `{resume.goroutine}`, but none is paused")
 
     def _take(self, request: ops.Op, step: Step) -> None:
         self._sent.append(request)

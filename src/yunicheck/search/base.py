@@ -1,6 +1,6 @@
 """Whether a finding is the change's fault, or was in the base already."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, permutations
 from random import Random
 
@@ -27,12 +27,13 @@ def also_shows(base_run: Run, violation: Violation) -> bool:
     """Whether the base, on the same steps, does no better."""
     # What comes after the base's crash cannot be worse than the crash.
     return any(
-        _is_same(each, violation) or (each.signature.property == "no-crash" and each.step <= violation.step)
+        is_same_bug(each, violation)
+        or (each.signature.property == "no-crash" and each.step <= violation.step)
         for each in base_run.violations
     )
 
 
-def _is_same(theirs: Violation, ours: Violation) -> bool:
+def is_same_bug(theirs: Violation, ours: Violation) -> bool:
     # Versions differ in which goroutine does what, so the name of a race may differ too.
     seen, wanted = theirs.signature.serial(), ours.signature.serial()
     # At the same step, a function may merely have been renamed.
@@ -49,15 +50,26 @@ def shows_on_base(base: Target, scenario: Scenario, violation: Violation) -> boo
     return run is not None and also_shows(run, violation)
 
 
+def other_aims(target: Target, scenario: Scenario, violation: Violation) -> Iterable[Scenario]:
+    """A claim is about its own pause. At another it may well be false of a correct scheduler."""
+    return () if violation.signature.property == EXPECTATION else aimed_elsewhere(target, scenario)
+
+
 def shows_at_any_point(base: Target, scenario: Scenario, violation: Violation) -> bool:
     """Locks come and go between versions, so a race is the base's too if any pause in its step shows it."""
-    runs = (_replayed(base, aimed, violation) for aimed in aimed_elsewhere(base, scenario))
-    return any(_is_same(each, violation) for run in runs if run for each in run.violations)
+    runs = (_replayed(base, aimed, violation) for aimed in other_aims(base, scenario, violation))
+    return any(is_same_bug(each, violation) for run in runs if run for each in run.violations)
 
 
 def shows_in_any_order(base: Target, scenario: Scenario, violation: Violation) -> bool:
-    orders = dict.fromkeys([scenario.setup.map_order, *range(MAP_ORDERS)])
-    return any(shows_on_base(base, _in_order(scenario, order), violation) for order in orders)
+    return any(shows_on_base(base, each, violation) for each in in_each_order(scenario))
+
+
+def in_each_order(scenario: Scenario) -> list[Scenario]:
+    """Its own first."""
+    return [
+        _in_order(scenario, order) for order in dict.fromkeys([scenario.setup.map_order, *range(MAP_ORDERS)])
+    ]
 
 
 def is_old(

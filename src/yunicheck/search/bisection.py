@@ -6,20 +6,20 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct, field
-from msgspec.structs import replace
 
 from ..run.run import Run
 from ..run.violation import Violation
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.scenario import Scenario
-from ..strategies.swarm import MAP_ORDERS
 from ..targets.core.build import Announce
 from ..targets.core.source import CORE, SHIM, Project
 from ..targets.spec import TargetSpec, choose_target
+from .base import in_each_order, is_same_bug, other_aims
 from .replay import Named, run_named
 from .replaying import findings_of, try_play
 from .result import Finding
@@ -151,29 +151,26 @@ class _Judge:
             return Trial(commit, "skip", " ".join(cause.split())[:300])
 
     def _mark(self, spec: TargetSpec, wanted: Violation) -> tuple[Mark, str]:
-        """A commit that only shifts a tie must not look like the fix, so other map orders are tried too."""
-        setup, runs = self._scenario.setup, []
+        """A commit that only shifts a tie or a lock must not look like the fix, so other map orders and pause
+        points are tried too.
+        """
+        scenario, runs = self._scenario, []
         with spec.open() as target:
-            for order in dict.fromkeys([setup.map_order, *range(MAP_ORDERS)]):
-                run = try_play(
-                    target, replace(self._scenario, setup=replace(setup, map_order=order)), persist=True
-                )
+            for variant in chain(in_each_order(scenario), other_aims(target, scenario, wanted)):
+                run = try_play(target, variant, persist=True)
                 if run is None:
                     continue
-                if any(_is_same_bug(each, wanted) for each in run.violations):
+                if any(is_same_bug(each, wanted) for each in run.violations):
                     return "bad", ""
                 runs.append(run)
         if not runs:
-            return "skip", "It rejects the configuration, lacks an operation or misses a `require` step."
+            return (
+                "skip",
+                "It rejects the configuration, lacks an operation or misses a `require` or a `pause`.",
+            )
         if all(_crashes_first(run, wanted) for run in runs):
             return "skip", "Another crash ends the scenario before the finding could show."
         return "good", ""
-
-
-def _is_same_bug(seen: Violation, wanted: Violation) -> bool:
-    # At the same step, a function may merely have been renamed.
-    where = wanted.signature.where if seen.step == wanted.step else seen.signature.where
-    return replace(seen.signature, where=where) == wanted.signature
 
 
 def _crashes_first(run: Run, wanted: Violation) -> bool:

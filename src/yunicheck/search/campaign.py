@@ -27,6 +27,7 @@ from .workers import Hire, Pending, Pool, WorkersLost, local_workers
 # worker keep all busy behind a slow one.
 _AHEAD = 3
 _OVERTIME = 3
+_CORPUS_SHARE = 0.5
 
 
 def run_campaign(plan: Plan, listener: Listener, hire: Hire = local_workers) -> Result:
@@ -88,7 +89,9 @@ class _Campaign:
         self._timeline.start()
         self._deadline = None if plan.max_seconds is None else time.time() + plan.max_seconds
         if corpus:
-            for harvest in self._harvests(pool, lambda _: corpus.next_unit(self._deadline)):
+            # A large corpus must leave time to try something new.
+            until = None if plan.max_seconds is None else time.time() + plan.max_seconds * _CORPUS_SHARE
+            for harvest in self._harvests(pool, lambda _: corpus.next_unit(until)):
                 self._memory.plant(corpus.take(harvest))
                 self._absorb(harvest, pool, "Replaying the corpus", corpus.replayed_share)
         for harvest in self._harvests(pool, self._next_unit):

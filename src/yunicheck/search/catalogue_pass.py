@@ -16,6 +16,7 @@ def catalogue_pass(plan: Plan, listener: Listener, result: Result, covered: set[
         known = replay_catalogue(plan.catalogue, target, plan.target, covered)
     docket = Docket(plan, known, listener)
     result.notes += [f"Skipped {each}" for each in known.skipped]
+    result.inconclusive += known.missed
     result.stale = [str(entry.path) for entry in known.absent if not entry.built_in]
     with (plan.base or plan.target).open() as base:
         if plan.base:

@@ -4,6 +4,7 @@ Nothing but scenarios is stored. What each one reaches is found anew by replayin
 nothing that another revision of YuniKorn, or of yunicheck, could make untrue.
 """
 
+import time
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -56,8 +57,8 @@ class Corpus:
         return 1 - len(self._waiting) / max(self._counts["files"], 1)
 
     def next_unit(self, deadline: float | None) -> Unit | None:
-        """None once every file is handed out. Give each harvest to `take`, in the same order."""
-        if not self._waiting:
+        """None once every file is handed out, or time is up. Give each harvest to `take`, in the same order."""
+        if not self._waiting or (deadline is not None and time.time() >= deadline):
             return None
         files = [self._waiting.popleft() for _ in range(min(_FILES_PER_UNIT, len(self._waiting)))]
         self._handed_out.append(files)

@@ -7,8 +7,8 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from ..catalogue.entries import Entry
-from ..run.run import LacksOperation, RequirementMissed, Run, play
-from ..run.violation import Signature
+from ..run.run import LacksOperation, PauseMissed, RequirementMissed, Run, play
+from ..run.violation import EXPECTATION, Signature
 from ..scenario.errors import BadInput, ConfigRejected
 from ..scenario.scenario import Scenario
 from ..targets.spec import TargetSpec
@@ -30,6 +30,8 @@ class Known(Struct):
     findings: list[Finding] = field(default_factory=list)
     """All that the entries show, whether they are about it or not."""
     skipped: list[str] = field(default_factory=list)
+    missed: list[str] = field(default_factory=list)
+    """The user's entries whose pause no longer fires."""
     steps: int = 0
 
     def entry_for(self, signature: Signature) -> Entry | None:
@@ -60,7 +62,8 @@ def _shows(run: Run | None, patterns: Sequence[str]) -> bool:
 def _aimed(entry: Entry, target: Target) -> Scenario:
     """A race is still there if any pause in its step shows it, although its own may have moved or gone."""
     scenario = entry.scenario
-    if not (scenario.shows and has_pause(scenario)):
+    # A claim is about its own pause.
+    if not has_pause(scenario) or all(each.startswith(EXPECTATION) for each in scenario.shows):
         return scenario
     tries = chain([scenario], aimed_elsewhere(target, scenario, _AIMS))
     return next(
@@ -83,7 +86,9 @@ def replay_catalogue(
                 continue
             if not isinstance(error, LacksOperation):
                 raise BadInput(f"{entry.path}: {error}") from error
-            known.skipped.append(f"{entry.path}: {error}")
+            (known.missed if isinstance(error, PauseMissed) else known.skipped).append(
+                f"{entry.path}: {error}"
+            )
             continue
         covered.update(target.newly_covered())
         known.steps += run.requests

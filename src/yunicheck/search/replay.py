@@ -19,6 +19,7 @@ from ..scenario.scenario import Scenario
 from ..targets.spec import TargetSpec
 from .base import is_old
 from .known import Known, replay_catalogue
+from .races.blame import plainest
 from .replaying import findings_of, keeps, reproduce
 from .result import Finding, Replayed, Result
 from .shrink import shrink
@@ -156,10 +157,20 @@ def main_finding(named: Named, target: TargetSpec) -> Finding:
     )
 
 
+def _without_needless_race(finding: Finding, named: Named, target: TargetSpec) -> Finding:
+    """Shrinking keeps the signature, and would so keep a race that only happened to come first."""
+    with target.open() as opened:
+        run = play(opened, named.scenario)
+        plain = plainest(opened, run)
+    return finding if plain is run else main_finding(replace(named, scenario=plain.scenario()), target)
+
+
 def shrink_named(named: Named, target: TargetSpec, catalogue: Sequence[Entry] = ()) -> Result:
     began = time.monotonic()
     target = target_for(named, target)
     finding = main_finding(named, target)
+    if finding.signature.race:
+        finding = _without_needless_race(finding, named, target)
     result = Result(verb="shrink", target=target.label, notes=list(target.notes), sequences=1)
     if finding.signature.property == EXPECTATION:
         result.notes.append("A claim is about the steps before it, so only those after it were dropped.")

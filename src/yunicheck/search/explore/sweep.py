@@ -22,6 +22,7 @@ from .limits import Watch
 
 # These happen in the RM, or to the whole scheduler, and so beside no goroutine.
 _BESIDE_NONE = ("refuse", "restart", "hold-rm", "answer-rm", "resume-rm")
+_HELD = "Steps while the RM is held are not swept."
 _TICK = ops.Advance(LONGEST_STALL_MS / 1000)
 
 
@@ -76,6 +77,8 @@ class Sweep:
                 return
             # In a longer stretch of time, only timers fire that were swept when they first did.
             is_long = isinstance(step, ops.Advance) and step.seconds > _TICK.seconds
+            if before.view.holding and _HELD not in self._result.notes:
+                self._result.notes.append(_HELD)
             if not (before.view.holding or is_long or ops.name_of(step) in _BESIDE_NONE):
                 rivals = [op for op in self._operations(before) if queue_of(op) != queue_of(step)]
                 yield _Piece(before, step, steps[at + 1 :], points_in(before.again(), [step]), rivals)
@@ -111,7 +114,8 @@ class Sweep:
 
     def _race(self, piece: _Piece, point: Point, rival: ops.Op) -> None:
         run = piece.before.again()
-        Walker.regrow(self._universe, run, (point.pause, piece.step, rival, ops.Resume(), *piece.after))
+        run.apply_all((point.pause, piece.step, rival, ops.Resume()))
+        Walker.regrow(self._universe, run, piece.after)
         run.drain()
         self._result.steps += run.requests
         self._result.sequences += 1

@@ -1,12 +1,12 @@
 """Where a step can be paused, and the same scenario with its pauses elsewhere."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import dropwhile, islice, takewhile
 
 from msgspec.structs import replace
 
 from ...run.races import LONGEST_STALL_MS
-from ...run.run import Run
+from ...run.run import PauseMissed, Run
 from ...scenario import operations as ops
 from ...scenario.scenario import Scenario
 from ...targets.target import Point, Target
@@ -17,7 +17,7 @@ _MOST_AIMS = 1500
 
 
 def has_pause(scenario: Scenario) -> bool:
-    return any(isinstance(op, ops.Pause) for op in scenario.steps)
+    return any(map(_is_pause, scenario.steps))
 
 
 def points_in(run: Run, steps: Sequence[ops.Op]) -> Sequence[Point]:
@@ -49,33 +49,46 @@ def up_to(moment_ms: int, now_ms: int) -> tuple[list[ops.Op], ops.Advance]:
 
 
 def aimed_elsewhere(target: Target, scenario: Scenario, most: int = _MOST_AIMS) -> Iterator[Scenario]:
-    """Each pause at each point that its step has on this target, those in the same function first."""
-    return islice(_aims(target, scenario, 0), most if has_pause(scenario) else 0)
+    """Each pause at each point that its step has on this target: first one pause moved, then two, and so on."""
+    count = sum(map(_is_pause, scenario.steps))
+    aims = (each for moved in range(count + 1) for each in _aims(target, scenario, 0, moved))
+    return islice(aims, most if count else 0)
 
 
-def _aims(target: Target, scenario: Scenario, start: int) -> Iterator[Scenario]:
+def _aims(target: Target, scenario: Scenario, start: int, moved: int) -> Iterator[Scenario]:
+    """Of the pauses from `start` on, so many are anywhere but at the point that is most like their own."""
     steps = scenario.steps
-    found = next(((at, op) for at, op in enumerate(steps) if at >= start and isinstance(op, ops.Pause)), None)
-    if found is None:
+    pauses = [(at, op) for at, op in enumerate(steps) if at >= start and isinstance(op, ops.Pause)]
+    if not pauses:
         yield scenario
         return
-    at, pause = found
-    points = _points_of_its_step(target, scenario, at, pause)
-    for point in sorted(points, key=lambda each: each.function != pause.function):
-        moved = replace(scenario, steps=(*steps[:at], point.pause, *steps[at + 1 :]))
-        yield from _aims(target, moved, at + 1)
+    at, pause = pauses[0]
+    points = sorted(
+        _points_after(target, scenario, at),
+        key=lambda each: (
+            each.goroutine != pause.goroutine,
+            each.function != pause.function,
+            abs(each.occurrence - pause.occurrence),
+        ),
+    )
+    for rank, point in enumerate(points):
+        left = moved - bool(rank)
+        if 0 <= left < len(pauses):
+            aimed = replace(scenario, steps=(*steps[:at], point.pause, *steps[at + 1 :]))
+            yield from _aims(target, aimed, at + 1, left)
 
 
-def _points_of_its_step(target: Target, scenario: Scenario, at: int, pause: ops.Pause) -> Sequence[Point]:
-    """Its step is the first after it in which such a goroutine runs, or else the very next."""
-    ahead = replace(scenario, steps=scenario.steps[:at])
-    later = [op for op in scenario.steps[at + 1 :] if not isinstance(op, ops.Pause | ops.Expect)]
-    count = later.index(ops.Resume()) if ops.Resume() in later else len(later)
-    first: Sequence[Point] = ()
-    for length in range(1, count + 1):
-        run = try_play(target, ahead, persist=True, drain=False)
-        points = points_in(run, later[:length]) if run else ()
-        if any(each.goroutine == pause.goroutine for each in points):
-            return points
-        first = first or points
-    return first
+def _points_after(target: Target, scenario: Scenario, at: int) -> Sequence[Point]:
+    """Those of all steps in which the pause could fire, up to the next pause or the resume."""
+    later = dropwhile(_is_pause, (op for op in scenario.steps[at:] if not isinstance(op, ops.Expect)))
+    window = list(takewhile(lambda op: not _is_pause(op) and op != ops.Resume(), later))
+    run = try_play(target, replace(scenario, steps=scenario.steps[:at]), persist=True, drain=False)
+    try:
+        return points_in(run, window) if run else ()
+    except PauseMissed:
+        # A resume was meant for the goroutine that this pause would have stopped.
+        return target.points()
+
+
+def _is_pause(op: ops.Op) -> bool:
+    return isinstance(op, ops.Pause)
