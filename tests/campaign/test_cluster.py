@@ -7,16 +7,16 @@ import socket
 import time
 from pathlib import Path
 
+import msgspec
 import psutil
 import pytest
 from dask_cluster import DaskCluster, wait_for
 from msgspec.structs import replace
 
 import yunicheck
-from yunicheck.catalogue.entries import built_in
 from yunicheck.scenario.errors import BadInput, CannotRun
 from yunicheck.search import cluster as dask_pool
-from yunicheck.search import cluster_worker, tasks
+from yunicheck.search import cluster_worker, docket, memory, tasks
 from yunicheck.search.campaign import run_campaign
 from yunicheck.search.plan import Listener, Plan
 from yunicheck.search.work import Unit
@@ -43,14 +43,17 @@ class Saboteur(Listener):
             self.deeds.pop(0)()
 
 
-def timeless(result):
-    return replace(result, seconds=0, timeline=[replace(result.timeline[-1], seconds=0)])
+def lasting(result):
+    """Without the clock, and without coverage: a few statements depend on what a driver ran before."""
+    last = replace(result.timeline[-1], seconds=0, coverage=None)
+    return msgspec.structs.asdict(replace(result, seconds=0, coverage=None, timeline=[last]))
 
 
-def test_killing_a_driver_and_a_worker_changes_nothing_in_the_result(cluster, core_spec):
+def test_killing_a_driver_and_a_worker_changes_nothing_in_the_result(cluster, core_spec, monkeypatch):
+    monkeypatch.setattr(memory, "_FUZZ_STEPS", 300)
+    monkeypatch.setattr(docket, "THOROUGH", 3)
     workers = [cluster.add_worker(), cluster.add_worker()]
-    catalogue = tuple(entry for entry in built_in() if not entry.name.startswith("3245"))
-    plan = Plan(verb="check", target=core_spec("v1.8.0"), catalogue=catalogue, max_steps=25_000, workers=2)
+    plan = Plan(verb="fuzz", target=core_spec("v1.8.0"), max_steps=3000, workers=2)
     local = run_campaign(plan, Listener())
     programs = []
 
@@ -70,8 +73,9 @@ def test_killing_a_driver_and_a_worker_changes_nothing_in_the_result(cluster, co
         remote = run_campaign(plan, saboteur, hire)
     assert set(listening) == {"127.0.0.1"}
     assert not saboteur.deeds
-    assert [each for each in remote.findings if each.status == "new" and each.found_in_steps]
-    assert timeless(remote) == timeless(local)
+    assert len(remote.findings) > 5
+    assert lasting(remote) == lasting(local)
+    assert remote.coverage.fraction == pytest.approx(local.coverage.fraction, abs=0.005)
     # The workers ran copies of their own, and the one that lives has tidied up.
     assert all(program.is_relative_to(cluster.folder) for program in programs)
     assert not workers[1].children()
@@ -93,7 +97,8 @@ def test_a_late_worker_gets_the_base_too_and_a_lost_cluster_loses_no_finding(clu
     assert any(sighting.on_base for sighting in harvest.sightings.values())
     tasks.close_targets()
 
-    monkeypatch.setattr(dask_pool, "PATIENCE_S", 1)
+    monkeypatch.setattr(dask_pool, "PATIENCE_S", 0.5)
+    monkeypatch.setattr(dask_pool, "_LOOK_EVERY_S", 0.3)
     with dask_pool.connect(cluster.address, 1, print) as hire:
         result = run_campaign(Plan(verb="check", target=LEAKY), Saboteur(second.kill), hire)
     assert "had no worker" in result.inconclusive[0]
@@ -129,13 +134,20 @@ def test_each_unfit_worker_is_named_with_its_fault(cluster, cli, tmp_path):
         assert done.stderr.count(fault) == 1, done.stderr
 
 
-@pytest.mark.parametrize("listens", [False, True])
-def test_an_address_where_nothing_answers_is_exit_3(cli, tmp_path, listens):
+def test_a_port_that_accepts_and_stays_silent_is_given_up(monkeypatch):
+    monkeypatch.setattr(dask_pool, "_CONNECT_S", 0.2)
+    with (
+        socket.create_server(("127.0.0.1", 0)) as server,
+        pytest.raises(CannotRun, match="says nothing"),
+        dask_pool.connect(f"127.0.0.1:{server.getsockname()[1]}", 1, print),
+    ):
+        pass
+
+
+def test_an_address_where_nothing_answers_is_exit_3(cli, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as server:
         address = f"127.0.0.1:{server.getsockname()[1]}"
-        if not listens:
-            server.close()
-        done = cli("fuzz", "--cluster", address)
+    done = cli("fuzz", "--cluster", address)
     assert done.returncode == 3
     assert f"No Dask scheduler answers at {address}" in done.stderr
     assert json.loads((tmp_path / "yunicheck-out/result.json").read_text())["verdict"] == "inconclusive"

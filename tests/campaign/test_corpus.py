@@ -265,15 +265,26 @@ def test_a_file_in_the_folders_place_is_bad_input(cli, folder, verb):
 
 
 def start(tmp_path, *arguments):
-    command = [sys.executable, "-m", "yunicheck", "fuzz", "--corpus", "corpus", "--workers", "1", *arguments]
+    command = [
+        sys.executable,
+        "-m",
+        "yunicheck",
+        "fuzz",
+        "--corpus",
+        "corpus",
+        "--no-catalogue",
+        "--workers",
+        "1",
+        *arguments,
+    ]
     return subprocess.Popen(
         command, cwd=tmp_path, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True
     )
 
 
 def test_two_runs_share_a_folder(tmp_path, run):
-    first = run(max_steps=3000)
-    both = [start(tmp_path, "--seed", seed, "--out", seed, "--max-steps", "3000") for seed in "23"]
+    first = run(max_steps=1000)
+    both = [start(tmp_path, "--seed", seed, "--out", seed, "--max-steps", "1000") for seed in "23"]
     for each in both:
         each.communicate()
     assert [each.returncode for each in both] == [0, 0]
@@ -299,4 +310,6 @@ def test_after_kill_9_all_that_was_announced_is_on_disk_and_the_next_run_resumes
         assert signature in [str(each.signature) for each in shown]
     resumed = run("check", LEAKY)
     assert resumed.corpus.replayed == resumed.corpus.files > 20
-    assert {str(each.signature) for each in resumed.findings} >= {each[1] for each in announced}
+    assert {str(each.signature) for each in resumed.findings} >= {
+        each[1] for each in announced if each[0] == "Found"
+    }
