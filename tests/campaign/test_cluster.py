@@ -93,6 +93,11 @@ def test_a_late_worker_gets_the_base_too_and_a_lost_cluster_loses_no_finding(clu
         first.kill()
         second = cluster.add_worker()
         harvest = pool.submit(tasks.search, unit).result()
+        # What a task itself raises is no fault of the cluster.
+        with pytest.raises(AttributeError, match="On a worker"):
+            pool.submit(tasks.search, None).result()
+        with pytest.raises(FileNotFoundError):
+            pool.submit(Path.read_bytes, cluster.folder / "absent").result()
     assert harvest == tasks.search(unit)
     assert any(sighting.on_base for sighting in harvest.sightings.values())
     tasks.close_targets()
@@ -122,15 +127,16 @@ def test_each_unfit_worker_is_named_with_its_fault(cluster, cli, tmp_path):
     shutil.copytree(Path(yunicheck.__file__).parent, package("edited"))
     with (package("edited") / "search/fuzzer.py").open("a") as file:
         file.write("# another commit\n")
-    package("old").mkdir(parents=True)
-    (package("old") / "__init__.py").touch()
+    for name, source in (("old", ""), ("broken", "def (")):
+        package(name).mkdir(parents=True)
+        (package(name) / "__init__.py").write_text(source)
     (tmp_path / "vax.py").write_text("import platform\nplatform.machine = lambda: 'vax'\n")
-    cluster.add_worker(PYTHONPATH=str(package("edited").parent))
-    cluster.add_worker(PYTHONPATH=str(package("old").parent))
+    for name in ("edited", "old", "broken"):
+        cluster.add_worker(PYTHONPATH=str(package(name).parent))
     cluster.add_worker("--preload", tmp_path / "vax.py")
-    done = cli("fuzz", "--cluster", cluster.address, "--workers", 3)
+    done = cli("fuzz", "--cluster", cluster.address, "--workers", 4)
     assert done.returncode == 3
-    for fault in ("has yunicheck 0.", "has no yunicheck, or an older one", " vax, and this machine "):
+    for fault in ("has yunicheck 0.", "or an older one", "(SyntaxError", " vax, and this machine "):
         assert done.stderr.count(fault) == 1, done.stderr
 
 

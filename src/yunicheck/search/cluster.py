@@ -89,7 +89,10 @@ def _hired(cluster: "_Cluster", plan: Plan) -> Iterator[Pool]:
     cargo = _Cargo(cluster.run, {file.name: zlib.compress(file.read_bytes(), 1) for file in files})
     try:
         with cluster.watching():
-            cluster.client.register_plugin(cargo, name=cluster.run)
+            try:
+                cluster.client.register_plugin(cargo, name=cluster.run)
+            except cluster_worker.Unfit as error:
+                raise cluster.refuse_the_unfit(error) from error
         yield cluster
     finally:
         cluster.leave()
@@ -149,7 +152,12 @@ class _Cluster(Pool):
         for worker, theirs in sorted(answers.items()):
             if isinstance(theirs, ImportError | AttributeError):
                 refusals.append(f"{worker} has no yunicheck, or an older one ({theirs})")
-            elif isinstance(theirs, dict):
+            elif isinstance(theirs, OSError):
+                # It may have just died. If not, it is asked again at the next look.
+                continue
+            elif isinstance(theirs, BaseException):
+                refusals.append(f"{worker} cannot load its yunicheck ({theirs!r})")
+            else:
                 self._vetted.add(worker)
                 refusals += [
                     f"{worker} has {what} {theirs.get(what)}, and this machine {ours}"
@@ -171,7 +179,7 @@ class _Cluster(Pool):
     def refuse_the_unfit(self, error: Exception) -> WorkersLost:
         self._vetted.clear()
         self._look()
-        return WorkersLost(f"A worker could not take the driver, or its task. See its log. ({error!r})")
+        return WorkersLost(f"A worker cannot take part: {error}")
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -216,17 +224,23 @@ class _Remote(Generic[T]):
         self._future.release()
 
     def result(self) -> T:
+        outcome: T | Exception = cluster_worker.unpack(self._wait())
+        self.cancel()
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def _wait(self) -> bytes:
         cluster = self._cluster
         with cluster.watching():
             while True:
                 cluster.look_now_and_then()
                 try:
-                    outcome: T = cluster_worker.unpack(self._future.result(timeout=_LOOK_EVERY_S))
+                    return bytes(self._future.result(timeout=_LOOK_EVERY_S))
                 except TimeoutError:
-                    if self._future.status == "error":
-                        raise
-                except (cluster_worker.Unfit, ImportError, AttributeError) as error:
-                    raise cluster.refuse_the_unfit(error) from error
-                else:
-                    self.cancel()
-                    return outcome
+                    continue
+                except Exception as error:
+                    # What is left is a worker that joined since the last look, and cannot even begin.
+                    if self._future.status == "error" and not isinstance(error, KilledWorker):
+                        raise cluster.refuse_the_unfit(error) from error
+                    raise

@@ -5,6 +5,7 @@ keeps its copy, and on the way back it is put right again, so tasks and results 
 """
 
 import io
+import os
 import pickle
 import platform
 import shutil
@@ -12,6 +13,7 @@ import sys
 import tempfile
 import threading
 import time
+import traceback
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from importlib.metadata import version
@@ -51,7 +53,7 @@ _origins: dict[Path, Path] = {}
 
 
 class Unfit(Exception):
-    """This worker cannot take part. Its arguments are plain text."""
+    """This worker cannot take part."""
 
 
 def drivers_in(value: object) -> Iterator[Driver]:
@@ -87,7 +89,7 @@ class _Call:
 
 
 def errand(run: str, programs: frozenset[Path], task: Callable[..., object], *arguments: object) -> bytes:
-    """For `pickle.loads` on a worker. `unpack` what that returns."""
+    """For `pickle.loads` on a worker. `unpack` gives what the task returned or raised."""
 
     def outward(path: Path) -> tuple[Any, ...]:
         return (_copy_of, (run, str(path))) if path in programs else (Path, (str(path),))
@@ -104,9 +106,14 @@ def _copy_of(run: str, program: str) -> Path:
 def _perform(run: str, identity: dict[str, str], sent_at: float, packed: bytes) -> bytes:
     with _one_at_a_time:
         if identity != IDENTITY or run not in _folders:
-            raise Unfit
+            raise Unfit("it has another yunicheck, or could not store the driver")
         task, arguments = unpack(packed)
-        done = steadily(task, *(_on_our_clock(each, sent_at) for each in arguments))
+        try:
+            done = steadily(task, *(_on_our_clock(each, sent_at) for each in arguments))
+        except Exception as error:
+            # Returned, so that all that Dask raises is about the cluster.
+            error.add_note(f"On a worker:\n{traceback.format_exc()}")
+            done = error
         return _pack(done, lambda path: (Path, (str(_origins.get(path, path)),)))
 
 
@@ -122,6 +129,8 @@ def move_in(run: str, files: Mapping[str, bytes], parent: str) -> None:
     for name, packed in files.items():
         (folder / name).write_bytes(zlib.decompress(packed))
         (folder / name).chmod(0o700)
+        if not os.access(folder / name, os.X_OK):
+            raise Unfit(f"programs may not run in {parent}; give it another --local-directory")
     _folders[run] = folder
 
 
