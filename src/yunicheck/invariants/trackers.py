@@ -83,7 +83,8 @@ def _differences(kind: str, tracked: Usage, expected: Usage, step: Transition) -
             source="its applications hold",
         )
         cause = _rebinding(owner, step) if kind == "group" else None
-        if cause:
+        # A late binding brings too little, and a dropped one leaves too much. The opposite has another cause.
+        if (cause, mismatch.direction) in (("made late", "too low"), ("dropped early", "too high")):
             # Bindings are made and dropped in passing, by any step.
             mismatch = replace(mismatch, field=f"group tracked, with a binding {cause},", any_step=True)
         yield replace(mismatch, contained=kind == "user" and mismatch.direction == "too high")

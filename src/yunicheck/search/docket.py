@@ -80,8 +80,9 @@ class Docket:
 
     def close(self, case: Case, finding: Finding | None) -> None:
         signature = case.sighting.signature
-        if case.sighting in self._suspects.get(signature, ()):
-            self._suspects[signature].remove(case.sighting)
+        if signature in self._suspects and case.sighting != self._old.get(signature):
+            # Shorter ones may have pushed it out while it was being heard.
+            self._suspects[signature] = [each for each in self._suspects[signature] if each != case.sighting]
             self._hearings[signature] += 1
             if finding is None:
                 self.unrepeatable.add(signature)
