@@ -16,9 +16,10 @@ from yunicheck.targets.spec import choose_target
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--core", default="v1.8.0")
+    parser.add_argument("--shim", help="instead of the core alone")
     parser.add_argument("--sequences", type=int, default=200)
     options = parser.parse_args()
-    spec, generated = choose_target(options.core), []
+    spec, generated = choose_target(None if options.shim else options.core, shim=options.shim), []
 
     class Keeping(Gatherer):
         def steps_left(self) -> int:

@@ -26,13 +26,10 @@ def history(key: str, past: Past) -> str:
 
 def why_unsent(key: str, cluster: Cluster, past: Past) -> str:
     """What tells one cause from another, for a pod that the core lacks."""
-    app = cluster.apps.get(cluster.pods[key].app)
-    where = (
-        f"its application is {app.state} and its task {app.tasks.get(key, 'gone')}"
-        if app
-        else "its application is gone"
-    )
-    return history(key, past) or f", while {where}"
+    pod = cluster.pods[key]
+    app, task = cluster.apps.get(pod.app), "placeholder task" if pod.placeholder else "task"
+    where = f"{app.state} and its {task} {app.tasks.get(key, 'gone')}" if app else "gone"
+    return history(key, past) or f", while its application is {where}"
 
 
 def _differing(

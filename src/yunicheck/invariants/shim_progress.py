@@ -45,7 +45,7 @@ def a_pod_that_fits_is_bound(step: Transition) -> Iterator[Mismatch]:
     cluster, past = cluster_of(step)
     cycled = isinstance(step.op, ops.Settled) and isinstance(step.op.step, ops.Schedule)
     # A bind that may yet be tried again keeps its room.
-    if not past.quiet or any(pod.live and may_be_retried(pod, step.after) for pod in cluster.pods.values()):
+    if not past.quiet or any(may_be_retried(pod, step.after) for pod in cluster.pods.values()):
         return
     for key, pod in cluster.pods.items():
         if not (pod.live and pod.app) or pod.node:

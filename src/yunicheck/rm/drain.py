@@ -39,7 +39,7 @@ def _let_shim_catch_up(state: Snapshot, view: View) -> list[ops.Op]:
     if not (state.cluster and view.past):
         return []
     cluster = state.cluster
-    if cluster.flow.retrying or any(pod.live and may_be_retried(pod, state) for pod in cluster.pods.values()):
+    if cluster.flow.retrying or any(may_be_retried(pod, state) for pod in cluster.pods.values()):
         return [ops.Advance(LONGEST_RETRY_S), _FROM_POD_TO_REST]
     return [] if view.past.quiet or not (cluster.apps or state.apps) else [_FROM_POD_TO_REST]
 

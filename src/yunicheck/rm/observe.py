@@ -9,7 +9,8 @@ from ..scenario import operations as ops
 from ..scenario.config import read_tree
 from ..scenario.resources import pruned
 from ..scenario.snapshot import Message, Snapshot, Step
-from .past import Past, befallen, remember
+from .mishaps import mishaps
+from .past import Past, remember
 from .view import Live, NodeSource, View
 
 T = TypeVar("T")
@@ -21,8 +22,8 @@ def observe(view: View, op: ops.Op, before: Snapshot, step: Step) -> View:
     said = _SAID.get(type(op))
     if said:
         view = said(view, op, before, after)
-    if view.past and type(op) is ops.Schedule:
-        view = replace(view, refused=step.refused)
+    if view.past:
+        view = _under_a_shim(view, view.past, op, before, step)
     for message in step.messages:
         heard = _HEARD.get(message.kind)
         if heard:
@@ -35,6 +36,17 @@ def observe(view: View, op: ops.Op, before: Snapshot, step: Step) -> View:
         if len(view.apps) != len(after.apps):
             view = replace(view, apps={name: app for name, app in view.apps.items() if name in after.apps})
     return view
+
+
+def _under_a_shim(view: View, past: Past, op: ops.Op, before: Snapshot, step: Step) -> View:
+    for key, mishap in mishaps(op, before, step, view.live):
+        if key not in past.mishaps:
+            past = replace(past, mishaps=past.mishaps | {key: mishap})
+    # Its predicates answer anew in each cycle.
+    refused = step.refused if type(op) is ops.Schedule else view.refused
+    return (
+        view if past is view.past and refused is view.refused else replace(view, past=past, refused=refused)
+    )
 
 
 def _without(table: dict[str, T], name: str) -> dict[str, T]:
@@ -166,8 +178,6 @@ def _released(view: View, message: Message, earlier: View) -> View:
 
 
 def _ask_rejected(view: View, message: Message, earlier: View) -> View:
-    if view.past:
-        view = replace(view, past=befallen(view.past, message.key, "the core has rejected it"))
     known = view.live.get(message.key)
     if known is None or known.unsure:
         return view

@@ -1,7 +1,5 @@
 """With a real shim as the RM: what has happened in the cluster that no snapshot shows any more."""
 
-from collections.abc import Iterator
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -17,7 +15,7 @@ class Past(Struct, frozen=True, gc=False):
     manifests: dict[str, ops.AddPod] = {}
     """The step that made each pod."""
     mishaps: dict[str, str] = {}
-    """The first that each pod has met. A step long after it may be the one that shows the harm."""
+    """The first that each pod has met."""
     emptied: dict[str, str] = {}
     """The state in which the shim had each application when it learned that its last pod had gone."""
     before_restart: dict[str, App] = {}
@@ -36,7 +34,8 @@ def is_calm(state: Snapshot) -> bool:
 
 def may_be_retried(pod: Pod, state: Snapshot) -> bool:
     failed = pod.bind_failed_ms
-    return failed is not None and not pod.node and state.now_ms - failed < LONGEST_RETRY_S * 1000
+    waits = pod.live and not pod.node
+    return waits and failed is not None and state.now_ms - failed < LONGEST_RETRY_S * 1000
 
 
 def remember(past: Past, op: ops.Op, before: Snapshot, after: Snapshot) -> Past:
@@ -49,30 +48,10 @@ def remember(past: Past, op: ops.Op, before: Snapshot, after: Snapshot) -> Past:
         return past
     if isinstance(op, ops.AddPod) and op.key not in old.pods:
         past = replace(past, manifests=past.manifests | {op.key: op})
-    for key, mishap in _mishaps(old, new, restarted=isinstance(op, ops.Restart)):
-        past = befallen(past, key, mishap)
     if old.cached_pods is not new.cached_pods and (emptied := _served(old) - _served(new)):
         states = {name: old.apps[name].state for name in emptied if name in old.apps}
         past = replace(past, emptied=past.emptied | states)
     return past
-
-
-def befallen(past: Past, key: str, mishap: str) -> Past:
-    return past if key in past.mishaps else replace(past, mishaps=past.mishaps | {key: mishap})
-
-
-def _mishaps(old: Cluster, new: Cluster, *, restarted: bool) -> Iterator[tuple[str, str]]:
-    for key, pod in new.pods.items():
-        cached = new.cached_pods.get(key)
-        if cached and cached.orphan:
-            yield key, "its node has been away" if pod.node else "its node has left during its bind"
-        elif pod.live and pod.node and pod.node not in new.nodes:
-            yield key, "its node has been away"
-        if pod.bind_failed_ms is not None:
-            yield key, "its bind has failed"
-    for name in () if restarted else old.apps.keys() - new.apps.keys():
-        for key in old.apps[name].tasks.keys() & new.cached_pods.keys():
-            yield key, "the shim has dropped its application"
 
 
 def _served(cluster: Cluster) -> set[str]:

@@ -1,0 +1,81 @@
+"""The shim's figures: its speed beside the core's, its cold build, and its track record."""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from fnmatch import fnmatchcase
+
+from harness import cpu_seconds, search_here, yunicheck
+
+from yunicheck.catalogue.entries import look_up
+from yunicheck.search.plan import Plan
+from yunicheck.targets.spec import choose_target
+
+VERSION = "v1.9.0"
+FIXED_IN_IT = ("3317", "3269", "3089")
+GATE = ("check", "--shim", "v1.8.0", "--base", VERSION, "--no-catalogue", "--max-time", 180)
+
+
+def speed(options: argparse.Namespace) -> None:
+    """Steps per CPU second, Python's and the driver's together. Neither search pauses goroutines."""
+    rates = {}
+    for name, target in (("core", choose_target(VERSION)), ("shim", choose_target(None, shim=VERSION))):
+        total, _, seconds = search_here(Plan(verb="fuzz", target=target), options.steps, engine="fuzz")
+        rates[name] = total.steps / seconds
+        print(f"{name}: {rates[name]:,.0f} steps a CPU second")
+    print(f"the shim reaches {rates['shim'] / rates['core']:.2f} of the core")
+
+
+def build(options: argparse.Namespace) -> None:
+    """With empty Go and driver caches. The modules are downloaded beforehand."""
+    choose_target(None, shim=VERSION)
+    with tempfile.TemporaryDirectory() as scratch:
+        empty = {"GOCACHE": f"{scratch}/go", "YUNICHECK_CACHE": f"{scratch}/drivers"}
+        script = f"from yunicheck.targets.spec import choose_target; choose_target(None, shim={VERSION!r})"
+        began, used = time.monotonic(), cpu_seconds()
+        subprocess.run([sys.executable, "-c", script], env=os.environ | empty, check=True)
+        print(f"cold build: {time.monotonic() - began:.0f} s, {cpu_seconds() - used:.0f} CPU seconds")
+
+
+def track_record(options: argparse.Namespace) -> None:
+    """A search of fewer steps is the start of a longer one, so each seed is run only until it has all three."""
+    hits: dict[str, list[tuple[float, int]]] = {bug: [] for bug in FIXED_IN_IT}
+    for seed in range(1, options.seeds + 1):
+        found: dict[str, tuple[float, int]] = {}
+        steps, spent = 8000, False
+        while len(found) < len(hits) and not spent:
+            result = yunicheck(*GATE, "--seed", seed, "--max-steps", steps)
+            new = [each for each in result["findings"] if each["status"] == "new"]
+            for bug in hits.keys() - found.keys():
+                patterns = look_up(bug)[0].scenario.shows
+                if sizes := [
+                    each["steps"] for each in new if any(fnmatchcase(each["signature"], p) for p in patterns)
+                ]:
+                    found[bug] = result["seconds"], min(sizes)
+            steps, spent = steps * 4, result["steps"] < steps
+        print(f"seed {seed}: (seconds of search, steps) {found}", flush=True)
+        for bug, hit in found.items():
+            hits[bug].append(hit)
+    print("| Bug | Seeds | Median search time, at most | Most steps |", "|---|---|---|---|", sep="\n")
+    for bug, own in hits.items():
+        seconds = statistics.median(each for each, _ in own) if own else float("nan")
+        most = max((each for _, each in own), default=0)
+        print(f"| YUNIKORN-{bug} | {len(own)} of {options.seeds} | {seconds:.0f} s | {most} |")
+
+
+def main() -> None:
+    measures = {"speed": speed, "build": build, "track-record": track_record}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measure", choices=measures)
+    parser.add_argument("--steps", type=int, default=40_000, help="for speed")
+    parser.add_argument("--seeds", type=int, default=5, help="for track-record")
+    options = parser.parse_args()
+    measures[options.measure](options)
+
+
+if __name__ == "__main__":
+    main()
