@@ -148,7 +148,7 @@ def _compare(
         direction = "left over when deleted" if pod.phase == "Deleted" else "left over when finished"
         text = f"{key} is {pod.phase.lower()} in Kubernetes, but {holder} still has it."
     elif node == due:
-        context = context or " with init containers" * pod.has_init
+        context = " with init containers" * pod.has_init + context
         yield _differing(subject, f"size of {kind} in {holder}", size, pod.size, context)
         return
     elif not node:

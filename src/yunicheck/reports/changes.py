@@ -74,7 +74,7 @@ def _facts(state: Snapshot) -> Iterator[tuple[str, str, str, Any]]:
 def _cluster_facts(cluster: Cluster) -> Iterator[tuple[str, str, str, Any]]:
     for holder, nodes in (("Kubernetes", cluster.nodes), ("shim", cluster.cached_nodes)):
         for name, node in nodes.items():
-            yield holder, name, f"{holder} capacity", node.capacity
+            yield holder, name, "allocatable", node.capacity
             yield holder, name, "cordoned", int(not node.schedulable)
     for key, pod in cluster.pods.items():
         yield "Kubernetes", key, "state", pod.phase + f" on {pod.node}" * bool(pod.node)

@@ -113,7 +113,7 @@ def _evidence(result: Result) -> Iterator[str]:
     if result.coverage:
         told.append(f"Statements covered: {result.coverage.fraction:.1%}")
         if result.coverage.unreached_changes == ():
-            told.append("Every changed statement of the core ran")
+            told.append("Every changed statement ran")
     yield from _list("What was tested", told)
     if result.coverage:
         yield from _list("Changed lines that never ran", list(result.coverage.unreached_changes or ()))

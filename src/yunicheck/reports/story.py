@@ -46,7 +46,7 @@ def _is_at_fault(kind: str, name: str, field: str, finding: Finding) -> bool:
     if words[0] in ("sorted", "task-group"):
         return kind == "application" and name in subject and field.split()[-1] in (words[0], words[-1])
     if words[0] == "capacity":
-        return field.endswith("capacity")
+        return field.endswith(("capacity", "allocatable"))
     return kind == words[0] and name in subject and field.split()[0] in words[1:]
 
 

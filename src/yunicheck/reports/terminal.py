@@ -224,4 +224,4 @@ def _print_evidence(console: Console, result: Result) -> None:
                 "yellow",
             )
         elif unreached is not None:
-            say(console, "Every changed statement of the core ran.", "dim")
+            say(console, "Every changed statement ran.", "dim")

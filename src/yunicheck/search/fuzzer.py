@@ -17,7 +17,16 @@ from .walker import Walker
 from .work import Seedling, Unit
 
 _GROWN_SHARE = 0.5
-_TEARING_DOWN = ("remove-node", "remove-app", "release-all", "release", "resize-node", "resize", "advance")
+_TEARING_DOWN = (
+    "remove-node",
+    "remove-app",
+    "release-all",
+    "release",
+    "resize-node",
+    "resize",
+    "advance",
+    "delete-pod",
+)
 
 
 class Fuzzer:

@@ -120,7 +120,10 @@ def plainer_steps(scenario: Scenario) -> Iterator[Scenario]:
 def smaller_amounts(scenario: Scenario) -> Iterator[Scenario]:
     kinds = dict.fromkeys(kind for op in scenario.steps for kind in _amounts_of(op))
     for gone in sorted(kinds, key=lambda kind: kind == "memory"):
-        yield replace(scenario, steps=tuple(_without_kind(op, gone) for op in scenario.steps))
+        steps = tuple(_without_kind(op, gone) for op in scenario.steps)
+        # Either may have nothing, but a reader would take that for part of the cause.
+        if all(_amounts_of(op) for op in steps if isinstance(op, ops.AddNode | ops.AddPod)):
+            yield replace(scenario, steps=steps)
     for at, op in enumerate(scenario.steps):
         for kind, amount in _amounts_of(op).items():
             unit = 1000 if kind == CPU else 1

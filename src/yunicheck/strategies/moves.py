@@ -73,7 +73,8 @@ MOVES = (
     Move("ask", 28, ask_moves.can_ask, ask_moves.ask),
     Move("schedule", 20, _can_schedule, _schedule),
     Move("advance", 12, _any_app, lambda world, state, rm, pick: ops.Advance(pick(world.durations))),
-    Move("release", 6, _any_key, ask_moves.release),
+    # Under a shim it would only be another spelling of delete-pod.
+    Move("release", 6, lambda world, state, rm: not state.cluster and rm.live, ask_moves.release),
     Move("confirm", 10, ask_moves.can_confirm, ask_moves.confirm),
     Move("recover", 8, ask_moves.can_recover, ask_moves.recover),
     Move("resize", 3, _can_resize, _resize),

@@ -103,8 +103,6 @@ def _vocabulary(scope: Scope, pick: Pick) -> Universe:
         name for name in TRAITS if (name in scope.abilities.features or name not in FEATURES) and is_in(name)
     ]
     if "add-pod" in operations:
-        # Under a shim it only spells delete-pod otherwise.
-        operations -= {"release"}
         traits += ["containers"] * is_in("containers")
     return Universe(
         frozenset(operations),

@@ -85,7 +85,7 @@ def find_source(
     if beside and (beside / ".git").exists() and not (_RELEASE.fullmatch(name) or _COMMIT.fullmatch(name)):
         # Upstream's branch of that name is not what was meant.
         raise BadInput(f"{beside} has no revision {name!r}. In a shallow clone, fetch it first.")
-    return _module(name, toolchain, project)
+    return find_module(name, toolchain, project)
 
 
 def _tree(name: str, folder: Path, project: Project) -> Source:
@@ -98,7 +98,7 @@ def _tree(name: str, folder: Path, project: Project) -> Source:
     return Source(name, folder, None, project)
 
 
-def _module(name: str, toolchain: Toolchain, project: Project) -> Source:
+def find_module(name: str, toolchain: Toolchain, project: Project = CORE) -> Source:
     release = _RELEASE.fullmatch(name)
     query = "v" + name.lower().removeprefix("v") if release else name
     if release and (0, 0) < (int(release[1]), int(release[2])) < project.first_series:

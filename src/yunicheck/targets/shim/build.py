@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ...scenario.errors import CannotRun
 from ..core.build import Announce, Driver, build_once, program_for
-from ..core.source import MODULE, SHIM, Source, digest, find_source
+from ..core.source import MODULE, SHIM, Source, digest, find_module, find_source
 from ..core.toolchain import Toolchain, find_toolchain
 from ..core.workspace import INTERFACE, LOCKS, GoMod, Workspace, depend_on, nearest_release, workspace
 
@@ -30,9 +30,7 @@ def build_shim_driver(
     recipe = digest(_HERE, [_HERE / "build.py", *GO_FILES])
     sources = [shim, other] if other else [shim]
     driver = Driver(shim, program_for(sources, toolchain, recipe), chosen)
-    doing = (
-        f"Building the driver for shim {shim.label} with {toolchain.version}. Kubernetes takes minutes, once"
-    )
+    doing = f"Building the driver for shim {shim.label} with {toolchain.version} (the first takes minutes)"
     return build_once(driver, sources, toolchain, shim_workspace(shim, other, toolchain), announce(doing))
 
 
@@ -45,7 +43,9 @@ def _replaced_core(shim: Source, toolchain: Toolchain) -> Source | None:
         raise CannotRun(
             f"{shim.label} replaces the core with {new.Path}. Give a checkout of that with --core."
         )
-    return find_source(new.Version or str(shim.folder / new.Path), toolchain)
+    if new.Version:
+        return find_module(new.Version, toolchain)
+    return find_source(str(shim.folder / new.Path), toolchain)
 
 
 @contextmanager
@@ -77,4 +77,4 @@ def _pinned_core(pinned: str, toolchain: Toolchain) -> tuple[Source, tuple[str, 
     except CannotRun as error:
         raise CannotRun(f"{error}\nGive a checkout of yunikorn-core with --core.") from error
     note = f"The core {pinned} that the shim names could not be downloaded; {version} stands in."
-    return find_source(version, toolchain), () if version == pinned else (note,)
+    return find_module(version, toolchain), () if version == pinned else (note,)

@@ -1,5 +1,7 @@
 """The real shim and the real core as one target, with a Kubernetes that the driver fakes."""
 
+from collections.abc import Sequence
+
 from ...scenario import operations as ops
 from ...scenario.cluster import Cluster
 from ...scenario.errors import ConfigRejected
@@ -9,7 +11,7 @@ from ..core.build import Driver
 from ..core.process import Died
 from ..core.target import CoreTarget, reset_request
 from ..core.wire import Reply
-from ..target import Abilities
+from ..target import Abilities, Nesting
 from .wire import ShimReply, decode_shim_reply, whole_step
 
 # The shim decides for itself what to tell the core of applications and asks.
@@ -37,6 +39,10 @@ class ShimTarget(CoreTarget):
 
     def core_alone(self) -> CoreTarget:
         return CoreTarget(self._driver)
+
+    def newly_nested(self) -> Sequence[Nesting]:
+        """Only pauses could try a suspicious order of locks."""
+        return ()
 
     def _restart(self) -> Step:
         try:

@@ -12,7 +12,9 @@ steps:
   - {op: hold-binds}
   - {op: schedule, cycles: 3}
   - {op: remove-node, node: n1}
-  - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: fail-bind, key: p1}
   - {op: resume-binds}
   - {op: advance, seconds: 150}
+  - {op: schedule}
+  - {op: add-node, node: n1, capacity: {memory: 4}}
+  - {op: schedule, cycles: 4}

@@ -5,6 +5,7 @@ affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:
   - 'pods-progress: pod that fits never asked for, while its application is Resuming and its task New'
+  - 'pods-progress: application without pods stays Accepted in the core, emptied while Resuming'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-pod, key: p1, app: job, queue: root.a, size: {memory: 1}, gang: {size: {memory: 1}, members: 2, timeout: 20}}
