@@ -100,6 +100,22 @@ def test_a_held_bind_waits_and_a_failed_one_does_not_bind(shim):
     assert (failed.node, failed.bind_failed_ms) == ("", 0)
 
 
+def test_a_pod_that_is_released_before_its_bind_finds_no_volumes(shim):
+    gang = pod("p1", 1, more="gang: {size: {memory: 1}, members: 3}")
+    late = (
+        "add-node, node: n1, capacity: {memory: 2}",
+        pod("p2", 1, more="task-group: workers"),
+        "resize, key: p2, size: {memory: 2}",
+    )
+    run = play(
+        shim,
+        scenario(gang, "hold-binds", "schedule, cycles: 2", *late, "schedule, cycles: 3", "resume-binds"),
+        persist=True,
+        drain=False,
+    )
+    assert not run.over
+
+
 def test_a_restart_recovers_from_the_same_cluster(shim):
     run = ran(shim, *RUNNING, FOREIGN, "advance, seconds: 5", "restart", SETTLE)
     before, restarted = run.trace[-3].after, run.trace[-2].after

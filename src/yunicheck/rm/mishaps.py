@@ -14,7 +14,10 @@ def mishaps(op: ops.Op, before: Snapshot, step: Step, sent: Container[str]) -> I
     old, new = before.cluster, step.snapshot.cluster
     assert old and new
     if isinstance(op, ops.RemoveNode):
-        yield from (_stranded(key, old) for key, pod in old.cached_pods.items() if pod.node == op.node)
+        placed = before.nodes[op.node].allocations if op.node in before.nodes else {}
+        for key, pod in old.cached_pods.items():
+            if pod.node == op.node or key in placed:
+                yield _stranded(key, old)
     for message in step.messages:
         if message.kind == "ask-rejected":
             yield message.key, "the core has rejected it"

@@ -12,6 +12,8 @@ import (
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
+	"k8s.io/kubernetes/pkg/scheduler/framework/plugins/volumebinding"
 )
 
 // nowhere is a client set without a transport. Informers are made from it for their stores, and never run.
@@ -42,9 +44,16 @@ func newProvider(api *apiServer, core *link) *provider {
 		StorageClassInformer:  storage.StorageClasses(),
 		CSINodeInformer:       storage.CSINodes(),
 		PriorityClassInformer: factory.Scheduling().V1().PriorityClasses(),
-		// No pod has a volume.
-		VolumeBinder: test.NewVolumeBinderMock(),
+		VolumeBinder:          noVolumes{test.NewVolumeBinderMock()},
 	}}
+}
+
+// noVolumes is Kubernetes' volume binder as it is for a pod without volumes.
+type noVolumes struct{ *test.VolumeBinderMock }
+
+// FindPodVolumes never gives nil, as the mock's does.
+func (noVolumes) FindPodVolumes(klog.Logger, *v1.Pod, *volumebinding.PodVolumeClaims, *v1.Node) (*volumebinding.PodVolumes, volumebinding.ConflictReasons, error) {
+	return &volumebinding.PodVolumes{}, nil, nil
 }
 
 func must(err error) {
