@@ -27,11 +27,12 @@ from yunicheck.search.result import CorpusUse
 from yunicheck.search.work import Seedling, Unit
 from yunicheck.search.workers import Pool
 from yunicheck.strategies.choice import at_random
-from yunicheck.strategies.configs import edited
-from yunicheck.strategies.inference import universe_of
+from yunicheck.strategies.configs import edited, first_config
+from yunicheck.strategies.inference import features_of, universe_of
 from yunicheck.strategies.swarm import Scope
-from yunicheck.strategies.universe import TRAITS
+from yunicheck.strategies.universe import TRAITS, Universe
 from yunicheck.targets.spec import TargetSpec
+from yunicheck.targets.target import FEATURES
 
 MODEL, LEAKY = TargetSpec(), TargetSpec(None, frozenset({"YUNIKORN-3380"}))
 PLACED = Scenario(leak().steps[:4])
@@ -184,7 +185,19 @@ def test_damaged_files_are_named_and_left_alone(run, shelve, folder):
         (leak(), {"config": {"partitions": [{"name": "default", "queues": [{"name": "root"}]}]}}, "--config"),
         (Scenario((*leak().steps, ops.Reload(DEFAULT_CONFIG))), {"config": DEFAULT_CONFIG}, "no `reload`"),
         (
-            replace(leak(), setup=Setup({"partitions": [{"name": "default", "queues": [{"name": "a b"}]}]})),
+            replace(
+                leak(),
+                setup=Setup(
+                    {
+                        "partitions": [
+                            {
+                                "name": "default",
+                                "queues": [{"name": "root", "submitacl": "*", "queues": [{"name": "a b"}]}],
+                            }
+                        ]
+                    }
+                ),
+            ),
             {},
             "rejects",
         ),
@@ -198,6 +211,20 @@ def test_a_file_that_this_run_could_not_have_made_is_skipped_and_kept(run, shelv
     assert path.exists()
 
 
+@pytest.mark.parametrize("trait", TRAITS)
+def test_a_configuration_tells_each_feature_that_it_was_made_with(trait):
+    world, pick = Universe(frozenset(), frozenset({trait})), at_random(Random(1))
+    reloads = [Scenario((ops.Reload(first_config(world, pick)),)) for _ in range(10)]
+    assert {frozenset(features_of(each)) for each in reloads} == {frozenset({trait} & FEATURES.keys())}
+
+
+def test_a_file_with_a_feature_that_the_target_lacks_raises_no_alarm(run, shelve):
+    shelve(look_up("tracker-keeps-ended-app")[0].scenario)
+    result = run()
+    assert (result.corpus.unfit, result.findings) == (1, [])
+    assert any("uses app-limits" in note for note in result.notes)
+
+
 def test_the_shim_profile_resumes_from_its_own_files(run, folder):
     added = run(profile="shim", max_steps=500).corpus.added
     assert run(profile="shim").corpus.replayed == added > 0
@@ -206,7 +233,11 @@ def test_the_shim_profile_resumes_from_its_own_files(run, folder):
 
 def test_a_written_file_is_grown_under_its_own_names_and_without_its_claims(run, folder):
     folder.mkdir()
-    steps = (*leak("payroll").steps[:4], ops.Expect(app="payroll", state="Failed"))
+    steps = (
+        *leak("payroll").steps[:4],
+        ops.Expect(app="payroll", state="Failed"),
+        ops.Reload({"partitions": [7]}),
+    )
     (folder / "mine.yaml").write_text(dump_scenario(Scenario(steps)))
     assert run(max_steps=2000).verdict == "pass"
     assert any(b"payroll-k" in text for text in files(folder).values())
@@ -220,6 +251,8 @@ def test_any_scenario_can_be_grown_into_sequences_that_can_be_saved():
     for seed, scenario in enumerate([*odd * 4, *(entry.scenario for entry in built_in())]):
         steps = tuple(op for op in scenario.steps if not isinstance(op, ops.Expect))
         if scenario.setup.channel_capacity or not scope.operations >= set(map(ops.name_of, steps)):
+            continue
+        if features_of(scenario) - scope.abilities.features:
             continue
         world = universe_of(Scenario(steps, scenario.setup), scope, pick)
         for _ in range(20 * ("reload" in world.operations)):

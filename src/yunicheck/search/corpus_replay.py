@@ -11,6 +11,7 @@ from ..scenario.errors import ConfigRejected
 from ..scenario.plain_yaml import parse_document
 from ..scenario.reader import to_scenario
 from ..scenario.scenario import Scenario
+from ..strategies.inference import features_of
 from ..strategies.swarm import Scope
 from .features import abstract_state
 from .gathering import Gatherer
@@ -71,6 +72,8 @@ def _misfit(scenario: Scenario, scope: Scope) -> str:
         return "the configuration is not the one of --config"
     if lacking := sorted({ops.name_of(op) for op in scenario.steps} - scope.operations):
         return f"this run has no `{lacking[0]}` operation"
+    if not scope.config and (lacking := sorted(features_of(scenario) - scope.abilities.features)):
+        return f"the configuration uses {lacking[0]}, which this target lacks"
     if scope.profile == "shim" and not scenario.shim:
         return "--profile shim takes only files that say `shim: true`"
     return ""

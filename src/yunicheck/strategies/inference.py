@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from ..scenario import operations as ops
+from ..scenario.config import main_partition, read_tree
 from ..scenario.resources import Resources
 from ..scenario.scenario import Scenario
 from .choice import Pick
@@ -35,10 +36,9 @@ def universe_of(scenario: Scenario, scope: Scope, pick: Pick) -> Universe:
     # A key belongs to one application for good.
     owners = {op.key: op.app for op in asks} | {op.key: "" for op in foreign}
     operations = drawn.operations | {ops.name_of(op) for op in steps}
-    configs = [scenario.setup.config, *(op.config for op in steps if isinstance(op, ops.Reload))]
     return replace(
         drawn,
-        operations=operations if all(map(_is_editable, configs)) else operations - {"reload"},
+        operations=operations if all(map(_is_editable, _configs(scenario))) else operations - {"reload"},
         traits=drawn.traits | ({"gangs"} if any(op.gang for op in apps) else set()),
         nodes=_distinct(op.node for op in nodes) or drawn.nodes,
         apps=names,
@@ -51,6 +51,32 @@ def universe_of(scenario: Scenario, scope: Scope, pick: Pick) -> Universe:
         task_groups=_distinct(op.task_group for op in asks if op.task_group) or drawn.task_groups,
         units=_units([*sizes, *capacities]) or drawn.units,
     )
+
+
+def features_of(scenario: Scenario) -> set[str]:
+    """Those that its configurations use. On a target that lacks one, a property may fail for no fault."""
+    used = set()
+    for config in _configs(scenario):
+        try:
+            tree, preemption = read_tree(config), main_partition(config).get("preemption")
+        except ValueError:
+            # A reload may be wrong on purpose, and is then never in force.
+            continue
+        queues = tree.queues.values()
+        limits = [limit for queue in queues for limit in (*queue.users.values(), *queue.groups.values())]
+        signs = {
+            "acls": tree.queues["root"].submit_acl != "*",
+            "app-limits": any(queue.max_apps for queue in queues) or any(limit.max_apps for limit in limits),
+            "backoff": any("application.unschedasks.backoff" in queue.properties for queue in queues),
+            "placement-rules": tree.rules,
+            "quota-preemption": isinstance(preemption, dict) and preemption.get("quotapreemptionenabled"),
+        }
+        used |= {name for name, sign in signs.items() if sign}
+    return used
+
+
+def _configs(scenario: Scenario) -> list[ops.Config]:
+    return [scenario.setup.config, *(op.config for op in scenario.steps if isinstance(op, ops.Reload))]
 
 
 def _distinct(values: Iterable[T]) -> tuple[T, ...]:
