@@ -93,13 +93,17 @@ def is_old(
     if signature.race:
         if _same_course(change, base, scenario):
             return False
-    elif (theirs := try_play(base, scenario, persist=True, record=True)) and _same_path(
-        ours, theirs, violation
-    ):
-        return False
+    elif theirs := try_play(base, scenario, persist=True, record=True):
+        if _same_path(ours, theirs, violation):
+            return False
+        # A shim breaks no ties, and its faults show only steps after its state has gone wrong. So unless the
+        # core chose otherwise, what the base does far from this scenario is no excuse.
+        if ours.state.cluster and set(_choices(ours.messages)) <= set(_choices(theirs.messages)):
+            seen_on_base = frozenset()
+    steer_by = ours.messages if "refuse" in base.abilities.operations else ()
     return not {signature, signature.serial()}.isdisjoint(seen_on_base) or any(
         _has(try_play(base, aimed, persist=True), signature)
-        for number, neighbour in enumerate(_neighbours(scenario, ours.messages))
+        for number, neighbour in enumerate(_neighbours(scenario, steer_by))
         for aimed in chain([neighbour], aimed_elsewhere(base, neighbour, _AIMS if number < _AIMED else 0))
     )
 

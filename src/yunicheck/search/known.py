@@ -108,5 +108,7 @@ def replay_catalogue(
         with core:
             behind = replay_catalogue(entries, core, spec, set(), strict=False).present
         known.present += behind
+        told = tuple(f"{entry.path}: " for entry, _ in behind)
+        known.skipped = [each for each in known.skipped if not each.startswith(told)]
         known.absent = [entry for entry in known.absent if all(entry is not each for each, _ in behind)]
     return known

@@ -35,8 +35,11 @@ def findings_of(run: Run, scenario: Scenario, target: TargetSpec) -> list[Findin
     """One for each signature that leads, with the violations that came with it or after it."""
     groups: dict[Signature, list[Violation]] = {}
     current: list[Violation] = []
+    shown = [each for each in run.violations if any(map(each.signature.matches, scenario.shows))]
+    # The bug that a scenario is about is no mere symptom of another that it meets on the way.
+    own = shown[0] if shown and not any(each.leads for each in shown) else None
     for violation in run.violations:
-        if violation.leads:
+        if violation.leads or violation is own:
             current = groups.setdefault(violation.signature, [])
         if all(violation.signature != each.signature for each in current):
             current.append(violation)
