@@ -3,7 +3,7 @@ from collections import Counter
 from random import Random
 
 import pytest
-from stories import BEFORE_COMMIT, JOB, LEAK, NODE, RACE, ask, broken, scenario, text
+from stories import BEFORE_COMMIT, JOB, LEAK, NODE, RACE, ask, broken, recover, scenario, text
 from trees import edit, make_tree
 
 from yunicheck.run.races import LONGEST_STALL_MS
@@ -60,6 +60,29 @@ def test_what_fails_without_its_race_is_told_without_it(core):
     run = play(core, scenario(*LEAK[:-1], early, "scan", LEAK[-1], "resume"))
     assert run.violations[0].signature.race == "release-all and scan"
     assert [str(each.signature) for each in plainest(core, run).violations] == broken(core, scenario(*LEAK))
+
+
+def test_a_serial_leak_is_no_race_even_if_the_race_adds_a_symptom(core):
+    before = (
+        NODE,
+        JOB,
+        "add-app, app: other, queue: root.b",
+        ask("k1", 4, "other"),
+        ask("k2", 4),
+        recover("k3", 4),
+    )
+    window = (
+        "pause, goroutine: cycle, function: Queue.GetAllocatedResource",
+        "schedule",
+        "release-all, app: job",
+        "resume",
+    )
+    run = play(core, scenario(*before, *window))
+    assert run.violations[0].signature.race
+    assert (
+        str(plainest(core, run).violations[0].signature)
+        == "tracker-usage: user tracked too high after release-all"
+    )
 
 
 def test_a_rival_that_plays_no_part_is_left_out(core):

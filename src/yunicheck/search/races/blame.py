@@ -27,9 +27,9 @@ def plainest(target: Target, run: Run) -> Run:
         other = try_play(target, plainer)
         found = other.violations if other else []
         # Steps that corrupt the scheduler one at a time need no race to do it in some other way.
-        if other and (
-            any(not each.mismatch.contained for each in found)
-            or symptoms <= {(each.signature.property, each.signature.field) for each in found}
+        if other and any(
+            not each.mismatch.contained or (each.signature.property, each.signature.field) in symptoms
+            for each in found
         ):
             return plainest(target, other)
     return run
