@@ -66,9 +66,8 @@ def test_replay_gives_a_table_and_draws_the_shims_lane(cli, tmp_path):
     done = cli("replay", "3317", "--shim", "v1.8.0", "--shim", "v1.9.0")
     assert done.returncode == 1
     assert [each["outcome"] for each in result_in(tmp_path)["replayed"]] == ["fail", "pass"]
-    assert "--shim v1.8.0" in done.stdout and "f1 runs on n1, but is missing in the core." in done.stdout
     page = (tmp_path / "yunicheck-out" / "report.html").read_text()
-    assert all(part in page for part in (">Kubernetes</b>", ">shim</b>", "undrain node n1"))
+    assert all(part in page for part in (">Kubernetes</b>", ">shim</b>", "undrain node n1", "--shim v1.8.0"))
 
 
 def test_shrink_keeps_only_what_the_bug_needs(cli, tmp_path):

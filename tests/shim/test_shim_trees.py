@@ -13,6 +13,7 @@ from yunicheck.run.run import play
 
 CONTEXT = "pkg/cache/context.go"
 STALE = "node-capacity-agrees: capacity in the core too low"
+HELD = "no-lock-across-core: shim lock held in cache.(*Context).updateNode"
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +53,7 @@ def test_1091_fails_once_the_core_is_sent_a_stale_capacity(shim_spec, tree):
 def test_a_lock_held_while_the_core_answers_is_named(shim, shim_spec, tree):
     story = scenario("hold-rm", NODE)
     with shim_spec(str(tree)).open() as target:
-        assert broken(target, story) == ["no-lock-across-core: shim lock held in cache.(*Context).updateNode"]
+        assert broken(target, story) == [HELD]
     assert broken(shim, story) == []
 
 
@@ -61,9 +62,9 @@ def test_the_gate_finds_both_against_a_git_revision(cli, tree, tmp_path):
         "check", "--shim", tree, "--base", "good", "--no-catalogue", "--max-steps", 6000, "--workers", 2
     )
     findings = json.loads((tmp_path / "yunicheck-out" / "result.json").read_text())["findings"]
-    new = {each["signature"].partition(":")[0]: each["steps"] for each in findings if each["status"] == "new"}
+    new = {each["signature"]: each["steps"] for each in findings if each["status"] == "new"}
     assert done.returncode == 1
-    assert new["node-capacity-agrees"] <= 4 and new["no-lock-across-core"] == 2
+    assert new[STALE] <= 4 and new[HELD] == 2
 
 
 def test_bisect_names_the_commit(cli, tree):
