@@ -1,10 +1,11 @@
 """What each Kubernetes step does to the real shim and core, and what the driver must never do."""
 
-import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
-from unittest import mock
 
-import psutil
+import msgspec
 import pytest
 from shim_stories import FOREIGN, GANG, RUNNING, SETTLE, pod
 from stories import NODE, scenario
@@ -14,6 +15,7 @@ from yunicheck.scenario import operations as ops
 from yunicheck.scenario.errors import ConfigRejected
 from yunicheck.scenario.scenario import DEFAULT_CONFIG, Setup
 from yunicheck.targets.core import process
+from yunicheck.targets.core.target import reset_request
 
 
 def ran(target, *steps):
@@ -144,16 +146,32 @@ def test_a_configuration_without_the_shims_partition_is_rejected(shim):
         Run(shim, Setup(config))
 
 
+def system_calls(command, home, requests=b""):
+    """Those about files and the network, with a kubeconfig at each place where one is looked for."""
+    if shutil.which("strace") is None:
+        pytest.skip("it needs strace")
+    (home / ".kube").mkdir(exist_ok=True)
+    (home / ".kube" / "config").write_text("{}")
+    tempting = process.environment() | {"HOME": str(home), "KUBECONFIG": str(home / ".kube" / "config")}
+    trace = [shutil.which("strace"), "-f", "-e", "trace=%file,%network", "-o", home / "calls"]
+    done = subprocess.run([*trace, *command], input=requests, env=tempting, capture_output=True, check=True)
+    return (home / "calls").read_text(), done.stdout
+
+
 def test_it_reads_no_kubeconfig_and_opens_no_socket(shim_spec, tmp_path):
-    # Opening a pipe that nobody writes to never returns, and that would be reported as a hang.
-    (tmp_path / ".kube").mkdir()
-    os.mkfifo(trap := tmp_path / ".kube" / "config")
-    tempting = process.environment() | {"HOME": str(tmp_path), "KUBECONFIG": str(trap)}
-    with mock.patch.object(process, "environment", lambda: tempting), shim_spec("v1.9.0").open() as target:
-        ran(target, *RUNNING, pod("p2", 1, "gang", GANG), SETTLE, "scan", "inspect", "restart", SETTLE)
-        driver = psutil.Process(target._process._child.pid)
-        assert driver.environ()["KUBECONFIG"] == str(trap)
-        assert driver.net_connections("all") == []
+    story = scenario(
+        *RUNNING, pod("p2", 1, "gang", GANG), *["schedule"] * 9, "scan", "inspect", "advance, seconds: 60"
+    )
+    requests = reset_request(story.setup, shim=True) + msgspec.json.Encoder().encode_lines(story.steps)
+    calls, replies = system_calls([shim_spec("v1.9.0").driver.program, "serve"], tmp_path, requests)
+    assert replies.count(b"\n") == len(story.steps) + 1 and b'"reason":"replaced"' in replies
+    assert ".kube" not in calls and "socket(" not in calls
+
+
+def test_the_trace_would_show_both(tmp_path):
+    script = "import os, socket; open(os.environ['KUBECONFIG']); socket.socket()"
+    calls, _ = system_calls([sys.executable, "-c", script], tmp_path)
+    assert ".kube" in calls and "socket(" in calls
 
 
 @pytest.mark.parametrize("version", ["v1.8.0", "v1.9.0"])

@@ -74,3 +74,12 @@ def test_the_cores_properties_judge_each_request_that_the_shim_sends(shim_spec):
 )  # fmt: skip
 def test_what_is_right_raises_no_alarm(shim, story):
     assert broken(shim, scenario(*story), drain=False) == []
+
+
+def test_the_drain_reaches_rest_however_many_pods_wait(shim):
+    stuck = (pod("x1", 1, "bad").replace("root.a", "root.none"), "schedule", pod("x2", 1, "bad"))
+    many = [pod(f"p{number}", 0) for number in range(30)]
+    expected = (
+        "pods-progress: pod that fits never asked for, while its application is Failed and its task New"
+    )
+    assert broken(shim, scenario(NODE, *stuck, *many)) == [expected]

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from ..rm.mishaps import SENT_EARLY
 from ..rm.past import Past, is_calm, may_be_retried
 from ..scenario import operations as ops
 from ..scenario.cluster import Cluster, KubeNode, Pod
 from ..scenario.resources import Resources
 from ..scenario.snapshot import Snapshot
+from .admission import RECOVERY_QUEUE
 from .mismatch import Mismatch, wrong_total
 from .registry import Transition, each_step
 
@@ -21,7 +23,9 @@ def cluster_of(step: Transition) -> tuple[Cluster, Past]:
 
 
 def history(key: str, past: Past) -> str:
-    return f", once {past.mishaps[key]}" if key in past.mishaps else ""
+    mishap = past.mishaps.get(key)
+    resized = ", for a resize" * (mishap in SENT_EARLY and key in past.resized)
+    return f", once {mishap}{resized}" if mishap else ""
 
 
 def why_unsent(key: str, cluster: Cluster, past: Past) -> str:
@@ -91,7 +95,8 @@ def restart_keeps_state(step: Transition) -> Iterator[Mismatch]:
                 if getattr(old, field) != getattr(new, field):
                     what = field.replace("_", " ")
                     text = f"The {what} of {key} was {getattr(old, field)}, and is now {getattr(new, field)}."
-                    yield Mismatch(f"allocation {key}", what, "changed", text, any_step=True)
+                    direction = "changed" + " to the recovery queue" * (getattr(new, field) == RECOVERY_QUEUE)
+                    yield Mismatch(f"allocation {key}", what, direction, text, any_step=True)
 
 
 @each_step("pods-agree", on=(ops.Settled,))

@@ -59,6 +59,8 @@ def a_pod_that_fits_is_bound(step: Transition) -> Iterator[Mismatch]:
                 yield Mismatch(f"pod {key}", "pod that fits", "refused", text, any_step=True)
         elif room and not (served and served.state == "Reserving" and _has_placeholders(app)):
             why = why_unsent(key, cluster, past)
+            if served and served.state == "Reserving" and _lost_a_placeholder(pod.app, cluster):
+                why += ", with a placeholder deleted"
             text = f"{key} fits {room[0]}, but the core has no ask for it{why}."
             direction = f"never asked for{why}"
             yield Mismatch(f"pod {key}", "pod that fits", direction, text, contained=True, any_step=True)
@@ -75,6 +77,10 @@ def _nodes_with_room(pod: Pod, cluster: Cluster) -> list[str]:
         and pod.required_node in ("", name)
         and fits(pod.size, subtract(node.capacity, used(name)))
     ]
+
+
+def _lost_a_placeholder(app: str, cluster: Cluster) -> bool:
+    return any(pod.app == app and pod.placeholder and not pod.live for pod in cluster.pods.values())
 
 
 def _has_placeholders(app: App | None) -> bool:

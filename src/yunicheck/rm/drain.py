@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ..scenario import limits
 from ..scenario import operations as ops
 from ..scenario.snapshot import Snapshot
 from .past import LONGEST_RETRY_S, may_be_retried
@@ -44,6 +45,15 @@ def _let_shim_catch_up(state: Snapshot, view: View) -> list[ops.Op]:
     return [] if view.past.quiet or not (cluster.apps or state.apps) else [_FROM_POD_TO_REST]
 
 
+def _let_shim_finish(state: Snapshot, view: View) -> list[ops.Op]:
+    """A cycle places one pod at most, and a gang's member takes another to replace its placeholder."""
+    steps = _let_shim_catch_up(state, view)
+    if not (steps and state.cluster):
+        return steps
+    waiting = sum(pod.live and not pod.node for pod in state.cluster.pods.values())
+    return [*steps[:-1], ops.Schedule(min(_FROM_POD_TO_REST.cycles + 2 * waiting, limits.CYCLES))]
+
+
 def _confirm(state: Snapshot, view: View) -> list[ops.Op]:
     return [ops.Confirm(key) for key, live in view.live.items() if live.owed and not state.cluster]
 
@@ -73,10 +83,12 @@ END_WORK: tuple[Phase, ...] = (
     letting_go,
     _end_faults,
     _let_shim_catch_up,
-    _let_shim_catch_up,
+    _let_shim_finish,
+    _let_shim_finish,
     _confirm,
     _release,
     _let_shim_catch_up,
     _let_apps_end,
+    _let_shim_catch_up,
 )
 REMOVE_ALL: tuple[Phase, ...] = (_remove,)

@@ -6,6 +6,7 @@ from ..scenario import operations as ops
 from ..scenario.cluster import Cluster
 from ..scenario.snapshot import Snapshot, Step
 
+SENT_EARLY = _REJECTED, _AHEAD = "the core has rejected it", "it has been sent ahead of its task"
 _DROPPED = "its application has completed without it"
 
 
@@ -20,7 +21,7 @@ def mishaps(op: ops.Op, before: Snapshot, step: Step, sent: Container[str]) -> I
                 yield _stranded(key, old)
     for message in step.messages:
         if message.kind == "ask-rejected":
-            yield message.key, "the core has rejected it"
+            yield message.key, _REJECTED
         elif message.kind == "app-state" and message.reason == "Completed":
             yield from (
                 (key, _DROPPED) for key, pod in old.pods.items() if pod.live and pod.app == message.app
@@ -28,7 +29,9 @@ def mishaps(op: ops.Op, before: Snapshot, step: Step, sent: Container[str]) -> I
     if isinstance(op, ops.Settled) and old is not new:
         yield from _in_cluster(new, sent)
         for name in () if isinstance(op.step, ops.Restart) else old.apps.keys() - new.apps.keys():
-            yield from ((key, _DROPPED) for key in old.apps[name].tasks if key in new.cached_pods)
+            ended = step.snapshot.ended.get(name)
+            if ended and ended.state == "Completed":
+                yield from ((key, _DROPPED) for key in old.apps[name].tasks if key in new.cached_pods)
 
 
 def _in_cluster(cluster: Cluster, sent: Container[str]) -> Iterator[tuple[str, str]]:
@@ -43,7 +46,7 @@ def _in_cluster(cluster: Cluster, sent: Container[str]) -> Iterator[tuple[str, s
     for app in cluster.apps.values():
         for key, state in app.tasks.items():
             if state == "New" and key in sent:
-                yield key, "it has been sent ahead of its task"
+                yield key, _AHEAD
 
 
 def _stranded(key: str, cluster: Cluster) -> tuple[str, str]:

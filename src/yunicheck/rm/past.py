@@ -16,6 +16,7 @@ class Past(Struct, frozen=True, gc=False):
     """The step that made each pod."""
     mishaps: dict[str, str] = {}
     """The first that each pod has met."""
+    resized: frozenset[str] = frozenset()
     emptied: dict[str, str] = {}
     """The state in which the shim had each application when it learned that its last pod had gone."""
     before_restart: dict[str, App] = {}
@@ -48,6 +49,8 @@ def remember(past: Past, op: ops.Op, before: Snapshot, after: Snapshot) -> Past:
         return past
     if isinstance(op, ops.AddPod) and op.key not in old.pods:
         past = replace(past, manifests=past.manifests | {op.key: op})
+    if isinstance(op, ops.Resize):
+        past = replace(past, resized=past.resized | {op.key})
     if old.cached_pods is not new.cached_pods and (emptied := _served(old) - _served(new)):
         states = {name: old.apps[name].state for name in emptied if name in old.apps}
         past = replace(past, emptied=past.emptied | states)

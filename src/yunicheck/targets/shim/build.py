@@ -25,11 +25,10 @@ def build_shim_driver(
     """Without `core`, on the one that the shim's go.mod names."""
     toolchain = find_toolchain()
     shim = find_source(name, toolchain, beside, SHIM)
-    chosen = find_source(core, toolchain) if core else None
-    other = chosen or _replaced_core(shim, toolchain)
+    other = find_source(core, toolchain) if core else _replaced_core(shim, toolchain)
     recipe = digest(_HERE, [_HERE / "build.py", *GO_FILES])
     sources = [shim, other] if other else [shim]
-    driver = Driver(shim, program_for(sources, toolchain, recipe), chosen)
+    driver = Driver(shim, program_for(sources, toolchain, recipe), other)
     doing = f"Building the driver for shim {shim.label} with {toolchain.version} (the first takes minutes)"
     return build_once(driver, sources, toolchain, shim_workspace(shim, other, toolchain), announce(doing))
 
@@ -45,7 +44,7 @@ def _replaced_core(shim: Source, toolchain: Toolchain) -> Source | None:
         )
     if new.Version:
         return find_module(new.Version, toolchain)
-    return find_source(str(shim.folder / new.Path), toolchain)
+    return find_source(str((shim.folder / new.Path).resolve()), toolchain)
 
 
 @contextmanager
