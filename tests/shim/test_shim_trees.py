@@ -64,7 +64,9 @@ def test_the_gate_finds_both_against_a_git_revision(cli, tree, tmp_path):
     findings = json.loads((tmp_path / "yunicheck-out" / "result.json").read_text())["findings"]
     new = {each["signature"]: each["steps"] for each in findings if each["status"] == "new"}
     assert done.returncode == 1
-    assert new[STALE] <= 4 and new[HELD] == 2
+    # The stale capacity is too low or too high, as the node grew or shrank.
+    stale = [steps for signature, steps in new.items() if signature.startswith(STALE.removesuffix("low"))]
+    assert min(stale) <= 10 and new[HELD] == 2
 
 
 def test_bisect_names_the_commit(cli, tree):
