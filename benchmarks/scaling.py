@@ -18,7 +18,7 @@ def main() -> None:
     )
     for length in (60, 600):
         plan = Plan(verb="fuzz", target=choose_target(CORE), guides=frozenset())
-        total, _, seconds = search_here(plan, 60_000, length=length)
+        total, _, seconds = search_here(plan, 60_000, length=length, engine="fuzz")
         mean = total.steps / total.sequences
         print(
             f"sequences of {mean:.0f} steps on average: {seconds / total.steps * 1e6:.0f} CPU microseconds a step"

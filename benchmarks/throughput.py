@@ -65,7 +65,8 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=60_000)
     options = parser.parse_args()
     target = choose_target(options.core)
-    fuzz, units = search(target, options.steps)
+    # Interleaving replays steps without judging them, which would flatter the figure.
+    fuzz, units = search(target, options.steps, engine="fuzz")
     alone = core_alone(target, recorded(units))
     hypothesis, _ = search(target, options.steps // 10, engine="hypothesis", steps=500)
     print(f"fuzz reaches {fuzz / alone:.2f} of the core alone")
