@@ -9,6 +9,7 @@ from tools.repositories import commit, contents, git, put_core
 from yunicheck.run.violation import Signature, Violation
 from yunicheck.scenario.errors import BadInput, CannotRun
 from yunicheck.search import bisection
+from yunicheck.search.base import is_same_bug
 from yunicheck.search.replay import resolve
 from yunicheck.targets.spec import choose_target
 
@@ -120,9 +121,9 @@ def test_an_interrupt_keeps_what_is_known_and_the_checkout_as_it_was(history, mo
 def test_a_renamed_function_is_the_same_bug_only_at_the_same_step():
     wanted = Violation(Signature("no-crash", "panic", "", "", ("old",)), None, 6)
     renamed = replace(wanted, signature=replace(wanted.signature, where=("new",)))
-    assert bisection._is_same_bug(renamed, wanted)
-    assert bisection._is_same_bug(replace(wanted, step=7), wanted)
-    assert not bisection._is_same_bug(replace(renamed, step=7), wanted)
+    assert is_same_bug(renamed, wanted)
+    assert is_same_bug(replace(wanted, step=7), wanted)
+    assert not is_same_bug(replace(renamed, step=7), wanted)
 
 
 def test_on_the_real_core(cli, core_spec, tmp_path):

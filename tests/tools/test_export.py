@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tools import go_batch
 from tools.repositories import put_core
 
-from yunicheck.invariants.registry import properties
+from yunicheck.invariants.registry import CHECKS
 from yunicheck.reports.gotest import checks, library, source, trial
 from yunicheck.reports.gotest.source import GoTest, finding_to_test, write_test
 from yunicheck.scenario import operations as ops
@@ -160,7 +160,8 @@ def test_a_fixed_bug_fails_before_its_fix_and_passes_after(name, exports, on_v1_
 
 def test_every_operation_does_in_go_what_it_does_on_the_driver(exports, on_v1_8_0):
     finding = exports["tour"][1]
-    assert ops.CORE_OPERATIONS - set(map(ops.name_of, finding.scenario.steps)) == {"recover", "release-all"}
+    exportable = ops.CORE_OPERATIONS - {"pause", "resume"}
+    assert exportable - set(map(ops.name_of, finding.scenario.steps)) == {"recover", "release-all"}
     reason = trial.stated_reason(finding, output := on_v1_8_0("tour"))
     assert reason == "size of key k1 is map[memory:3], but should be map[memory:4]", output
 
@@ -213,7 +214,13 @@ def test_a_test_that_passes_is_refused(exports, core_spec):
 
 
 def test_every_property_has_a_check():
-    assert set(properties()) <= {pattern.partition(":")[0] for pattern in checks._CHECKS}
+    of_the_core = {check.property for check in CHECKS if check.on != (ops.Settled,)}
+    assert of_the_core <= {pattern.partition(":")[0] for pattern in checks._CHECKS}
+
+
+def test_a_race_is_refused_with_the_reason(core_spec):
+    with pytest.raises(checks.Inexpressible, match="pauses a goroutine"):
+        finding_to_test(resolve("3481")[0], core_spec("v1.8.0"))
 
 
 def test_short_event_queues_are_refused():
