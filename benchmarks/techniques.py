@@ -38,7 +38,7 @@ def main() -> None:
             Plan(verb="fuzz", target=target, seed=seed, swarm=swarm, guides=frozenset(guides))
             for seed in range(1, options.seeds + 1)
         ]
-        totals = [search_here(plan, options.steps)[0] for plan in plans]
+        totals = [search_here(plan, options.steps, engine="fuzz")[0] for plan in plans]
         entries = [[known.entry_for(signature) for signature, _ in total.sightings] for total in totals]
         bugs = statistics.mean(len({entry.name for entry in found if entry}) for found in entries)
         signatures = statistics.mean(len(total.sightings) for total in totals)
