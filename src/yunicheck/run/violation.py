@@ -12,6 +12,7 @@ from .races import AND
 
 EXPECTATION = "expectation"
 """The property of a scenario's own claims."""
+IN_A_RACE = ", in a race of "
 
 
 class Signature(Struct, frozen=True, order=True):
@@ -33,7 +34,7 @@ class Signature(Struct, frozen=True, order=True):
         text = f"{self.field} {self.direction}".strip()
         text += f" after {self.meaning}" if self.meaning else ""
         text += f" in {' < '.join(self.where)}" if self.where else ""
-        return text + (f", in a race of {self.race}" if self.race else "")
+        return text + (IN_A_RACE + self.race if self.race else "")
 
     def serial(self) -> "Signature":
         """What it would be if the race had only set the scene."""

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from ..catalogue.data_races import known_race
+from ..run.violation import IN_A_RACE
 from .free_running import FreeRuns
 from .known import Known
 from .plan import Plan
@@ -42,7 +43,7 @@ def _crashes_in_any_race(known: Known) -> Known:
     """A free run cannot tell which goroutines raced, so only an entry that names the crash can explain it."""
 
     def crashes(shows: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(each.partition(", in a race of ")[0] for each in shows if each.startswith("no-crash:"))
+        return tuple(each.partition(IN_A_RACE)[0] for each in shows if each.startswith("no-crash:"))
 
     return Known([(entry, crashes(shows)) for entry, shows in known.present])
 
