@@ -10,13 +10,14 @@ from unittest.mock import patch
 import psutil
 from harness import family_cpu_seconds
 
+from yunicheck.campaign.campaign import run_campaign
+from yunicheck.campaign.workers import dask_worker, tasks
+from yunicheck.campaign.workers.dask_pool import connect
+from yunicheck.campaign.workers.pool import PoolFactory, local_workers
 from yunicheck.catalogue.entries import built_in
-from yunicheck.search import cluster_worker, tasks
-from yunicheck.search.campaign import run_campaign
-from yunicheck.search.cluster import connect
-from yunicheck.search.memory import Memory
-from yunicheck.search.plan import Listener, Plan, Pulse
-from yunicheck.search.workers import Hire, local_workers
+from yunicheck.results.progress import Listener, SearchProgress
+from yunicheck.search.plan import Plan
+from yunicheck.search.state import SearchState
 from yunicheck.strategies.swarm import Scope
 from yunicheck.targets.spec import choose_target
 
@@ -28,26 +29,28 @@ ROUNDS, UNITS_PER_ROUND = 8, 4
 WARM_UP, STEPS = 20_000, 100_000
 
 
-def throughput(plan: Plan, hire: Hire) -> None:
+def throughput(plan: Plan, open_pool: PoolFactory) -> None:
     """The pools take turns on the same few units, so that a change in the machine's load hits both alike."""
     with plan.target.open() as target:
-        memory = Memory(plan, Scope(target.abilities))
+        memory = SearchState(plan, Scope(target.abilities))
     wall: Counter[str] = Counter()
     cpu: Counter[str] = Counter()
     steps = 0
-    with local_workers(plan) as local, hire(plan) as cluster:
+    with local_workers(plan) as local, open_pool(plan) as cluster:
         pools = [("local", local), ("cluster", cluster)]
         # The first round only warms up.
         for counted in (False, *[True] * ROUNDS):
             units = [memory.next_unit(None, None) for _ in range(UNITS_PER_ROUND)]
             for name, pool in pools:
                 began, spent = time.monotonic(), family_cpu_seconds(psutil.Process())
-                harvests = [each.result() for each in [pool.submit(tasks.search, unit) for unit in units]]
+                batch_results = [
+                    each.result() for each in [pool.submit(tasks.search, unit) for unit in units]
+                ]
                 wall[name] += counted * (time.monotonic() - began)
                 cpu[name] += counted * (family_cpu_seconds(psutil.Process()) - spent)
-            for harvest in harvests:
-                memory.absorb(harvest)
-                steps += counted * harvest.steps
+            for batch_result in batch_results:
+                memory.absorb(batch_result)
+                steps += counted * batch_result.steps
             pools.reverse()
     for name in wall:
         print(f"{name}: {steps / wall[name]:,.0f} steps a second, {steps / cpu[name]:,.0f} a CPU second")
@@ -64,10 +67,10 @@ class Meter(Listener):
         self.traffic = 0
         self.spent: dict[str, float] = {}
 
-    def pulse(self, doing: str, fraction: float, pulse: Pulse) -> None:
-        if not self._first and pulse.now.steps >= WARM_UP:
+    def batch_done(self, doing: str, fraction: float, progress: SearchProgress) -> None:
+        if not self._first and progress.now.steps >= WARM_UP:
             self._first = self._read()
-        if pulse.now.steps >= STEPS:
+        if progress.now.steps >= STEPS:
             self.spent = {name: now - self._first[name] for name, now in self._read().items()}
             raise KeyboardInterrupt
 
@@ -80,20 +83,20 @@ class Meter(Listener):
         }
 
 
-def costs(plan: Plan, hire: Hire, meter: Meter) -> None:
+def costs(plan: Plan, open_pool: PoolFactory, meter: Meter) -> None:
     """Of a whole campaign, for each CPU second that a worker spends."""
-    errand, unpack = cluster_worker.errand, cluster_worker.unpack
+    packed_call, unpack = dask_worker.packed_call, dask_worker.unpack
 
     def counted(packed: bytes) -> bytes:
         meter.traffic += len(packed)
         return packed
 
     with patch.multiple(
-        cluster_worker,
-        errand=lambda *parts: counted(errand(*parts)),
+        dask_worker,
+        packed_call=lambda *parts: counted(packed_call(*parts)),
         unpack=lambda packed: unpack(counted(packed)),
     ):
-        run_campaign(plan, meter, hire)
+        run_campaign(plan, meter, open_pool)
     for part in ("coordinator", "scheduler"):
         share = meter.spent[part] / meter.spent["workers"]
         print(f"{part}: {share:.1%} of a core for each busy worker, so one core serves {1 / share:.0f}")
@@ -106,10 +109,10 @@ def main() -> None:
     plan = Plan(verb="fuzz", target=choose_target(CORE), catalogue=built_in(), workers=WORKERS)
     with tempfile.TemporaryDirectory() as scratch, DaskCluster(Path(scratch)) as cluster:
         meter = Meter(cluster.scheduler, [cluster.add_worker() for _ in range(WORKERS)])
-        with connect(cluster.address, WORKERS, print) as hire:
-            throughput(plan, hire)
-        with connect(cluster.address, WORKERS, print) as hire:
-            costs(plan, hire, meter)
+        with connect(cluster.address, WORKERS, print) as open_pool:
+            throughput(plan, open_pool)
+        with connect(cluster.address, WORKERS, print) as open_pool:
+            costs(plan, open_pool, meter)
 
 
 if __name__ == "__main__":

@@ -9,10 +9,11 @@ import psutil
 from harness import family_cpu_seconds
 from msgspec.structs import replace
 
+from yunicheck.campaign.campaign import run_campaign
 from yunicheck.catalogue.entries import built_in
-from yunicheck.search.campaign import run_campaign
-from yunicheck.search.plan import Listener, Plan, Pulse
-from yunicheck.search.result import Sample
+from yunicheck.results.progress import Listener, SearchProgress
+from yunicheck.results.result import Sample
+from yunicheck.search.plan import Plan
 from yunicheck.targets.spec import choose_target
 
 CORE = "v1.9.0"
@@ -26,9 +27,9 @@ class Stopwatch(Listener):
         self.marks: list[tuple[Sample, float, float]] = []
         self._began, self._cpu = time.monotonic(), family_cpu_seconds(psutil.Process())
 
-    def pulse(self, doing: str, fraction: float, pulse: Pulse) -> None:
+    def batch_done(self, doing: str, fraction: float, progress: SearchProgress) -> None:
         cpu = family_cpu_seconds(psutil.Process()) - self._cpu
-        self.marks.append((pulse.now, time.monotonic() - self._began, cpu))
+        self.marks.append((progress.now, time.monotonic() - self._began, cpu))
 
 
 def show(name: str, now: Sample, wall: float, cpu: float) -> None:

@@ -6,9 +6,9 @@ from yunicheck.run.run import Run, play
 from yunicheck.scenario.plain_yaml import parse_document
 from yunicheck.scenario.reader import to_scenario
 from yunicheck.scenario.writer import dump_scenario
+from yunicheck.search.batch import Batch
 from yunicheck.search.fuzzer import Fuzzer
-from yunicheck.search.gathering import Gatherer
-from yunicheck.search.work import Unit
+from yunicheck.search.recorder import Recorder
 from yunicheck.strategies.swarm import Scope
 from yunicheck.targets.spec import choose_target
 
@@ -21,7 +21,7 @@ def main() -> None:
     options = parser.parse_args()
     spec, generated = choose_target(None if options.shim else options.core, shim=options.shim), []
 
-    class Keeping(Gatherer):
+    class Keeping(Recorder):
         def steps_left(self) -> int:
             return 1000 * (len(generated) < options.sequences)
 
@@ -30,8 +30,8 @@ def main() -> None:
             return []
 
     with spec.open() as target:
-        unit = Unit(engine="fuzz", target=spec, scope=Scope(target.abilities), seed=1, steps=0)
-        Fuzzer(unit, target, Keeping(unit, target, None)).search()
+        batch = Batch(engine="fuzz", target=spec, scope=Scope(target.abilities), seed=1, steps=0)
+        Fuzzer(batch, target, Keeping(batch, target, None)).search()
     same = 0
     for first in generated:
         saved = to_scenario(parse_document(dump_scenario(first.scenario())))

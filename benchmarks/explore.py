@@ -11,11 +11,11 @@ import sys
 import time
 
 from yunicheck.model import machine
-from yunicheck.search.explore.bfs import Search
-from yunicheck.search.explore.bounds import SCOPES, chosen
-from yunicheck.search.explore.limits import peak_bytes
-from yunicheck.search.explore.safety import SafetySearch
-from yunicheck.search.explore.space import ModelSpace
+from yunicheck.verify.explore.bfs import Search
+from yunicheck.verify.explore.bounds import SCOPES, chosen
+from yunicheck.verify.explore.limits import peak_bytes
+from yunicheck.verify.explore.safety import SafetySearch
+from yunicheck.verify.explore.space import ModelSpace
 
 SAMPLE_ONE_IN = 20
 

@@ -13,10 +13,10 @@ from typing import Any
 import psutil
 from msgspec.structs import replace
 
-from yunicheck.search import tasks
-from yunicheck.search.memory import Memory
+from yunicheck.campaign.workers import tasks
+from yunicheck.search.batch import Batch, BatchResult
 from yunicheck.search.plan import Plan
-from yunicheck.search.work import Harvest, Unit
+from yunicheck.search.state import SearchState
 from yunicheck.strategies.swarm import Scope
 
 
@@ -47,14 +47,14 @@ def yunicheck(*arguments: object, out: Path | None = None) -> dict[str, Any]:
     return result | {"status": done.returncode, "wall_s": time.monotonic() - began}
 
 
-def search_here(plan: Plan, steps: int, /, **changes: object) -> tuple[Harvest, list[Unit], float]:
+def search_here(plan: Plan, steps: int, /, **changes: object) -> tuple[BatchResult, list[Batch], float]:
     """As one worker and its coordinator do, in this process. Gives the total, the units and the CPU seconds."""
     with plan.target.open() as opened:
-        memory = Memory(plan, Scope(opened.abilities, swarm=plan.swarm))
-    units = []
+        memory = SearchState(plan, Scope(opened.abilities, swarm=plan.swarm))
+    batches = []
     began = cpu_seconds()
     while memory.total.steps < steps:
-        units.append(replace(memory.next_unit(steps - memory.total.steps, None), **changes))
-        memory.absorb(tasks.search(units[-1]))
+        batches.append(replace(memory.next_batch(steps - memory.total.steps, None), **changes))
+        memory.absorb(tasks.search(batches[-1]))
     tasks.close_targets()
-    return memory.total, units, cpu_seconds() - began
+    return memory.total, batches, cpu_seconds() - began

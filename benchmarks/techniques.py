@@ -6,18 +6,12 @@ import statistics
 from harness import search_here
 
 from yunicheck.catalogue.entries import built_in
-from yunicheck.search import coverage
-from yunicheck.search.known import replay_catalogue
+from yunicheck.results import coverage
 from yunicheck.search.plan import Plan
 from yunicheck.targets.spec import choose_target
+from yunicheck.triage.known_bugs import replay_catalogue
 
-VARIANTS = {
-    "plain random": (False, ()),
-    "swarm": (True, ()),
-    "swarm, new states": (True, ("states",)),
-    "swarm, new code": (True, ("code",)),
-    "swarm, new states and code": (True, ("states", "code")),
-}
+VARIANTS = {"plain random": (False, False), "swarm": (True, False), "swarm, new states": (True, True)}
 
 
 def main() -> None:
@@ -33,15 +27,15 @@ def main() -> None:
     print(
         "| Search | Catalogued bugs found | Signatures | Statements | Queue preemptions |\n|---|---|---|---|---|"
     )
-    for name, (swarm, guides) in VARIANTS.items():
+    for name, (swarm, guided) in VARIANTS.items():
         plans = [
-            Plan(verb="fuzz", target=target, seed=seed, swarm=swarm, guides=frozenset(guides))
+            Plan(verb="fuzz", target=target, seed=seed, swarm=swarm, guided=guided)
             for seed in range(1, options.seeds + 1)
         ]
         totals = [search_here(plan, options.steps, engine="fuzz")[0] for plan in plans]
-        entries = [[known.entry_for(signature) for signature, _ in total.sightings] for total in totals]
+        entries = [[known.entry_for(signature) for signature, _ in total.raw_findings] for total in totals]
         bugs = statistics.mean(len({entry.name for entry in found if entry}) for found in entries)
-        signatures = statistics.mean(len(total.sightings) for total in totals)
+        signatures = statistics.mean(len(total.raw_findings) for total in totals)
         measured = [coverage.measure(blocks, total.covered, target, None) for total in totals]
         reached = statistics.mean(each.fraction for each in measured if each)
         preemptions = statistics.mean(total.situations["queue preemption"] for total in totals)

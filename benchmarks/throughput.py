@@ -10,21 +10,22 @@ from unittest import mock
 
 from harness import search_here
 
-from yunicheck.search import hypothesis_search, tasks  # noqa: F401 - its import is not part of a step
+from yunicheck.campaign.workers import tasks
+from yunicheck.search import hypothesis_search  # noqa: F401 - its import is not part of a step
+from yunicheck.search.batch import Batch
 from yunicheck.search.plan import Plan
-from yunicheck.search.work import Unit
-from yunicheck.targets.core import process
+from yunicheck.targets.driver import process
 from yunicheck.targets.spec import TargetSpec, choose_target
 
 RESET = b'{"op":"reset"'
 
 
-def search(target: TargetSpec, steps: int, /, **changes: object) -> tuple[float, list[Unit]]:
-    total, units, seconds = search_here(Plan(verb="fuzz", target=target), steps, **changes)
-    return total.steps / seconds, units
+def search(target: TargetSpec, steps: int, /, **changes: object) -> tuple[float, list[Batch]]:
+    total, batches, seconds = search_here(Plan(verb="fuzz", target=target), steps, **changes)
+    return total.steps / seconds, batches
 
 
-def recorded(units: list[Unit]) -> list[bytes]:
+def recorded(batches: list[Batch]) -> list[bytes]:
     """Runs the units again, and keeps what each driver process was sent."""
     sent: dict[process.Process, bytearray] = {}
     send = process.Process.send
@@ -34,8 +35,8 @@ def recorded(units: list[Unit]) -> list[bytes]:
         send(self, lines)
 
     with mock.patch.object(process.Process, "send", keep):
-        for unit in units:
-            tasks.search(unit)
+        for batch in batches:
+            tasks.search(batch)
     tasks.close_targets()
     # A process may die in its last sequence, or while tearing it down. One that only starts schedulers is
     # there for the reload property, which is our cost and not the core's.
@@ -66,8 +67,8 @@ def main() -> None:
     options = parser.parse_args()
     target = choose_target(options.core)
     # Interleaving replays steps without judging them, which would flatter the figure.
-    fuzz, units = search(target, options.steps, engine="fuzz")
-    alone = core_alone(target, recorded(units))
+    fuzz, batches = search(target, options.steps, engine="fuzz")
+    alone = core_alone(target, recorded(batches))
     hypothesis, _ = search(target, options.steps // 10, engine="hypothesis", steps=500)
     print(f"fuzz reaches {fuzz / alone:.2f} of the core alone")
     print(json.dumps({"core_alone": round(alone), "fuzz": round(fuzz), "hypothesis": round(hypothesis)}))

@@ -3,10 +3,10 @@
 import sys
 
 from yunicheck.scenario.errors import CannotRun
-from yunicheck.targets.core.race.build import race_workspace
-from yunicheck.targets.core.source import SHIM, find_module, find_source
-from yunicheck.targets.core.toolchain import find_toolchain
-from yunicheck.targets.core.workspace import LOCKS, workspace
+from yunicheck.targets.driver.source import SHIM, find_module, find_source
+from yunicheck.targets.driver.toolchain import find_toolchain
+from yunicheck.targets.driver.workspace import LOCKS, workspace
+from yunicheck.targets.race.build import race_workspace
 from yunicheck.targets.shim.build import shim_workspace
 
 try:
@@ -16,7 +16,9 @@ try:
         with workspace(find_source(version, toolchain), toolchain) as space:
             toolchain.run("vet", *space.flags, "./command", "./driver", LOCKS, cwd=space.folder)
     with race_workspace(find_source("v1.8.0", toolchain), toolchain) as space:
-        toolchain.run("vet", *space.flags, "./command", "./driver", LOCKS, cwd=space.folder, cgo=True)
+        toolchain.run(
+            "vet", "-race", *space.flags, "./command", "./driver", LOCKS, cwd=space.folder, cgo=True
+        )
     # The shim's tests build the same Kubernetes, so it is compiled only once.
     with shim_workspace(find_module("v1.9.0", toolchain, SHIM), None, toolchain) as space:
         toolchain.run("vet", *space.flags, "./driver", cwd=space.folder)

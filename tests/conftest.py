@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import cache
 
 import hypothesis
 import pytest
@@ -9,6 +10,8 @@ import pytest
 from yunicheck.targets.spec import choose_target
 
 pytest_plugins = ["pytester"]
+# These compile Kubernetes, so only ./test-shim runs them.
+collect_ignore_glob = [] if os.environ.get("YUNICHECK_TEST_SHIM") else ["*/test_shim_*.py"]
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=50
@@ -57,3 +60,16 @@ def cli(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def shim_spec(core_spec):
+    """shim_spec("v1.9.0") is a TargetSpec, built once. v1.8.0 and v1.9.0 are used."""
+    return cache(lambda name: core_spec(None, shim=name))
+
+
+@pytest.fixture(scope="session")
+def shim(shim_spec):
+    """An open target on v1.9.0."""
+    with shim_spec("v1.9.0").open() as target:
+        yield target

@@ -25,15 +25,7 @@ _HOMES = {
     "open_target": ".targets.spec",
 }
 
-__all__ = [
-    "BadInput",
-    "CannotRun",
-    "PropertyViolated",
-    "SchedulerMachine",
-    "Snapshot",
-    "open_target",
-    "operations",
-]
+__all__ = [*_HOMES, "operations"]
 
 
 def __getattr__(name: str) -> Any:

@@ -6,14 +6,16 @@ from made_results import clean, failed
 from msgspec.structs import replace
 from rich.console import Console
 
-from yunicheck.reports import html, plot
+from yunicheck.campaign import timeline
 from yunicheck.reports.folder import OutputFolder
+from yunicheck.reports.html import page as html
+from yunicheck.reports.html import plot
 from yunicheck.reports.progress import TerminalProgress
-from yunicheck.search import timeline
-from yunicheck.search.memory import Memory
-from yunicheck.search.plan import Plan, Pulse
-from yunicheck.search.result import Sample
-from yunicheck.search.work import Harvest, Sighting
+from yunicheck.results.progress import RawFinding, SearchProgress
+from yunicheck.results.result import Sample
+from yunicheck.search.batch import BatchResult
+from yunicheck.search.plan import Plan
+from yunicheck.search.state import SearchState
 from yunicheck.targets.spec import TargetSpec
 from yunicheck.targets.target import Block
 
@@ -24,12 +26,12 @@ def test_a_night_is_thinned_and_a_finding_counts_from_when_it_was_seen(monkeypat
     now, [finding] = 0, failed().findings
     monkeypatch.setattr(timeline.time, "monotonic", lambda: now)
     line = timeline.Timeline([Block("pkg/scheduler/a.go", 1, 1, 1)] * 1000, TargetSpec())
-    memory = Memory(Plan(verb="fuzz", target=TargetSpec()), None)
+    memory = SearchState(Plan(verb="fuzz", target=TargetSpec()), None)
     for now in range(1, 2001):
-        harvest = Harvest(steps=10, covered={min(now, 899)})
+        batch_result = BatchResult(steps=10, covered={min(now, 899)})
         if now >= 1200:
-            harvest.sight(Sighting(finding.signature, finding.scenario))
-        memory.absorb(harvest)
+            batch_result.note(RawFinding(finding.signature, finding.scenario))
+        memory.absorb(batch_result)
         line.note(memory)
     samples = line.samples([finding])
     assert line.quiet_s == 800
@@ -76,7 +78,7 @@ def test_progress_tells_rate_coverage_findings_and_the_time_since_news(tmp_path,
     with TerminalProgress(
         Console(file=screen, force_terminal=terminal, width=90), OutputFolder(tmp_path)
     ) as shown:
-        shown.pulse("Searching", 0.5, Pulse(Sample(100, 250_000, 0.853, 900, 12, 1), 4000, 2))
+        shown.batch_done("Searching", 0.5, SearchProgress(Sample(100, 250_000, 0.853, 900, 12, 1), 4000, 2))
     for part in ("2,500 a second", "85.3% covered", "1 new finding,", "nothing new for 1 h 6 min"):
         assert part in screen.getvalue()
 
@@ -86,6 +88,6 @@ def test_progress_tells_rate_coverage_findings_and_the_time_since_news(tmp_path,
 )
 def test_what_was_only_seen_stays_on_disk_until_it_is_judged(tmp_path, result, stays):
     folder, [finding] = OutputFolder(tmp_path), failed().findings
-    path = folder.save_sighting(Sighting(finding.signature, finding.scenario))
+    path = folder.save_raw(RawFinding(finding.signature, finding.scenario))
     folder.save(result)
     assert path.exists() == stays

@@ -4,8 +4,8 @@ import pytest
 from shim_stories import pod
 from stories import NODE, scenario, text
 
-from yunicheck.targets.core.toolchain import find_toolchain
-from yunicheck.targets.core.workspace import workspace
+from yunicheck.targets.driver.toolchain import find_toolchain
+from yunicheck.targets.driver.workspace import workspace
 
 
 @pytest.mark.parametrize(

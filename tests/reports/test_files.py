@@ -7,15 +7,17 @@ from made_results import HOSTILE, PARTS, clean, failed, leak, with_everything, w
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
-from yunicheck.reports import html, jira, junit, markdown
+from yunicheck.export import jira
+from yunicheck.reports import junit, markdown
 from yunicheck.reports.folder import OutputFolder
+from yunicheck.reports.html import page as html
 from yunicheck.reports.story import story
-from yunicheck.reports.text import last_lines, visible
+from yunicheck.reports.text import visible
+from yunicheck.results.result import Result
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.errors import BadInput, CannotRun
 from yunicheck.scenario.plain_yaml import parse_document
 from yunicheck.scenario.reader import to_scenario
-from yunicheck.search.result import Result
 
 OUT = Path("out")
 REPORTS = {"result.json", "junit.xml", "report.md", "report.html"}
@@ -108,7 +110,7 @@ def test_the_end_of_a_story_knows_the_reloads_before_it():
     *start, last = leak().steps
     steps = (*start, ops.Reload(config(5)), ops.Reload(config(5)), last)
     finding = failed(replace(leak(), steps=steps)).findings[0]
-    assert last_lines(finding, 2) == story(finding)[-2:]
+    assert story(finding, 2) == story(finding, 99)[-2:]
 
 
 def test_the_folder_gets_every_report_and_the_step_summary_is_appended_to(tmp_path, monkeypatch):

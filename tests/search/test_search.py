@@ -4,23 +4,25 @@ import pytest
 from msgspec.structs import replace
 from stories import JOB, LEAK, NODE, ask, scenario
 
+from yunicheck.campaign.campaign import run_campaign
+from yunicheck.campaign.workers import tasks
 from yunicheck.model.defects import DEFECTS
+from yunicheck.results.progress import Listener, RawFinding
 from yunicheck.rm.meaning import CATCHING_UP
 from yunicheck.run.run import play
 from yunicheck.run.violation import Signature
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.config import read_tree
 from yunicheck.scenario.scenario import DEFAULT_CONFIG
-from yunicheck.search import tasks
-from yunicheck.search.campaign import run_campaign
-from yunicheck.search.plan import Listener, Plan
-from yunicheck.search.replaying import keeps
-from yunicheck.search.shrink import shrink
-from yunicheck.search.work import Sighting, Unit
+from yunicheck.search.batch import Batch
+from yunicheck.search.plan import Plan
+from yunicheck.shrink.findings import keeps
+from yunicheck.shrink.shrinker import shrink
 from yunicheck.strategies.choice import at_random
 from yunicheck.strategies.swarm import Scope, draw_start
 from yunicheck.targets.model import ModelTarget
 from yunicheck.targets.spec import TargetSpec
+from yunicheck.triage.settling import TriageTask
 
 MODEL = TargetSpec()
 LEAKY = TargetSpec(defects=frozenset({"YUNIKORN-3380"}))
@@ -34,7 +36,7 @@ def _close_targets():
 
 
 def search(target, engine="fuzz", steps=15_000, scope=SCOPE):
-    return tasks.search(Unit(engine=engine, target=target, scope=scope, seed=1, steps=steps))
+    return tasks.search(Batch(engine=engine, target=target, scope=scope, seed=1, steps=steps))
 
 
 @pytest.mark.parametrize("defect", DEFECTS)
@@ -48,20 +50,20 @@ def test_each_defect_is_found_and_shrunk(defect):
 
 @pytest.mark.parametrize(("engine", "steps"), [("fuzz", 15_000), ("hypothesis", 1500)])
 def test_both_engines_exercise_the_corrected_model_and_find_nothing(engine, steps):
-    harvest = search(MODEL, engine, steps)
-    assert harvest.sightings == {}
-    assert harvest.steps >= steps
-    assert harvest.situations["placement"] > 0
+    batch_result = search(MODEL, engine, steps)
+    assert batch_result.raw_findings == {}
+    assert batch_result.steps >= steps
+    assert batch_result.situations["placement"] > 0
 
 
 def test_hypothesis_alone_finds_a_defect():
-    harvest = search(TargetSpec(defects=frozenset({"YUNIKORN-1091"})), "hypothesis", 6000)
-    assert "node-capacity-agrees" in {signature.property for signature, _ in harvest.sightings}
+    batch_result = search(TargetSpec(defects=frozenset({"YUNIKORN-1091"})), "hypothesis", 6000)
+    assert "node-capacity-agrees" in {signature.property for signature, _ in batch_result.raw_findings}
 
 
 def test_the_shim_profile_cannot_send_release_all():
-    assert search(LEAKY).sightings
-    assert not search(LEAKY, scope=replace(SCOPE, profile="shim")).sightings
+    assert search(LEAKY).raw_findings
+    assert not search(LEAKY, scope=replace(SCOPE, profile="shim")).raw_findings
 
 
 def test_the_same_seed_steps_and_workers_give_the_same_result():
@@ -133,7 +135,7 @@ def test_an_old_bug_with_the_same_signature_does_not_hide_a_new_one(core_spec):
     )
     with old.open() as target:
         signature = play(target, story).violations[0].signature
-    finding = tasks.settle(tasks.Case(Sighting(signature, story), old, newer, frozenset({signature})))
+    finding = tasks.settle(TriageTask(RawFinding(signature, story), old, newer, frozenset({signature})))
     assert (finding.signature.field, finding.status) == ("second release", "new")
 
 

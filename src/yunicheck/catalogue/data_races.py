@@ -7,12 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from ..run.violation import Signature
-
 NO_DATA_RACE = "no-data-race"
-BETWEEN = " and "
-"""Joins the two functions of a race in its signature."""
-
 _OURS = Path(__file__).with_suffix(".yaml")
 
 
@@ -27,10 +22,7 @@ class KnownRace(Struct, frozen=True, forbid_unknown_fields=True):
     """The functions that they can race with."""
     jira: str | None = None
 
-    def explains(self, signature: Signature) -> bool:
-        if signature.property != NO_DATA_RACE:
-            return False
-        one, other = signature.field.split(BETWEEN)
+    def explains(self, one: str, other: str) -> bool:
         return any(
             _among(first, self.unlocked) and _among(second, self.against)
             for first, second in ((one, other), (other, one))
@@ -47,5 +39,6 @@ def known_races() -> tuple[KnownRace, ...]:
     return msgspec.yaml.decode(_OURS.read_bytes(), type=tuple[KnownRace, ...])
 
 
-def known_race(signature: Signature) -> KnownRace | None:
-    return next((each for each in known_races() if each.explains(signature)), None)
+def known_race(one: str, other: str) -> KnownRace | None:
+    """By the two functions, in either order."""
+    return next((each for each in known_races() if each.explains(one, other)), None)

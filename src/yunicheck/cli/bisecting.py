@@ -7,12 +7,12 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+from ..replay import bisection
 from ..reports.bisection import print_bisection, print_trial
-from ..reports.progress import announce
 from ..reports.terminal import new_console
 from ..scenario.errors import BadInput
-from ..search import bisection
-from ..targets.core.source import CORE, SHIM
+from ..targets.driver.source import CORE, SHIM
+from .common import announced
 from .scenarios import OneScenario, one_scenario, refuse_without_shim
 
 
@@ -45,7 +45,7 @@ def bisect(
         project=SHIM if shim else CORE,
         core=core if shim else None,
         told=partial(print_trial, log),
-        announce=partial(announce, log),
+        announce=announced,
     )
     print_bisection(new_console(), result)
     raise Exit(0 if len(result.candidates) == 1 else 3)

@@ -2,8 +2,7 @@
 
 import signal
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NoReturn
 
@@ -11,11 +10,11 @@ import typer
 
 from ..catalogue.entries import Entry, built_in, read_folder
 from ..reports.folder import OutputFolder
-from ..reports.progress import announce
+from ..reports.progress import TerminalProgress, announce
 from ..reports.terminal import new_console, print_result
+from ..results.result import Result
 from ..scenario.errors import BadInput
-from ..search.result import Result
-from ..targets.core.cache import cache_folder
+from ..targets.driver.cache import cache_folder
 from ..targets.spec import TargetSpec, choose_target
 
 EXIT_STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
@@ -33,25 +32,22 @@ def output_folder(out: Path | None, *cores: str | None) -> OutputFolder:
     return OutputFolder(out or (cache_folder() / "out" if in_tree else _DEFAULT_OUT))
 
 
+def announced(doing: str) -> AbstractContextManager[None]:
+    return announce(new_console(stderr=True), doing)
+
+
+def progress(folder: OutputFolder) -> TerminalProgress:
+    return TerminalProgress(new_console(stderr=True), folder)
+
+
 def target_from(
-    core: str | None,
-    defects: Sequence[str] | None = None,
-    *,
-    shim: str | None = None,
-    beside: Path | None = None,
+    core: str | None, defects: Sequence[str] | None = None, *, shim: str | None = None
 ) -> TargetSpec:
-    return choose_target(
-        core, defects or (), shim=shim, beside=beside, announce=partial(announce, new_console(stderr=True))
-    )
+    return choose_target(core, defects or (), shim=shim, announce=announced)
 
 
 def base_from(base: str | None, target: TargetSpec) -> TargetSpec | None:
-    if base is None:
-        return None
-    if not (target.driver and target.has_shim):
-        return target_from(base, beside=target.tree)
-    core = target.driver.core
-    return target_from(core.label if core else None, shim=base, beside=target.tree)
+    return None if base is None else target.at(base, announced)
 
 
 def label_of(core: str | None, shim: str | None) -> str:

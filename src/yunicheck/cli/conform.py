@@ -1,17 +1,12 @@
 """`conform`."""
 
-import math
 from typing import Annotated
 
 from typer import Argument, Option
 
-from ..reports.progress import TerminalProgress
-from ..reports.tables import print_tables
-from ..reports.terminal import new_console
-from ..scenario.errors import BadInput
-from ..search.conform import conforming
+from ..replay.scenarios import resolve
 from ..search.plan import Plan
-from ..search.replay import resolve
+from ..verify.conform import conforming
 from . import common, options
 
 
@@ -36,8 +31,6 @@ def conform(
     out: options.Out = None,
 ) -> None:
     """Run the same steps on the model and on the real core, and compare them after each."""
-    if max_time is not None and not math.isfinite(max_time):
-        raise BadInput("--max-time must be a number of seconds.")
     named = [each for argument in scenarios or () for each in resolve(argument)]
     catalogue = common.catalogue_from(catalogues, no_catalogue)
     model = common.target_from(None, defects)
@@ -53,7 +46,6 @@ def conform(
             max_seconds=max_time,
             fail_fast=fail_fast,
         )
-        with TerminalProgress(new_console(stderr=True), folder) as progress:
+        with common.progress(folder) as progress:
             result = conforming.conform(plan, named, model.defects, progress)
-    print_tables(new_console(), result)
     common.finish(result, folder)

@@ -1,18 +1,14 @@
 """`explore`."""
 
-import math
 from typing import Annotated
 
 from typer import Option
 
-from ..reports.progress import TerminalProgress
-from ..reports.tables import print_tables
-from ..reports.terminal import new_console
+from ..replay.scenarios import target_for
 from ..scenario.errors import BadInput
-from ..search.explore import bounds
-from ..search.explore.continuations import explore_from
-from ..search.explore.limits import Watch
-from ..search.replay import target_for
+from ..verify.explore import bounds
+from ..verify.explore.continuations import explore_from
+from ..verify.explore.limits import Watch
 from . import common, options
 from .scenarios import one_scenario
 
@@ -53,15 +49,11 @@ def explore(
     profile: options.Profile = options.ProfileName.SI,
     catalogues: options.Catalogues = None,
     no_catalogue: options.NoCatalogue = False,
-    max_time: Annotated[
-        float | None, Option(min=0, metavar="SECONDS", help="Then stop, inconclusive.")
-    ] = None,
+    max_time: Annotated[float | None, options.seconds("Then stop, inconclusive.")] = None,
     max_memory: Annotated[int, Option(min=1, metavar="MIB", help="Then stop, inconclusive.")] = 4096,
     out: options.Out = None,
 ) -> None:
     """Search every state of the model within bounds, for safety and liveness, or every continuation of a scenario."""
-    if max_time is not None and not math.isfinite(max_time):
-        raise BadInput("--max-time must be a number of seconds.")
     if start is None and (core or depth or profile is options.ProfileName.SHIM):
         raise BadInput(
             "--core, --depth and --profile are for the continuations of a scenario, so they need --from."
@@ -82,7 +74,7 @@ def explore(
     folder = common.output_folder(out, core)
     with common.reporting_failure(folder, "explore", f"core {core}" if core else "model"):
         target = common.target_from(core, defects)
-        with TerminalProgress(new_console(stderr=True), folder) as progress:
+        with common.progress(folder) as progress:
             watch = Watch(progress, max_time, max_memory)
             if named:
                 target = target_for(named, target)
@@ -90,8 +82,7 @@ def explore(
                 result = explore_from(named, target, steps, profile.value, catalogue, watch)
             else:
                 # Importing networkx would slow the start of every other verb.
-                from ..search.explore.model_check import explore as explore_model
+                from ..verify.explore.model_check import explore as explore_model
 
                 result = explore_model(chosen, target, watch, symmetry=symmetry)
-    print_tables(new_console(), result)
     common.finish(result, folder)

@@ -7,15 +7,14 @@ from typing import Annotated
 
 from typer import Option
 
-from ..reports import jira
-from ..reports.gotest.source import finding_to_test, write_test
-from ..reports.gotest.trial import confirm
-from ..reports.progress import announce
+from ..export import jira
+from ..export.finding import finding_to_export
+from ..export.gotest.source import finding_to_test, write_test
+from ..export.gotest.trial import confirm
+from ..replay.scenarios import NamedScenario, target_for
 from ..reports.terminal import new_console, say
 from ..scenario.errors import BadInput
 from ..scenario.files import write_whole
-from ..search.exported import finding_to_export
-from ..search.replay import Named, target_for
 from ..targets.spec import TargetSpec
 from . import common, options
 from .scenarios import OneScenario, one_scenario, refuse_without_shim
@@ -49,12 +48,12 @@ def export(
         sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
 
 
-def _go_test(named: Named, target: TargetSpec) -> str:
+def _go_test(named: NamedScenario, target: TargetSpec) -> str:
     console = new_console(stderr=True)
     finding = finding_to_test(named, target)
     test = write_test(finding)
     if target.driver:
-        with announce(console, f"Running the test on {target.label} with the stock runtime"):
+        with common.announced(f"Running the test on {target.label} with the stock runtime"):
             reason = confirm(test, finding, target.driver.source)
         say(console, f"It fails there, as it should: {reason}")
     else:

@@ -1,15 +1,25 @@
-"""The flags that several verbs share."""
+"""The flags of the searching verbs, and those that several verbs share."""
 
+import math
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Option
+from typer import BadParameter, CallbackParam, Option
 
 
 class ProfileName(StrEnum):
     SI = "si"
     SHIM = "shim"
+
+
+def seconds(help: str) -> Any:
+    def finite(flag: CallbackParam, value: float | None) -> float | None:
+        if value is not None and not math.isfinite(value):
+            raise BadParameter(f"{flag.opts[0]} must be a number of seconds.")
+        return value
+
+    return Option(min=0, metavar="SECONDS", help=help, callback=finite)
 
 
 CORE_HELP = "The real core: a tag, a commit, or a working tree with its edits. Without it, the model."
@@ -47,11 +57,25 @@ Seed = Annotated[
     int | None, Option(min=0, max=2**63 - 1, help="Unless set: 1 for check, a random one for fuzz.")
 ]
 MaxSteps = Annotated[int | None, Option(min=1, help="Steps in all. With neither limit, a default number.")]
-MaxTime = Annotated[
-    float | None, Option(min=0, metavar="SECONDS", help="Seconds of search. Shrinking comes on top.")
-]
+MaxTime = Annotated[float | None, seconds("Seconds of search. Shrinking comes on top.")]
 Workers = Annotated[
     int | None, Option(min=1, max=512, help="Processes to search with. Unless set, one for each core.")
 ]
 FailFast = Annotated[bool, Option("--fail-fast", help="Stop at the first new finding, once it is shrunk.")]
 Out = Annotated[Path | None, Option(metavar="DIR", help="Where reports go. Unless set, yunicheck-out.")]
+
+
+Corpus = Annotated[
+    Path | None,
+    Option(
+        metavar="DIR", help="Start from the scenarios in this folder. fuzz also adds to it and prunes it."
+    ),
+]
+Cluster = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Search on the workers of this Dask scheduler, which you must trust."),
+]
+Race = Annotated[
+    bool,
+    Option("--race", help="Also run each sequence free under Go's race detector. Data races are warnings."),
+]

@@ -8,12 +8,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..catalogue.entries import look_up
+from ..replay import scenarios as replaying
 from ..reports import listing
-from ..reports.progress import announce
 from ..reports.terminal import new_console
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.operations import CLUSTER_OPERATIONS, name_of
-from ..search import replay as replaying
 from . import common, options
 
 OneScenario = Annotated[
@@ -21,7 +20,7 @@ OneScenario = Annotated[
 ]
 
 
-def one_scenario(argument: str) -> replaying.Named:
+def one_scenario(argument: str) -> replaying.NamedScenario:
     """Of the entries that share a JIRA id, the first is its main one."""
     found = replaying.resolve(argument)
     if len(found) > 1 and not found[0].from_catalogue:
@@ -29,7 +28,7 @@ def one_scenario(argument: str) -> replaying.Named:
     return found[0]
 
 
-def refuse_without_shim(scenarios: Sequence[replaying.Named], shim: object) -> None:
+def refuse_without_shim(scenarios: Sequence[replaying.NamedScenario], shim: object) -> None:
     """Such a scenario would pass on a core without having tested anything, or fail at its first pod."""
     for each in () if shim else scenarios:
         if each.from_catalogue and look_up(each.name)[0].is_shims:
@@ -89,7 +88,7 @@ def shrink(
     folder = common.output_folder(out, core, shim)
     with common.reporting_failure(folder, "shrink", common.label_of(core, shim)):
         target = common.target_from(core, defects, shim=shim)
-        with announce(new_console(stderr=True), f"Shrinking {named.name}"):
+        with common.announced(f"Shrinking {named.name}"):
             result = replaying.shrink_named(named, target, common.catalogue_from(None, False))
     common.finish(result, folder)
 

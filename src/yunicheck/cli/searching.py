@@ -1,6 +1,5 @@
 """`check` and `fuzz`."""
 
-import math
 import secrets
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
@@ -9,15 +8,15 @@ from typing import Literal
 
 import typer
 
-from ..reports.progress import TerminalProgress
+from ..campaign.campaign import run_campaign
+from ..campaign.corpus.folder import refuse_unusable
+from ..campaign.workers.pool import PoolFactory, all_cores, local_workers
 from ..reports.terminal import new_console, say
 from ..scenario.config_file import load_config
 from ..scenario.errors import BadInput, CannotRun, ConfigRejected
-from ..search.campaign import run_campaign
-from ..search.corpus_folder import refuse_unusable
 from ..search.plan import Plan
-from ..search.workers import Hire, all_cores, local_workers
-from . import campaign_options, common, options, racing
+from ..targets.race.build import build_race_driver
+from . import common, options
 
 CHECK_HELP = "The bounded gate: replay the catalogue, then search."
 FUZZ_HELP = "The fast search alone, for long runs."
@@ -38,18 +37,17 @@ def search(
     max_time: options.MaxTime = None,
     workers: options.Workers = None,
     fail_fast: options.FailFast = False,
-    race: racing.Race = False,
-    corpus: campaign_options.Corpus = None,
-    cluster: campaign_options.Cluster = None,
+    race: options.Race = False,
+    corpus: options.Corpus = None,
+    cluster: options.Cluster = None,
     out: options.Out = None,
 ) -> None:
     verb: Literal["check", "fuzz"] = "fuzz" if context.info_name == "fuzz" else "check"
     common.refuse_base_without_core(base, core or shim)
     if race and shim:
         raise BadInput("--race runs the core alone, so it cannot be combined with --shim.")
-    racing.refuse_without_core(race, core)
-    if max_time is not None and not math.isfinite(max_time):
-        raise BadInput("--max-time must be a number of seconds.")
+    if race and core is None:
+        raise BadInput("--race watches the real core's goroutines, so it needs --core too.")
     queues = load_config(config) if config else None
     catalogue = common.catalogue_from(catalogues, no_catalogue)
     if corpus:
@@ -57,14 +55,16 @@ def search(
     folder = common.output_folder(out, core, shim, base)
     with (
         common.reporting_failure(folder, verb, common.label_of(core, shim)),
-        _workers(cluster, workers) as hire,
+        _workers(cluster, workers) as open_pool,
     ):
         target = common.target_from(core, defects, shim=shim)
         plan = Plan(
             verb=verb,
             target=target,
             base=common.base_from(base, target),
-            race=racing.driver_for(target) if race else None,
+            race=build_race_driver(target.driver, announce=common.announced)
+            if race and target.driver
+            else None,
             catalogue=catalogue,
             config=queues,
             profile="shim" if profile is options.ProfileName.SHIM else "si",
@@ -76,19 +76,19 @@ def search(
             corpus=corpus,
         )
         try:
-            with TerminalProgress(new_console(stderr=True), folder) as progress:
-                result = run_campaign(plan, progress, hire)
+            with common.progress(folder) as progress:
+                result = run_campaign(plan, progress, open_pool)
         except ConfigRejected as error:
             raise BadInput(f"{config}: {target.label} rejects it: {error}") from error
     common.finish(result, folder)
 
 
-def _workers(cluster: str | None, count: int | None) -> AbstractContextManager[Hire]:
+def _workers(cluster: str | None, count: int | None) -> AbstractContextManager[PoolFactory]:
     """A cluster is looked at first, since a build may take a minute."""
     if cluster is None:
         return nullcontext(local_workers)
     if not find_spec("distributed"):
         raise CannotRun("--cluster needs Dask. Install yunicheck with its extra: pip install '.[cluster]'")
-    from ..search.cluster import connect
+    from ..campaign.workers.dask_pool import connect
 
     return connect(cluster, count or 1, partial(say, new_console(stderr=True)))

@@ -4,27 +4,27 @@ from importlib import import_module
 
 # Of all that one step corrupts, the first in this order names the finding.
 _IN_ORDER_OF_PRECEDENCE = (
-    "crashes",
-    "channel",
-    "ended_apps",
-    "trackers",
-    "sorted_requests",
-    "capacity",
-    "ledgers",
-    "references",
-    "rm_view",
-    "app_state",
-    "counters",
-    "admission",
-    "reload",
-    "limits",
-    "progress",
-    "preemption_useful",
-    "preemption_due",
-    "shim_agreement",
-    "shim_progress",
-    "drain",
+    "core.crashes",
+    "core.channel",
+    "core.ended_apps",
+    "core.trackers",
+    "core.sorted_requests",
+    "core.capacity",
+    "core.ledgers",
+    "core.references",
+    "core.rm_view",
+    "core.app_state",
+    "core.counters",
+    "core.admission",
+    "core.reload",
+    "core.limits",
+    "core.progress",
+    "core.preemption_useful",
+    "core.preemption_due",
+    "shim.agreement",
+    "shim.progress",
+    "core.teardown",
 )
 
-for _name in _IN_ORDER_OF_PRECEDENCE:
+for _name in (*_IN_ORDER_OF_PRECEDENCE, "core.circumstances", "shim.circumstances"):
     import_module(f".{_name}", __name__)

@@ -1,30 +1,32 @@
 """The claims that a hand-written scenario makes in its `expect` and `require` steps."""
 
 from collections.abc import Iterator, Sequence
+from typing import cast
 
-from ..scenario.claims import claimed, subject_of
 from ..scenario.operations import Expect
 from ..scenario.quantities import show_resources
 from ..scenario.resources import pruned
 from ..scenario.snapshot import Message, Snapshot, Tracked
-from .mismatch import Mismatch
+from .mismatch import Kind, Mismatch, Subject
 
+_KINDS: dict[str, Kind] = {"key": "allocation", "app": "application"}
 _ABSENT: dict[str, object] = {"state": "absent"}
 
 
 def unmet(claim: Expect, state: Snapshot, messages: Sequence[Message]) -> Iterator[Mismatch]:
-    kind = subject_of(claim)
+    kind = claim.subject
     if kind == "message":
         yield from _count(claim, messages)
         return
-    subject = f"{kind} {getattr(claim, kind)}"
+    name = getattr(claim, kind)
     facts = _facts(kind, claim, state)
-    for field, wanted in claimed(claim).items():
+    for field, wanted in claim.claimed().items():
         actual = facts.get(field)
         if _normal(field, actual) != _normal(field, wanted):
             found = f"it is {_show(actual)}" if field in facts else "there is none"
-            text = f"Expected {field} {_show(wanted)} for {subject}, but {found}."
-            yield Mismatch(subject, f"{kind} {field}", "not as expected", text, contained=True, any_step=True)
+            text = f"Expected {field} {_show(wanted)} for {kind} {name}, but {found}."
+            subject = Subject(_KINDS.get(kind) or cast(Kind, kind), name)
+            yield Mismatch(subject, f"{kind} {field}", "not as expected", text)
 
 
 def _normal(field: str, value: object) -> object:
@@ -40,7 +42,7 @@ def _show(value: object) -> str:
 
 
 def _count(claim: Expect, messages: Sequence[Message]) -> Iterator[Mismatch]:
-    wanted = {field: value for field, value in claimed(claim).items() if field != "count"}
+    wanted = {field: value for field, value in claim.claimed().items() if field != "count"}
     matches = sum(
         message.kind == claim.message
         and all(
@@ -56,14 +58,7 @@ def _count(claim: Expect, messages: Sequence[Message]) -> Iterator[Mismatch]:
     expected = "at least 1" if claim.count is None else claim.count
     text = f"Expected {expected} of the message {claim.message}{about}, but the RM heard {matches}."
     direction = "too many" if matches > (claim.count or 0) else "too few"
-    yield Mismatch(
-        f"message {claim.message}{about}",
-        f"message {claim.message}",
-        direction,
-        text,
-        contained=True,
-        any_step=True,
-    )
+    yield Mismatch(Subject("message", f"{claim.message}{about}"), f"message {claim.message}", direction, text)
 
 
 def _facts(kind: str, claim: Expect, state: Snapshot) -> dict[str, object]:

@@ -2,14 +2,18 @@
 
 from typing import get_args
 
+from msgspec.structs import replace
+
+from ..rm.teardown import Stage
+from .circumstances import in_its_circumstances
 from .mismatch import Mismatch
-from .registry import CHECKS, Check, Table, Transition, When
+from .registry import CHECKS, Check, Table, Transition
 
 _BIT = {table: 1 << position for position, table in enumerate(get_args(Table))}
 _EVERYTHING = sum(_BIT.values())
 
-Verdict = list[tuple[str, Mismatch]]
-"""Property names with what they found, in order of precedence."""
+Verdict = list[tuple[Check, Mismatch]]
+"""Checks with what they found, in order of precedence."""
 
 
 class Judge:
@@ -30,8 +34,7 @@ class Judge:
             plan = self._plans[key] = self._plan(*key)
         return self._run(plan, step, catching_up)
 
-    def moment(self, when: When, step: Transition) -> Verdict:
-        """Judges a moment of the drain."""
+    def stage(self, when: Stage, step: Transition) -> Verdict:
         return self._run([check for check in self._checks if check.when == when], step, False)
 
     def _plan(self, changes: int, operation: type, waiting: bool) -> list[Check]:
@@ -59,11 +62,14 @@ class Judge:
                     apps = [app for name, app in after.apps.items() if all_apps or old.get(name) is not app]
                 for app in apps:
                     for mismatch in check.function(app):
-                        found.append((check.property, mismatch))
+                        found.append((check, mismatch))
             else:
                 for mismatch in check.function(step if takes == "step" else after):
-                    found.append((check.property, mismatch))
-        return found
+                    found.append((check, mismatch))
+        return found and [
+            (check, in_its_circumstances(check.function, replace(each, **check.flags), step))
+            for check, each in found
+        ]
 
 
 def _changes(step: Transition) -> int:

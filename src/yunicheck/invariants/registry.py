@@ -1,19 +1,20 @@
 """Properties as data, and the decorators that make a function one."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypedDict, TypeVar, Unpack
 
 from msgspec import Struct
 
+from ..rm.teardown import Stage
 from ..rm.view import View
 from ..scenario.operations import Op
-from ..scenario.snapshot import App, Crash, Message, Snapshot
+from ..scenario.snapshot import Crash, Message, Snapshot
 from .mismatch import Mismatch
 
 Table = Literal[
     "partition", "nodes", "queues", "settings", "apps", "ended", "trackers", "caches", "rm", "locks"
 ]
-When = Literal["idle", "ever", "work-ended", "emptied"]
+When = Literal["idle", "ever"] | Stage
 
 
 class Transition(Struct, frozen=True, gc=False):
@@ -39,56 +40,57 @@ class Check(Struct, frozen=True):
     on: tuple[type, ...] = ()
     """...or after one of these operations. With neither, after every step."""
     when: When = "idle"
-    """`idle` waits until the RM has answered all callbacks. The last two are moments of the drain."""
+    """`idle` waits until the RM has answered all callbacks. A stage is one of the teardown."""
     needs: str | None = None
     """A feature without which the target makes no such promise."""
+
+    flags: "Flags" = {}
+    """Those of all its mismatches."""
 
     def statement(self) -> str:
         return " ".join((self.function.__doc__ or "").split("\n\n")[0].split())
 
 
+class Flags(TypedDict, total=False):
+    warning: bool
+    contained: bool
+    any_step: bool
+
+
 CHECKS: list[Check] = []
 
-OnState = TypeVar("OnState", bound=Callable[[Snapshot], Iterable[Mismatch]])
-OnApp = TypeVar("OnApp", bound=Callable[[App], Iterable[Mismatch]])
-OnStep = TypeVar("OnStep", bound=Callable[[Transition], Iterable[Mismatch]])
+F = TypeVar("F", bound=Callable[..., Iterable[Mismatch]])
 
 
-def always(name: str, *, reads: tuple[Table, ...] = (), when: When = "idle") -> Callable[[OnState], OnState]:
-    """A property of one snapshot. Several functions may share a name."""
+class _Decorator(Struct, frozen=True):
+    takes: Literal["state", "app", "step"]
 
-    def register(function: OnState) -> OnState:
-        CHECKS.append(Check(name, function, "state", reads, when=when))
-        return function
+    def __call__(
+        self,
+        name: str,
+        *,
+        reads: tuple[Table, ...] = (),
+        on: tuple[type, ...] = (),
+        when: When = "idle",
+        needs: str | None = None,
+        **flags: Unpack[Flags],
+    ) -> Callable[[F], F]:
+        """Several functions may share a name."""
 
-    return register
+        def register(function: F) -> F:
+            tables: tuple[Table, ...] = ("apps",) if self.takes == "app" else reads
+            CHECKS.append(Check(name, function, self.takes, tables, on, when, needs, flags))
+            return function
+
+        return register
 
 
-def for_each_app(name: str) -> Callable[[OnApp], OnApp]:
-    """A property of one application, checked whenever that application changes."""
-
-    def register(function: OnApp) -> OnApp:
-        CHECKS.append(Check(name, function, "app", ("apps",)))
-        return function
-
-    return register
-
-
-def each_step(
-    name: str,
-    *,
-    reads: tuple[Table, ...] = (),
-    on: tuple[type, ...] = (),
-    when: When = "idle",
-    needs: str | None = None,
-) -> Callable[[OnStep], OnStep]:
-    """A property that needs the operation, the messages, the state before, or the RM's view."""
-
-    def register(function: OnStep) -> OnStep:
-        CHECKS.append(Check(name, function, "step", reads, on, when, needs))
-        return function
-
-    return register
+always = _Decorator("state")
+"""A property of one snapshot."""
+for_each_app = _Decorator("app")
+"""A property of one application, checked whenever that application changes."""
+each_step = _Decorator("step")
+"""A property that needs the operation, the messages, the state before, or the RM's view."""
 
 
 def properties() -> dict[str, list[str]]:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ..scenario.resources import NOTHING, Resources, add, pruned, subtract
-from ..scenario.snapshot import Allocation, App, Message, Tenant
+from ..scenario.snapshot import Allocation, App, Message, NodeAllocation
 from . import asks, lifecycle, nodes, queues, timers, trackers
 from .state import Draft
 from .tables import without
@@ -19,7 +19,7 @@ def released(name: str, key: str, reason: str) -> Message:
 
 def bind(core: Draft, name: str, allocation: Allocation, *, replacing: bool = False) -> None:
     before = core.apps[name]
-    nodes.occupy(core, allocation.node, allocation.key, Tenant(name, allocation.size))
+    nodes.occupy(core, allocation.node, allocation.key, NodeAllocation(name, allocation.size))
     _book(core, before, {**before.allocations, allocation.key: allocation}, allocation, allocation.size)
     trackers.charge(core, before, allocation.size)
     _count(core, allocation, 1)
@@ -61,7 +61,7 @@ def resize(core: Draft, name: str, old: Allocation, size: Resources) -> None:
     core.put_allocation(name, new)
     # The real ask of a replacement is charged to nothing but its node, and to that only if it is another.
     if old.node in core.nodes and old.key in core.nodes[old.node].allocations:
-        nodes.occupy(core, old.node, old.key, Tenant(name, size))
+        nodes.occupy(core, old.node, old.key, NodeAllocation(name, size))
     app = core.apps[name]
     if old.key in app.allocations:
         _book(core, app, app.allocations, new, growth)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ..scenario.snapshot import Allocation, Message, Tenant
+from ..scenario.snapshot import Allocation, Message, NodeAllocation
 from . import asks, lifecycle, nodes
 from .allocations import released
 from .proxy import notify, notify_from_app
@@ -24,7 +24,7 @@ def start_replacement(core: Draft, name: str, ask: Allocation, placeholder: Allo
     asks.take(core, name, ask, node, placeholder.key)
     core.put_allocation(name, replace(placeholder, released=True, partner=ask.key))
     if node != placeholder.node:
-        nodes.occupy(core, node, ask.key, Tenant(name, ask.size))
+        nodes.occupy(core, node, ask.key, NodeAllocation(name, ask.size))
     notify(core, [released(name, placeholder.key, "replaced")])
 
 

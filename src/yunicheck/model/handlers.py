@@ -50,7 +50,7 @@ def awaited_locks(core: Core, request: Request) -> list[str]:
     """The applications that this request needs and that are locked."""
     needed = {request.app}
     if isinstance(request.op, ops.RemoveNode) and request.op.node in core.nodes:
-        needed = {tenant.app for tenant in core.nodes[request.op.node].allocations.values()}
+        needed = {on_node.app for on_node in core.nodes[request.op.node].allocations.values()}
     return [app for app in locked_apps(core) if app in needed]
 
 

@@ -77,3 +77,9 @@ _ACTIONS: dict[type, Callable[[Draft, Any], None]] = {
     ops.AnswerRm: _answer,
     ops.ResumeRm: _resume,
 }
+
+
+_KINDS = {*handlers.HANDLERS, *_ACTIONS, ops.Release, ops.Restart}
+# The RM turns these into others, or keeps them to itself.
+_KINDS |= {ops.Confirm, ops.Resize, ops.Expect, ops.Require}
+OPERATIONS = frozenset(name for name, kind in ops.OPERATIONS.items() if kind in _KINDS)

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ..scenario.operations import AddNode, DrainNode, Foreign, ResizeNode, UndrainNode
 from ..scenario.resources import NOTHING, Resources, add, pruned, subtract
-from ..scenario.snapshot import Message, Node, Tenant
+from ..scenario.snapshot import Message, Node, NodeAllocation
 from .proxy import tell
 from .state import Draft
 from .tables import without
@@ -44,35 +44,41 @@ def _set_capacity(core: Draft, capacity: Resources) -> None:
     core.settings = {**core.settings, "root": replace(core.settings["root"], max=capacity)}
 
 
-def occupy(core: Draft, name: str, key: str, tenant: Tenant) -> None:
+def occupy(core: Draft, name: str, key: str, on_node: NodeAllocation) -> None:
     """Puts an allocation on a node whether it fits or not, or gives it a new size."""
     node = core.nodes[name]
     previous = node.allocations.get(key)
-    growth = subtract(tenant.size, previous.size) if previous else tenant.size
-    _book(core, node, {**node.allocations, key: tenant}, growth, foreign=not tenant.app)
+    growth = subtract(on_node.size, previous.size) if previous else on_node.size
+    _book(core, node, {**node.allocations, key: on_node}, growth, foreign=not on_node.app)
 
 
 def vacate(core: Draft, name: str, key: str) -> None:
     node = core.nodes.get(name)
-    if node and (tenant := node.allocations.get(key)):
+    if node and (on_node := node.allocations.get(key)):
         _book(
-            core, node, without(node.allocations, key), subtract(NOTHING, tenant.size), foreign=not tenant.app
+            core,
+            node,
+            without(node.allocations, key),
+            subtract(NOTHING, on_node.size),
+            foreign=not on_node.app,
         )
 
 
-def _book(core: Draft, node: Node, tenants: dict[str, Tenant], growth: Resources, *, foreign: bool) -> None:
+def _book(
+    core: Draft, node: Node, held: dict[str, NodeAllocation], growth: Resources, *, foreign: bool
+) -> None:
     available = subtract(node.available, growth)
     if foreign:
-        node = replace(node, allocations=tenants, available=available, occupied=add(node.occupied, growth))
+        node = replace(node, allocations=held, available=available, occupied=add(node.occupied, growth))
     else:
-        node = replace(node, allocations=tenants, available=available, allocated=add(node.allocated, growth))
+        node = replace(node, allocations=held, available=available, allocated=add(node.allocated, growth))
     core.put_node(node)
 
 
 def put_foreign(core: Draft, op: Foreign) -> None:
     remove_foreign(core, op.key)
     core.foreign = {**core.foreign, op.key: op.node}
-    occupy(core, op.node, op.key, Tenant("", pruned(op.size)))
+    occupy(core, op.node, op.key, NodeAllocation("", pruned(op.size)))
 
 
 def remove_foreign(core: Draft, key: str) -> None:

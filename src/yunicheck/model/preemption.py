@@ -59,8 +59,8 @@ def _is_owed_room(core: Core, app: App, ask: Allocation) -> bool:
 
 def _candidates(core: Core, app: App, ask: Allocation, node: Node) -> list[Owned]:
     found = []
-    for key, tenant in node.allocations.items():
-        owner = core.apps.get(tenant.app)
+    for key, on_node in node.allocations.items():
+        owner = core.apps.get(on_node.app)
         victim = owner.allocations.get(key) if owner else None
         if owner and victim and may_be_victim(victim) and victim.priority <= ask.priority:
             exposed = owner.queue != app.queue and core.settings[owner.queue].preemption_policy != "disabled"

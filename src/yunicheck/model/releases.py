@@ -115,9 +115,9 @@ def remove_node(core: Draft, op: RemoveNode) -> None:
     if node is None:
         return
     nodes.drop_node(core, node)
-    tenants = {key: tenant.app for key, tenant in node.allocations.items() if tenant.app in core.apps}
-    replies = [reply for key, name in tenants.items() for reply in _evict(core, name, key)]
-    for name in dict.fromkeys(tenants.values()):
+    held = {key: on_node.app for key, on_node in node.allocations.items() if on_node.app in core.apps}
+    replies = [reply for key, name in held.items() for reply in _evict(core, name, key)]
+    for name in dict.fromkeys(held.values()):
         _wind_down(core, name)
     notify(core, [reply for reply in replies if reply.kind == "released"])
     for reply in replies:

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from ..reports.text import story_text, visible
+from ..replay.scenarios import NamedScenario, run_named
+from ..reports.story import story_text
+from ..reports.text import visible
+from ..results.findings import findings_of
+from ..results.result import Finding
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.reader import load_scenario
-from ..search.replay import Named, run_named
-from ..search.replaying import findings_of
-from ..search.result import Finding
 from ..targets.spec import TargetSpec, choose_target
 
 _CHOSEN = pytest.StashKey[TargetSpec | str]()
@@ -56,7 +57,7 @@ class ScenarioItem(pytest.Item):
     def _problems(self) -> list[str]:
         target = chosen_target(self.config)
         try:
-            named = Named(self.path.name, load_scenario(self.path))
+            named = NamedScenario(self.path.name, load_scenario(self.path))
             findings = findings_of(run_named(named, target), named.scenario, target)
         except (BadInput, CannotRun) as error:
             return [visible(str(error), "\n")]

@@ -2,7 +2,7 @@
 
 from rich.console import Console
 
-from ..search.bisection import Bisection, Commit, Trial
+from ..replay.bisection import Bisection, Commit, Trial
 from .terminal import say
 from .wording import plural
 

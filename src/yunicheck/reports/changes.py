@@ -5,10 +5,12 @@ from typing import Any
 
 from msgspec import Struct
 
+from ..invariants.mismatch import Mismatch
 from ..scenario.cluster import Cluster
-from ..scenario.config import main_partition, root_queue, walk_queues
+from ..scenario.config import main_partition, read_tree, root_queue, walk_queues
 from ..scenario.operations import Config
 from ..scenario.quantities import show_resources
+from ..scenario.scenario import DEFAULT_CONFIG
 from ..scenario.snapshot import Snapshot
 
 
@@ -30,6 +32,22 @@ Facts = dict[tuple[str, str, str], str]
 
 def facts(state: Snapshot) -> Facts:
     return {(kind, name, field): _show(value) for kind, name, field, value in _facts(state) if value}
+
+
+def facts_about(mismatch: Mismatch, state: Snapshot) -> set[tuple[str, str, str]]:
+    """Those that it says are wrong."""
+    kind, name, field = mismatch.subject.kind, mismatch.subject.name, mismatch.field
+    if (kind, field) == ("node", "capacity"):
+        copies = {("cache", cache, f"{name} capacity") for cache in state.caches}
+        return {
+            ("node", name, "capacity"),
+            ("Kubernetes", name, "allocatable"),
+            ("shim", name, "allocatable"),
+            *copies,
+        }
+    if kind == "task group":
+        return {("application", mismatch.subject.app, f"{name} {field}")}
+    return {(kind, name or kind, field)} if field and field != "state" else set()
 
 
 def _show(value: Any) -> str:
@@ -67,8 +85,7 @@ def _facts(state: Snapshot) -> Iterator[tuple[str, str, str, Any]]:
     for cache, nodes in state.caches.items():
         for name, capacity in nodes.items():
             yield "cache", cache, f"{name} capacity", capacity
-    if state.cluster:
-        yield from _cluster_facts(state.cluster)
+    yield from _cluster_facts(state.kubernetes)
 
 
 def _cluster_facts(cluster: Cluster) -> Iterator[tuple[str, str, str, Any]]:
@@ -108,6 +125,16 @@ def config_changes(old: Config, new: Config) -> list[str]:
         f"{name} {value}".strip() if name in before or value else f"adds {name}"
         for name, value in after.items()
         if before.get(name) != value
+    ]
+
+
+def unusual_settings(config: Config) -> list[str]:
+    """What it has beyond open queues, of which the steps name those that matter."""
+    usual = _settings(DEFAULT_CONFIG) | dict.fromkeys(read_tree(config).queues, "")
+    return [
+        f"{name} {value}" if value else f"another {name}"
+        for name, value in _settings(config).items()
+        if usual.get(name) != value
     ]
 
 

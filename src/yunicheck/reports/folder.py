@@ -7,13 +7,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ..results.progress import RawFinding
+from ..results.result import Finding, Result
 from ..run.violation import Signature
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.files import write_whole
 from ..scenario.writer import dump_scenario
-from ..search.result import Finding, Result
-from ..search.work import Sighting
-from . import html, junit, markdown, result_json
+from . import junit, markdown, result_json
+from .html import page as html
 
 
 class OutputFolder:
@@ -30,12 +31,12 @@ class OutputFolder:
         except OSError as error:
             raise BadInput(f"--out {path}: cannot write there: {error.strerror}") from error
 
-    def save_sighting(self, sighting: Sighting) -> Path:
+    def save_raw(self, raw: RawFinding) -> Path:
         """As it was seen. The file goes when the run ends, unless the run ends too early to judge it."""
-        signature = sighting.signature
+        signature = raw.signature
         name = f"{signature.property}-{hashlib.sha256(str(signature).encode()).hexdigest()[:6]}.yaml"
         path = self._unjudged[signature] = self.path / "findings" / f"unjudged-{name}"
-        write_whole(path, dump_scenario(replace(sighting.scenario, shows=(str(signature),))))
+        write_whole(path, dump_scenario(replace(raw.scenario, shows=(str(signature),))))
         return path
 
     def save_finding(self, finding: Finding) -> None:

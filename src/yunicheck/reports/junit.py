@@ -6,9 +6,10 @@ from xml.etree import ElementTree
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from ..search.result import Finding, Result
+from ..results.result import Finding, Result
 from . import wording
-from .text import by_importance, story_text, visible
+from .story import story_text
+from .text import by_importance, visible
 
 
 def render(result: Result, out: Path) -> str:

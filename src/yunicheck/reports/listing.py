@@ -7,7 +7,7 @@ from rich.console import Console
 from ..catalogue.data_races import known_races
 from ..catalogue.entries import Entry
 from ..invariants.registry import properties
-from ..invariants.sometimes import SITUATIONS
+from ..invariants.situations import SITUATIONS
 from ..model.defects import DEFECTS
 from .terminal import plain, print_grid, say
 
@@ -36,25 +36,10 @@ def print_bugs(console: Console, entries: Sequence[Entry]) -> None:
     for entry in entries:
         about = entry.scenario
         shim = {True: "yes", False: "no", None: ""}[about.shim]
-        rows.append(
-            [
-                plain(entry.name, "cyan"),
-                *map(
-                    plain,
-                    (about.jira or "no report found" * entry.built_in, about.affects, shim, about.title),
-                ),
-            ]
-        )
+        jira = about.jira or "no report found" * entry.built_in
+        rows.append([plain(entry.name, "cyan"), *map(plain, (jira, about.affects, shim, about.title))])
     print_grid(console, rows)
     say(console)
     say(console, "Known data races, which only --race shows", "bold")
-    print_grid(
-        console,
-        [
-            [
-                plain(each.name, "cyan"),
-                *map(plain, (each.jira or "no report found", each.affects, each.title)),
-            ]
-            for each in known_races()
-        ],
-    )
+    races = [(each.name, each.jira or "no report found", each.affects, each.title) for each in known_races()]
+    print_grid(console, [[plain(name, "cyan"), *map(plain, rest)] for name, *rest in races])

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..search.result import Finding, Result
+from ..results.result import Finding, Result
 from . import wording
-from .text import by_importance, cause_of, story_text, title_of, version_table, visible
+from .story import difference_lines, story_text
+from .text import by_importance, title_of, version_table, visible
 
 # GitHub drops a step summary of over 1 MiB, and a step may run us several times.
 MOST_BYTES = 200_000
@@ -74,8 +75,8 @@ def _finding(finding: Finding, out: Path) -> Iterator[str]:
     yield _text(", ".join((wording.standing(finding), finding.target.label, wording.size_of(finding))))
     yield _text(finding.violation.mismatch.text)
     yield _fenced(story_text(finding))
-    if cause_of(finding):
-        yield _text(f"Cause: {cause_of(finding)}")
+    if finding.scenario.cause:
+        yield _text(f"Cause: {finding.scenario.cause}")
     yield _fenced(visible(wording.replay_command(finding, out)))
 
 
@@ -92,13 +93,7 @@ def _comparison(result: Result) -> Iterator[str]:
     yield from _list("Stale, as they no longer fail", result.stale)
     for each in result.differences:
         yield f"### The {each.aspect} differ from the base's"
-        lines = [f"{n}  {wording.describe_step(op)}" for n, op in enumerate(each.scenario.steps, 1)]
-        lines += [
-            "",
-            f"change: {', '.join(each.change) or 'none'}",
-            f"base:   {', '.join(each.base) or 'none'}",
-        ]
-        yield _fenced("\n".join(map(visible, lines)))
+        yield _fenced("\n".join(difference_lines(each)))
 
 
 def _evidence(result: Result) -> Iterator[str]:

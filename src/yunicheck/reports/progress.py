@@ -7,11 +7,10 @@ from contextlib import contextmanager
 from rich.console import Console, RenderableType
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from ..search.plan import Listener, Pulse
-from ..search.result import Finding
-from ..search.work import Sighting
+from ..results.progress import Listener, RawFinding, SearchProgress
+from ..results.result import Finding
 from .folder import OutputFolder
-from .plot import duration
+from .html.plot import duration
 from .terminal import plain, say
 from .wording import plural
 
@@ -33,16 +32,16 @@ def announce(console: Console, doing: str) -> Iterator[None]:
     say(console, f"{doing}: done in {time.monotonic() - began:.0f} s", "dim")
 
 
-def _told(pulse: Pulse) -> tuple[str, str]:
+def _told(progress: SearchProgress) -> tuple[str, str]:
     """The effort, and what came of it."""
-    now = pulse.now
+    now = progress.now
     effort = (
-        f"{now.steps:,} steps, {now.steps / now.seconds:,.0f} a second, {plural(pulse.workers, 'worker')}"
+        f"{now.steps:,} steps, {now.steps / now.seconds:,.0f} a second, {plural(progress.workers, 'worker')}"
     )
     covered = "" if now.coverage is None else f"{now.coverage:.1%} covered, "
     return effort, (
         f"{covered}{plural(now.states, 'state')}, {plural(now.signatures, 'signature')}, "
-        f"{plural(now.findings, 'new finding')}, nothing new for {duration(pulse.quiet_s)}"
+        f"{plural(now.findings, 'new finding')}, nothing new for {duration(progress.quiet_s)}"
     )
 
 
@@ -92,15 +91,15 @@ class TerminalProgress(Listener):
             self._logged = (doing, now)
             say(self._console, f"{doing}: {detail}".removesuffix(": "))
 
-    def pulse(self, doing: str, fraction: float, pulse: Pulse) -> None:
-        effort, self._bar.below = _told(pulse)
+    def batch_done(self, doing: str, fraction: float, progress: SearchProgress) -> None:
+        effort, self._bar.below = _told(progress)
         self.progress(
             doing, fraction, effort if self._console.is_terminal else f"{effort}; {self._bar.below}"
         )
 
-    def suspected(self, sighting: Sighting) -> None:
-        path = self._folder.save_sighting(sighting)
-        say(self._console, f"Seen, not yet judged: {sighting.signature} ({path})", "dim")
+    def suspected(self, raw: RawFinding) -> None:
+        path = self._folder.save_raw(raw)
+        say(self._console, f"Seen, not yet judged: {raw.signature} ({path})", "dim")
 
     def settled(self, finding: Finding) -> None:
         self._folder.save_finding(finding)

@@ -5,8 +5,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from ..results.result import Finding, Result
 from ..run.violation import Violation
-from ..search.result import Finding, Result
 
 FORMAT = 1
 

@@ -1,16 +1,22 @@
-"""A finding told as a story: each step, and the few of its effects that matter."""
+"""A finding told as a story: each step, and the few of its effects that matter. Every report shows these lines."""
+
+from collections.abc import Iterator
 
 from msgspec import Struct
 
+from ..invariants.mismatch import Mismatch
+from ..results.result import Difference, Finding
 from ..run.trace import Moment
 from ..scenario import operations as ops
-from ..search.result import Finding
-from .changes import changes, config_changes, facts
-from .cluster import shims_doing, stalls
-from .wording import describe_message, describe_step, describe_stop
+from ..scenario.quantities import show_resources
+from .changes import changes, config_changes, facts, facts_about
+from .kubernetes import shims_doing, stalls
+from .text import visible
+from .wording import describe_message, describe_stop
 
 _EVERYDAY = {("application", "pending"), ("application", "allocated"), ("node", "reserved for")}
 _QUIET = ("node-accepted", "app-accepted", "reloaded")
+FRAMES_SHOWN = 20
 
 
 class Line(Struct, frozen=True):
@@ -18,42 +24,75 @@ class Line(Struct, frozen=True):
     action: str
     effects: tuple[str, ...]
     is_bad: bool
-    draining: bool
-    """A step of the drain, not of the scenario."""
+    tearing_down: bool
+    """A step of the teardown, not of the scenario."""
 
 
-def story(finding: Finding) -> list[Line]:
-    """Up to the step that went wrong."""
+def story(finding: Finding, most: int) -> list[Line]:
+    """The last steps up to the one that went wrong. Telling one compares two whole states."""
     last = finding.violation.step
     lines, config = [], finding.scenario.setup.config
     for number, moment in enumerate(finding.trace[:last], 1):
-        effects = _effects(moment, finding, is_bad=number == last)
-        if isinstance(moment.op, ops.Reload):
-            effects = config_changes(config, moment.op.config) + effects
-            config = (
-                config
-                if any(each.kind == "reload-rejected" for each in moment.messages)
-                else moment.op.config
-            )
-        lines.append(Line(number, describe_step(moment.op), tuple(effects), number == last, moment.draining))
+        op = moment.op
+        if number > last - most:
+            effects = config_changes(config, op.config) if isinstance(op, ops.Reload) else []
+            effects += _effects(moment, finding, is_bad=number == last)
+            lines.append(Line(number, op.describe(), tuple(effects), number == last, moment.tearing_down))
+        if isinstance(op, ops.Reload) and all(each.kind != "reload-rejected" for each in moment.messages):
+            config = op.config
     return lines
 
 
-def _is_at_fault(kind: str, name: str, field: str, finding: Finding) -> bool:
-    """Whether this is the fact that the finding says is wrong."""
-    mismatch = finding.violation.mismatch
-    words, subject = mismatch.field.split(), mismatch.subject.replace(",", "").split()
-    if words[0] in ("sorted", "task-group"):
-        return kind == "application" and name in subject and field.split()[-1] in (words[0], words[-1])
-    if words[0] == "capacity":
-        return field.endswith(("capacity", "allocatable"))
-    return kind == words[0] and name in subject and field.split()[0] in words[1:]
+def story_rows(finding: Finding, most: int = 40) -> list[tuple[Line, str, str, str]]:
+    """For a fixed-width font: each line with its number, its action and its effects."""
+    width = len(str(finding.violation.step))
+    return [
+        (
+            line,
+            f"{'>' if line.is_bad else ' '} {line.number:>{width}}",
+            visible("teardown: " * line.tearing_down + line.action),
+            visible("; ".join(line.effects)),
+        )
+        for line in story(finding, most)
+    ]
+
+
+def earlier_steps(finding: Finding, most: int = 40) -> list[str]:
+    skipped = finding.violation.step - most
+    return [f"  ({skipped:,} earlier steps)"] * (skipped > 0)
+
+
+def sum_and_stacks(mismatch: Mismatch) -> Iterator[str]:
+    """What follows the steps, with an empty line before each block."""
+    if mismatch.sum and len(mismatch.sum.parts) > 1:
+        parts = " + ".join(f"{name} ({show_resources(size)})" for name, size in mismatch.sum.parts)
+        yield from ("", visible(f"{parts} = {show_resources(mismatch.sum.expected)}"))
+    for stack in mismatch.stacks[:3]:
+        width = max((len(frame.function) for frame in stack[:FRAMES_SHOWN]), default=0)
+        yield from (
+            "",
+            *(visible(f"{frame.function:<{width}}  {frame.place}") for frame in stack[:FRAMES_SHOWN]),
+        )
+
+
+def story_text(finding: Finding, most: int = 40) -> str:
+    rows = story_rows(finding, most)
+    width = min(60, max((len(action) for _, _, action, _ in rows), default=0))
+    steps = (f"{number}  {action:<{width}}  {effects}".rstrip() for _, number, action, effects in rows)
+    return "\n".join([*earlier_steps(finding, most), *steps, *sum_and_stacks(finding.violation.mismatch)])
+
+
+def difference_lines(difference: Difference) -> list[str]:
+    steps = [f"{number}  {op.describe()}" for number, op in enumerate(difference.scenario.steps, 1)]
+    ours, theirs = (", ".join(each) or "none" for each in (difference.change, difference.base))
+    return [visible(line) for line in (*steps, "", f"change: {ours}", f"base:   {theirs}")]
 
 
 def _effects(moment: Moment, finding: Finding, *, is_bad: bool) -> list[str]:
     told = [describe_message(each) for each in moment.messages if each.kind not in _QUIET]
     changed = changes(moment.before, moment.after)
-    at_fault = [each for each in changed if _is_at_fault(each.kind, each.name, each.field, finding)]
+    wrong = facts_about(finding.violation.mismatch, moment.after)
+    at_fault = [each for each in changed if (each.kind, each.name, each.field) in wrong]
     everyday = [each for each in changed if (each.kind, each.field) in _EVERYDAY and each not in at_fault]
     # A placement or a release already says what became of the amounts.
     if not is_bad and any(each.key for each in moment.messages):
@@ -62,9 +101,7 @@ def _effects(moment: Moment, finding: Finding, *, is_bad: bool) -> list[str]:
     told += [*map(str, everyday + at_fault), *stalls(moment)]
     if is_bad and not at_fault:
         now = facts(moment.after)
-        told += [
-            f"{key[1]} {key[2]} stays {value}" for key, value in now.items() if _is_at_fault(*key, finding)
-        ]
+        told += [f"{key[1]} {key[2]} stays {value}" for key, value in now.items() if key in wrong]
     told += [describe_stop(each) for each in moment.after.paused if each not in moment.before.paused]
     if moment.after.waiting and not moment.before.waiting and not moment.after.paused:
         told.append("the core waits for the RM")

@@ -1,5 +1,6 @@
 """The report on standard output. What comes from a scenario is always Text, never markup."""
 
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
@@ -7,36 +8,33 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from ..scenario.quantities import show_resources
-from ..scenario.scenario import DEFAULT_CONFIG
-from ..search.result import Finding, Result
+from ..results.result import Finding, Result
 from . import wording
-from .changes import config_changes
-from .lock_graph import outcome
-from .story import story
+from .changes import unusual_settings
+from .html.lock_graph import outcome
+from .story import difference_lines, earlier_steps, story_rows, sum_and_stacks
+from .text import version_table, visible
 
 _STYLES = {"pass": "bold green", "fail": "bold red", "inconclusive": "bold yellow", "warning": "yellow"}
+_CELL_STYLES = {
+    "confirmed": "green",
+    "complete": "green",
+    "refuted": "red",
+    "undecided": "yellow",
+    "stopped": "yellow",
+}
 _TOLD_IN_FULL = 5
-_STEPS_SHOWN = 40
-_FRAMES_SHOWN = 12
-_BARE = {"partitions": [{"name": "default", "queues": [{"name": "root", "submitacl": "*"}]}]}
 
 
 def new_console(*, stderr: bool = False) -> Console:
-    console = Console(stderr=stderr, highlight=False, markup=False, emoji=False)
+    console = partial(Console, stderr=stderr, highlight=False, markup=False, emoji=False)
     # A log has no width, and a line that was folded for it cannot be searched or pasted.
-    return (
-        console
-        if console.is_terminal
-        else Console(stderr=stderr, highlight=False, markup=False, emoji=False, width=200)
-    )
+    return console() if console().is_terminal else console(width=200)
 
 
 def plain(text: str, style: str = "") -> Text:
     """Control characters in a name must not reach the terminal."""
-    return Text(
-        "".join(each if each.isprintable() or each == "\n" else repr(each)[1:-1] for each in text), style
-    )
+    return Text(visible(text, "\n"), style)
 
 
 def say(console: Console, text: str = "", style: str = "") -> None:
@@ -56,6 +54,7 @@ def print_grid(console: Console, rows: list[list[Text]], indent: int = 2) -> Non
 
 
 def print_result(console: Console, result: Result, out: Path) -> None:
+    _print_tables(console, result)
     in_table = len({each.target for each in result.replayed}) > 1
     asked_for = result.verb in ("replay", "shrink") and not in_table
     full = (
@@ -86,31 +85,14 @@ def print_finding(console: Console, finding: Finding, out: Path) -> None:
     console.print(word + plain(f" {finding.signature.property}", "bold") + plain(facts), soft_wrap=True)
     if heading := ": ".join(filter(None, (finding.origin, finding.scenario.title))):
         say(console, heading, "dim")
-    config = finding.scenario.setup.config
-    if finding.found_in_steps is not None and config != DEFAULT_CONFIG:
-        settings = [each for each in config_changes(_BARE, config) if not each.startswith("drops")]
-        # The steps name the queues that matter.
-        settings = [
-            each.replace("adds ", "another ") for each in settings if not each.startswith("adds root")
-        ]
-        if settings:
-            say(console, f"With {'; '.join(settings)}", "dim")
+    if finding.found_in_steps is not None and (settings := unusual_settings(finding.scenario.setup.config)):
+        say(console, f"With {'; '.join(settings)}", "dim")
     say(console)
     _print_story(console, finding)
     say(console)
     say(console, mismatch.text, "bold")
-    if mismatch.sum and len(mismatch.sum.parts) > 1:
-        say(
-            console,
-            "  " + " + ".join(f"{name} ({show_resources(size)})" for name, size in mismatch.sum.parts),
-        )
-    for stack in mismatch.stacks[:3]:
-        print_grid(
-            console,
-            [[plain(frame.function), plain(frame.place, "dim")] for frame in stack[:_FRAMES_SHOWN]],
-            4,
-        )
-        say(console)
+    for line in sum_and_stacks(mismatch):
+        say(console, line and f"  {line}")
     for other in finding.also[:4]:
         when = "Also" if other.step == finding.violation.step else f"Then, {_when(other.step, finding)}"
         say(console, f"{when} ({other.signature.property}): {other.mismatch.text}", "dim")
@@ -121,26 +103,17 @@ def print_finding(console: Console, finding: Finding, out: Path) -> None:
 
 
 def _when(step: int, finding: Finding) -> str:
-    return f"at step {step}" if step <= len(finding.scenario.steps) else "in the drain"
+    return f"at step {step}" if step <= len(finding.scenario.steps) else "in the teardown"
 
 
 def _print_story(console: Console, finding: Finding) -> None:
-    lines = story(finding)
-    if len(lines) > _STEPS_SHOWN:
-        say(console, f"  ({len(lines) - _STEPS_SHOWN} earlier steps)", "dim")
-    width = len(str(len(lines)))
+    for line in earlier_steps(finding):
+        say(console, line, "dim")
     rows = []
-    for line in lines[-_STEPS_SHOWN:]:
-        style = "bold" if line.is_bad else "dim" if line.draining else ""
-        number = Text(
-            f"{'>' if line.is_bad else ' '} {line.number:>{width}}", "bold red" if line.is_bad else style
-        )
+    for step, number, action, effects in story_rows(finding):
+        style = "bold" if step.is_bad else "dim" if step.tearing_down else ""
         rows.append(
-            [
-                number,
-                plain("drain: " * line.draining + line.action, style),
-                plain("; ".join(line.effects), "cyan"),
-            ]
+            [Text(number, "bold red" if step.is_bad else style), Text(action, style), Text(effects, "cyan")]
         )
     print_grid(console, rows, 0)
 
@@ -173,12 +146,15 @@ def _print_others(console: Console, findings: list[Finding], result: Result) -> 
 def _print_replayed(console: Console, result: Result) -> None:
     if len(result.replayed) < 2:
         return
-    targets = list(dict.fromkeys(each.target for each in result.replayed))
-    rows = {"": [plain(""), *(plain(each.removeprefix("core "), "bold") for each in targets)]}
-    for each in result.replayed:
-        text = each.outcome if each.outcome in ("pass", "not run") else f"{each.outcome}: {each.detail}"
-        rows.setdefault(each.name, [plain(each.name)]).append(plain(text, _STYLES.get(each.outcome, "dim")))
-    print_grid(console, list(rows.values()))
+    targets, outcomes = version_table(result)
+    rows = [[plain(""), *(plain(each.removeprefix("core "), "bold") for each in targets)]]
+    for name, cells in outcomes.items():
+        told = (
+            (f"{o}: {detail}" if o in ("fail", "warning") else o, _STYLES.get(o, "dim"))
+            for o, detail in cells
+        )
+        rows.append([plain(name), *(plain(*each) for each in told)])
+    print_grid(console, rows)
     say(console)
 
 
@@ -189,15 +165,8 @@ def _print_comparison(console: Console, result: Result, out: Path) -> None:
         say(console, f"Stale, as it no longer fails: {path}", "yellow")
     for each in result.differences:
         say(console, f"The {each.aspect} differ from the base's after these steps ({out / each.file}):")
-        steps = [
-            [plain(str(n), "dim"), plain(wording.describe_step(op))]
-            for n, op in enumerate(each.scenario.steps, 1)
-        ]
-        outcomes = [
-            [plain(name, "bold"), plain(", ".join(told) or "none")]
-            for name, told in (("change", each.change), ("base", each.base))
-        ]
-        print_grid(console, steps + outcomes)
+        for line in difference_lines(each):
+            say(console, f"  {line}".rstrip())
         say(console)
 
 
@@ -217,11 +186,18 @@ def _print_evidence(console: Console, result: Result) -> None:
         say(console, f"Statements covered: {result.coverage.fraction:.1%} ({parts}).", "dim")
         unreached = result.coverage.unreached_changes
         if unreached:
-            say(
-                console,
-                f"Changed lines that never ran: {', '.join(unreached[:30])}"
-                + ", ..." * (len(unreached) > 30),
-                "yellow",
-            )
+            more = ", ..." * (len(unreached) > 30)
+            say(console, f"Changed lines that never ran: {', '.join(unreached[:30])}{more}", "yellow")
         elif unreached is not None:
             say(console, "Every changed statement ran.", "dim")
+
+
+def _print_tables(console: Console, result: Result) -> None:
+    for rows in filter(None, result.tables.values()):
+        columns = [column for column in rows[0] if any(row[column] != "" for row in rows)]
+        grid: list[list[Text]] = [[plain(column, "bold") for column in columns]]
+        for row in rows:
+            cells = [f"{row[column]:{'' if isinstance(row[column], str) else ','}}" for column in columns]
+            grid.append([plain(cell, _CELL_STYLES.get(cell, "")) for cell in cells])
+        print_grid(console, grid)
+        say(console)

@@ -14,13 +14,6 @@ CATCHING_UP = "catching up after the RM answers"
 
 _ORPHANED = ", while a replacement has lost its ask"
 _CONFIRMED = {"timeout": "a timeout", "preempted": "a preemption", "replaced": "a replacement"}
-_FIXED = {
-    ops.AddNode: "registration of a node",
-    ops.ResizeNode: "resize of a node",
-    ops.DrainNode: "draining of a node",
-    ops.UndrainNode: "undraining of a node",
-    ops.AddApp: "submission of an application",
-}
 
 
 def meaning(op: ops.Op, before: Snapshot, view: View, messages: Sequence[Message] = ()) -> str:
@@ -55,9 +48,9 @@ def _action(op: ops.Op, before: Snapshot, view: View, messages: Sequence[Message
         return what + _replacing([app] if app else [])
     if isinstance(op, ops.RemoveNode):
         return "removal of a node" + _replacing(list(before.apps.values()), op.node)
-    if isinstance(op, ops.ResumeRm | ops.AnswerRm):
+    if op.traits.actor == "answer":
         return CATCHING_UP
-    return _FIXED.get(type(op)) or ops.name_of(op)
+    return op.traits.meaning or ops.name_of(op)
 
 
 def _replacing(apps: list[App], node: str | None = None) -> str:

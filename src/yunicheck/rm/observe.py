@@ -9,8 +9,8 @@ from ..scenario import operations as ops
 from ..scenario.config import read_tree
 from ..scenario.resources import pruned
 from ..scenario.snapshot import Message, Snapshot, Step
-from .mishaps import mishaps
-from .past import Past, remember
+from .disruptions import disruptions
+from .history import ClusterHistory, remember
 from .view import Live, NodeSource, View
 
 T = TypeVar("T")
@@ -22,8 +22,8 @@ def observe(view: View, op: ops.Op, before: Snapshot, step: Step) -> View:
     said = _SAID.get(type(op))
     if said:
         view = said(view, op, before, after)
-    if view.past:
-        view = _under_a_shim(view, view.past, op, before, step)
+    if view.history:
+        view = _under_a_shim(view, view.history, op, before, step)
     for message in step.messages:
         heard = _HEARD.get(message.kind)
         if heard:
@@ -38,14 +38,16 @@ def observe(view: View, op: ops.Op, before: Snapshot, step: Step) -> View:
     return view
 
 
-def _under_a_shim(view: View, past: Past, op: ops.Op, before: Snapshot, step: Step) -> View:
-    for key, mishap in mishaps(op, before, step, view.live):
-        if key not in past.mishaps:
-            past = replace(past, mishaps=past.mishaps | {key: mishap})
+def _under_a_shim(view: View, history: ClusterHistory, op: ops.Op, before: Snapshot, step: Step) -> View:
+    for key, disruption in disruptions(op, before, step, view.live):
+        if key not in history.disruptions:
+            history = replace(history, disruptions=history.disruptions | {key: disruption})
     # Its predicates answer anew in each cycle.
     refused = step.refused if type(op) is ops.Schedule else view.refused
     return (
-        view if past is view.past and refused is view.refused else replace(view, past=past, refused=refused)
+        view
+        if history is view.history and refused is view.refused
+        else replace(view, history=history, refused=refused)
     )
 
 
@@ -123,13 +125,13 @@ def _schedule(view: View, op: ops.Schedule, before: Snapshot, after: Snapshot) -
 
 
 def _restart(view: View, op: ops.Restart, before: Snapshot, after: Snapshot) -> View:
-    past = view.past and replace(view.past, before_restart=before.apps, quiet=False, emptied={})
-    return View(view.config, view.tree, refused=view.refused, past=past)
+    history = view.history and replace(view.history, before_restart=before.apps, quiet=False, emptied={})
+    return View(view.config, view.tree, refused=view.refused, history=history)
 
 
 def _settle(view: View, op: ops.Settled, before: Snapshot, after: Snapshot) -> View:
-    past = remember(view.past or Past(), op.step, before, after)
-    return view if past is view.past else replace(view, past=past)
+    history = remember(view.history or ClusterHistory(), op.step, before, after)
+    return view if history is view.history else replace(view, history=history)
 
 
 _SAID: dict[type, Callable[[View, Any, Snapshot, Snapshot], View]] = {

@@ -12,11 +12,7 @@ _CYCLE = ops.Schedule()
 
 
 def is_plain(op: ops.Op) -> bool:
-    """Whether the operation is its own request, whatever the RM believes, and may be sent ahead."""
-    kind = type(op)
-    if kind is ops.Schedule:
-        return cast(ops.Schedule, op).cycles == 1
-    return kind not in (ops.Confirm, ops.Resize, ops.Restart, ops.Resume, ops.Expect, ops.Require)
+    return op.cycles == 1 if type(op) is ops.Schedule else op.traits.plain
 
 
 def requests_for(op: ops.Op, view: View) -> Sequence[ops.Op]:
@@ -24,7 +20,7 @@ def requests_for(op: ops.Op, view: View) -> Sequence[ops.Op]:
         return (op,)
     if isinstance(op, ops.Schedule):
         return (ops.Schedule(outcome=op.outcome), *[_CYCLE] * (op.cycles - 1))
-    if view.past:
+    if view.history:
         # A real shim does the RM's part itself.
         return (op,)
     if isinstance(op, ops.Confirm):

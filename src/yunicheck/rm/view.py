@@ -5,7 +5,7 @@ from msgspec import Struct
 from ..scenario.config import QueueTree, read_tree
 from ..scenario.operations import AddApp, Ask, Config, Foreign
 from ..scenario.resources import Resources
-from .past import Past
+from .history import ClusterHistory
 
 
 class NodeSource(Struct, frozen=True, gc=False):
@@ -49,7 +49,7 @@ class View(Struct, frozen=True, gc=False):
     holding: bool = False
     removing_node: bool = False
     """A node removal may be waiting for the RM, and later node requests must wait for it."""
-    past: Past | None = None
+    history: ClusterHistory | None = None
     """Set once a real shim, which is then the RM, has taken a step."""
 
 

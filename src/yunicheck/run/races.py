@@ -4,15 +4,10 @@ from ..rm.view import View
 from ..scenario import operations as ops
 from ..scenario.snapshot import Snapshot
 
-AND = " and "
 LONGEST_STALL_MS = 1000
 """No search lets a goroutine stand still for longer. A real one would not, so it is another finding."""
 
-_ACTIVITIES = {
-    ops.Schedule: "cycle",
-    ops.Advance: "timer",
-    ops.UndrainNode: "drain-node",
-}
+_STALL = "a long stall"
 _OWN = ("cycle", "timer", "spawned goroutine")
 
 
@@ -22,7 +17,7 @@ def activity(request: ops.Op, view: View) -> str:
     if isinstance(request, ops.Ask) and request.key in view.live:
         placed = isinstance(request, ops.Recover) and not view.live[request.key].node
         return "recover" if placed else "resize"
-    return _ACTIVITIES.get(type(request)) or ops.name_of(request)
+    return request.traits.activity or ops.name_of(request)
 
 
 def joined(
@@ -37,13 +32,13 @@ def joined(
     elif "timer" in stopped:
         racing |= {"timer"}
     # What only set off the paused goroutine is no party.
-    if not isinstance(request, ops.Pause | ops.Resume) and (before.paused or not racing):
+    if request.traits.actor != "driver" and (before.paused or not racing):
         racing |= {activity(request, view)}
     if any(after.now_ms - each.since_ms > LONGEST_STALL_MS for each in after.paused):
-        racing |= {"a long stall"}
+        racing |= {_STALL}
     return racing
 
 
-def race_name(racing: frozenset[str]) -> str:
-    """The core's own activities come first: "cycle and release"."""
-    return AND.join(sorted(racing, key=lambda name: (name not in _OWN, " long " in name, name)))
+def parties(racing: frozenset[str]) -> tuple[str, ...]:
+    """The core's own activities come first."""
+    return tuple(sorted(racing, key=lambda name: (name not in _OWN, name == _STALL, name)))

@@ -5,22 +5,24 @@ from copy import copy
 from functools import cache
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from ..invariants.expectations import unmet
 from ..invariants.judge import Judge, Verdict
-from ..invariants.mismatch import Mismatch
-from ..invariants.registry import Transition, When
-from ..rm.drain import END_WORK, REMOVE_ALL, Phase, letting_go
+from ..invariants.mismatch import Mismatch, Subject
+from ..invariants.registry import Transition
 from ..rm.meaning import meaning
 from ..rm.observe import observe
 from ..rm.requests import is_plain, requests_for
+from ..rm.teardown import letting_go
 from ..rm.view import first_view
 from ..scenario import operations as ops
-from ..scenario.errors import BadInput, CannotRun
+from ..scenario.errors import BadInput, CannotRun, ConfigRejected
 from ..scenario.resources import Resources, subtract
 from ..scenario.scenario import Scenario, Setup
 from ..scenario.snapshot import Message, Step
 from ..targets.target import Target
-from .races import joined, race_name
+from .races import joined, parties
 from .trace import Moment
 from .violation import EXPECTATION, Signature, Violation
 
@@ -68,8 +70,8 @@ class Run:
         self._corrupt = False
         self._racing: frozenset[str] = frozenset()
         self._parts: list[tuple[ops.Op, Step]] = []
-        self._drain_from: int | None = None
-        self._offsets: dict[tuple[str, str, str], Resources] = {}
+        self._teardown_from: int | None = None
+        self._offsets: dict[tuple[str, str, Subject], Resources] = {}
         started = target.reset(setup)
         self.state, self.view = started.snapshot, first_view(setup.config)
         if started.crash:
@@ -87,9 +89,9 @@ class Run:
         before, heard = self.state, len(self.messages)
         sent = self._send(op)
         if self._record:
-            draining = self._drain_from is not None
+            tearing_down = self._teardown_from is not None
             messages, parts, self._parts = tuple(self.messages[heard:]), tuple(self._parts), []
-            self.trace.append(Moment(op, sent, before, self.state, messages, draining, parts))
+            self.trace.append(Moment(op, sent, before, self.state, messages, tearing_down, parts))
 
     def apply_all(self, steps: Sequence[ops.Op]) -> None:
         """As `apply` for each, but lets the target work ahead where it can."""
@@ -105,19 +107,15 @@ class Run:
                     if self.over:
                         return
 
-    def drain(self) -> None:
+    def tear_down(self) -> None:
         """Empties the scheduler, judging as it goes. Nothing can be applied afterwards."""
-        self._drain_from = len(self.steps)
-        stages: tuple[tuple[Sequence[Phase], When], ...] = (
-            (END_WORK, "work-ended"),
-            (REMOVE_ALL, "emptied"),
-        )
-        for phases, moment in stages:
-            for phase in phases:
+        self._teardown_from = len(self.steps)
+        for phase in self.target.teardown:
+            if not isinstance(phase, str):
                 self.apply_all(phase(self.state, self.view))
-            if not self.over:
+            elif not self.over:
                 now = Transition(_START, self.state, self.state, (), self.view, self.view)
-                self._report(self._judge.moment(moment, now), now)
+                self._report(self._judge.stage(phase, now), now)
         self.over = True
 
     def again(self, watch: Callable[[Transition], None] | None = None) -> "Run":
@@ -133,10 +131,11 @@ class Run:
         return twin
 
     def scenario(self, violation: Violation | None = None) -> Scenario:
-        """The steps that show a violation, the drain's included. Otherwise, those before the drain."""
-        of_drain = violation is None or violation.signature.property == "drain"
+        """The steps that show a violation, the teardown's included. Otherwise, those before the teardown."""
+        of_teardown = violation is None or violation.signature.property == "drain"
         return Scenario(
-            tuple(self.steps[: self._drain_from if of_drain or not violation else violation.step]), self.setup
+            tuple(self.steps[: self._teardown_from if of_teardown or not violation else violation.step]),
+            self.setup,
         )
 
     def _send(self, op: ops.Op) -> tuple[ops.Op, ...]:
@@ -159,7 +158,7 @@ class Run:
         if any(each.goroutine == resume.goroutine for each in state.paused):
             return
         if state.armed:
-            when = "by the end" if self._drain_from is not None else f"by step {len(self.steps)}"
+            when = "by the end" if self._teardown_from is not None else f"by step {len(self.steps)}"
             function = state.armed[0]
             hint = "" if "." in function else ". Name the function with its type, as in Application.tryNode"
             raise PauseMissed(f"the pause in {function} had not fired {when}, so no race was run{hint}")
@@ -201,28 +200,32 @@ class Run:
         for mismatch in failed:
             # Each claim is a property of its own, told from the others by its place.
             signature = Signature(
-                EXPECTATION, mismatch.field, mismatch.direction, f"step {len(self.steps) - 1}"
+                EXPECTATION, mismatch.label, mismatch.direction, f"step {len(self.steps) - 1}"
             )
-            self.violations.append(Violation(signature, mismatch, len(self.steps)))
+            self.violations.append(Violation(signature, replace(mismatch, contained=True), len(self.steps)))
 
     def _report(self, verdict: Verdict, step: Transition) -> None:
-        news = [(name, mismatch) for name, mismatch in verdict if self._is_news(name, mismatch)]
+        news = [(check, mismatch) for check, mismatch in verdict if self._is_news(check.property, mismatch)]
         if not news:
             return
         # A corruption says more than a drift, and a drift more than a warning.
         news.sort(key=lambda each: (each[1].warning, each[1].contained))
         # Of steps that ran side by side, none is the cause alone.
         cause = "" if step.before.paused else meaning(step.op, step.before, step.rm_before, step.messages)
-        race = race_name(self._racing)
+        race = parties(self._racing)
         corrupts = not all(mismatch.contained for _, mismatch in news)
         heard = len(self.messages) - len(step.messages)
         signatures: set[Signature] = set()
-        for name, mismatch in news:
+        for check, mismatch in news:
             after = "" if mismatch.any_step else cause
-            signature = Signature(name, mismatch.field, mismatch.direction, after, mismatch.where, race)
+            signature = Signature(
+                check.property, mismatch.label, mismatch.direction, after, mismatch.where, race
+            )
             if signature not in signatures:
                 leads = not self._corrupt and not (corrupts and signatures)
-                self.violations.append(Violation(signature, mismatch, len(self.steps), leads, heard))
+                self.violations.append(
+                    Violation(signature, mismatch, len(self.steps), leads, heard, check.function.__name__)
+                )
                 signatures.add(signature)
         if corrupts:
             self._corrupt = True
@@ -231,7 +234,7 @@ class Run:
     def _is_news(self, name: str, mismatch: Mismatch) -> bool:
         """What is wrong stays wrong. After a drift, only a further one counts."""
         total = mismatch.sum
-        key = (name, mismatch.field + mismatch.direction, mismatch.subject)
+        key = (name, mismatch.label + mismatch.direction, mismatch.subject)
         offset = subtract(total.actual, total.expected) if total else {}
         last = self._offsets.get(key)
         self._offsets[key] = offset
@@ -241,14 +244,29 @@ class Run:
 
 
 def play(
-    target: Target, scenario: Scenario, *, persist: bool = False, record: bool = False, drain: bool = True
+    target: Target, scenario: Scenario, *, persist: bool = False, record: bool = False, teardown: bool = True
 ) -> Run:
-    """Runs a whole scenario, and the drain after it."""
+    """Runs a whole scenario, and the teardown after it."""
     for number, op in enumerate(scenario.steps, 1):
         if not isinstance(op, ops.Expect) and ops.name_of(op) not in target.abilities.operations:
             raise LacksOperation(f"step {number}: this target has no `{ops.name_of(op)}` operation")
     run = Run(target, scenario.setup, persist=persist, record=record)
     run.apply_all(scenario.steps)
-    if drain:
-        run.drain()
+    if teardown:
+        run.tear_down()
     return run
+
+
+def try_play(
+    target: Target, scenario: Scenario, *, persist: bool = False, record: bool = False, teardown: bool = True
+) -> Run | None:
+    """None where this target cannot run this scenario."""
+    try:
+        return play(target, scenario, persist=persist, record=record, teardown=teardown)
+    except (ConfigRejected, RequirementMissed, LacksOperation):
+        return None
+
+
+def leading(run: Run | None, signature: Signature) -> Violation | None:
+    violations = run.violations if run else ()
+    return next((each for each in violations if each.leads and each.signature == signature), None)

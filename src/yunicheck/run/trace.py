@@ -7,7 +7,7 @@ from ..scenario.snapshot import Message, Snapshot, Step
 
 
 class Moment(Struct, frozen=True):
-    """One step of a scenario, or of the drain after it."""
+    """One step of a scenario, or of the teardown after it."""
 
     op: Op
     requests: tuple[Op, ...]
@@ -15,6 +15,6 @@ class Moment(Struct, frozen=True):
     before: Snapshot
     after: Snapshot
     messages: tuple[Message, ...]
-    draining: bool
+    tearing_down: bool
     parts: tuple[tuple[Op, Step], ...] = ()
     """With a real shim: each request that reached the core, and what came of it."""

@@ -3,7 +3,6 @@
 from .errors import suggestion
 from .operations import Expect
 
-# The first of these that a step has is its subject.
 CLAIMABLE = {
     "message": ("app", "key", "node", "reason", "state", "count"),
     "key": ("state", "node", "size", "app"),
@@ -24,19 +23,9 @@ _STATES = {
 }
 
 
-def subject_of(claim: Expect) -> str:
-    return next((kind for kind in CLAIMABLE if getattr(claim, kind) is not None), "")
-
-
-def claimed(claim: Expect) -> dict[str, object]:
-    """All that the step sets, but for its subject."""
-    values = {field: getattr(claim, field) for field in claim.__struct_fields__ if field != subject_of(claim)}
-    return {field: value for field, value in values.items() if value is not None}
-
-
 def validate(claim: Expect) -> None:
     """A claim that could not fail, or could not hold, raises ValueError."""
-    kind, fields = subject_of(claim), claimed(claim)
+    kind, fields = claim.subject, claim.claimed()
     if not kind:
         raise ValueError(f"it needs a subject: one of {', '.join(CLAIMABLE)}")
     for field in fields:

@@ -15,6 +15,7 @@ from .operations import Goroutine, MessageKind, Op
 from .resources import Resources
 
 ENDED_STATES = frozenset({"Completed", "Failed", "Rejected", "Expired"})
+_NO_CLUSTER = Cluster()
 
 
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -74,7 +75,7 @@ class App(Record, frozen=True):
     backoff_until_ms: int = 0
 
 
-class Tenant(Record, frozen=True):
+class NodeAllocation(Record, frozen=True):
     """An allocation as its node sees it."""
 
     app: str = ""
@@ -89,7 +90,7 @@ class Node(Record, frozen=True):
     occupied: Resources = {}
     available: Resources = {}
     schedulable: bool = True
-    allocations: dict[str, Tenant] = {}
+    allocations: dict[str, NodeAllocation] = {}
     reservations: dict[str, str] = {}
     """The application of each reserved key."""
 
@@ -210,6 +211,11 @@ class Snapshot(Record, frozen=True):
     cluster: Cluster | None = None
     """With a real shim."""
 
+    @property
+    def kubernetes(self) -> Cluster:
+        """Empty without a shim."""
+        return self.cluster or _NO_CLUSTER
+
 
 class Message(Record, frozen=True):
     """Something that the core told the RM."""
@@ -224,11 +230,20 @@ class Message(Record, frozen=True):
     """The core's own words."""
 
 
+class Wait(Record, frozen=True):
+    """One function waits for a lock that another has taken. Both are named as in a `pause`."""
+
+    waiter: str
+    holder: str
+    same_goroutine: bool = False
+
+
 class Crash(Record, frozen=True):
     kind: Literal["panic", "fatal error", "DPanic", "deadlock", "hang", "exit"]
     text: str = ""
     stacks: tuple[tuple[Frame, ...], ...] = ()
     """One for each goroutine involved, innermost call first, with YuniKorn's frames only."""
+    waits: tuple[Wait, ...] = ()
 
 
 class Step(Record, frozen=True):

@@ -9,23 +9,6 @@ from .operations import Op
 from .quantities import write_quantity
 from .scenario import DEFAULT_CONFIG, FORMAT, Scenario
 
-_RESOURCE_FIELDS = frozenset(
-    (
-        "size",
-        "capacity",
-        "available",
-        "occupied",
-        "allocated",
-        "placeholder",
-        "pending",
-        "preempting",
-        "tracked",
-        "sidecar",
-        "init",
-        "overhead",
-    )
-)
-
 
 class _Inline(dict[str, Any]):
     """Written on one line."""
@@ -85,7 +68,11 @@ def _step(op: Op) -> dict[str, Any]:
 
 def _as_written(fields: dict[str, Any]) -> dict[str, Any]:
     for name, value in fields.items():
-        if name in _RESOURCE_FIELDS and isinstance(value, dict):
+        if (
+            isinstance(value, dict)
+            and all(type(amount) is int for amount in value.values())
+            and name != "config"
+        ):
             fields[name] = {kind: write_quantity(kind, amount) for kind, amount in value.items()}
         elif name == "gang":
             _as_written(value)

@@ -1,1 +1,1 @@
-"""Finding, shrinking and classifying bugs. Everything here returns data and prints nothing."""
+"""The engines that generate sequences: the fuzzer, Hypothesis and the interleaver."""

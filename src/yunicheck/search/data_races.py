@@ -7,24 +7,22 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from ..catalogue.data_races import BETWEEN, NO_DATA_RACE
-from ..invariants.crashes import every_operation_returns
-from ..invariants.mismatch import Mismatch
+from ..catalogue.data_races import NO_DATA_RACE
+from ..invariants.core.crashes import every_operation_returns
+from ..invariants.mismatch import SCHEDULER, Mismatch
 from ..invariants.registry import Transition
 from ..run.run import Run
 from ..run.violation import Signature, Violation
 from ..scenario import operations as ops
 from ..scenario.scenario import Scenario, Setup
-from ..targets.core.build import Driver
-from ..targets.core.race.detector import Race
-from ..targets.core.race.runner import FreeRunner
+from ..targets.driver.build import Driver
+from ..targets.race.detector import Race
+from ..targets.race.runner import FreeRunner
 from ..targets.target import Target
-from .gathering import Gatherer
-from .work import Unit
+from .batch import Batch
+from .recorder import Recorder
 
-# These order the goroutines of the stepped driver, and mean nothing to free ones.
-_STEPPING = ("pause", "resume")
-# Kept between units.
+# Kept between batches.
 _runners: dict[Driver, FreeRunner] = {}
 
 
@@ -33,11 +31,11 @@ def close_runners() -> None:
         _runners.popitem()[1].close()
 
 
-class RacingGatherer(Gatherer):
-    def __init__(self, unit: Unit, target: Target, base: Target | None) -> None:
-        super().__init__(unit, target, base)
-        assert unit.race
-        self._runner = _runners.setdefault(unit.race, FreeRunner(unit.race))
+class RacingRecorder(Recorder):
+    def __init__(self, batch: Batch, target: Target, base: Target | None) -> None:
+        super().__init__(batch, target, base)
+        assert batch.race
+        self._runner = _runners.setdefault(batch.race, FreeRunner(batch.race))
         self._sent: list[Transition] = []
 
     def begin(self, setup: Setup, watch: Callable[[Transition], None]) -> Run:
@@ -46,8 +44,8 @@ class RacingGatherer(Gatherer):
 
     def watch(self, step: Transition) -> None:
         super().watch(step)
-        # A crash of the stepped run is reported from there, with a replay.
-        if not step.crash and ops.name_of(step.op) not in _STEPPING:
+        # A crash of the stepped run is reported from there, with a replay. Pauses mean nothing to free goroutines.
+        if not step.crash and step.op.traits.actor != "driver":
             self._sent.append(step)
 
     def finish(self, run: Run) -> list[int]:
@@ -56,7 +54,7 @@ class RacingGatherer(Gatherer):
         return super().finish(run)
 
     def _run_free(self, scenario: Scenario) -> None:
-        outcome, free = self._runner.run(scenario), self.harvest.free
+        outcome, free = self._runner.run(scenario), self.result.free
         free.sequences += 1
         free.steps += len(scenario.steps)
         free.placed += outcome.placed
@@ -66,7 +64,9 @@ class RacingGatherer(Gatherer):
             for each in every_operation_returns(replace(self._sent[-1], crash=outcome.crash))
         ]
         for name, mismatch in found:
-            signature = Signature(name, mismatch.field, mismatch.direction, "", mismatch.where)
+            signature = Signature(
+                name, mismatch.label, "", "", () if name == NO_DATA_RACE else mismatch.where
+            )
             free.note(Violation(signature, mismatch, len(scenario.steps)), scenario)
 
 
@@ -86,10 +86,11 @@ def _lives(setup: Setup, sent: list[Transition]) -> Iterator[Scenario]:
 def _mismatch(race: Race) -> Mismatch:
     one, other = (f"{each.kind} in {each.culprit.function} ({each.culprit.place})" for each in race)
     return Mismatch(
-        "the scheduler",
-        BETWEEN.join(each.culprit.function for each in race),
+        SCHEDULER,
+        " and ".join(each.culprit.function for each in race),
         "",
         f"Nothing orders the {one} and the {other}.",
+        where=tuple(each.culprit.function for each in race),
         stacks=tuple(each.frames for each in race),
         warning=True,
     )

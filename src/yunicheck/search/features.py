@@ -23,8 +23,3 @@ def _outline(app: App) -> str:
     for each in app.allocations.values():
         flags |= 16 * each.preempted + 32 * each.released + 64 * bool(each.partner)
     return f"{app.state}{flags}"
-
-
-def code_feature(block: int) -> int:
-    """Negative, to stay apart from abstract states."""
-    return -1 - block

@@ -7,65 +7,61 @@ from ..run.run import Run
 from ..scenario import operations as ops
 from ..scenario.scenario import Scenario
 from ..strategies.choice import at_random
-from ..strategies.moves import BY_NAME
+from ..strategies.core.moves import TEARING_DOWN
+from ..strategies.moves import MOVES
 from ..strategies.swarm import draw_start
 from ..strategies.universe import Universe
 from ..targets.target import Target
-from .features import abstract_state, code_feature
-from .gathering import Gatherer
+from .batch import Batch, CorpusEntry
+from .features import abstract_state
+from .recorder import Recorder
 from .walker import Walker
-from .work import Seedling, Unit
 
 _GROWN_SHARE = 0.5
-_TEARING_DOWN = (
-    "remove-node",
-    "remove-app",
-    "release-all",
-    "release",
-    "resize-node",
-    "resize",
-    "advance",
-    "delete-pod",
-)
 
 
 class Fuzzer:
-    def __init__(self, unit: Unit, target: Target, gatherer: Gatherer) -> None:
-        self._unit, self._target, self._gatherer = unit, target, gatherer
-        self._random = Random(unit.seed)
+    def __init__(self, batch: Batch, target: Target, recorder: Recorder) -> None:
+        self._batch, self._target, self._recorder = batch, target, recorder
+        self._random = Random(batch.seed)
         self._pick = at_random(self._random)
-        self._walker = Walker(unit, target, gatherer.harvest, self._random)
-        self._features = set(unit.features)
-        self._seedlings = list(unit.seedlings)
+        self._walker = Walker(batch, target, recorder.result, self._random)
+        self._features = set(batch.features)
+        self._entries = list(batch.entries)
         self._reached: set[int] = set()
         self._reached_at = 0
         self._run: Run | None = None
-        self._finales = [BY_NAME[name] for name in _TEARING_DOWN if name in unit.scope.operations]
+        self._finales = [
+            MOVES[batch.scope.abilities.front][name]
+            for name in TEARING_DOWN
+            if name in batch.scope.operations
+        ]
 
     def search(self) -> None:
-        self._gatherer.repeat(self._sequence)
+        self._recorder.repeat(self._sequence)
 
     def _sequence(self, most: int) -> None:
-        source, length = self._random, self._unit.length
+        source, length = self._random, self._batch.length
         self._reached, self._run = set(), None
-        if self._seedlings and source.random() < _GROWN_SHARE:
-            parent = self._pick(self._seedlings)
+        if self._entries and source.random() < _GROWN_SHARE:
+            parent = self._pick(self._entries)
             world = parent.world
-            run = self._run = self._gatherer.begin(parent.scenario.setup, self._watch)
+            run = self._run = self._recorder.begin(parent.scenario.setup, self._watch)
             self._walker.regrow(world, run, self._mutated(parent.scenario.steps)[:most])
             wanted = len(run.steps) + source.randint(length // 6, length * 2 // 3)
         else:
-            world, setup = draw_start(self._unit.scope, self._pick)
-            run = self._run = self._gatherer.begin(setup, self._watch)
+            world, setup = draw_start(self._batch.scope, self._pick)
+            run = self._run = self._recorder.begin(setup, self._watch)
             self._walker.open(world, run)
             wanted = source.randint(length // 2, length * 3 // 2)
         self._walker.walk(world, run, min(wanted, most))
-        # The state is at its richest, and about to be drained. What tears down costs nothing here.
+        # The state is at its richest, and about to be torn down. What tears down costs nothing here.
         self._walker.walk(world, run, min(len(run.steps) + source.randrange(3), most), self._finales)
         walked, sound = len(run.steps), not run.over
         self._run = None
-        run.drain()
-        self._keep(world, run, self._gatherer.finish(run), walked if sound else walked - 1)
+        run.tear_down()
+        self._recorder.finish(run)
+        self._keep(world, run, walked if sound else walked - 1)
 
     def _mutated(self, steps: tuple[ops.Op, ...]) -> list[ops.Op]:
         source, kept = self._random, list(steps)
@@ -79,26 +75,17 @@ class Fuzzer:
         return kept
 
     def _watch(self, step: Transition) -> None:
-        self._gatherer.watch(step)
-        if self._run and step.messages and "states" in self._unit.guides:
+        self._recorder.watch(step)
+        if self._run and step.messages and self._batch.guided:
             feature = abstract_state(step)
             if feature not in self._features:
                 self._reached.add(feature)
                 self._reached_at = len(self._run.steps)
 
-    def _keep(self, world: Universe, run: Run, covered: list[int], sound_steps: int) -> None:
-        code = (
-            {code_feature(block) for block in covered} - self._features
-            if "code" in self._unit.guides
-            else set()
-        )
-        if not code and not self._reached:
-            return
-        # Coverage is known only for the whole sequence.
-        steps = run.steps[: sound_steps if code else min(sound_steps, self._reached_at)]
-        new = frozenset(code | self._reached)
+    def _keep(self, world: Universe, run: Run, sound_steps: int) -> None:
+        steps, new = run.steps[: min(sound_steps, self._reached_at)], frozenset(self._reached)
         self._features |= new
-        if 0 < len(steps) <= 2 * self._unit.length:
-            seedling = Seedling(world, Scenario(tuple(steps), run.setup), new)
-            self._seedlings.append(seedling)
-            self._gatherer.harvest.seedlings.append(seedling)
+        if new and 0 < len(steps) <= 2 * self._batch.length:
+            entry = CorpusEntry(world, Scenario(tuple(steps), run.setup), new)
+            self._entries.append(entry)
+            self._recorder.result.entries.append(entry)

@@ -11,45 +11,45 @@ from ..run.violation import Violation
 from ..scenario.scenario import Setup
 from ..strategies.machine import SchedulerMachine
 from ..strategies.swarm import Scope
-from ..targets.core.cache import cache_folder
+from ..targets.driver.cache import cache_folder
 from ..targets.target import Target
-from .gathering import Gatherer
-from .work import Unit
+from .batch import Batch
+from .recorder import Recorder
 
 
 class _BudgetSpent(KeyboardInterrupt):
     """Hypothesis has no budget of steps or time, and lets only this kind of exception through untouched."""
 
 
-def search_with_hypothesis(unit: Unit, chosen: Target, gatherer: Gatherer) -> None:
+def search_with_hypothesis(batch: Batch, chosen: Target, recorder: Recorder) -> None:
     class Searching(SchedulerMachine):
         target = chosen
-        config = unit.scope.config
+        config = batch.scope.config
 
         def __init__(self) -> None:
-            if not gatherer.steps_left():
+            if not recorder.steps_left():
                 raise _BudgetSpent
             super().__init__()
 
         def _scope(self) -> Scope:
-            return unit.scope
+            return batch.scope
 
         def _begin(self, setup: Setup) -> Run:
-            return gatherer.begin(setup, gatherer.watch)
+            return recorder.begin(setup, recorder.watch)
 
         def on_violation(self, violation: Violation) -> None:
             """The run keeps them, and `teardown` hands them on."""
 
         def teardown(self) -> None:
             if self._run:
-                self._run.drain()
-                gatherer.finish(self._run)
+                self._run.tear_down()
+                recorder.finish(self._run)
 
     # It would otherwise write into the current folder, which may be the tree under test.
     set_hypothesis_home_dir(cache_folder() / "hypothesis")
     settings = hypothesis.settings(
         max_examples=10**9,
-        stateful_step_count=unit.length,
+        stateful_step_count=batch.length,
         phases=[hypothesis.Phase.generate],
         suppress_health_check=list(hypothesis.HealthCheck),
         derandomize=False,
@@ -58,4 +58,4 @@ def search_with_hypothesis(unit: Unit, chosen: Target, gatherer: Gatherer) -> No
         verbosity=hypothesis.Verbosity.quiet,
     )
     with suppress(_BudgetSpent):
-        run_state_machine_as_test(hypothesis.seed(unit.seed)(Searching), settings=settings)
+        run_state_machine_as_test(hypothesis.seed(batch.seed)(Searching), settings=settings)

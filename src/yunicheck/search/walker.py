@@ -9,41 +9,32 @@ from ..rm.requests import requests_for
 from ..run.run import Run
 from ..scenario import operations as ops
 from ..strategies.choice import Pick, at_random
-from ..strategies.moves import BY_NAME, MOVES, NEEDS_CONTEXT, Move, still_possible
+from ..strategies.move import Move
+from ..strategies.moves import MOVES, NEEDS_CONTEXT, moves_in, still_possible
 from ..strategies.universe import Universe
 from ..targets.target import Target
-from .work import Harvest, Unit
+from .batch import Batch, BatchResult
 
 # Even a step that has always ended its sequence is still tried, as something else may be wrong with it.
 _MOST_AVOIDED = 0.95
-# What an operation makes possible or changes is often tried next. A real scheduler cycles all the time.
-_FOLLOW_UPS = {
-    ops.Ask: (("schedule",), 0.5),
-    ops.AddPod: (("schedule",), 0.5),
-    ops.Refuse: (("schedule",), 0.6),
-    ops.Advance: (("schedule",), 0.6),
-    ops.Confirm: (("schedule",), 0.5),
-    ops.Reload: (("add-app", "advance", "schedule"), 0.7),
-}
+# A real scheduler cycles all the time.
 _CYCLE_AGAIN = 0.6
-_SCHEDULE, _RESUME = BY_NAME["schedule"], BY_NAME["resume-rm"]
-# What these mean is known only afterwards.
-_UNAVOIDABLE = (ops.Schedule, ops.Advance, ops.ResumeRm, ops.AnswerRm)
+# What their steps mean is known only afterwards.
+_UNAVOIDABLE = ("cycle", "timer", "answer")
 
 
 class Walker:
-    def __init__(self, unit: Unit, target: Target, harvest: Harvest, source: Random) -> None:
-        self._unit, self._target, self._harvest = unit, target, harvest
+    def __init__(self, batch: Batch, target: Target, result: BatchResult, source: Random) -> None:
+        self._batch, self._target, self._result = batch, target, result
         self._random, self._pick = source, at_random(source)
 
     def open(self, world: Universe, run: Run) -> None:
         """Nothing of interest happens before there are nodes and applications."""
-        # Under a real shim, an application begins with a pod.
-        work = "add-pod" if "add-pod" in world.operations else "add-app"
-        for name, count in (("add-node", len(world.nodes)), (work, len(world.apps))):
-            for _ in range(self._pick((count, count, count - 1))):
+        for move in moves_in(world):
+            count = len(getattr(world, move.opens)) if move.opens else 0
+            for _ in range(count and self._pick((count, count, count - 1))):
                 if not run.over:
-                    run.apply(BY_NAME[name].make(world, run.state, run.view, self._pick))
+                    run.apply(move.make(world, run.state, run.view, self._pick))
 
     @staticmethod
     def regrow(world: Universe, run: Run, steps: Sequence[ops.Op]) -> None:
@@ -58,11 +49,11 @@ class Walker:
 
     def walk(self, world: Universe, run: Run, length: int, moves: list[Move] | None = None) -> None:
         if moves is None:
-            moves = [move for move in MOVES if move.name in world.operations for _ in range(move.weight)]
+            moves = [move for move in moves_in(world) for _ in range(move.weight)]
         pick, chance = self._pick, self._random.random
-        harvest, fatality = self._harvest, self._unit.fatality
+        result, fatality = self._result, self._batch.fatality
         # The core waits for the RM only briefly, and any request may be the one that gets stuck behind it.
-        while_waiting = [move for move in MOVES if move.name in world.operations] + [_RESUME] * 3
+        while_waiting = moves_in(world) + [MOVES[world.front]["resume-rm"]] * 3
         follow_up, odds, idle = None, 0.0, False
         # Bounded by tries, since there may be states in which every move is avoided.
         for _ in range(length * 10):
@@ -71,7 +62,7 @@ class Walker:
             choices = while_waiting if run.state.waiting else moves
             move = follow_up if follow_up and chance() < odds else pick(choices)
             # A cycle after one that did nothing would do nothing either.
-            if (idle and move is _SCHEDULE) or not move.ready(world, run.state, run.view):
+            if (idle and move.name == "schedule") or not move.ready(world, run.state, run.view):
                 follow_up = None
                 continue
             op = self._make(move, world, run)
@@ -81,31 +72,32 @@ class Walker:
             nodes, heard = run.state.nodes, len(run.messages)
             run.apply(op)
             if intent:
-                harvest.tried[intent] += 1
-                harvest.fatal[intent] += run.over
-            busy = move is _SCHEDULE and (len(run.messages) > heard or run.state.nodes is not nodes)
-            idle = move is _SCHEDULE and not busy
+                result.tried[intent] += 1
+                result.fatal[intent] += run.over
+            busy = move.name == "schedule" and (len(run.messages) > heard or run.state.nodes is not nodes)
+            idle = move.name == "schedule" and not busy
             follow_up, odds = _follow_up(op, busy, world, pick)
 
     def _make(self, move: Move, world: Universe, run: Run) -> ops.Op:
-        outcomes = self._target.outcomes() if move is _SCHEDULE else ()
+        outcomes = self._target.outcomes() if move.name == "schedule" else ()
         return self._pick(outcomes) if outcomes else move.make(world, run.state, run.view, self._pick)
 
 
 def _follow_up(op: ops.Op, busy_cycle: bool, world: Universe, pick: Pick) -> tuple[Move | None, float]:
+    moves = MOVES[world.front]
     if busy_cycle:
-        return _SCHEDULE, _CYCLE_AGAIN
-    names, odds = _FOLLOW_UPS.get(type(op), ((), 0.0))
+        return moves["schedule"], _CYCLE_AGAIN
+    names, odds = moves[ops.name_of(op)].then
     if type(op) is ops.Ask and op.task_group and not op.placeholder:
         # A member takes its placeholder in the next cycle, so anything else about it must come first.
         names, odds = ("schedule", "refuse"), 0.8
     name = pick(names) if names else None
-    return (BY_NAME[name], odds) if name and name in world.operations else (None, 0.0)
+    return (moves[name], odds) if name and name in world.operations else (None, 0.0)
 
 
 def _intent(op: ops.Op, run: Run) -> str:
     """What the step would mean, and to an application in which state."""
-    if isinstance(op, _UNAVOIDABLE):
+    if op.traits.actor in _UNAVOIDABLE:
         return ""
     state, view = run.state, run.view
     live = view.live.get(getattr(op, "key", ""))

@@ -1,6 +1,6 @@
 """How a generator chooses. It is all that differs between the fuzzer, Hypothesis and the explorer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Protocol, TypeVar
 
@@ -19,6 +19,7 @@ def one_in(odds: int) -> tuple[bool, ...]:
 
 
 EITHER, SOMETIMES, SELDOM, RARELY = one_in(2), one_in(4), one_in(10), one_in(30)
+ALWAYS, USUALLY, THIRD = (True,), (True, True, False), one_in(3)
 
 
 def at_random(source: Random) -> Pick:
@@ -29,3 +30,12 @@ def at_random(source: Random) -> Pick:
         return choices[int(fraction() * len(choices))]
 
     return pick
+
+
+def distinct(values: Iterable[T]) -> tuple[T, ...]:
+    """In order. They need not be hashable."""
+    kept: list[T] = []
+    for value in values:
+        if value not in kept:
+            kept.append(value)
+    return tuple(kept)

@@ -1,8 +1,7 @@
 """A universe in which a scenario could have been made, so that one from a file can be extended."""
 
-from collections.abc import Iterable
 from math import gcd
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -10,11 +9,9 @@ from ..scenario import operations as ops
 from ..scenario.config import main_partition, read_tree
 from ..scenario.resources import Resources
 from ..scenario.scenario import Scenario
-from .choice import Pick
+from .choice import Pick, distinct
 from .swarm import Scope, draw_start
 from .universe import Universe, User
-
-T = TypeVar("T")
 
 # Quotas and gangs are small multiples of these, and must stay within 64 bits.
 _LARGEST = 2**56
@@ -29,10 +26,10 @@ def universe_of(scenario: Scenario, scope: Scope, pick: Pick) -> Universe:
     asks = [op for op in steps if isinstance(op, ops.Ask)]
     pods = [op for op in steps if isinstance(op, ops.AddPod)]
     foreign = [op for op in steps if isinstance(op, ops.Foreign)]
-    names = _distinct(op.app for op in apps) or drawn.apps
-    capacities = _distinct(op.capacity for op in nodes if _is_usable(op.capacity)) or drawn.capacities
+    names = distinct(op.app for op in apps) or drawn.apps
+    capacities = distinct(op.capacity for op in nodes if _is_usable(op.capacity)) or drawn.capacities
     members = [op.size for op in asks if op.placeholder] + [op.gang.size for op in pods if op.gang]
-    sizes = _distinct(filter(_is_usable, [op.size for op in asks] + [op.size for op in pods])) or drawn.sizes
+    sizes = distinct(filter(_is_usable, [op.size for op in asks] + [op.size for op in pods])) or drawn.sizes
     # A key belongs to one application for good.
     owners = {op.key: op.app for op in asks} | {op.key: "" for op in foreign}
     operations = drawn.operations | {ops.name_of(op) for op in steps}
@@ -40,15 +37,15 @@ def universe_of(scenario: Scenario, scope: Scope, pick: Pick) -> Universe:
         drawn,
         operations=operations if all(map(_is_editable, _configs(scenario))) else operations - {"reload"},
         traits=drawn.traits | ({"gangs"} if any(op.gang for op in apps) else set()),
-        nodes=_distinct(op.node for op in nodes) or drawn.nodes,
+        nodes=distinct(op.node for op in nodes) or drawn.nodes,
         apps=names,
         keys=tuple(key for key in drawn.keys if all(owners.get(f"{app}-{key}", app) == app for app in names)),
         foreign_keys=tuple(key for key in drawn.foreign_keys if not owners.get(key)),
-        users=_distinct(User(op.user, op.groups) for op in apps) or drawn.users,
+        users=distinct(User(op.user, op.groups) for op in apps) or drawn.users,
         capacities=capacities,
         sizes=sizes,
         member=next(filter(_is_usable, members), sizes[0]),
-        task_groups=_distinct(op.task_group for op in asks if op.task_group) or drawn.task_groups,
+        task_groups=distinct(op.task_group for op in asks if op.task_group) or drawn.task_groups,
         units=_units([*sizes, *capacities]) or drawn.units,
     )
 
@@ -77,14 +74,6 @@ def features_of(scenario: Scenario) -> set[str]:
 
 def _configs(scenario: Scenario) -> list[ops.Config]:
     return [scenario.setup.config, *(op.config for op in scenario.steps if isinstance(op, ops.Reload))]
-
-
-def _distinct(values: Iterable[T]) -> tuple[T, ...]:
-    kept: list[T] = []
-    for value in values:
-        if value not in kept:
-            kept.append(value)
-    return tuple(kept)
 
 
 def _is_usable(amounts: Resources) -> bool:

@@ -17,7 +17,7 @@ from ..scenario.writer import dump_scenario
 from ..targets.model import ModelTarget
 from ..targets.target import Target
 from .choice import Pick
-from .moves import BY_NAME, MOVES, Move
+from .moves import MOVES, moves_in
 from .swarm import Scope, draw_start
 from .universe import Profile, Universe
 
@@ -82,22 +82,22 @@ class SchedulerMachine(RuleBasedStateMachine):
                 raise
             # Versions differ in what they accept.
             self._run = self._begin(Setup(DEFAULT_CONFIG))
-        for name in ("add-node", "add-app", "add-pod"):
-            if name in self._world.operations:
-                self._make(BY_NAME[name])
+        for move in moves_in(self._world):
+            if move.opens:
+                self._make(move.name)
 
-    def _can(self, move: Move) -> bool:
-        run = self._run
+    def _can(self, name: str) -> bool:
+        run, world = self._run, self._world
         if run is None or run.over:
             # Hypothesis insists that some rule is possible.
-            return move.name == "advance"
-        return move.name in self._world.operations and bool(move.ready(self._world, run.state, run.view))
+            return name == "advance"
+        return name in world.operations and bool(MOVES[world.front][name].ready(world, run.state, run.view))
 
-    def _make(self, move: Move) -> None:
-        run = self._run
+    def _make(self, name: str) -> None:
+        run, world = self._run, self._world
         if run and not run.over:
-            op = move.make(self._world, run.state, run.view, self._pick)
-            outcomes = self.target.outcomes() if move.name == "schedule" else ()
+            op = MOVES[world.front][name].make(world, run.state, run.view, self._pick)
+            outcomes = self.target.outcomes() if name == "schedule" else ()
             self.apply(self._pick(outcomes) if outcomes else op)
 
     @invariant()
@@ -111,17 +111,17 @@ class SchedulerMachine(RuleBasedStateMachine):
     def teardown(self) -> None:
         # Hypothesis also gets here while an exception is on its way, which a second one would replace.
         if self._run and sys.exception() is None:
-            self._run.drain()
+            self._run.tear_down()
             self.properties_hold()
 
 
-def _rule_for(move: Move) -> Any:
+def _rule_for(name: str) -> Any:
     def take(self: SchedulerMachine) -> None:
-        self._make(move)
+        self._make(name)
 
-    take.__name__ = take.__qualname__ = move.name.replace("-", "_")
-    return precondition(lambda self: self._can(move))(rule()(take))
+    take.__name__ = take.__qualname__ = name.replace("-", "_")
+    return precondition(lambda self: self._can(name))(rule()(take))
 
 
-for _move in MOVES:
-    setattr(SchedulerMachine, _move.name.replace("-", "_"), _rule_for(_move))
+for _name in dict.fromkeys(name for moves in MOVES.values() for name in moves):
+    setattr(SchedulerMachine, _name.replace("-", "_"), _rule_for(_name))

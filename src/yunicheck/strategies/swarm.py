@@ -12,45 +12,25 @@ from ..scenario.operations import Config
 from ..scenario.resources import Resources
 from ..scenario.scenario import Setup
 from ..targets.target import FEATURES, Abilities
-from .choice import EITHER, SOMETIMES, Pick, one_in
+from .choice import ALWAYS, EITHER, SOMETIMES, THIRD, USUALLY, Pick, one_in
 from .configs import first_config
-from .moves import BY_NAME
+from .moves import MOVES
 from .scaling import scaled_to
 from .universe import TRAITS, Profile, Universe, User
 
-_BASICS = frozenset({"add-node", "add-app", "ask", "schedule", "advance", "resume-rm"}) | {
-    "add-pod",
-    "resume-events",
-    "resume-binds",
-}
-_USUALLY = (True, True, False)
-_THIRD = one_in(3)
-# How often each is in. What builds up state is in more often than what tears it down or is slow.
+# How often each trait is in, unless sometimes.
 _ODDS = {
-    "confirm": _USUALLY,
-    "recover": EITHER,
-    "refuse": EITHER,
-    "hold-rm": _THIRD,
-    "release": _USUALLY,
-    "reload": _THIRD,
     "gangs": EITHER,
-    "guarantees": _USUALLY,
+    "guarantees": USUALLY,
     "maxima": EITHER,
-    "inspect": one_in(16),
-    "restart": one_in(8),
     "acls": one_in(8),
     "backoff": one_in(10),
     "placement-rules": one_in(6),
     "reshaping": EITHER,
-    "properties": _THIRD,
+    "properties": THIRD,
     "tags": EITHER,
-    "delete-pod": _USUALLY,
-    "finish-pod": EITHER,
-    "tick": _THIRD,
-    "hold-events": _THIRD,
-    "deliver-event": EITHER,
-    "relist": EITHER,
 }
+
 _USERS = (User("user1", ("group1",)), User("user2", ("group1", "group2")), User("user3", ("group3",)))
 _UNITS: tuple[Resources, ...] = (
     {"memory": 1},
@@ -92,22 +72,21 @@ def _vocabulary(scope: Scope, pick: Pick) -> Universe:
     # Some bugs take two rare steps together.
     everything = not scope.swarm or pick(one_in(5))
 
-    def is_in(name: str) -> bool:
-        return everything or pick(_ODDS.get(name, SOMETIMES))
+    def is_in(odds: tuple[bool, ...]) -> bool:
+        return everything or odds is ALWAYS or pick(odds)
 
-    offered = scope.operations
-    operations = {name for name in BY_NAME if name in offered and (name in _BASICS or is_in(name))}
+    offered, moves = scope.operations, MOVES[scope.abilities.front]
+    operations = {name for name, move in moves.items() if name in offered and is_in(move.odds)}
     if "drain-node" in operations:
         operations |= {"undrain-node"} & offered
-    traits = [
-        name for name in TRAITS if (name in scope.abilities.features or name not in FEATURES) and is_in(name)
-    ]
-    if "add-pod" in operations:
-        traits += ["containers"] * is_in("containers")
+    possible = [name for name in TRAITS if name in scope.abilities.features or name not in FEATURES]
+    possible += [trait for name, move in moves.items() if name in operations for trait in move.traits]
+    traits = [name for name in possible if is_in(_ODDS.get(name, SOMETIMES))]
     return Universe(
         frozenset(operations),
         frozenset(traits),
         scope.profile,
+        scope.abilities.front,
         nodes=("n1", "n2", "n3")[: pick((1, 2, 2, 3))],
         apps=("app1", "app2", "app3", "app4")[: pick((1, 2, 2, 2, 3, 3, 4))],
         keys=("k1", "k2", "k3", "k4", "k5", "k6")[: pick((3, 4, 6))],

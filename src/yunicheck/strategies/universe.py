@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from ..scenario.operations import Front
 from ..scenario.resources import Resources
 
 Profile = Literal["si", "shim"]
@@ -27,8 +28,7 @@ TRAITS = (
     "reshaping",
 )
 """Optional sides of operations and configurations. `repeats` sends live keys and names again, and
-`mistakes` names what does not exist or confirms what was not asked. With a real shim there is also
-`containers`, for pods with more than one.
+`mistakes` names what does not exist or confirms what was not asked. A move may bring more.
 """
 
 
@@ -42,6 +42,7 @@ class Universe(Struct, frozen=True):
     """The kinds of operation in use."""
     traits: frozenset[str] = frozenset()
     profile: Profile = "si"
+    front: Front = "core"
     nodes: tuple[str, ...] = ("n1", "n2")
     apps: tuple[str, ...] = ("app1", "app2")
     keys: tuple[str, ...] = ("k1", "k2")

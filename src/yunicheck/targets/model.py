@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..model import machine
 from ..model.state import State
-from ..scenario.operations import CORE_OPERATIONS, Config, Op
+from ..scenario.operations import Config, Op
 from ..scenario.scenario import DEFAULT_CONFIG, Setup
 from ..scenario.snapshot import Snapshot, Step
 from .target import Abilities, Target
@@ -13,9 +13,7 @@ from .target import Abilities, Target
 class ModelTarget(Target):
     """The corrected design, but for the `defects`, which are keys of DEFECTS."""
 
-    abilities = Abilities(
-        CORE_OPERATIONS - {"scan", "inspect", "pause", "resume"}, frozenset({"shim-caches"})
-    )
+    abilities = Abilities(machine.OPERATIONS, frozenset({"shim-caches"}))
 
     def __init__(self, defects: frozenset[str] = frozenset()) -> None:
         self.defects = defects

@@ -10,9 +10,10 @@ from msgspec import Struct
 from ..model.defects import DEFECTS
 from ..scenario.errors import BadInput
 from ..scenario.jira import jira_id
-from .core.build import Announce, Driver, build_driver
-from .core.source import SHIM, Source
+from .core.build import build_driver
 from .core.target import CoreTarget
+from .driver.build import Announce, Driver
+from .driver.source import CORE, SHIM, Project
 from .model import ModelTarget
 from .shim.build import build_shim_driver
 from .shim.target import ShimTarget
@@ -27,27 +28,41 @@ class TargetSpec(Struct, frozen=True):
     def open(self) -> Target:
         if self.driver is None:
             return ModelTarget(self.defects)
-        return ShimTarget(self.driver) if self.has_shim else CoreTarget(self.driver)
+        return (ShimTarget if self.project == SHIM else CoreTarget)(self.driver)
 
     @property
-    def has_shim(self) -> bool:
-        return self.driver is not None and self.driver.source.project == SHIM
+    def project(self) -> Project:
+        return self.driver.source.project if self.driver else CORE
 
     @property
-    def _sources(self) -> list[Source]:
-        return [each for each in (self.driver.source, self.driver.core) if each] if self.driver else []
+    def kind(self) -> str:
+        return self.project.noun if self.driver else "model"
+
+    @property
+    def gate_steps(self) -> int:
+        """The size of a default `check`. The model has far less to reach, and a shim's steps cost more."""
+        return self.project.gate_steps if self.driver else 100_000
+
+    def at(self, revision: str, announce: Announce = nullcontext) -> "TargetSpec":
+        """The same kind of target at another revision, which may be one of its tree's. A shim keeps its core."""
+        if self.driver and self.project == SHIM:
+            core = self.driver.core.label if self.driver.core else None
+            return choose_target(core, shim=revision, beside=self.tree, announce=announce)
+        return choose_target(revision, beside=self.tree, announce=announce)
 
     @property
     def label(self) -> str:
         if self.driver:
-            return " with ".join(f"{each.project.noun} {each.label}" for each in self._sources)
+            return " with ".join(f"{each.project.noun} {each.label}" for each in self.driver.sources)
         return f"model with {', '.join(sorted(self.defects))}" if self.defects else "model"
 
     @property
     def flags(self) -> tuple[str, ...]:
         """The arguments that choose it on the command line."""
         if self.driver:
-            return tuple(word for each in self._sources for word in (f"--{each.project.noun}", each.label))
+            return tuple(
+                word for each in self.driver.sources for word in (f"--{each.project.noun}", each.label)
+            )
         return tuple(word for defect in sorted(self.defects) for word in ("--defect", defect))
 
     @property

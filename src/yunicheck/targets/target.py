@@ -6,7 +6,8 @@ from typing import Self
 
 from msgspec import Struct
 
-from ..scenario.operations import Config, Goroutine, Op, Pause
+from ..rm.teardown import OF_THE_CORE, Teardown
+from ..scenario.operations import Config, Front, Goroutine, Op, Pause
 from ..scenario.scenario import Setup
 from ..scenario.snapshot import Snapshot, Step
 
@@ -27,9 +28,11 @@ class Abilities(Struct, frozen=True):
     """Names from the scenario file."""
     features: frozenset[str]
     """Keys of FEATURES."""
+    front: Front = "core"
+    """It selects the moves and the properties."""
 
     def __and__(self, other: "Abilities") -> "Abilities":
-        return Abilities(self.operations & other.operations, self.features & other.features)
+        return Abilities(self.operations & other.operations, self.features & other.features, self.front)
 
 
 class Block(Struct, frozen=True, array_like=True):
@@ -77,6 +80,7 @@ class Target(ABC):
     """
 
     abilities: Abilities
+    teardown: Teardown = OF_THE_CORE
 
     @abstractmethod
     def reset(self, setup: Setup) -> Step:

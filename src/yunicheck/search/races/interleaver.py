@@ -9,45 +9,24 @@ from msgspec.structs import replace
 
 from ...invariants.registry import Transition
 from ...rm.meaning import meaning
-from ...rm.queues import queue_of
+from ...run.pause_points import by_promise, points_in, up_to
 from ...run.run import PauseMissed, Run
 from ...scenario import operations as ops
 from ...scenario.scenario import Setup
+from ...shrink.renaming import names_in
+from ...shrink.serializing import without_pauses
+from ...shrink.unqueueing import without_holding
 from ...strategies.choice import EITHER, SOMETIMES, at_random, one_in
+from ...strategies.core.moves import RIVALS
 from ...strategies.inference import universe_of
-from ...strategies.moves import BY_NAME
+from ...strategies.moves import MOVES
 from ...strategies.swarm import draw_start
 from ...strategies.universe import Universe
 from ...targets.target import Nesting, Point, Target
-from ..gathering import Gatherer
-from ..renaming import names_in
-from ..unqueueing import without_holding
+from ..batch import Batch, Suspect
+from ..recorder import Recorder
 from ..walker import Walker
-from ..work import Suspect, Unit
-from .blame import without_pauses
-from .points import by_promise, points_in, up_to
 
-# What tears down or changes what another goroutine is working on is the likeliest rival.
-_RIVALS = {
-    "schedule": 8,
-    "release": 6,
-    "confirm": 6,
-    "remove-node": 4,
-    "remove-app": 4,
-    "ask": 3,
-    "resize": 3,
-    "reload": 3,
-    "recover": 2,
-    "release-all": 2,
-    "resize-node": 2,
-    "add-app": 2,
-    "add-node": 1,
-    "drain-node": 1,
-    "foreign": 1,
-    "scan": 1,
-    "inspect": 1,
-}
-_NEVER_PAUSED = (ops.Refuse, ops.Restart)
 _RIVALS_PER_SCENE, _POINTS_PER_RIVAL = 4, 3
 _RIVALS_PER_SUSPECT = 6
 _DEEPER = one_in(6)
@@ -70,15 +49,15 @@ def _is_between(nesting: Nesting, point: Point) -> bool:
 
 
 class Interleaver:
-    def __init__(self, unit: Unit, target: Target, gatherer: Gatherer) -> None:
-        self._unit, self._target, self._gatherer = unit, target, gatherer
-        self._random = Random(unit.seed)
+    def __init__(self, batch: Batch, target: Target, recorder: Recorder) -> None:
+        self._batch, self._target, self._recorder = batch, target, recorder
+        self._random = Random(batch.seed)
         self._pick = at_random(self._random)
-        self._walker = Walker(unit, target, gatherer.harvest, self._random)
-        self._suspects = list(unit.suspects)
+        self._walker = Walker(batch, target, recorder.result, self._random)
+        self._suspects = list(batch.suspects)
 
     def search(self) -> None:
-        self._gatherer.repeat(self._round)
+        self._recorder.repeat(self._round)
 
     def _round(self, _: int) -> None:
         if self._suspects:
@@ -95,13 +74,13 @@ class Interleaver:
         """Stops a goroutine between the two locks. The likeliest rival is of the kind that takes them the other way."""
         steps = self._up_to_nesting(suspect)
         opposite = self._up_to_nesting(suspect.opposite) if suspect.opposite else ()
-        world = universe_of(suspect.witness, self._unit.scope, self._pick)
+        world = universe_of(suspect.witness, self._batch.scope, self._pick)
         between = partial(_is_between, suspect.nesting)
         scene = self._scene(world, suspect.witness.setup, steps[:-1], steps[-1], between) if steps else None
         favourite = ops.name_of(opposite[-1]) if opposite else ""
         for _ in range(_RIVALS_PER_SUSPECT):
             if scene and (rivals := self._rivals(scene, favourite)):
-                self._gatherer.harvest.staged[suspect.nesting] += 1
+                self._recorder.result.staged[suspect.nesting] += 1
                 self._race(scene, scene.step, rivals, [self._pick(scene.points)])
 
     def _up_to_nesting(self, suspect: Suspect) -> Sequence[ops.Op]:
@@ -112,7 +91,7 @@ class Interleaver:
             for op in without_pauses(without_holding(suspect.witness)).steps
             for point in points_in(run, [op])
         )
-        self._gatherer.harvest.steps += run.requests
+        self._recorder.result.steps += run.requests
         return run.steps if found else ()
 
     def _some(self, points: Sequence[Point]) -> list[Point]:
@@ -122,24 +101,24 @@ class Interleaver:
         )
 
     def _play(self, setup: Setup, steps: Sequence[ops.Op]) -> Run:
-        """A run that only looks around, and is not drained."""
+        """A run that only looks around, and is not torn down."""
         run = Run(self._target, setup)
         run.apply_all(steps)
-        self._gatherer.harvest.steps += run.requests + 1
+        self._recorder.result.steps += run.requests + 1
         return run
 
     def _points(self, scene: _Scene, window: Sequence[ops.Op], step: ops.Op) -> Sequence[Point]:
         run = scene.before.again()
         run.apply_all(window)
-        self._gatherer.harvest.steps += run.requests + 1
+        self._recorder.result.steps += run.requests + 1
         return points_in(run, [step])
 
     def _find_scene(self) -> _Scene | None:
-        pick, unit = self._pick, self._unit
+        pick, batch = self._pick, self._batch
         # Every try replays the way to its scene, so a short way is worth more.
-        parents = [pick(unit.seedlings) for _ in range(pick((0, 1, 3)) if unit.seedlings else 0)]
+        parents = [pick(batch.entries) for _ in range(pick((0, 1, 3)) if batch.entries else 0)]
         parent = min(parents, key=lambda each: len(each.scenario.steps), default=None)
-        world, setup = (parent.world, parent.scenario.setup) if parent else draw_start(unit.scope, pick)
+        world, setup = (parent.world, parent.scenario.setup) if parent else draw_start(batch.scope, pick)
         world = replace(world, operations=world.operations - {"hold-rm"})
         first_of: dict[str, int] = {}
 
@@ -148,16 +127,16 @@ class Interleaver:
                 key = meaning(step.op, step.before, step.rm_before, step.messages)
                 first_of.setdefault(key, len(run.steps) - 1)
 
-        run = self._gatherer.begin(setup, note)
+        run = self._recorder.begin(setup, note)
         if parent:
             self._walker.regrow(world, run, without_pauses(without_holding(parent.scenario)).steps)
         else:
             self._walker.open(world, run)
             self._walker.walk(world, run, self._random.randint(8, 24))
-        self._gatherer.harvest.steps += run.requests + 1
+        self._recorder.result.steps += run.requests + 1
         if not first_of:
             return None
-        # A seedling ends with the step that was new. Otherwise, a rare kind of step is as likely as a common one.
+        # A corpus entry ends with the step that was new. Otherwise, a rare kind of step is as likely as a common one.
         at = len(run.steps) - 1 if parent and pick(EITHER) else pick(list(first_of.values()))
         return self._scene(world, setup, run.steps[:at], run.steps[at])
 
@@ -170,7 +149,7 @@ class Interleaver:
         wanted: Callable[[Point], bool] = bool,
     ) -> _Scene | None:
         start = self._play(setup, before)
-        if start.over or isinstance(step, _NEVER_PAUSED):
+        if start.over or step.traits.actor in ("rm", "process"):
             return None
         run = start.again()
         points = [each for each in points_in(run, [step]) if wanted(each)]
@@ -191,19 +170,19 @@ class Interleaver:
         """One step, or sometimes two, that reach the core by another way than the scene's."""
         world, state, view = scene.world, scene.before.state, scene.before.view
         # A configuration that the search did not write may be one that it cannot edit.
-        offered = self._unit.scope.operations - ({"reload"} - world.operations)
+        offered = self._batch.scope.operations - ({"reload"} - world.operations)
         moves = [
-            BY_NAME[name]
-            for name, weight in _RIVALS.items()
-            if name in offered and BY_NAME[name].ready(world, state, view)
-            for _ in range(sum(_RIVALS.values()) if name == favourite else weight)
+            MOVES[world.front][name]
+            for name, weight in RIVALS.items()
+            if name in offered and MOVES[world.front][name].ready(world, state, view)
+            for _ in range(sum(RIVALS.values()) if name == favourite else weight)
         ]
         rivals: list[ops.Op] = []
         for _ in range(12 if moves else 0):
             move = self._pick(moves)
             drawn = [move.make(world, state, view, self._pick) for _ in range(self._pick((1, 3)))]
             rival = max(drawn, key=lambda op: not scene.names.isdisjoint(names_in(op)))
-            if queue_of(rival) != queue_of(scene.step):
+            if rival.traits.way != scene.step.traits.way:
                 rivals.append(rival)
                 if len(rivals) == 2 or not self._pick(SOMETIMES):
                     break
@@ -211,21 +190,21 @@ class Interleaver:
 
     def _race(self, scene: _Scene, paused: ops.Op, rivals: list[ops.Op], points: list[Point]) -> None:
         for point in points:
-            if not self._gatherer.steps_left():
+            if not self._recorder.steps_left():
                 return
             window = [point.pause, paused, *rivals]
             if self._pick(_DEEPER):
                 window = self._deeper(scene, window, point)
-            run = scene.before.again(self._gatherer.watch)
+            run = scene.before.again(self._recorder.watch)
             try:
                 self._walker.regrow(scene.world, run, [*window, ops.Resume(), *self._pick(_AFTERWARDS)])
             except PauseMissed:
-                self._gatherer.harvest.steps += run.requests
+                self._recorder.result.steps += run.requests
                 continue
-            # Nearly all harm shows at once, and draining costs as much as the rest.
+            # Nearly all harm shows at once, and the teardown costs as much as the rest.
             if self._pick(SOMETIMES):
-                run.drain()
-            self._gatherer.finish(run)
+                run.tear_down()
+            self._recorder.finish(run)
 
     def _deeper(self, scene: _Scene, window: list[ops.Op], first: Point) -> list[ops.Op]:
         """Pauses the last rival too, and perhaps then the first goroutine once more."""

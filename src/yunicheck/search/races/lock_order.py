@@ -10,9 +10,9 @@ from itertools import pairwise
 
 import networkx as nx
 
-from ...targets.core.deadlocks import OWN_CALLER
+from ...results.result import Finding, LockEdge, LockOrder, Suspicion
+from ...scenario.snapshot import Wait
 from ...targets.target import Nesting
-from ..result import Finding, LockEdge, LockOrder, Suspicion
 
 _PACKAGES = ("scheduler", "objects", "placement", "ugm")
 
@@ -77,19 +77,8 @@ def _in_order(graph: "nx.DiGraph[str]") -> tuple[str, ...]:
 
 def _deadlocks_at(finding: Finding, nestings: Sequence[Nesting]) -> bool:
     """Whether its deadlock goes through one of these."""
-    mismatch = finding.violation.mismatch
-    stacks = [[_plain(frame.function) for frame in stack] for stack in mismatch.stacks]
-    return finding.signature.field == "deadlock" and any(
-        stack[0] == each.inner
-        and each.outer in stack
-        and f"that {OWN_CALLER * each.same_lock}{each.outer} holds" in mismatch.text
-        for stack in filter(None, stacks)
-        for each in nestings
-    )
-
-
-def _plain(function: str) -> str:
-    return function.partition(".")[2].replace("(*", "").replace(")", "")
+    waits = finding.violation.mismatch.waits
+    return any(Wait(each.inner, each.outer, each.same_lock) in waits for each in nestings)
 
 
 def summarise(

@@ -1,10 +1,10 @@
-"""Chooses the nestings that the next unit of work tries to make deadlock."""
+"""Chooses the nestings that the next batch of work tries to make deadlock."""
 
 from random import Random
 
 from ...scenario.scenario import Scenario
 from ...targets.target import Nesting
-from ..work import Suspect
+from ..batch import Suspect
 
 _PER_UNIT = 2
 

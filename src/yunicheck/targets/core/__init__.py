@@ -1,1 +1,1 @@
-"""The real yunikorn-core: building the Go driver, and talking to it."""
+"""The real yunikorn-core, stepped under virtual time."""

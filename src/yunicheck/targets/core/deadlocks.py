@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-OWN_CALLER = "its own caller "
+from ...scenario.snapshot import Wait
 
 
 class Hold(Struct):
@@ -14,6 +14,11 @@ class Hold(Struct):
     lock: int
     goroutine: int
     write: bool = False
+
+
+def waits_for(holds: Sequence[Hold], waits: Sequence[Hold]) -> tuple[Wait, ...]:
+    pairs = ((wait, hold) for wait in waits for hold in holds if wait.lock == hold.lock)
+    return tuple(Wait(wait.function, hold.function, wait.goroutine == hold.goroutine) for wait, hold in pairs)
 
 
 def wait_chain(holds: Sequence[Hold], waits: Sequence[Hold]) -> str:
@@ -32,7 +37,7 @@ def wait_chain(holds: Sequence[Hold], waits: Sequence[Hold]) -> str:
 
 def _sentence(wait: Hold, holds: Sequence[Hold]) -> str:
     holders = [
-        f"{OWN_CALLER * (hold.goroutine == wait.goroutine)}{hold.function} holds for {_mode(hold)}"
+        f"{'its own caller ' * (hold.goroutine == wait.goroutine)}{hold.function} holds for {_mode(hold)}"
         for hold in holds
         if hold.lock == wait.lock
     ]

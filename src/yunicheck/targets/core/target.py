@@ -12,9 +12,9 @@ from ...scenario.errors import ConfigRejected
 from ...scenario.operations import Advance, Config, Op, Refuse, Reload, Restart
 from ...scenario.scenario import Setup
 from ...scenario.snapshot import Snapshot, Step
+from ..driver.build import Driver
+from ..driver.process import Died, Process
 from ..target import Block, Nesting, Point, Target
-from .build import Driver
-from .process import Died, Process
 from .wire import Reply, decode_reply, next_step
 
 # A step takes well under a millisecond. The margin is for a machine that is very busy.

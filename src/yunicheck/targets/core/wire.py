@@ -20,9 +20,9 @@ from ...scenario.snapshot import (
     Step,
     Tracker,
 )
+from ..driver import stacks
 from ..target import Nesting, Point
-from . import stacks
-from .deadlocks import Hold, wait_chain
+from .deadlocks import Hold, wait_chain, waits_for
 
 T = TypeVar("T")
 
@@ -120,5 +120,9 @@ def _locks(reply: Reply) -> tuple[HeldLock, ...]:
 def _crash(problem: _Problem, reply: Reply) -> Crash:
     if problem.kind == "deadlock":
         crash = stacks.deadlock(problem.stacks)
-        return replace(crash, text=wait_chain(reply.holds, reply.waits) or crash.text)
+        return replace(
+            crash,
+            text=wait_chain(reply.holds, reply.waits) or crash.text,
+            waits=waits_for(reply.holds, reply.waits),
+        )
     return stacks.first_stack(problem.kind, problem.text, problem.stacks)

@@ -8,10 +8,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ...scenario.errors import CannotRun
-from ..core.build import Announce, Driver, build_once, program_for
-from ..core.source import MODULE, SHIM, Source, digest, find_module, find_source
-from ..core.toolchain import Toolchain, find_toolchain
-from ..core.workspace import INTERFACE, LOCKS, GoMod, Workspace, depend_on, nearest_release, workspace
+from ..driver.build import Announce, Driver, build_once, program_for
+from ..driver.source import MODULE, SHIM, Source, find_module, find_source
+from ..driver.toolchain import Toolchain, find_toolchain
+from ..driver.workspace import INTERFACE, LOCKS, GoMod, Workspace, depend_on, nearest_release, workspace
 
 _HERE = Path(__file__).parent
 GO_FILES = sorted((_HERE / "go").glob("*.go"))
@@ -26,11 +26,9 @@ def build_shim_driver(
     toolchain = find_toolchain()
     shim = find_source(name, toolchain, beside, SHIM)
     other = find_source(core, toolchain) if core else _replaced_core(shim, toolchain)
-    recipe = digest(_HERE, [_HERE / "build.py", *GO_FILES])
-    sources = [shim, other] if other else [shim]
-    driver = Driver(shim, program_for(sources, toolchain, recipe), other)
+    driver = Driver(shim, program_for([shim, other] if other else [shim], toolchain, _HERE), other)
     doing = f"Building the driver for shim {shim.label} with {toolchain.version} (the first takes minutes)"
-    return build_once(driver, sources, toolchain, shim_workspace(shim, other, toolchain), announce(doing))
+    return build_once(driver, toolchain, shim_workspace(shim, other, toolchain), announce(doing))
 
 
 def _replaced_core(shim: Source, toolchain: Toolchain) -> Source | None:

@@ -2,32 +2,29 @@
 
 from collections.abc import Sequence
 
+from ...rm.teardown import OF_KUBERNETES
 from ...scenario import operations as ops
 from ...scenario.cluster import Cluster
 from ...scenario.errors import ConfigRejected
 from ...scenario.scenario import Setup
 from ...scenario.snapshot import Snapshot, Step
-from ..core.build import Driver
-from ..core.process import Died
 from ..core.target import CoreTarget, reset_request
 from ..core.wire import Reply
+from ..driver.build import Driver
+from ..driver.process import Died
 from ..target import Abilities, Nesting
 from .wire import ShimReply, decode_shim_reply, whole_step
 
-# The shim decides for itself what to tell the core of applications and asks.
-_SHARED = frozenset(
-    "add-node resize-node drain-node undrain-node remove-node foreign resize release schedule advance "  # noqa: SIM905
-    "hold-rm answer-rm resume-rm restart scan inspect expect require".split()
-)
 _PARTITION = "default"
 
 
 class ShimTarget(CoreTarget):
+    teardown = OF_KUBERNETES
     _decode = staticmethod(decode_shim_reply)
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.abilities = Abilities(_SHARED | ops.CLUSTER_OPERATIONS, self.abilities.features)
+        self.abilities = Abilities(ops.AT_FRONT["shim"], self.abilities.features, "shim")
         self._saved = ""
         self._cluster = Cluster()
 

@@ -1,0 +1,199 @@
+"""`check` and `fuzz`: replay the catalogue and the corpus, search, then shrink and judge what was seen."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
+
+from msgspec.structs import replace
+
+from ..results import coverage
+from ..results.progress import Listener, SearchProgress
+from ..results.result import Finding, Result
+from ..scenario.scenario import Setup
+from ..search.batch import Batch, BatchResult
+from ..search.plan import Plan
+from ..search.state import SearchState
+from ..strategies.swarm import Scope
+from ..triage.known_bugs import KnownBugs
+from ..triage.queue import TriageQueue
+from . import evidence
+from .catalogue_pass import catalogue_pass
+from .corpus.corpus import Corpus
+from .race_findings import add_free_runs
+from .timeline import Timeline
+from .triaging import Triaging
+from .workers import tasks
+from .workers.pool import Pending, Pool, PoolFactory, WorkersLost, local_workers
+
+# Batches are taken back in the order they were handed out, which is what makes a run repeatable. A few for each
+# worker keep all busy behind a slow one.
+_AHEAD = 3
+_OVERTIME = 3
+_CORPUS_SHARE = 0.5
+
+
+def run_campaign(plan: Plan, listener: Listener, open_pool: PoolFactory = local_workers) -> Result:
+    """An interrupt ends it early, with all that was found."""
+    return _Campaign(plan, listener).run(open_pool)
+
+
+class _Campaign:
+    def __init__(self, plan: Plan, listener: Listener) -> None:
+        self._plan, self._listener = plan, listener
+        self._result = Result(
+            verb=plan.verb,
+            target=plan.target.label,
+            base=plan.base.label if plan.base else None,
+            seed=plan.seed,
+        )
+        self._result.notes += dict.fromkeys([*plan.target.notes, *(plan.base.notes if plan.base else ())])
+        self._use(TriageQueue(plan.target, plan.base, KnownBugs(), listener))
+        with plan.target.open() as target, (plan.base or plan.target).open() as base:
+            self._blocks = target.blocks()
+            self._scope = Scope(target.abilities & base.abilities, plan.profile, plan.config, plan.swarm)
+            if plan.config:
+                target.reset(Setup(plan.config))
+        self._memory = SearchState(plan, self._scope)
+        self._corpus = Corpus(plan.corpus, plan, self._scope, self._result) if plan.corpus else None
+        self._timeline = Timeline(self._blocks, plan.target)
+        self._deadline: float | None = None
+        self._searched = 0
+        """Steps, without the corpus's."""
+
+    def _use(self, queue: TriageQueue) -> None:
+        self._queue = queue
+        self._triaging = Triaging(self._plan, queue, self._result, self._listener)
+
+    def run(self, open_pool: PoolFactory) -> Result:
+        try:
+            with open_pool(self._plan) as pool:
+                self._result.notes += pool.notes
+                self._replay_catalogue()
+                self._search(pool)
+                self._triaging.finish(pool)
+                self._shorten_differences(pool)
+        except (KeyboardInterrupt, BrokenExecutor) as stop:
+            self._result.inconclusive.append(_why(stop))
+            self._triaging.salvage()
+        finally:
+            tasks.close_targets()
+        self._sum_up()
+        return self._result
+
+    def _replay_catalogue(self) -> None:
+        plan = self._plan
+        if plan.catalogue:
+            self._listener.progress("Replaying the catalogue", None, f"{len(plan.catalogue)} scenarios")
+            self._use(catalogue_pass(plan, self._listener, self._result, self._memory.total.covered))
+
+    def _search(self, pool: Pool) -> None:
+        plan, corpus = self._plan, self._corpus
+        self._timeline.start()
+        self._deadline = None if plan.max_seconds is None else time.time() + plan.max_seconds
+        if corpus:
+            # A large corpus must leave time to try something new.
+            until = None if plan.max_seconds is None else time.time() + plan.max_seconds * _CORPUS_SHARE
+            for batch_result in self._batch_results(pool, lambda _: corpus.next_batch(until)):
+                self._memory.plant(corpus.take(batch_result))
+                self._absorb(batch_result, pool, "Replaying the corpus", corpus.replayed_share)
+        for batch_result in self._batch_results(pool, self._next_batch):
+            self._searched += batch_result.steps
+            if corpus:
+                corpus.keep(batch_result)
+            self._absorb(batch_result, pool, "Searching", self._searched / plan.steps if plan.steps else 0)
+
+    def _batch_results(self, pool: Pool, next_batch: Callable[[int], Batch | None]) -> Iterator[BatchResult]:
+        """`next_unit` is told how many steps are handed out."""
+        ahead: deque[tuple[int, Pending[BatchResult]]] = deque()
+        while True:
+            self._triaging.meanwhile(pool)
+            if self._corpus:
+                self._corpus.keep_findings(self._queue.findings.values())
+            if self._triaging.stopped:
+                for _, batch in ahead:
+                    batch.cancel()
+                return
+            while (
+                len(ahead) < _AHEAD * pool.width
+                and (self._deadline is None or time.time() < self._deadline)
+                and (work := next_batch(sum(steps for steps, _ in ahead)))
+            ):
+                ahead.append((work.steps, pool.submit(tasks.search, work)))
+            if not ahead:
+                return
+            yield ahead.popleft()[1].result()
+
+    def _next_batch(self, handed_out: int) -> Batch | None:
+        plan, done, left = self._plan, self._searched, None
+        if plan.steps is not None:
+            # Unless the user set the size, a rare situation gets more time before bad luck fails the gate.
+            overtime = (
+                plan.max_steps is None
+                and done >= plan.steps
+                and evidence.missed(plan, self._scope, self._memory.total, done)
+            )
+            left = plan.steps * (_OVERTIME if overtime else 1) - done - handed_out
+            if left <= 0:
+                return None
+        batch = self._memory.next_batch(left, self._deadline)
+        return replace(batch, witnessed=self._corpus.witnessed) if self._corpus else batch
+
+    def _absorb(self, batch_result: BatchResult, pool: Pool, doing: str, share: float) -> None:
+        self._memory.absorb(batch_result)
+        for raw in batch_result.raw_findings.values():
+            self._queue.file(raw)
+        self._timeline.note(self._memory)
+        now = replace(self._timeline.now, findings=len(self._new_findings()))
+        share = max(share, now.seconds / (self._plan.max_seconds or float("inf")))
+        self._listener.batch_done(
+            doing, min(share, 1), SearchProgress(now, self._timeline.quiet_s, pool.present)
+        )
+
+    def _new_findings(self) -> list[Finding]:
+        return [finding for finding in self._queue.findings.values() if finding.status == "new"]
+
+    def _shorten_differences(self, pool: Pool) -> None:
+        plan = self._plan
+        if plan.base and not self._triaging.stopped:
+            outcomes = [
+                pool.submit(tasks.shortest_difference, plan.target, plan.base, each, aspect)
+                for aspect, each in sorted(self._memory.total.differences.items())
+            ]
+            self._result.differences = [found for outcome in outcomes if (found := outcome.result())]
+
+    def _sum_up(self) -> None:
+        plan, result, total = self._plan, self._result, self._memory.total
+        result.steps, result.sequences = total.steps, total.sequences
+        result.seconds = self._timeline.now.seconds
+        result.timeline = self._timeline.samples(self._new_findings())
+        result.findings = sorted(
+            self._queue.findings.values(),
+            key=lambda each: (
+                not result.fails_on(each),
+                each.status != "new",
+                len(each.scenario.steps),
+                each.signature,
+            ),
+        )
+        result.inconclusive += [
+            f"This was seen, but did not happen again on replay: {each}"
+            for each in sorted(self._queue.unrepeatable)
+        ]
+        if self._corpus:
+            self._corpus.keep_findings(result.findings)
+            self._corpus.sum_up()
+        result.coverage = coverage.measure(self._blocks, total.covered, plan.target, plan.base)
+        if total.nestings:
+            # Importing networkx would slow the start of every verb.
+            from ..search.races.lock_order import summarise
+
+            result.lock_order = summarise(list(total.nestings), total.staged, result.findings)
+        evidence.weigh(result, plan, self._scope, total, self._searched)
+        add_free_runs(result, total.free, plan, self._queue.known)
+
+
+def _why(stop: BaseException) -> str:
+    if isinstance(stop, KeyboardInterrupt):
+        return "The run was interrupted."
+    return str(stop) if isinstance(stop, WorkersLost) else "A worker process died."

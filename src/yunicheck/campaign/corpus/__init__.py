@@ -1,0 +1,1 @@
+"""The scenarios that one run leaves for the next."""

@@ -1,0 +1,79 @@
+"""A worker's part in starting from a corpus: what each file reaches on this target, today."""
+
+from itertools import takewhile
+
+from msgspec.structs import replace
+
+from ...invariants.registry import Transition
+from ...run.run import PauseMissed
+from ...scenario import operations as ops
+from ...scenario.errors import ConfigRejected
+from ...scenario.plain_yaml import parse_document
+from ...scenario.reader import to_scenario
+from ...scenario.scenario import Scenario
+from ...search.batch import Batch, FileReplay
+from ...search.features import abstract_state
+from ...search.recorder import Recorder
+from ...strategies.inference import features_of
+from ...strategies.swarm import Scope
+
+
+def replay_files(batch: Batch, recorder: Recorder) -> None:
+    for text in batch.files:
+        if not recorder.steps_left():
+            break
+        recorder.result.reaches.append(_replay(text, batch.scope, recorder))
+    # The count is of generated configurations.
+    recorder.result.rejected = 0
+
+
+def _replay(text: str, scope: Scope, recorder: Recorder) -> FileReplay:
+    try:
+        written = to_scenario(parse_document(text))
+    except ValueError as error:
+        return FileReplay(damage=str(error))
+    # A claim is about one revision, and about steps that the search is going to change.
+    steps = tuple(op for op in written.steps if not isinstance(op, ops.Expect))
+    if misfit := _misfit(replace(written, steps=steps), scope):
+        return FileReplay(misfit=misfit)
+    states: set[int] = set()
+    tearing_down = False
+
+    def watch(step: Transition) -> None:
+        recorder.watch(step)
+        if step.messages and not tearing_down:
+            states.add(abstract_state(step))
+
+    try:
+        run = recorder.begin(written.setup, watch)
+        run.apply_all(steps)
+        walked, sound, tearing_down = len(run.steps), not run.over, True
+        run.tear_down()
+    except ConfigRejected:
+        return FileReplay(misfit="the target rejects the configuration")
+    except PauseMissed:
+        return FileReplay(misfit="no goroutine of this target comes to its pause")
+    # Once steps are changed, a pause may never fire.
+    calm = takewhile(
+        lambda op: not isinstance(op, ops.Pause), steps[: walked if sound else max(walked - 1, 0)]
+    )
+    return FileReplay(
+        sound=Scenario(tuple(calm), written.setup),
+        whole=walked == len(steps),
+        states=frozenset(states),
+        blocks=frozenset(recorder.finish(run)),
+        signatures=frozenset(each.signature for each in run.violations if each.leads),
+    )
+
+
+def _misfit(scenario: Scenario, scope: Scope) -> str:
+    """Why the search could not have made these steps. What they broke would be none of this run's business."""
+    if scope.config and scenario.setup.config != scope.config:
+        return "the configuration is not the one of --config"
+    if lacking := sorted({ops.name_of(op) for op in scenario.steps} - scope.operations):
+        return f"this run has no `{lacking[0]}` operation"
+    if not scope.config and (lacking := sorted(features_of(scenario) - scope.abilities.features)):
+        return f"the configuration uses {lacking[0]}, which this target lacks"
+    if scope.profile == "shim" and not scenario.shim:
+        return "--profile shim takes only files that say `shim: true`"
+    return ""

@@ -1,0 +1,40 @@
+"""What a search can show for itself, and whether that is enough for a pass."""
+
+from ..invariants.situations import SITUATIONS, Situation
+from ..results.result import Result
+from ..scenario.config import read_tree
+from ..search.batch import BatchResult
+from ..search.plan import Plan
+from ..strategies.swarm import Scope
+
+# The generator does not know every rule of every version's validator.
+_REJECTED_BY_CHANCE = 0.05
+
+
+def _situations(scope: Scope) -> list[Situation]:
+    able = scope.abilities.operations | scope.abilities.features
+    return [each for each in SITUATIONS if able.issuperset(each.needs)]
+
+
+def missed(plan: Plan, scope: Scope, total: BatchResult, searched: int) -> list[str]:
+    """The situations that a search of this many steps should have reached, and did not."""
+    tree = read_tree(plan.config) if plan.config else None
+    # A small run is held only to having scheduled something.
+    required = _situations(scope) if searched >= plan.gate_steps else _situations(scope)[:1]
+    return [
+        each.name for each in required if not total.situations[each.name] and (not tree or each.allowed(tree))
+    ]
+
+
+def weigh(result: Result, plan: Plan, scope: Scope, total: BatchResult, searched: int) -> None:
+    """Adds the evidence to a result that has its findings."""
+    if total.rejected_alone:
+        result.inconclusive.append(
+            "The change rejects queue configurations that the base accepts, so they went untested: "
+            + total.rejected_alone
+        )
+    elif total.rejected > total.sequences * _REJECTED_BY_CHANCE:
+        result.notes.append(f"The target rejected {total.rejected:,} of the generated configurations.")
+    result.situations = {each.name: total.situations[each.name] for each in _situations(scope)}
+    if result.verdict == "pass" and (never := missed(plan, scope, total, searched)):
+        result.inconclusive.append(f"The search never reached: {', '.join(never)}.")

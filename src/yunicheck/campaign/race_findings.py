@@ -1,0 +1,58 @@
+"""Adds what the free runs of `--race` have shown to a result."""
+
+from msgspec.structs import replace
+
+from ..catalogue.data_races import NO_DATA_RACE, known_race
+from ..results.result import Finding, Result
+from ..run.patterns import read_pattern
+from ..search.free_running import FreeRuns
+from ..search.plan import Plan
+from ..triage.known_bugs import KnownBugs
+from ..triage.rule import judged
+
+
+def add_free_runs(result: Result, free: FreeRuns, plan: Plan, known: KnownBugs) -> None:
+    if plan.race is None:
+        return
+    replayable = {finding.signature.serial() for finding in result.findings}
+    findings = [
+        Finding(
+            violation=violation,
+            scenario=replace(scenario, shows=(str(signature),)),
+            trace=(),
+            target=plan.target,
+            free_running=True,
+        )
+        for signature, (violation, scenario) in sorted(free.seen.items())
+        if signature not in replayable
+    ]
+    if plan.catalogue:
+        findings = [_labelled(finding, _crashes_in_any_race(known)) for finding in findings]
+    result.findings += sorted(findings, key=lambda each: each.status != "new")
+    result.tables["race detector"] = [
+        {"sequences": free.sequences, "steps": free.steps, "allocations placed": free.placed}
+    ]
+    result.notes.append(
+        f"{free.steps:,} steps also ran free under the race detector. What that shows fails no run"
+        + (", and is not compared with the base." if plan.base else ".")
+    )
+    if not free.placed and result.verdict != "fail":
+        result.inconclusive.append("Nothing was scheduled under the race detector.")
+
+
+def _crashes_in_any_race(known: KnownBugs) -> KnownBugs:
+    """A free run cannot tell which goroutines raced, so only an entry that names the crash can explain it."""
+
+    def crashes(shows: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(each.serial for each in map(read_pattern, shows) if each.property == "no-crash")
+
+    return KnownBugs([(entry, crashes(shows)) for entry, shows in known.present])
+
+
+def _labelled(finding: Finding, known: KnownBugs) -> Finding:
+    is_race = finding.signature.property == NO_DATA_RACE
+    entry = known_race(*finding.violation.mismatch.where) if is_race else None
+    if entry is None:
+        return judged(finding, known)
+    scenario = replace(finding.scenario, title=entry.title, cause=entry.cause)
+    return replace(finding, status="known", bug=entry.name, jira=entry.jira, scenario=scenario)

@@ -1,0 +1,1 @@
+"""Where a campaign's tasks run: in local processes, or on Dask workers."""

@@ -1,0 +1,246 @@
+"""The workers of a dask.distributed cluster as a pool. Dask places the tasks, and repeats a dead worker's."""
+
+import asyncio
+import logging
+import pickle
+import pkgutil
+import re
+import secrets
+import time
+import warnings
+import zlib
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from distributed import Client, KilledWorker, Security, WorkerPlugin, rpc
+from distributed.versions import VersionMismatchWarning
+
+from ...scenario.errors import BadInput, CannotRun
+from ...search.plan import Plan
+from . import dask_worker
+from .pool import Pool, PoolFactory, WorkersLost
+
+T = TypeVar("T")
+
+_ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-f:.]+\]):(?P<port>\d{1,5})", re.ASCII)
+_CONNECT_S = 5
+_LOOK_EVERY_S = 2
+# Long enough for a worker to be restarted.
+PATIENCE_S = 60.0
+_GONE = (OSError, CancelledError, asyncio.CancelledError)
+
+
+@contextmanager
+def connect(address: str, wanted: int, tell: Callable[[str], None]) -> Iterator[PoolFactory]:
+    """Waits for `wanted` workers. Raises CannotRun unless they come, and all are fit."""
+    address = address.strip().lower().removesuffix("/")
+    written = _ADDRESS.fullmatch(address)
+    if not written or not 0 < int(written["port"]) < 2**16:
+        raise BadInput(f"--cluster {address}: expected a Dask scheduler's address, such as tcp://HOST:8786")
+    # Dask logs a traceback for what we tell in a line, and compares versions of packages that we do not use.
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    warnings.simplefilter("ignore", VersionMismatchWarning)
+    try:
+        asyncio.run(asyncio.wait_for(_knock(address), _CONNECT_S + 1))
+        client = Client(address, timeout=_CONNECT_S, set_as_default=False)
+    except Exception as error:
+        cause = str(error.__cause__ or error).rpartition(">: ")[2] or "what listens there says nothing"
+        raise CannotRun(f"No Dask scheduler answers at {address}: {cause}") from error
+    try:
+        cluster = _Cluster(client, address)
+        cluster.await_workers(wanted, tell)
+        yield partial(_opened, cluster)
+    finally:
+        with suppress(*_GONE):
+            client.close(timeout=_CONNECT_S)
+
+
+async def _knock(address: str) -> None:
+    """A client would wait for ever on a port that accepts and then stays silent."""
+    secured = Security().get_connection_args("client")
+    async with rpc(address, connection_args=secured, timeout=_CONNECT_S) as other:
+        kind = (await other.identity())["type"]
+    if kind != "Scheduler":
+        raise OSError(f"that is the address of a {kind.lower()}")
+
+
+class _DriverFiles(WorkerPlugin):
+    """The drivers. Dask gives a plugin to each worker, also to one that joins or is restarted later."""
+
+    def __init__(self, run: str, files: dict[str, bytes]) -> None:
+        self._run, self._files = run, files
+
+    def setup(self, worker: Any) -> None:
+        dask_worker.install_drivers(self._run, self._files, worker.local_directory)
+        self._files = {}
+
+    async def teardown(self, worker: Any) -> None:
+        await asyncio.to_thread(dask_worker.remove_drivers, self._run)
+
+
+@contextmanager
+def _opened(cluster: "_Cluster", plan: Plan) -> Iterator[Pool]:
+    cluster.programs = frozenset(driver.program for driver in dask_worker.drivers_in(plan))
+    files = [file for program in cluster.programs for file in (program, program.with_suffix(".json"))]
+    plugin = _DriverFiles(cluster.run, {file.name: zlib.compress(file.read_bytes(), 1) for file in files})
+    try:
+        with cluster.watching():
+            try:
+                cluster.client.register_plugin(plugin, name=cluster.run)
+            except dask_worker.Unfit as error:
+                raise cluster.refuse_the_unfit(error) from error
+        yield cluster
+    finally:
+        cluster.leave()
+
+
+class _Cluster(Pool):
+    def __init__(self, client: Any, address: str) -> None:
+        super().__init__(0)
+        self.client, self._address = client, address
+        self.run = f"yunicheck-{secrets.token_hex(8)}"
+        self.programs: frozenset[Any] = frozenset()
+        self.unfinished: set[Any] = set()
+        self._vetted: set[str] = set()
+        self._looked = self._last_staffed = time.monotonic()
+        self._tasks = 0
+
+    def await_workers(self, wanted: int, tell: Callable[[str], None]) -> None:
+        began = time.monotonic()
+        try:
+            with self.watching():
+                threads = self._look()
+                if self.present < wanted:
+                    tell(f"Waiting for workers: {self._address} has {self.present} of {wanted}")
+                while self.present < wanted and time.monotonic() < began + PATIENCE_S:
+                    time.sleep(0.2)
+                    threads = self._look()
+        except WorkersLost as error:
+            raise CannotRun(str(error)) from error
+        if self.present < wanted:
+            raise CannotRun(
+                f"After {PATIENCE_S:.0f} s, {self._address} has {self.present} of {wanted} workers."
+            )
+        if max(threads.values()) > 1:
+            self.notes.append(
+                "A Dask worker searches with one thread, however many it has. "
+                "Start them with `--nworkers CORES --nthreads 1`."
+            )
+
+    def _look(self) -> dict[str, int]:
+        threads: dict[str, int] = self.client.nthreads()
+        self._looked = time.monotonic()
+        self._vet(sorted(threads.keys() - self._vetted))
+        self.present = len(threads)
+        # It never falls, so the loss of a worker does not change which batches are made.
+        self.width = max(self.width, self.present)
+        if threads:
+            self._last_staffed = self._looked
+        return threads
+
+    def _vet(self, workers: list[str]) -> None:
+        if not workers:
+            return
+        # Any Python can run this, whatever it has installed.
+        name = f"{dask_worker.__name__}:IDENTITY"
+        answers = self.client.run(pkgutil.resolve_name, name, workers=workers, on_error="return")
+        refusals = []
+        for worker, theirs in sorted(answers.items()):
+            if isinstance(theirs, ImportError | AttributeError):
+                refusals.append(f"{worker} has no yunicheck, or an older one ({theirs})")
+            elif isinstance(theirs, OSError):
+                # It may have just died. If not, it is asked again at the next look.
+                continue
+            elif isinstance(theirs, BaseException):
+                refusals.append(f"{worker} cannot load its yunicheck ({theirs!r})")
+            else:
+                self._vetted.add(worker)
+                refusals += [
+                    f"{worker} has {what} {theirs.get(what)}, and this machine {ours}"
+                    for what, ours in dask_worker.IDENTITY.items()
+                    if theirs.get(what) != ours
+                ]
+        if refusals:
+            raise WorkersLost(
+                "Every worker must have the same platform, Python and yunicheck as this machine.\n"
+                + "\n".join(refusals)
+            )
+
+    def look_now_and_then(self) -> None:
+        if time.monotonic() > self._looked + _LOOK_EVERY_S:
+            self._look()
+        if self._looked > self._last_staffed + PATIENCE_S:
+            raise WorkersLost(f"The cluster at {self._address} had no worker for {PATIENCE_S:.0f} s.")
+
+    def refuse_the_unfit(self, error: Exception) -> WorkersLost:
+        self._vetted.clear()
+        self._look()
+        return WorkersLost(f"A worker cannot take part: {error}")
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Tells Dask's ways of failing in our words."""
+        try:
+            yield
+        except KilledWorker as error:
+            raise WorkersLost("One task was on several workers as they died, so Dask gave it up.") from error
+        except Exception as error:
+            if isinstance(error, _GONE) or self.client.status != "running":
+                raise WorkersLost(f"The cluster at {self._address} failed: {error}") from error
+            raise
+
+    def submit(self, task: Callable[..., T], /, *arguments: object) -> "_Remote[T]":
+        packed_call = dask_worker.packed_call(self.run, self.programs, task, *arguments)
+        self._tasks += 1
+        with self.watching():
+            # The oldest first, as that is the one we wait for.
+            key = f"{self.run}-{self._tasks}"
+            future = self.client.submit(pickle.loads, packed_call, key=key, priority=-time.time())
+        self.unfinished.add(future)
+        return _Remote(self, future)
+
+    def leave(self) -> None:
+        with suppress(WorkersLost), self.watching():
+            if self.client.status == "running":
+                self.client.cancel(list(self.unfinished))
+                # There is none if the scheduler was lost as it was being sent.
+                with suppress(ValueError):
+                    self.client.unregister_worker_plugin(self.run)
+
+
+class _Remote(Generic[T]):
+    def __init__(self, cluster: _Cluster, future: Any) -> None:
+        self._cluster, self._future = cluster, future
+
+    def done(self) -> bool:
+        return bool(self._future.done())
+
+    def cancel(self) -> None:
+        self._cluster.unfinished.discard(self._future)
+        self._future.release()
+
+    def result(self) -> T:
+        outcome: T | Exception = dask_worker.unpack(self._wait())
+        self.cancel()
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def _wait(self) -> bytes:
+        cluster = self._cluster
+        with cluster.watching():
+            while True:
+                cluster.look_now_and_then()
+                try:
+                    return bytes(self._future.result(timeout=_LOOK_EVERY_S))
+                except TimeoutError:
+                    continue
+                except Exception as error:
+                    # What is left is a worker that joined since the last look, and cannot even begin.
+                    if self._future.status == "error" and not isinstance(error, KilledWorker):
+                        raise cluster.refuse_the_unfit(error) from error
+                    raise

@@ -1,0 +1,144 @@
+"""What crosses to a Dask worker, and what it does there. Nothing here imports Dask.
+
+A driver's path means nothing on another machine. On the way out it becomes the place where that worker
+keeps its copy, and on the way back it is put right again, so tasks and results are those of a local run.
+"""
+
+import io
+import os
+import pickle
+import platform
+import shutil
+import sys
+import tempfile
+import threading
+import time
+import traceback
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from ...search.batch import Batch
+from ...targets.driver.build import Driver
+from ...targets.driver.source import digest
+from . import tasks
+from .pool import retry_if_killed
+
+
+def _identity() -> dict[str, str]:
+    """Plain data, since a worker of any version must be able to send it."""
+    # The version number stays the same over many commits.
+    package = Path(__file__).parents[1]
+    return {
+        "platform": f"{platform.system()} {platform.machine()}",
+        "Python": f"{sys.version_info.major}.{sys.version_info.minor}",
+        "yunicheck": f"{version('yunicheck')} (source {digest(package, package.rglob('*.py'))[:8]})",
+    }
+
+
+IDENTITY = _identity()
+"""Taken as the code is loaded: an upgrade on disk does not change a worker that is running."""
+
+# Targets are kept per process, and a search holds the GIL anyway.
+_one_at_a_time = threading.Lock()
+_folders: dict[str, Path] = {}
+"""By run."""
+_origins: dict[Path, Path] = {}
+"""For each copy, the coordinator's path."""
+
+
+class Unfit(Exception):
+    """This worker cannot take part."""
+
+
+def drivers_in(value: object) -> Iterator[Driver]:
+    if isinstance(value, Driver):
+        yield value
+    elif isinstance(value, Struct | tuple):
+        for inner in astuple(value) if isinstance(value, Struct) else value:
+            yield from drivers_in(inner)
+
+
+def _pack(value: object, reduce_path: Callable[[Path], tuple[Any, ...]]) -> bytes:
+    buffer = io.BytesIO()
+    pickler = pickle.Pickler(buffer, 5)
+    pickler.dispatch_table = {type(Path()): reduce_path}
+    pickler.dump(value)
+    return zlib.compress(buffer.getvalue(), 1)
+
+
+def unpack(packed: bytes) -> Any:
+    return pickle.loads(zlib.decompress(packed))
+
+
+class _Call:
+    """Unpickling it makes the call. A task is then only `pickle.loads` and bytes to the Dask scheduler, which
+    so needs no yunicheck.
+    """
+
+    def __init__(self, function: Callable[..., object], *arguments: object) -> None:
+        self._call = function, arguments
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._call
+
+
+def packed_call(
+    run: str, programs: frozenset[Path], task: Callable[..., object], *arguments: object
+) -> bytes:
+    """For `pickle.loads` on a worker. `unpack` gives what the task returned or raised."""
+
+    def outward(path: Path) -> tuple[Any, ...]:
+        return (_copy_of, (run, str(path))) if path in programs else (Path, (str(path),))
+
+    return pickle.dumps(_Call(_perform, run, IDENTITY, time.time(), _pack((task, arguments), outward)))
+
+
+def _copy_of(run: str, program: str) -> Path:
+    copy = _folders[run] / Path(program).name
+    _origins[copy] = Path(program)
+    return copy
+
+
+def _perform(run: str, identity: dict[str, str], sent_at: float, packed: bytes) -> bytes:
+    with _one_at_a_time:
+        if identity != IDENTITY or run not in _folders:
+            raise Unfit("it has another yunicheck, or could not store the driver")
+        task, arguments = unpack(packed)
+        try:
+            done = retry_if_killed(task, *(_on_our_clock(each, sent_at) for each in arguments))
+        except Exception as error:
+            # Returned, so that all that Dask raises is about the cluster.
+            error.add_note(f"On a worker:\n{traceback.format_exc()}")
+            done = error
+        return _pack(done, lambda path: (Path, (str(_origins.get(path, path)),)))
+
+
+def _on_our_clock(argument: object, sent_at: float) -> object:
+    """The clocks may be hours apart. The time in the queue is unknown, so a deadline is late by that much."""
+    if isinstance(argument, Batch) and argument.deadline is not None:
+        return replace(argument, deadline=argument.deadline - sent_at + time.time())
+    return argument
+
+
+def install_drivers(run: str, files: Mapping[str, bytes], parent: str) -> None:
+    folder = Path(tempfile.mkdtemp(prefix="yunicheck-", dir=parent))
+    for name, packed in files.items():
+        (folder / name).write_bytes(zlib.decompress(packed))
+        (folder / name).chmod(0o700)
+        if not os.access(folder / name, os.X_OK):
+            raise Unfit(f"programs may not run in {parent}; give it another --local-directory")
+    _folders[run] = folder
+
+
+def remove_drivers(run: str) -> None:
+    folder = _folders.pop(run, None)
+    with _one_at_a_time:
+        tasks.close_targets()
+    if folder:
+        shutil.rmtree(folder, ignore_errors=True)

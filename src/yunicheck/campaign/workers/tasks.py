@@ -1,0 +1,64 @@
+"""What a worker does. Each task takes and returns plain data."""
+
+import gc
+
+from ...results.result import Difference, Finding
+from ...scenario.scenario import Scenario
+from ...search.batch import Batch, BatchResult
+from ...search.data_races import RacingRecorder, close_runners
+from ...search.fuzzer import Fuzzer
+from ...search.races.interleaver import Interleaver
+from ...search.recorder import Recorder
+from ...targets.spec import TargetSpec
+from ...targets.target import Target
+from ...triage.differences import Aspect, shortest
+from ...triage.settling import TriageTask, settled
+from ..corpus.file_replay import replay_files
+
+_open: dict[tuple[str, TargetSpec], Target] = {}
+
+
+def _target(role: str, spec: TargetSpec) -> Target:
+    """Kept between tasks. A change and a base that are the same core still get a process each."""
+    if (role, spec) not in _open:
+        _open[role, spec] = spec.open()
+    return _open[role, spec]
+
+
+def close_targets() -> None:
+    close_runners()
+    while _open:
+        _open.popitem()[1].close()
+
+
+def search(batch: Batch) -> BatchResult:
+    target = _target("change", batch.target)
+    # What is new must not depend on which batches this worker had before.
+    target.forget_coverage()
+    kind = RacingRecorder if batch.race else Recorder
+    recorder = kind(batch, target, _target("base", batch.base) if batch.base else None)
+    if batch.engine in ("fuzz", "interleave"):
+        # Steps make many small tables and no cycles, so collecting meanwhile is wasted.
+        gc.disable()
+        try:
+            (Fuzzer if batch.engine == "fuzz" else Interleaver)(batch, target, recorder).search()
+        finally:
+            gc.enable()
+    elif batch.engine == "corpus":
+        replay_files(batch, recorder)
+    else:
+        # Importing Hypothesis takes longer than many a replay.
+        from ...search.hypothesis_search import search_with_hypothesis
+
+        search_with_hypothesis(batch, target, recorder)
+    return recorder.result
+
+
+def settle(task: TriageTask) -> Finding | None:
+    return settled(task, _target("change", task.target), _target("base", task.base) if task.base else None)
+
+
+def shortest_difference(
+    target: TargetSpec, base: TargetSpec, scenario: Scenario, aspect: Aspect
+) -> Difference | None:
+    return shortest(_target("change", target), _target("base", base), scenario, aspect)

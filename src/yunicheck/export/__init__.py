@@ -1,0 +1,1 @@
+"""A finding for upstream: as a Go test, or as the text of a JIRA."""

@@ -1,0 +1,131 @@
+"""The statement that ends a test.
+
+It asserts that the subject's field has its right value. A check needs a twin in go/ only if it has no one right
+value, since a correct scheduler could end in several states.
+"""
+
+from collections.abc import Callable
+
+from ...invariants.mismatch import THE_CORE
+from ...run.violation import EXPECTATION
+from ...scenario import operations as ops
+from ...scenario.errors import CannotRun
+from .case import Case
+from .claims import assertions, right_value
+from .literals import call, config_text, literal
+
+# These compare the state before the last step with the state after it, so they take that step themselves.
+_TAKE_THE_STEP: dict[str, type] = {
+    "an_ask_that_fits_is_placed": ops.Schedule,
+    "eligible_ask_gets_victims": ops.Schedule,
+    "placements_fit": ops.Schedule,
+    "outstanding_requests_fit": ops.Scan,
+    "rejected_reload_changes_nothing": ops.Reload,
+}
+_QUEUE_FIELDS = {
+    "leaf": "isLeaf",
+    "managed": "isManaged",
+    "state": "stateMachine",
+    "max": "maxResource",
+    "guaranteed": "guaranteedResource",
+    "max_apps": "maxRunningApps",
+    "submit_acl": "submitACL",
+    "admin_acl": "adminACL",
+    "sort_policy": "sortType",
+    "sort_by_priority": "prioritySortEnabled",
+    "priority_policy": "priorityPolicy",
+    "priority_offset": "priorityOffset",
+    "preemption_policy": "preemptionPolicy",
+    "preemption_delay_ms": "preemptionDelay",
+}
+_SETTINGS = _QUEUE_FIELDS | {
+    "quota_delay_ms": "quotaPreemptionDelay",
+    "backoff_asks": "unschedAskBackoff",
+    "preemption": "preemptionEnabled",
+    "quota_preemption": "quotaPreemptionEnabled",
+}
+
+
+class Inexpressible(CannotRun):
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"This finding cannot be written as a Go test: {reason}")
+
+
+def _limit(case: Case) -> str:
+    if case.subject.kind == "node":
+        asked = {kind: 0 for each in case.requests if isinstance(each, ops.Ask) for kind in each.size}
+        return call("checkCycleKeepsCapacity", case.name, asked | case.rm.nodes[case.name].capacity)
+    if case.mismatch.field == "application limit":
+        return call("checkCycleKeepsApplicationLimit", *case.owner, case.limit.max_apps)
+    return call("checkCycleKeepsLimit", *case.owner, case.limit.max)
+
+
+def _preemption(case: Case) -> str:
+    if case.subject.kind == "ask":
+        return call("checkVictimsMakeRoom", case.name)
+    before = {
+        key for app in case.last.before.apps.values() for key, ask in app.requests.items() if ask.triggered
+    }
+    apps = case.last.after.apps.values()
+    queues = (
+        app.queue for app in apps for key, ask in app.requests.items() if ask.triggered and key not in before
+    )
+    return call("checkGuaranteesAreKept", case.name, next(queues, "root"))
+
+
+def _rejected_reload(case: Case) -> str:
+    assert isinstance(case.last.op, ops.Reload)
+    fields = ", ".join(map(literal, _QUEUE_FIELDS.values()))
+    return f"rm.checkReloadIsAllOrNothing({config_text(case.last.op.config)}, {fields})"
+
+
+# By the name of the check.
+TWINS: dict[str, str | Callable[[Case], str]] = {
+    "every_operation_returns": call("checkAllCallsReturn"),
+    "no_lock_across_rm": call("checkNoLockIsHeld"),
+    "registration_is_answered_once": lambda case: call(
+        "checkRegistrationsAreAnswered", case.name, case.times_sent(ops.AddNode)
+    ),
+    "ended_holds_nothing": call("checkEndedApplications"),
+    "tracker_usage": lambda case: call("checkGroupUsage", case.name, case.subject.queue),
+    "sorted_requests": call("checkSortedRequests"),
+    "queue_totals": call("checkQueueTotals"),
+    "allocations_are_on_their_nodes": call("checkAllocationsAreOnTheirNodes"),
+    "reservations_agree": call("checkReservationsAgree"),
+    "messages_make_sense": lambda case: call("checkMessagesAbout", case.app, case.name),
+    "both_sides_agree": lambda case: call("checkBothSidesAgree", case.app, case.name),
+    "transitions_follow_the_table": lambda case: call("checkStateChanges", case.name),
+    "task_group_counts": call("checkTaskGroupCounts"),
+    "admission": lambda case: call("checkApplicationIsAnswered", case.name, case.times_sent(ops.AddApp)),
+    "limits_are_as_configured": lambda case: call(
+        "checkConfiguredLimit", *case.owner, case.limit.max, case.limit.max_apps
+    ),
+    "queues_are_as_if_fresh": lambda case: call(
+        "checkAsIfFresh", case.name, _SETTINGS[case.mismatch.setting]
+    ),
+    "rejected_reload_changes_nothing": _rejected_reload,
+    "placements_fit": _limit,
+    "outstanding_requests_fit": lambda case: call("checkScanKeepsLimit", *case.owner, case.limit.max),
+    "an_ask_that_fits_is_placed": lambda case: call("checkCycleServes", case.name),
+    "preemption_is_useful": _preemption,
+    "eligible_ask_gets_victims": lambda case: call("checkCyclePreemptsFor", case.name),
+}
+
+
+def check_for(case: Case) -> tuple[str, bool]:
+    """The statement that ends the test, and whether it takes the last step itself."""
+    mismatch, check, last = case.mismatch, case.finding.violation.check, case.last.op
+    if case.subject.holder not in ("", THE_CORE):
+        raise Inexpressible("it is in the shim's caches, and yunikorn-core has none of them.")
+    if isinstance(last, ops.Expect) and case.finding.signature.property == EXPECTATION:
+        return "\n\t\t".join(assertions(last, "equal")), False
+    if mismatch.field and mismatch.right is not None:
+        return right_value(case.subject, mismatch.field, mismatch.right), False
+    if check not in TWINS:
+        raise Inexpressible(
+            f"{case.finding.signature.property} gives no right value, and has no check in Go."
+        )
+    step, twin = _TAKE_THE_STEP.get(check), TWINS[check]
+    if step and not isinstance(last, step):
+        raise Inexpressible(f"its check needs the wrong decision to be made in the last step, {last}.")
+    return twin if isinstance(twin, str) else twin(case), step is not None

@@ -1,0 +1,1 @@
+"""The properties of the core's books and decisions."""

@@ -1,0 +1,60 @@
+from collections.abc import Iterator
+from typing import get_args
+
+from ...scenario import operations as ops
+from ...scenario.quantities import show_resources
+from ...scenario.resources import Resources
+from ...scenario.snapshot import Snapshot
+from ..mismatch import THE_CORE, Mismatch, Not, Subject, wrong_total
+from ..registry import Transition, each_step
+
+
+def _copies(state: Snapshot) -> dict[str, dict[str, Resources]]:
+    return {THE_CORE: {name: node.capacity for name, node in state.nodes.items()}} | state.caches
+
+
+def differing_nodes(
+    holder: str, copy: dict[str, Resources], source: dict[str, Resources], says: str
+) -> Iterator[Mismatch]:
+    for name in sorted(copy.keys() | source.keys()):
+        subject = Subject("node", name, holder=holder)
+        if name not in copy or name not in source:
+            direction, right = ("missing", Not("absent")) if name in source else ("left over", "absent")
+            text = f"Node {name} is {direction} in {holder}."
+            yield Mismatch(subject, f"node in {holder}", direction, text, "state", right)
+        elif copy[name] != source[name]:
+            label = f"capacity in {holder}"
+            yield wrong_total(subject, "capacity", copy[name], source[name], source=says, label=label)
+
+
+@each_step("node-capacity-agrees", reads=("nodes", "caches"), on=get_args(ops.NodeOp))
+def node_capacity_agrees(step: Transition) -> Iterator[Mismatch]:
+    """Once settled, the core and each shim cache have the nodes and the capacities that the RM last gave."""
+    source = {name: node.capacity for name, node in step.rm.nodes.items()}
+    for holder, copy in _copies(step.after).items():
+        if copy != source:
+            yield from differing_nodes(holder, copy, source, "the RM last gave")
+    for name, node in step.after.nodes.items():
+        if name in source and node.schedulable != step.rm.nodes[name].schedulable:
+            direction = "schedulable" if node.schedulable else "drained"
+            text = f"Node {name} is {direction} in the core, against the RM's last word."
+            subject = Subject("node", name)
+            yield Mismatch(subject, "node schedulable", direction, text, "state", Not(direction))
+
+
+@each_step("node-capacity-agrees", reads=("nodes", "caches"), when="ever")
+def no_copy_goes_back(step: Transition) -> Iterator[Mismatch]:
+    """Meanwhile, a copy that is up to date does not go back to an older value."""
+    # Behind a removal, a node may be registered and resized again, so values may rightly come round twice.
+    if not step.after.waiting or step.rm.removing_node or isinstance(step.op, ops.AnswerRm):
+        return
+    earlier = _copies(step.before)
+    for holder, copy in _copies(step.after).items():
+        for name, node in step.rm.nodes.items():
+            if earlier[holder].get(name) == node.capacity != copy.get(name, node.capacity):
+                text = (
+                    f"The capacity of {name} in {holder} went back from {show_resources(node.capacity)} "
+                    f"to {show_resources(copy[name])}."
+                )
+                subject = Subject("node", name, holder=holder)
+                yield Mismatch(subject, f"capacity in {holder}", "went back", text, "capacity", node.capacity)

@@ -1,0 +1,142 @@
+"""Every count equals a recount."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from ...scenario.snapshot import App, Snapshot, queue_paths
+from ..mismatch import PARTITION, Field, Mismatch, Subject, wrong_count
+from ..registry import Transition, always, each_step, for_each_app
+from .trackers import trackers_by_kind
+
+# YuniKorn writes "none" as the lowest priority.
+_NONE = -(2**31)
+
+
+@for_each_app("counters")
+def task_group_counts(app: App) -> Iterator[Mismatch]:
+    """A task group's placeholders, less those replaced and timed out, are those that the application has."""
+    for name, group in app.task_groups.items():
+        placed = [each for each in app.allocations.values() if each.placeholder and each.task_group == name]
+        keys = [each.key for each in placed] + [
+            key
+            for key, each in app.requests.items()
+            if each.placeholder and each.task_group == name and not each.allocated
+        ]
+        counted = group.count - group.replaced - group.timed_out
+        # Old releases count a timeout when they announce it, later ones when it is confirmed.
+        if counted != len(keys) and not len(keys) - sum(each.released for each in placed) <= counted < len(
+            keys
+        ):
+            subject = Subject("task group", name, app=app.name)
+            mismatch = wrong_count(subject, "placeholder count", counted, len(keys), keys, right=None)
+            # That allowance can hide a count that is too low until some later step.
+            yield replace(mismatch, label="task-group placeholder count", any_step=counted < len(keys))
+
+
+@for_each_app("counters")
+def cached_priority(app: App) -> Iterator[Mismatch]:
+    """An application's cached priority is the highest among its pending asks."""
+    highest = max([each.priority for each in app.requests.values() if not each.allocated], default=_NONE)
+    cached = _NONE if app.priority is None else app.priority
+    if cached != highest:
+        has, should = (None if each == _NONE else each for each in (cached, highest))
+        text = f"{app.name} has the cached priority {has}, but that of its pending asks is {should}."
+        subject, direction = Subject("application", app.name), "too high" if cached > highest else "too low"
+        yield Mismatch(subject, "application priority", direction, text, "priority", highest)
+
+
+@always("counters", reads=("apps", "partition"))
+def partition_counts(state: Snapshot) -> Iterator[Mismatch]:
+    """The partition's allocation, placeholder and reservation counts equal a recount.
+
+    They only gate shortcuts, so too high wastes time, and too low stops the scheduler.
+    """
+    allocations = placeholders = reservations = 0
+    for app in state.apps.values():
+        allocations += len(app.allocations)
+        reservations += len(app.reservations)
+        if app.placeholder:
+            placeholders += sum([each.placeholder for each in app.allocations.values()])
+    partition = state.partition
+    counts: tuple[tuple[Field, int, int], ...] = (
+        ("allocation count", partition.allocations, allocations),
+        ("placeholder count", partition.placeholders, placeholders),
+        ("reservation count", partition.reservations, reservations),
+    )
+    for field, actual, expected in counts:
+        if actual != expected:
+            yield wrong_count(
+                PARTITION, field, actual, expected, warning=actual > expected, contained=actual > expected
+            )
+
+
+def _running(state: Snapshot) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for app in state.apps.values():
+        if app.state == "Running":
+            for path in queue_paths(app.queue):
+                counts[path] = counts.get(path, 0) + 1
+    return counts
+
+
+@each_step("counters", reads=("apps", "queues", "settings"))
+def queue_counts(step: Transition) -> Iterator[Mismatch]:
+    """A queue's counts of running applications, starting applications and reservations equal a recount."""
+    state = step.after
+    running = _running(state)
+    for path, queue in state.queues.items():
+        expected = running.get(path, 0)
+        if queue.running > expected or (queue.running < expected and not _capped(path, step)):
+            yield wrong_count(Subject("queue", path), "running", queue.running, expected)
+        if queue.starting:
+            limited = state.settings[path].max_apps > 0
+            yield from _only_live(
+                Subject("queue", path), "starting", queue.starting, path, state, limited=limited
+            )
+        for name in queue.reservations.keys() | queue.apps if queue.reservations else queue.apps:
+            app = state.apps.get(name)
+            counted, held = queue.reservations.get(name, 0), len(app.reservations) if app else 0
+            if counted != held:
+                yield wrong_count(Subject("queue", path, app=name), "reservation count", counted, held)
+
+
+def _capped(path: str, step: Transition) -> bool:
+    """The running count stops at the application limit, and what it missed then stays missed."""
+    before = step.before
+    if step.after.settings[path].max_apps or before.waiting or path not in before.queues:
+        return True
+    missed = _running(before).get(path, 0) - before.queues[path].running
+    return missed >= _running(step.after).get(path, 0) - step.after.queues[path].running
+
+
+@always("counters", reads=("apps", "trackers"))
+def tracker_counts(state: Snapshot) -> Iterator[Mismatch]:
+    """A user or group tracker counts only live applications as running."""
+    for kind, trackers in trackers_by_kind(state):
+        for name, tracker in trackers.items():
+            root = tracker.queues.get("root")
+            if root and root.apps and not all(map(state.apps.__contains__, root.apps)):
+                limited = any(
+                    each.max_apps and set(each.apps) - state.apps.keys() for each in tracker.queues.values()
+                )
+                yield from _only_live(
+                    Subject(kind, name), "running", root.apps, "root", state, limited=limited
+                )
+
+
+def _only_live(
+    subject: Subject, field: Field, names: tuple[str, ...], path: str, state: Snapshot, *, limited: bool
+) -> list[Mismatch]:
+    """Only an application limit reads these lists, so without one a stale entry is a warning."""
+    live = [name for name in names if name in state.apps and path in queue_paths(state.apps[name].queue)]
+    if len(live) == len(names):
+        return []
+    gone = ", ".join(name for name in names if name not in live)
+    mismatch = wrong_count(subject, field, len(names), len(live), live)
+    direction = "too high under an application limit" if limited else "too high"
+    text = f"{mismatch.text} It still counts {gone}."
+    # However the application leaves, that is when this shows.
+    return [
+        replace(mismatch, direction=direction, text=text, warning=not limited, contained=True, any_step=True)
+    ]

@@ -1,0 +1,73 @@
+"""What stands between an ask and a node, by the target's own books. Other properties check those books."""
+
+from ...rm.view import View
+from ...scenario.config import QueueTree
+from ...scenario.resources import Resources, fits, within
+from ...scenario.snapshot import Allocation, App, Node, Snapshot, Tracked, queue_paths
+from .trackers import group_of
+
+
+def tracked_line(app: App, state: Snapshot, tree: QueueTree) -> list[Tracked]:
+    """The entries of the application's user and group, along its queue path.
+
+    Entries and bindings are made lazily. Until then, the configuration says what they will be.
+    """
+    group = group_of(app, state) or tree.group_for(app.groups, app.queue) or ""
+    line = []
+    for path in queue_paths(app.queue):
+        for tracker, limit in (
+            (state.users.get(app.user), tree.user_limit(app.user, path)),
+            (state.groups.get(group), tree.group_limit(group, path)),
+        ):
+            tracked = tracker.queues.get(path) if tracker else None
+            line.append(tracked or Tracked(max=limit.max, max_apps=limit.max_apps))
+    return line
+
+
+def fits_user(size: Resources, app: App, state: Snapshot, tree: QueueTree) -> bool:
+    return all(within(size, tracked.max, tracked.usage) for tracked in tracked_line(app, state, tree))
+
+
+def fits_queues(size: Resources, app: App, state: Snapshot) -> bool:
+    for path in queue_paths(app.queue):
+        most = state.settings[path].max
+        if most and not within(size, most, state.queues[path].allocated):
+            return False
+    return True
+
+
+def may_be_scheduled(app: App, state: Snapshot, tree: QueueTree) -> bool:
+    """Whether neither back-off nor an application limit holds the application back."""
+    if app.queue not in state.settings or state.settings[app.queue].backoff_asks:
+        return False
+    if app.backoff_until_ms > state.now_ms:
+        return False
+    if app.state != "Accepted":
+        return True
+    for path in queue_paths(app.queue):
+        queue, most = state.queues[path], state.settings[path].max_apps
+        if most and app.name not in queue.starting and queue.running + len(queue.starting) >= most:
+            return False
+    return not any(
+        0 < each.max_apps <= len(each.apps) and app.name not in each.apps
+        for each in tracked_line(app, state, tree)
+    )
+
+
+def placeholders_for(ask: Allocation, app: App) -> list[Allocation]:
+    """The placeholders, placed or pending, that a real ask rightly waits for."""
+    if ask.placeholder or not ask.task_group:
+        return []
+    candidates = [*app.allocations.values(), *(each for each in app.requests.values() if not each.allocated)]
+    return [each for each in candidates if each.placeholder and each.task_group == ask.task_group]
+
+
+def is_open(node: Node, ask: Allocation, view: View) -> bool:
+    """Whether the ask may go to this node, room aside."""
+    return (
+        node.schedulable
+        and ask.required_node in ("", node.name)
+        and (not node.reservations or ask.key in node.reservations)
+        and (ask.key, node.name) not in view.refused
+        and fits(ask.size, node.capacity)
+    )

@@ -1,0 +1,151 @@
+"""What the scheduler decides by itself stays within every limit. What the RM tells it need not."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...scenario import operations as ops
+from ...scenario.config import Limit
+from ...scenario.quantities import show_resources
+from ...scenario.resources import Resources, add, total, within
+from ...scenario.snapshot import Allocation, App, Snapshot, Tracked, queue_paths
+from ..mismatch import Mismatch, Not, Subject
+from ..registry import Transition, each_step
+from .trackers import group_of, trackers_by_kind
+
+_UNTRACKED = Tracked()
+
+
+def _over(subject: Subject, ask: Allocation, usage: Resources, most: Resources) -> Iterator[Mismatch]:
+    if any(usage.get(each, 0) > most[each] for each in ask.size if each in most):
+        text = (
+            f"Placing {ask.key} took {subject} to {show_resources(usage)}, over its {show_resources(most)}."
+        )
+        yield Mismatch(subject, f"{subject.kind} limit", "exceeded", text, "maximum", contained=True)
+
+
+def _owners(app: App, step: Transition, state: Snapshot) -> Iterator[tuple[Subject, Limit, Tracked]]:
+    """Each configured user and group limit over the application, with what is tracked against it."""
+    tree, group = step.rm.tree, group_of(app, step.after)
+    for path in queue_paths(app.queue):
+        for kind, trackers in trackers_by_kind(state):
+            name = app.user if kind == "user" else group or ""
+            limit = (tree.user_limit if kind == "user" else tree.group_limit)(name, path)
+            if limit.max or limit.max_apps:
+                tracked = trackers[name].queues.get(path, _UNTRACKED) if name in trackers else _UNTRACKED
+                yield Subject(kind, name, path), limit, tracked
+
+
+@each_step("limits", on=(ops.Schedule,))
+def placements_fit(step: Transition) -> Iterator[Mismatch]:
+    """No allocation that the scheduler makes takes a node, queue, user or group past its limit in a type
+    that it asks for, starts an application past an application limit, or goes to a node that it may not use.
+    """
+    state = step.after
+    for message in () if step.before.waiting else step.messages:
+        app = state.apps.get(message.app)
+        held = app and app.allocations.get(message.key)
+        if not app or not held:
+            continue
+        if message.kind == "placed":
+            yield from _on_node(held, step)
+            yield from _within_limits(held, app, step)
+            yield from _may_start(step.before.apps[app.name], step)
+        elif (
+            message.reason == "replaced"
+            and (real := app.requests.get(held.partner))
+            and real.node != held.node
+        ):
+            yield from _on_node(real, step)
+
+
+def _on_node(ask: Allocation, step: Transition) -> Iterator[Mismatch]:
+    node = step.after.nodes.get(ask.node)
+    if node is None:
+        return
+    most = {kind: node.capacity.get(kind, 0) for kind in ask.size}
+    yield from _over(Subject("node", node.name), ask, add(node.allocated, node.occupied), most)
+    elsewhere = partial(
+        Mismatch, Subject("allocation", ask.key), field="node", right=Not(node.name), contained=True
+    )
+    if (ask.key, node.name) in step.rm.refused:
+        text = f"{ask.key} was placed on {node.name}, which the RM's predicates refuse."
+        yield elsewhere("predicates", "ignored", text)
+    if ask.required_node not in ("", node.name):
+        text = f"{ask.key} requires {ask.required_node}, but was placed on {node.name}."
+        yield elsewhere("required node", "ignored", text)
+    # A daemon set's pod may go to a drained node, and a reservation made before the drain is honoured.
+    if (
+        not node.schedulable
+        and not ask.required_node
+        and ask.key not in step.before.nodes[node.name].reservations
+    ):
+        text = f"{ask.key} was placed on {node.name}, which is drained."
+        yield elsewhere("drained node", "ignored", text)
+
+
+def _within_limits(ask: Allocation, app: App, step: Transition) -> Iterator[Mismatch]:
+    state = step.after
+    for path in queue_paths(app.queue):
+        if most := state.settings[path].max:
+            yield from _over(Subject("queue", path), ask, state.queues[path].allocated, most)
+    for subject, limit, tracked in _owners(app, step, state):
+        yield from _over(subject, ask, tracked.usage, limit.max)
+    # A binding outlives the configuration that made it.
+    if not step.rm.reloaded and (bound := group_of(app, state)) != (
+        due := step.rm.tree.group_for(app.groups, app.queue)
+    ):
+        text = f"{app.name} is charged to group {bound}, but the limits select {due}."
+        yield Mismatch(Subject("application", app.name), "group binding", "wrong", text, "group", due or "")
+
+
+def _may_start(app: App, step: Transition) -> Iterator[Mismatch]:
+    if app.state != "Accepted":
+        return
+    before = step.before
+    full = [
+        (Subject("queue", path), most)
+        for path in queue_paths(app.queue)
+        if app.name not in (queue := before.queues[path]).starting
+        and 0 < (most := before.settings[path].max_apps) <= queue.running + len(queue.starting)
+    ] + [
+        (subject, limit.max_apps)
+        for subject, limit, tracked in _owners(app, step, before)
+        if app.name not in tracked.apps and 0 < limit.max_apps <= len(tracked.apps)
+    ]
+    for subject, most in full:
+        text = f"{app.name} was started although {subject} was at its limit of {most} applications."
+        yield Mismatch(
+            subject,
+            f"{subject.kind} application limit",
+            "exceeded",
+            text,
+            "application limit",
+            contained=True,
+        )
+
+
+@each_step("limits", on=(ops.Scan,))
+def outstanding_requests_fit(step: Transition) -> Iterator[Mismatch]:
+    """The asks reported for autoscaling fit their headroom together."""
+    state = step.after
+    reported: dict[Subject, tuple[Resources, Resources, list[Allocation]]] = {}
+    for message in () if step.before.waiting else step.messages:
+        app = state.apps.get(message.app)
+        if message.kind != "outstanding" or app is None or message.key not in app.requests:
+            continue
+        # More nodes would raise root's maximum.
+        rooms = [
+            (Subject("queue", path), state.settings[path].max, state.queues[path].allocated)
+            for path in queue_paths(app.queue)[:-1]
+        ] + [(subject, limit.max, tracked.usage) for subject, limit, tracked in _owners(app, step, state)]
+        for subject, most, used in rooms:
+            reported.setdefault(subject, (most, used, []))[2].append(app.requests[message.key])
+    for subject, (most, used, asks) in reported.items():
+        if not within(wanted := total(ask.size for ask in asks), most, used):
+            text = (
+                f"{', '.join(ask.key for ask in asks)} were reported for autoscaling with {show_resources(wanted)}, "
+                f"but {subject} uses {show_resources(used)} of its {show_resources(most)}."
+            )
+            yield Mismatch(
+                subject, f"{subject.kind} headroom of outstanding asks", "exceeded", text, contained=True
+            )

@@ -1,0 +1,113 @@
+"""A reload leaves what a fresh start would."""
+
+from collections.abc import Iterator
+
+from ...scenario import operations as ops
+from ...scenario.config import NO_LIMIT, WILDCARD, Limit
+from ...scenario.quantities import show_resources
+from ...scenario.snapshot import Acl, QueueSettings, Tracked, Tracker
+from ..mismatch import PARTITION, Kind, Mismatch, Not, Subject
+from ..registry import Transition, each_step
+
+# Root's maximum is the sum of the nodes, and a reload does not refresh its application limit.
+_NOT_FOR_ROOT = ("max", "max_apps")
+_RELOADING = (ops.Reload, ops.ResumeRm, ops.AnswerRm, ops.Resume)
+
+
+def _show(value: object) -> str:
+    if isinstance(value, dict):
+        return show_resources(value) if value else "unset"
+    if isinstance(value, Acl):
+        return "*" if value.everyone else repr(f"{','.join(value.users)} {','.join(value.groups)}".rstrip())
+    return str(value)
+
+
+@each_step("reload", on=_RELOADING, any_step=True)
+def limits_are_as_configured(step: Transition) -> Iterator[Mismatch]:
+    """After a reload, each user and group has the configured limits on each configured queue."""
+    if step.fresh is None:
+        return
+    tree, state = step.rm.tree, step.after
+    for path, queue in tree.queues.items():
+        for user in sorted((state.users.keys() | queue.users.keys()) - {WILDCARD}):
+            tracked = _tracked(state.users.get(user), path)
+            # A tracker that is made later takes the wildcard limit then.
+            if tracked or user in queue.users:
+                yield from _compare("user", user, path, tracked, tree.user_limit(user, path))
+        for group in sorted(state.groups.keys() | queue.groups.keys()):
+            tracked = _tracked(state.groups.get(group), path)
+            yield from _compare("group", group, path, tracked, tree.group_limit(group, path))
+
+
+def _tracked(tracker: Tracker | None, path: str) -> Tracked | None:
+    return tracker.queues.get(path) if tracker else None
+
+
+def _compare(
+    kind: Kind, name: str, path: str, tracked: Tracked | None, configured: Limit
+) -> Iterator[Mismatch]:
+    actual = Limit(tracked.max, tracked.max_apps) if tracked else NO_LIMIT
+    if actual != configured:
+        direction = "lost" if actual == NO_LIMIT else "left over" if configured == NO_LIMIT else "stale"
+        has, wanted = (
+            f"{_show(each.max)} and {each.max_apps or 'any'} applications" for each in (actual, configured)
+        )
+        text = f"The limit of {kind} {name} in {path} is {has}, but the configuration says {wanted}."
+        yield Mismatch(Subject(kind, name, path), f"{kind} limit", direction, text, "maximum")
+
+
+@each_step("reload", on=_RELOADING, any_step=True)
+def queues_are_as_if_fresh(step: Transition) -> Iterator[Mismatch]:
+    """Each configured queue is active and has the settings of a fresh start. Each dropped queue drains."""
+    fresh, state = step.fresh, step.after
+    if fresh is None:
+        return
+    for path, wanted in fresh.settings.items():
+        actual = state.settings.get(path)
+        if actual is None:
+            text = f"Queue {path} was not created."
+            yield Mismatch(Subject("queue", path), "queue", "missing", text, "state", "active")
+        elif actual != wanted:
+            yield from _settings(path, actual, wanted)
+    for path, actual in state.settings.items():
+        if path not in fresh.settings and actual.managed and actual.state == "Active":
+            text = f"Queue {path} is no longer configured, but is still active."
+            subject = Subject("queue", path)
+            yield Mismatch(subject, "queue state", "not draining", text, "state", Not("active"))
+    for switch in ("preemption", "quota_preemption"):
+        if getattr(state.partition, switch) != getattr(fresh.partition, switch):
+            text = f"The partition's {switch} switch is not as configured."
+            yield Mismatch(PARTITION, f"partition {switch}", "stale", text, "setting", setting=switch)
+
+
+def _settings(path: str, actual: QueueSettings, wanted: QueueSettings) -> Iterator[Mismatch]:
+    default = QueueSettings()
+    for field in QueueSettings.__struct_fields__:
+        has, should = getattr(actual, field), getattr(wanted, field)
+        if has != should and not (path == "root" and field in _NOT_FOR_ROOT):
+            name = field.removesuffix("_ms").replace("_", " ")
+            unit = " ms" if field.endswith("_ms") else ""
+            text = (
+                f"Queue {path} has {name} {_show(has)}{unit}, but a fresh start gives {_show(should)}{unit}."
+            )
+            direction = "left over" if should == getattr(default, field) else "not applied"
+            # The other properties go by the settings that the target has.
+            yield Mismatch(
+                Subject("queue", path),
+                f"queue {name}",
+                direction,
+                text,
+                "setting",
+                setting=field,
+                contained=True,
+            )
+
+
+@each_step("reload", on=(ops.Reload,), any_step=True)
+def rejected_reload_changes_nothing(step: Transition) -> Iterator[Mismatch]:
+    """A rejected reload changes no queue."""
+    rejected = any(message.kind == "reload-rejected" for message in step.messages)
+    if rejected and not step.before.waiting and step.after.settings != step.before.settings:
+        cause = next(message.text for message in step.messages if message.kind == "reload-rejected")
+        text = f"The reload was rejected ({cause}), but had already changed the queues."
+        yield Mismatch(PARTITION, "rejected reload", "half applied", text)

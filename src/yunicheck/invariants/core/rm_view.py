@@ -1,0 +1,108 @@
+"""The RM's books, kept from the messages alone, against the core's."""
+
+from collections.abc import Iterator
+
+from ...rm.view import Live
+from ...scenario import operations as ops
+from ...scenario.resources import Resources, pruned
+from ...scenario.snapshot import Snapshot
+from ..mismatch import Kind, Mismatch, Subject, wrong_total
+from ..registry import Transition, each_step
+from .references import is_replacing
+
+
+@each_step("rm-view", reads=("rm",))
+def messages_make_sense(step: Transition) -> Iterator[Mismatch]:
+    """A released key is never bound, none is bound twice, and the core starts at most one release for each."""
+    if step.before.waiting:
+        return
+    owed: dict[str, str] = {}
+    for message in step.messages:
+        key = message.key
+        live = step.rm_before.live.get(key)
+        if message.kind == "placed":
+            if key not in step.rm.live:
+                text = f"The core bound {key} to {message.node} after the RM had released it."
+                yield Mismatch(Subject("allocation", key), "binding", "after its release", text)
+            elif live and live.node:
+                text = f"The core bound {key} to {message.node}, having already bound it to {live.node}."
+                yield Mismatch(Subject("allocation", key), "binding", "twice", text)
+        elif message.kind == "released" and message.reason != "stopped":
+            first = owed.get(key) or (live.owed if live else "")
+            if first:
+                text = f"The core asked twice for the release of {key}: as {first}, then as {message.reason}."
+                subject = Subject("allocation", key)
+                yield Mismatch(subject, "second release", f"{first}, then {message.reason}", text)
+            owed[key] = message.reason
+
+
+@each_step("rm-view", reads=("rm", "apps"))
+def both_sides_agree(step: Transition) -> Iterator[Mismatch]:
+    """What the RM believes is placed is what the core holds. Each live ask is pending, placed or rejected."""
+    state, live = step.after, step.rm.live
+    was_live, was = step.rm_before.live, {} if step.before.waiting else step.before.apps
+    # An application needs another look only if the core's side or the RM's side of it changed.
+    touched = {name for name, app in was.items() if state.apps.get(name) is not app}
+    if live is not was_live:
+        touched.update([sent.app for key, sent in was_live.items() if live.get(key) is not sent])
+    for key, sent in live.items():
+        app = sent.app
+        if (app in touched or app not in was or key not in was_live) and (
+            mismatch := _check_key(key, sent, state)
+        ):
+            yield mismatch
+    for name, held in state.apps.items():
+        if name in was and name not in touched:
+            continue
+        for key in held.allocations:
+            if key not in live or not live[key].node:
+                text = f"{name} holds {key}, which the RM does not believe is placed."
+                yield Mismatch(Subject("allocation", key), "allocation", "unknown to the RM", text)
+        if held.pending:
+            for key, request in held.requests.items():
+                if not request.allocated and (key not in live or live[key].node):
+                    text = f"{key} is pending in {name}, but the RM is not waiting for it."
+                    yield Mismatch(Subject("ask", key), "pending ask", "unknown to the RM", text)
+
+
+@each_step("rm-view", reads=("nodes",), on=(ops.Release,))
+def foreign_pods_are_live(step: Transition) -> Iterator[Mismatch]:
+    """A node holds no foreign pod that the RM has released."""
+    for name, node in step.after.nodes.items():
+        if node.occupied:
+            for key, on_node in node.allocations.items():
+                if not on_node.app and key not in step.rm.live:
+                    text = f"Node {name} still holds the foreign pod {key}."
+                    subject = Subject("foreign pod", key)
+                    yield Mismatch(subject, "foreign pod", "unknown to the RM", text, "state", "absent")
+
+
+def _check_key(key: str, sent: Live, state: Snapshot) -> Mismatch | None:
+    size = _size_in_core(key, sent, state)
+    if size is None:
+        if sent.node:
+            text = f"The RM believes that {key} runs on {sent.node}, but the core does not hold it there."
+            kind: Kind = "allocation" if sent.app else "foreign pod"
+            return Mismatch(Subject(kind, key), kind, "lost", text, "state", None if sent.app else "placed")
+        # A pending placeholder is dropped as soon as its timeout is announced.
+        if sent.owed:
+            return None
+        text = f"The RM waits for {key}, which is not pending, placed or rejected."
+        return Mismatch(Subject("ask", key), "ask", "lost", text)
+    if size != sent.request.size and size != (asked := pruned(sent.request.size)):
+        return wrong_total(Subject("allocation", key), "size", size, asked, source="the RM gave")
+    return None
+
+
+def _size_in_core(key: str, sent: Live, state: Snapshot) -> Resources | None:
+    if isinstance(sent.request, ops.Foreign):
+        node = state.nodes.get(sent.node)
+        return node.allocations[key].size if node and key in node.allocations else None
+    app = state.apps.get(sent.request.app)
+    if app is None:
+        return None
+    if sent.node:
+        held = app.allocations.get(key)
+        return held.size if held and held.node == sent.node else None
+    request = app.requests.get(key)
+    return request.size if request and (not request.allocated or is_replacing(app, key)) else None

@@ -1,0 +1,30 @@
+"""What the teardown must leave. The ledgers are judged at each of its steps, so with nothing left they are zero."""
+
+from collections.abc import Iterable, Iterator
+
+from ..mismatch import Kind, Mismatch, Not, Subject
+from ..registry import Transition, each_step
+
+
+@each_step("drain", when="work-ended", any_step=True)
+def applications_end(step: Transition) -> Iterator[Mismatch]:
+    """Once all is answered, confirmed and released and the timers have fired, every application has ended,
+    unless it is still waiting for its first work, as New or Accepted.
+    """
+    for name, app in step.after.apps.items():
+        if app.state not in ("New", "Accepted"):
+            text = f"{name} has nothing left and its timers have fired, but it stays {app.state}."
+            subject = Subject("application", name)
+            yield Mismatch(subject, f"{app.state} application", "never ends", text, "state", Not(app.state))
+
+
+@each_step("drain", when="emptied", any_step=True)
+def nothing_is_left(step: Transition) -> Iterator[Mismatch]:
+    """Once applications and nodes are removed too, none is left, nor any queue that is not configured."""
+    state = step.after
+    dropped = [path for path in state.settings if path not in step.rm.tree.queues]
+    left: dict[Kind, Iterable[str]] = {"application": state.apps, "node": state.nodes, "queue": dropped}
+    for kind, names in left.items():
+        for name in names:
+            text = f"The {kind} {name} is still there after everything was removed."
+            yield Mismatch(Subject(kind, name), kind, "left over", text, "state", "absent")

@@ -1,0 +1,1 @@
+"""The properties of a real shim, judged once each step has settled."""

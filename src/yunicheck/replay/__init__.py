@@ -1,0 +1,1 @@
+"""`replay`, `shrink` and `bisect`: working on scenarios that the user names."""

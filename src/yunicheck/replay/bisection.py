@@ -1,0 +1,239 @@
+"""`bisect`: the commit that brought a finding in, or the one that took it away."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct, field
+
+from ..results.findings import findings_of
+from ..results.result import Finding
+from ..run.run import Run, try_play
+from ..run.violation import Violation
+from ..scenario.errors import BadInput, CannotRun
+from ..scenario.scenario import Scenario
+from ..targets.driver.build import Announce
+from ..targets.driver.source import CORE, SHIM, Project
+from ..targets.spec import TargetSpec, choose_target
+from ..triage.comparison import in_each_order, is_same_bug, other_aims
+from .scenarios import NamedScenario, run_named
+
+Mark = Literal["good", "bad", "skip"]
+
+
+class Commit(Struct, frozen=True):
+    id: str
+    subject: str
+
+
+class Trial(Struct, frozen=True):
+    commit: Commit
+    mark: Mark
+    reason: str = ""
+    """Why it was skipped."""
+
+
+class Bisection(Struct):
+    finding: Finding
+    """As the bad end shows it."""
+    seeks_fix: bool
+    """The bad end is the older one."""
+    candidates: list[Commit] = field(default_factory=list)
+    """Newest first. There are several if skips or an interrupt left it open."""
+    interrupted: bool = False
+
+
+class _Clone:
+    """It borrows the user's objects, and has its own files, index and bisect state."""
+
+    def __init__(self, tree: Path, folder: Path) -> None:
+        self.tree, self.folder = tree, folder
+
+    def git(self, *arguments: str, cwd: Path | None = None, allow: tuple[int, ...] = (0,)) -> str:
+        # In a hook, these name the user's repository and index, whatever the working directory is.
+        local = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+        environment = {name: value for name, value in os.environ.items() if name not in local}
+        command = ["git", "-c", f"core.hooksPath={os.devnull}", *arguments]
+        try:
+            done = subprocess.run(
+                command, cwd=cwd or self.folder, env=environment, capture_output=True, check=False
+            )
+        except OSError as error:
+            raise CannotRun(f"bisect needs git: {error.strerror}") from error
+        if done.returncode not in allow:
+            raise CannotRun(
+                f"git {arguments[0]} failed: {(done.stderr or done.stdout).decode(errors='replace')}"
+            )
+        return done.stdout.decode(errors="replace").strip()
+
+    def resolve(self, flag: str, revision: str) -> str:
+        arguments = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        commit = self.git(*arguments, cwd=self.tree, allow=(0, 1, 128))
+        if not commit:
+            raise BadInput(f"{flag} {revision}: {self.tree} has no such commit.")
+        return commit
+
+    def commits(self, *selection: str) -> list[Commit]:
+        lines = self.git("log", "--no-show-signature", "--format=%H %s", *selection, "--").split("\n")
+        return [Commit(*line.partition(" ")[::2]) for line in lines if line]
+
+    def check_out(self, commit: str) -> Commit:
+        self.git("checkout", "--quiet", "--detach", commit)
+        return self.commits("-1", commit)[0]
+
+    def remaining(self) -> list[Commit]:
+        return self.commits("refs/bisect/new", "--not", "--glob=refs/bisect/old-*")
+
+
+@contextmanager
+def _cloned(tree: Path, project: Project) -> Iterator[_Clone]:
+    if not (tree / ".git").exists():
+        raise BadInput(f"--{project.noun} {tree}: bisect needs a git checkout of {project.repository}.")
+    with tempfile.TemporaryDirectory(prefix="yunicheck-") as scratch:
+        clone = _Clone(tree.resolve(), Path(scratch))
+        clone.git("clone", "--quiet", "--shared", "--no-checkout", "--", str(clone.tree), ".")
+        yield clone
+
+
+def bisect(
+    named: NamedScenario,
+    tree: Path,
+    good: str,
+    bad: str,
+    *,
+    project: Project = CORE,
+    core: str | None = None,
+    told: Callable[[Trial], None] = lambda trial: None,
+    announce: Announce = nullcontext,
+) -> Bisection:
+    """`bad` has the finding and `good` does not. Either may be the older. `core` stays behind a shim."""
+    with _cloned(tree, project) as clone:
+        ends = {"good": clone.resolve("--good", good), "bad": clone.resolve("--bad", bad)}
+        if ends["good"] == ends["bad"]:
+            raise BadInput(f"--good {good} and --bad {bad} are the same commit.")
+        folder = str(clone.folder)
+        choose = (
+            partial(choose_target, core, shim=folder) if project == SHIM else partial(choose_target, folder)
+        )
+        judge = _Judge(clone, named.scenario, choose, announce)
+        finding = _check_ends(judge, named, ends, told)
+        old, new, seeks_fix = _range(judge, finding, ends, told)
+        result = Bisection(finding, seeks_fix, clone.commits(new, f"^{old}"))
+        try:
+            clone.git("bisect", "start", "--no-checkout", "--term-old=old", "--term-new=new", new, old, "--")
+            _narrow(judge, result, told)
+        except KeyboardInterrupt:
+            result.interrupted = True
+        return result
+
+
+class _Judge:
+    def __init__(
+        self, clone: _Clone, scenario: Scenario, choose: Callable[..., TargetSpec], announce: Announce
+    ) -> None:
+        self.clone, self._scenario, self._choose, self._announce = clone, scenario, choose, announce
+
+    def build(self, commit: Commit) -> TargetSpec:
+        return self._choose(announce=lambda _: self._announce(f"Building {commit.id[:12]}"))
+
+    def trial(self, revision: str, wanted: Violation) -> Trial:
+        commit = self.clone.check_out(revision)
+        try:
+            return Trial(commit, *self._mark(self.build(commit), wanted))
+        except (BadInput, CannotRun) as error:
+            cause = str(error).replace(str(self.clone.folder), commit.id[:12])
+            return Trial(commit, "skip", " ".join(cause.split())[:300])
+
+    def _mark(self, spec: TargetSpec, wanted: Violation) -> tuple[Mark, str]:
+        """A commit that only shifts a tie or a lock must not look like the fix, so other map orders and pause
+        points are tried too.
+        """
+        scenario, runs = self._scenario, []
+        with spec.open() as target:
+            for variant in chain(in_each_order(scenario), other_aims(target, scenario, wanted)):
+                run = try_play(target, variant, persist=True)
+                if run is None:
+                    continue
+                if any(is_same_bug(each, wanted) for each in run.violations):
+                    return "bad", ""
+                runs.append(run)
+        if not runs:
+            return (
+                "skip",
+                "It rejects the configuration, lacks an operation or misses a `require` or a `pause`.",
+            )
+        if all(_crashes_first(run, wanted) for run in runs):
+            return "skip", "Another crash ends the scenario before the finding could show."
+        return "good", ""
+
+
+def _crashes_first(run: Run, wanted: Violation) -> bool:
+    return any(each.signature.property == "no-crash" and each.step <= wanted.step for each in run.violations)
+
+
+def _check_ends(
+    judge: _Judge, named: NamedScenario, ends: dict[str, str], told: Callable[[Trial], None]
+) -> Finding:
+    """Of the findings at the bad end, the foremost that the good end lacks."""
+    commit = judge.clone.check_out(ends["bad"])
+    try:
+        target = judge.build(commit)
+    except (BadInput, CannotRun) as error:
+        cause = str(error).replace(str(judge.clone.folder), commit.id[:12])
+        raise type(error)(f"--bad cannot be tested: {cause}") from error
+    found = findings_of(run_named(named, target), named.scenario, target)
+    shows = named.scenario.shows
+    found = [each for each in found if not shows or any(map(each.signature.matches, shows))]
+    if not found:
+        raise BadInput(f"--bad: {named.name} does not show its bug on {commit.id[:12]}.")
+    told(Trial(commit, "bad"))
+    for finding in sorted(found, key=lambda each: each.severity):
+        trial = judge.trial(ends["good"], finding.violation)
+        if trial.mark == "skip":
+            raise CannotRun(f"--good cannot be tested: {trial.reason}")
+        if trial.mark == "good":
+            told(trial)
+            return finding
+    raise BadInput(f"--good: {ends['good'][:12]} has the bug too ({found[0].signature}).")
+
+
+def _range(
+    judge: _Judge, finding: Finding, ends: dict[str, str], told: Callable[[Trial], None]
+) -> tuple[str, str, bool]:
+    """The old end, the new end, and whether the old one is the bad one.
+
+    Releases are tagged on branches, so often neither end descends from the other. Then the commit where
+    they parted tells on which side the change was made.
+    """
+    fork = judge.clone.git("merge-base", ends["good"], ends["bad"], allow=(0, 1))
+    if not fork:
+        raise BadInput(
+            "--good and --bad have no history in common. In a shallow clone: git fetch --unshallow"
+        )
+    seeks_fix = fork == ends["bad"]
+    if fork not in ends.values():
+        told(trial := judge.trial(fork, finding.violation))
+        if trial.mark == "skip":
+            raise CannotRun(
+                f"--good and --bad part at {fork[:12]}, which cannot be tested. Name nearer ends."
+            )
+        seeks_fix = trial.mark == "bad"
+    return fork, ends["good" if seeks_fix else "bad"], seeks_fix
+
+
+def _narrow(judge: _Judge, result: Bisection, told: Callable[[Trial], None]) -> None:
+    clone, skipped = judge.clone, set()
+    terms = {"good": "new", "bad": "old"} if result.seeks_fix else {"good": "old", "bad": "new"}
+    while any(each.id not in skipped for each in result.candidates[1:]):
+        told(trial := judge.trial(clone.git("rev-parse", "BISECT_HEAD"), result.finding.violation))
+        if trial.mark == "skip":
+            skipped.add(trial.commit.id)
+        # git's status is 2 once only skipped commits are left.
+        clone.git("bisect", terms.get(trial.mark, "skip"), trial.commit.id, allow=(0, 2))
+        result.candidates = clone.remaining()

@@ -1,0 +1,180 @@
+"""`replay` and `shrink`: working on scenarios that the user names."""
+
+import time
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..catalogue.entries import Entry, built_in, look_up, scenario_files
+from ..model.defects import DEFECTS
+from ..results.findings import findings_of, reproduce
+from ..results.result import Finding, Replayed, Result
+from ..run.run import LacksOperation, RequirementMissed, Run, play
+from ..run.violation import EXPECTATION
+from ..scenario.errors import BadInput, CannotRun, ConfigRejected
+from ..scenario.jira import jira_id
+from ..scenario.reader import load_scenario
+from ..scenario.scenario import Scenario
+from ..shrink.findings import keeps, shrink_finding
+from ..shrink.serializing import plainest
+from ..targets.spec import TargetSpec
+from ..triage.known_bugs import KnownBugs, replay_catalogue
+from ..triage.rule import judged, judged_replay
+
+
+class NamedScenario(Struct, frozen=True):
+    name: str
+    scenario: Scenario
+    from_catalogue: bool = False
+
+
+def resolve(argument: str) -> list[NamedScenario]:
+    """A file, a folder of files, a JIRA id or the name of a catalogue entry."""
+    path = Path(argument)
+    if argument and path.exists():
+        return [
+            NamedScenario(str(file), load_scenario(file))
+            for file in (scenario_files(path) if path.is_dir() else [path])
+        ]
+    entries = look_up(argument)
+    if entries:
+        return [NamedScenario(entry.name, entry.scenario, True) for entry in entries]
+    if jira := jira_id(argument):
+        raise BadInput(f"{jira} is not in the catalogue. `yunicheck list` shows what is.")
+    near = get_close_matches(argument, [entry.name for entry in built_in()], n=1)
+    raise BadInput(
+        f"{argument}: no such file or catalogue entry" + (f"; did you mean {near[0]!r}?" if near else "")
+    )
+
+
+def target_for(named: NamedScenario, target: TargetSpec) -> TargetSpec:
+    """On the model, a JIRA id also switches its defect on."""
+    if target.driver or not named.from_catalogue:
+        return target
+    jira = named.scenario.jira
+    if jira not in DEFECTS:
+        raise CannotRun(
+            f"The model has no defect for {jira or named.name}, so replaying it there would test nothing. "
+            "Replay it on the real core, for example with --core v1.8.0."
+        )
+    return replace(target, defects=target.defects | {jira})
+
+
+def run_named(named: NamedScenario, target: TargetSpec) -> Run:
+    """In a fresh process, with its trace. Errors name the file."""
+    try:
+        with target.open() as fresh:
+            return play(fresh, named.scenario, persist=True, record=True)
+    except ConfigRejected as error:
+        raise ConfigRejected(f"{named.name}: config: {target.label} rejects it: {error}") from error
+    except (RequirementMissed, LacksOperation) as error:
+        raise type(error)(f"{named.name}: {error} ({target.label})") from error
+
+
+def replay(
+    scenarios: Sequence[NamedScenario],
+    targets: Sequence[TargetSpec],
+    base: TargetSpec | None = None,
+    catalogue: Sequence[Entry] = (),
+) -> Result:
+    began = time.monotonic()
+    result = Result(
+        verb="replay", target=", ".join(each.label for each in targets), base=base.label if base else None
+    )
+    result.notes += dict.fromkeys(note for target in targets for note in target.notes)
+    try:
+        for target in targets:
+            with target.open() as opened:
+                known = replay_catalogue(catalogue, opened, target, set())
+            for named in scenarios:
+                _replay_one(named, target, base, known, result, in_table=len(targets) > 1)
+    except KeyboardInterrupt:
+        result.inconclusive.append("The run was interrupted.")
+    result.seconds = time.monotonic() - began
+    return result
+
+
+def _replay_one(
+    named: NamedScenario,
+    column: TargetSpec,
+    base: TargetSpec | None,
+    known: KnownBugs,
+    result: Result,
+    *,
+    in_table: bool,
+) -> None:
+    try:
+        target = target_for(named, column)
+        run = run_named(named, target)
+        if named.from_catalogue and not target.driver and not run.violations:
+            raise CannotRun(f"{named.name} takes a path that only the real core has. Replay it with --core.")
+    except (CannotRun, BadInput) as error:
+        # Among versions, one that rejects the configuration or misses the set-up is only a gap in the table.
+        if isinstance(error, BadInput) and not in_table:
+            raise
+        result.replayed.append(Replayed(named.name, column.label, "not run", str(error)))
+        result.inconclusive.append(str(error))
+        return
+    result.steps += run.requests
+    result.sequences += 1
+    found = [
+        finding
+        for each in findings_of(run, named.scenario, target)
+        for finding in judged_replay(replace(each, origin=named.name), known, base)
+    ]
+    result.findings += found
+    errors = [each for each in found if each.severity == "error"]
+    broken = ", ".join(dict.fromkeys(each.signature.property for each in errors or found))
+    result.replayed.append(
+        Replayed(named.name, column.label, "fail" if errors else "warning" if found else "pass", broken)
+    )
+
+
+def main_finding(named: NamedScenario, target: TargetSpec) -> Finding:
+    """What the file says that it shows, or else its first error."""
+    found = findings_of(run_named(named, target), named.scenario, target)
+    if not found:
+        raise CannotRun(f"{named.name} breaks no property on {target.label}.")
+    return min(
+        found, key=lambda each: (not any(map(each.signature.matches, named.scenario.shows)), each.severity)
+    )
+
+
+def _without_needless_race(finding: Finding, named: NamedScenario, target: TargetSpec) -> Finding:
+    """Shrinking keeps the signature, and would so keep a race that only happened to come first."""
+    with target.open() as opened:
+        run = play(opened, named.scenario)
+        plain = plainest(opened, run)
+    return finding if plain is run else main_finding(replace(named, scenario=plain.scenario()), target)
+
+
+def shrink_named(named: NamedScenario, target: TargetSpec, catalogue: Sequence[Entry] = ()) -> Result:
+    began = time.monotonic()
+    target = target_for(named, target)
+    finding = main_finding(named, target)
+    if finding.signature.race:
+        finding = _without_needless_race(finding, named, target)
+    result = Result(verb="shrink", target=target.label, notes=list(target.notes), sequences=1)
+    if finding.signature.property == EXPECTATION:
+        result.notes.append("A claim is about the steps before it, so only those after it were dropped.")
+    with target.open() as opened:
+        known = replay_catalogue(catalogue, opened, target, set())
+        accept = keeps(opened, finding.signature)
+        # The teardown's steps become the scenario's own, if it takes them to show the finding.
+        best = [replace(named.scenario, steps=finding.shown_by().steps)]
+
+        def remembering(candidate: Scenario) -> Scenario | None:
+            best.extend(filter(None, [accepted := accept(candidate)]))
+            return accepted
+
+        try:
+            small = shrink_finding(target, best[0], finding.signature, remembering, keep_names=True)
+        except KeyboardInterrupt:
+            result.inconclusive.append("The run was interrupted, so the scenario may shrink further.")
+            small = reproduce(target, best[-1], finding.signature)
+    result.findings.append(replace(judged(small or finding, known), found_in_steps=len(named.scenario.steps)))
+    result.steps, result.seconds = len(named.scenario.steps), time.monotonic() - began
+    return result

@@ -1,0 +1,1 @@
+"""report.html, with its drawings and templates."""

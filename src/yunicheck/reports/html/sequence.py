@@ -1,0 +1,115 @@
+"""A finding as a sequence diagram: for each step, who told whom what."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from ...results.result import Finding
+from ...run.trace import Moment
+from ...scenario import operations as ops
+from ...scenario.snapshot import HeldLock, Message, Snapshot
+from ..changes import Change, changes
+from ..kubernetes import is_held_back, shims_doing, stalls
+from ..story import Line, story
+from ..wording import describe_message
+from .lanes import KUBERNETES, PLAIN, RM, SHIM, WITH_SHIM, Event, Lanes
+from .race_lanes import Goroutines
+
+_IN_THE_CORE: dict[ops.Actor, str] = {"cycle": "core", "reader": "core", "process": "core"}
+_OWN_DOING = _IN_THE_CORE | {"rm": RM}
+_OWN_DOING_WITH_SHIM = _IN_THE_CORE | {"rm": SHIM, "answer": SHIM, "kubernetes": KUBERNETES}
+
+
+class Row(Struct, frozen=True):
+    line: Line
+    now_s: float
+    events: tuple[Event, ...]
+    changes: tuple[Change, ...]
+    remarks: tuple[str, ...]
+    """What the story says besides the messages and the changes, such as a total that should have moved."""
+    barred: tuple[str, ...]
+    """The lanes on which a lock is still held, or a goroutine still paused, when the step ends."""
+
+
+class Chart(Struct, frozen=True):
+    lanes: Lanes
+    rows: list[Row]
+
+
+def chart(finding: Finding, most: int) -> Chart:
+    """The last steps up to the one that went wrong."""
+    trace = finding.trace[: finding.violation.step]
+    goroutines = Goroutines(trace) if any(each.after.paused for each in trace) else None
+    lanes, draw = {"core": (PLAIN, _plain), "shim": (WITH_SHIM, _through_shim)}[finding.target.project.noun]
+    rows = []
+    for line in story(finding, most):
+        moment = trace[line.number - 1]
+        now = moment.after
+        if goroutines:
+            events, barred = list(goroutines.events(moment)), goroutines.standing(moment)
+        else:
+            events = list(draw(moment, line))
+            barred = ("locks",) * bool(now.locks)
+        if line.is_bad and finding.signature.property == "no-crash":
+            lane = goroutines.lane_of(moment) if goroutines else "core"
+            events.append(Event(lane, lane, finding.signature.field, "wrong"))
+        changed = sorted(changes(moment.before, now), key=lambda each: (each.kind, each.name))
+        shown = {*map(str, changed), *(event.text for event in events)}
+        remarks = tuple(each for each in line.effects if each not in shown)
+        rows.append(Row(line, now.now_ms / 1000, tuple(events), tuple(changed), remarks, barred))
+    return Chart(goroutines.lanes if goroutines else lanes, rows)
+
+
+def _plain(moment: Moment, line: Line) -> Iterator[Event]:
+    op = moment.op
+    lane = _OWN_DOING.get(op.traits.actor)
+    if isinstance(op, ops.Advance):
+        yield Event("timers", "core", line.action)
+    elif lane:
+        yield Event(lane, lane, line.action)
+    elif moment.requests:
+        yield Event(RM, "core", line.action)
+    else:
+        yield Event(RM, RM, f"{line.action}: nothing to send")
+    if isinstance(op, ops.Restart):
+        for request in moment.requests:
+            if not isinstance(request, ops.Restart):
+                yield Event(RM, "core", request.describe())
+    yield from _consequences(moment.before, moment.after, moment.messages, RM)
+
+
+def _through_shim(moment: Moment, line: Line) -> Iterator[Event]:
+    op, state = moment.op, moment.before
+    if isinstance(op, ops.Advance):
+        yield Event("timers", "core", line.action)
+    elif lane := _OWN_DOING_WITH_SHIM.get(op.traits.actor):
+        yield Event(lane, lane, line.action)
+    else:
+        yield Event(KUBERNETES, KUBERNETES if is_held_back(moment) else SHIM, line.action)
+    for request, step in moment.parts:
+        if isinstance(request, ops.Request) and not isinstance(request, ops.AnswerRm):
+            yield Event(SHIM, "core", request.describe())
+        yield from _consequences(state, step.snapshot, step.messages, SHIM)
+        if isinstance(request, ops.Settled):
+            yield from (
+                Event(SHIM, KUBERNETES, text, "answer") for text in shims_doing(state, step.snapshot, op)
+            )
+        state = step.snapshot
+    yield from (Event(SHIM, SHIM, text, "wait") for text in stalls(moment))
+
+
+def _consequences(old: Snapshot, new: Snapshot, messages: Sequence[Message], rm: str) -> Iterator[Event]:
+    before, after = ({_lock(each) for each in state.locks} for state in (old, new))
+    for lock in sorted(before - after):
+        yield Event("locks", "core", f"frees {lock}", "answer")
+    for lock in sorted(after - before):
+        yield Event("core", "locks", f"holds {lock}", "wait")
+    for message in messages:
+        yield Event("core", rm, describe_message(message), "answer")
+    if new.waiting and (messages or not old.waiting):
+        yield Event("core", "core", f"waits for the {rm}", "wait")
+
+
+def _lock(lock: HeldLock) -> str:
+    owner = "a lock" if lock.kind == "other" else f"{lock.kind} {lock.owner}"
+    return f"{owner} ({'write' if lock.write else 'read'})"

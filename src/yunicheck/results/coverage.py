@@ -1,0 +1,59 @@
+"""Which of the core's statements, or with a shim of the shim's, a run reached."""
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import groupby
+from pathlib import Path
+
+from ..targets.spec import TargetSpec
+from ..targets.target import Block
+from .result import Coverage
+
+
+def measure(
+    blocks: Sequence[Block], covered: set[int], target: TargetSpec, base: TargetSpec | None
+) -> Coverage | None:
+    if not blocks:
+        return None
+    packages = {}
+    for package in target.project.packages:
+        own = [(at, block) for at, block in enumerate(blocks) if block.file.rpartition("/")[0] == package]
+        packages[package] = (
+            sum(b.statements for at, b in own if at in covered),
+            sum(b.statements for _, b in own),
+        )
+    if target.tree is None or base is None or base.driver is None:
+        return Coverage(packages)
+    return Coverage(packages, tuple(_unreached(blocks, covered, target.tree, base.driver.source.folder)))
+
+
+def _lines(file: Path) -> list[bytes]:
+    return [line.strip() for line in file.read_bytes().split(b"\n")] if file.exists() else []
+
+
+def _changed(old: list[bytes], new: list[bytes]) -> set[int]:
+    """The numbers of the new lines that hold code, and of the line after each deletion."""
+    if old == new:
+        return set()
+    edits = SequenceMatcher(None, old, new).get_opcodes()
+    touched = {
+        at for kind, _, _, first, end in edits if kind != "equal" for at in range(first, max(end, first + 1))
+    }
+    return {
+        at + 1 for at in touched if at < len(new) and new[at].strip(b"{})") and not new[at].startswith(b"//")
+    }
+
+
+def _unreached(blocks: Sequence[Block], covered: set[int], tree: Path, base: Path) -> Iterator[str]:
+    in_order = sorted(enumerate(blocks), key=lambda each: each[1].file)
+    for file, own in groupby(in_order, lambda each: each[1].file):
+        changed = _changed(_lines(base / file), _lines(tree / file))
+        reached: set[int] = set()
+        missed: set[int] = set()
+        for at, block in own if changed else ():
+            (reached if at in covered else missed).update(range(block.first_line, block.last_line + 1))
+        # The line of an `if` belongs to two blocks, and ran if either did.
+        lines = sorted(changed & missed - reached)
+        for _, stretch in groupby(enumerate(lines), lambda each: each[1] - each[0]):
+            first, *rest = (line for _, line in stretch)
+            yield f"{file}:{first}-{rest[-1]}" if rest else f"{file}:{first}"

@@ -1,0 +1,221 @@
+"""What a run found. Every report is made from this alone."""
+
+import hashlib
+from typing import Literal
+
+from msgspec import Struct, field
+
+from ..run.trace import Moment
+from ..run.violation import Signature, Violation
+from ..scenario.operations import Op
+from ..scenario.scenario import Scenario
+from ..targets.spec import TargetSpec
+from ..targets.target import Nesting
+
+Status = Literal["new", "known", "pre-existing"]
+Verdict = Literal["pass", "fail", "inconclusive"]
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    violation: Violation
+    also: tuple[Violation, ...] = ()
+    """What else the same step broke, and what followed from it."""
+    scenario: Scenario
+    trace: tuple[Moment, ...]
+    """The scenario's steps and then the teardown's, as replayed in a fresh process."""
+    target: TargetSpec
+    status: Status = "new"
+    bug: str | None = None
+    """The name of its catalogue entry."""
+    jira: str | None = None
+    found_in_steps: int | None = None
+    """Before shrinking. None if it was replayed, not found."""
+    origin: str = ""
+    """The file or the id that was replayed."""
+    verb: str = "replay"
+    """The one that shows it again from its file."""
+    free_running: bool = False
+    """Seen under `--race`. Its scenario was running at the time, and need not show it again."""
+
+    @property
+    def signature(self) -> Signature:
+        return self.violation.signature
+
+    @property
+    def severity(self) -> str:
+        return self.violation.severity
+
+    def shown_by(self) -> Scenario:
+        """The steps up to the one that went wrong, even if that was in the teardown."""
+        steps = tuple(moment.op for moment in self.trace[: self.violation.step])
+        return Scenario(
+            self.scenario.steps if self.signature.property == "drain" else steps, self.scenario.setup
+        )
+
+    @property
+    def name(self) -> str:
+        """Unique within a run, safe in a file name, and the same in the next run."""
+        identity = f"{self.signature} {self.status} {self.origin} {self.origin and self.target.label}"
+        return f"{self.signature.property}-{hashlib.sha256(identity.encode()).hexdigest()[:6]}"
+
+    @property
+    def file(self) -> str:
+        """Where its scenario is saved, relative to the output folder."""
+        return f"findings/{self.name}.yaml"
+
+
+class Replayed(Struct, frozen=True):
+    """One scenario on one target."""
+
+    name: str
+    target: str
+    outcome: Literal["pass", "fail", "warning", "not run"]
+    detail: str = ""
+    """The properties that it broke, or why it could not run."""
+
+
+class Difference(Struct, frozen=True):
+    """A shortest sequence on which the change decides otherwise than the base. It is no failure."""
+
+    aspect: Literal["placements", "victims", "application states"]
+    scenario: Scenario
+    change: tuple[str, ...]
+    base: tuple[str, ...]
+
+    @property
+    def file(self) -> str:
+        return f"differences/{self.aspect.replace(' ', '-')}.yaml"
+
+
+class Coverage(Struct, frozen=True):
+    packages: dict[str, tuple[int, int]]
+    """Statements reached, and statements in all."""
+    unreached_changes: tuple[str, ...] | None = None
+    """Changed lines that never ran, as "pkg/scheduler/partition.go:10-12". None unless a tree has a base."""
+
+    @property
+    def fraction(self) -> float:
+        return sum(reached for reached, _ in self.packages.values()) / sum(
+            n for _, n in self.packages.values()
+        )
+
+
+class Sample(Struct, frozen=True):
+    """What a search had reached by one moment."""
+
+    seconds: float
+    steps: int
+    coverage: float | None
+    """The share of statements. None on the model."""
+    states: int
+    """Abstract ones, which guide the search."""
+    signatures: int
+    """Known ones included."""
+    findings: int = 0
+    """New ones."""
+
+
+class CorpusUse(Struct, frozen=True):
+    """Counts of files."""
+
+    files: int = 0
+    """At the start."""
+    replayed: int = 0
+    damaged: int = 0
+    unfit: int = 0
+    """For this target, profile or configuration."""
+    pruned: int = 0
+    added: int = 0
+
+
+class Arrow(Struct, frozen=True):
+    source: int
+    target: int
+    label: str | Op
+    marked: bool = False
+
+
+class Diagram(Struct, frozen=True):
+    """A small directed graph. What is marked is what went wrong, and the way there."""
+
+    title: str
+    caption: str
+    boxes: tuple[tuple[str, ...], ...]
+    """The lines of text in each."""
+    arrows: tuple[Arrow, ...]
+    marked: frozenset[int] = frozenset()
+
+
+class LockEdge(Struct, frozen=True):
+    """One kind of lock is asked for while another is held."""
+
+    outer: str
+    inner: str
+    places: int
+    """How many pairs of functions do so."""
+    example: Nesting
+    suspect: bool
+
+
+class Suspicion(Struct, frozen=True):
+    """A cycle in the order of locks, or a lock that is taken while held. By itself it fails no run."""
+
+    name: str
+    examples: tuple[Nesting, ...]
+    """One for each edge."""
+    tries: int
+    deadlock: str | None
+    """The name of a finding that deadlocks through it."""
+
+
+class LockOrder(Struct, frozen=True):
+    kinds: tuple[str, ...]
+    """Those that are taken first come first."""
+    edges: tuple[LockEdge, ...]
+    suspicions: tuple[Suspicion, ...]
+
+
+class Result(Struct, kw_only=True):
+    verb: str
+    target: str
+    base: str | None = None
+    seed: int | None = None
+    steps: int = 0
+    sequences: int = 0
+    seconds: float = 0.0
+    findings: list[Finding] = field(default_factory=list)
+    replayed: list[Replayed] = field(default_factory=list)
+    inconclusive: list[str] = field(default_factory=list)
+    """Why the absence of new findings proves too little."""
+    notes: list[str] = field(default_factory=list)
+    situations: dict[str, int] = field(default_factory=dict)
+    """How often each `sometimes` property was reached, among those that the target can show."""
+    coverage: Coverage | None = None
+    timeline: list[Sample] = field(default_factory=list)
+    corpus: CorpusUse | None = None
+    fixed: list[str] = field(default_factory=list)
+    """Catalogued bugs that the base has and the change does not."""
+    stale: list[str] = field(default_factory=list)
+    """The user's own entries that no longer fail."""
+    differences: list[Difference] = field(default_factory=list)
+    tables: dict[str, list[dict[str, str | int | float]]] = field(default_factory=dict)
+    """What a verb has to tell besides findings, as rows under a name: scopes, claims."""
+    diagrams: list[Diagram] = field(default_factory=list)
+    lock_order: LockOrder | None = None
+
+    def fails_on(self, finding: Finding) -> bool:
+        if finding.free_running:
+            return False
+        if self.base is not None:
+            return finding.status == "new"
+        return finding.severity == "error" and (finding.status == "new" or self.verb in ("replay", "shrink"))
+
+    def stresses(self, finding: Finding) -> bool:
+        """Whether reports tell it in full. What was seen running free has no replay that would."""
+        return self.fails_on(finding) or (finding.free_running and finding.status == "new")
+
+    @property
+    def verdict(self) -> Verdict:
+        if any(map(self.fails_on, self.findings)):
+            return "fail"
+        return "inconclusive" if self.inconclusive else "pass"

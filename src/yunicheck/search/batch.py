@@ -1,0 +1,122 @@
+"""A batch of search, and what comes back from it. Both are plain data, and a batch alone decides its yield."""
+
+import zlib
+from collections import Counter
+from typing import Literal
+
+from msgspec import Struct, field
+
+from ..results.progress import RawFinding
+from ..run.violation import Signature
+from ..scenario.scenario import Scenario
+from ..strategies.swarm import Scope
+from ..strategies.universe import Universe
+from ..targets.driver.build import Driver
+from ..targets.spec import TargetSpec
+from ..targets.target import Nesting
+from ..triage.differences import Aspect
+from .free_running import FreeRuns
+
+Engine = Literal["fuzz", "hypothesis", "interleave", "corpus"]
+
+
+class CorpusEntry(Struct, frozen=True):
+    """A sequence up to the step at which it reached something new."""
+
+    world: Universe
+    scenario: Scenario
+    features: frozenset[int]
+
+
+class FileReplay(Struct, frozen=True, kw_only=True):
+    """What came of replaying one file of a corpus."""
+
+    damage: str = ""
+    """Why it is no scenario."""
+    misfit: str = ""
+    """Why it is none for this run."""
+    sound: Scenario = Scenario(())
+    """Its steps, short of the one that ended it."""
+    whole: bool = False
+    """Whether its last step ran."""
+    states: frozenset[int] = frozenset()
+    blocks: frozenset[int] = frozenset()
+    """Without those of the batch's earlier files."""
+    signatures: frozenset[Signature] = frozenset()
+
+
+class Suspect(Struct, frozen=True):
+    """A nesting of locks that might deadlock against another, or against itself."""
+
+    nesting: Nesting
+    witness: Scenario
+    """A sequence that reaches it."""
+    opposite: "Suspect | None" = None
+
+
+class Batch(Struct, frozen=True, kw_only=True):
+    engine: Engine
+    target: TargetSpec
+    base: TargetSpec | None = None
+    race: Driver | None = None
+    scope: Scope
+    seed: int
+    steps: int
+    deadline: float | None = None
+    """As `time.time` gives it."""
+    length: int = 60
+    """The usual number of steps in a sequence."""
+    guided: bool = False
+    """Whether to keep and grow the sequences that reach a new abstract state."""
+    entries: tuple[CorpusEntry, ...] = ()
+    features: frozenset[int] = frozenset()
+    """What is no longer new."""
+    fatality: dict[str, float] = {}
+    """For each meaning of a step, the share of them that ended their sequence."""
+    witnessed: frozenset[int] | None = None
+    """The blocks that the corpus reaches. None if no corpus is being added to."""
+    files: tuple[str, ...] = ()
+    """The texts that the `corpus` engine replays."""
+    nested: frozenset[int] = frozenset()
+    """The `nesting_id` of each nesting of locks that is no longer new."""
+    suspects: tuple[Suspect, ...] = ()
+
+
+def nesting_id(nesting: Nesting) -> int:
+    """Short, since every batch carries all that are known."""
+    return zlib.crc32(repr(nesting).encode())
+
+
+class BatchResult(Struct):
+    steps: int = 0
+    sequences: int = 0
+    raw_findings: dict[tuple[Signature, bool], RawFinding] = field(default_factory=dict)
+    """The shortest for each signature, apart for those that the base shows too."""
+    differences: dict[Aspect, Scenario] = field(default_factory=dict)
+    situations: Counter[str] = field(default_factory=Counter)
+    covered: set[int] = field(default_factory=set)
+    entries: list[CorpusEntry] = field(default_factory=list)
+    witnesses: list[tuple[Scenario, frozenset[int]]] = field(default_factory=list)
+    """Whole sequences, each with the blocks that it reached and the corpus does not."""
+    reaches: list[FileReplay] = field(default_factory=list)
+    """For the batch's files, as far as it got."""
+    rejected: int = 0
+    """Generated configurations that the target would not start on."""
+    rejected_alone: str = ""
+    """The target's reason for one of them, if the base does start on it."""
+    tried: Counter[str] = field(default_factory=Counter)
+    fatal: Counter[str] = field(default_factory=Counter)
+    free: FreeRuns = field(default_factory=FreeRuns)
+    nestings: dict[Nesting, Scenario] = field(default_factory=dict)
+    """Each with the first sequence that reached it, teardown included."""
+    staged: Counter[Nesting] = field(default_factory=Counter)
+    """Tries to make each deadlock."""
+
+    def note(self, raw: RawFinding) -> None:
+        key = (raw.signature, raw.on_base)
+        if key not in self.raw_findings or raw.rank() < self.raw_findings[key].rank():
+            self.raw_findings[key] = raw
+
+    def differ(self, aspect: Aspect, scenario: Scenario) -> None:
+        if aspect not in self.differences or len(scenario.steps) < len(self.differences[aspect].steps):
+            self.differences[aspect] = scenario

@@ -1,0 +1,98 @@
+"""What a search has learned so far, and the next batch of work that follows from it."""
+
+from random import Random
+
+from ..strategies.swarm import Scope
+from .batch import Batch, BatchResult, CorpusEntry, Engine, nesting_id
+from .plan import Plan
+from .races.suspects import suspects
+
+# About half a second each: long enough to hide the cost of handing out, short enough to stop promptly.
+_FUZZ_STEPS = 4000
+_HYPOTHESIS_STEPS = 500
+_HYPOTHESIS_EVERY = 8
+_INTERLEAVE_EVERY = 5
+_ENTRIES_PER_BATCH = 24
+_ENTRIES_KEPT = 2000
+
+
+class SearchState:
+    def __init__(self, plan: Plan, scope: Scope) -> None:
+        self.total = BatchResult()
+        self._plan, self._scope = plan, scope
+        self._random = Random(plan.seed)
+        self._features: set[int] = set()
+        self._entries: list[CorpusEntry] = []
+        self._nested: set[int] = set()
+        self._batches = 0
+
+    @property
+    def states(self) -> int:
+        return len(self._features)
+
+    def plant(self, entries: list[CorpusEntry]) -> None:
+        """Takes those of a corpus, whether or not they reach anything new."""
+        self._features.update(*(entry.features for entry in entries))
+        self._entries += entries
+
+    def next_batch(self, steps_left: int | None, deadline: float | None) -> Batch:
+        plan, total = self._plan, self.total
+        self._batches += 1
+        engine = self._engine()
+        steps = _HYPOTHESIS_STEPS if engine == "hypothesis" else _FUZZ_STEPS
+        return Batch(
+            engine=engine,
+            target=plan.target,
+            base=plan.base,
+            race=None if engine == "interleave" else plan.race,
+            scope=self._scope,
+            seed=self._random.getrandbits(64),
+            steps=min(steps, steps_left or steps),
+            deadline=deadline,
+            guided=plan.guided,
+            entries=self._sample(),
+            features=frozenset(self._features),
+            # One death in one try is too little to go by.
+            fatality={
+                intent: deaths / (total.tried[intent] + 2) for intent, deaths in total.fatal.items() if deaths
+            },
+            nested=frozenset(self._nested),
+            suspects=suspects(total.nestings, self._random) if engine == "interleave" else (),
+        )
+
+    def _engine(self) -> Engine:
+        if self._plan.verb == "check" and self._batches % _HYPOTHESIS_EVERY == 2:
+            return "hypothesis"
+        pauses = "pause" in self._scope.operations and self._batches % _INTERLEAVE_EVERY == 0
+        return "interleave" if pauses else "fuzz"
+
+    def _sample(self) -> tuple[CorpusEntry, ...]:
+        """What was reached late was hard to reach, so later ones are likelier."""
+        kept = self._entries
+        count = _ENTRIES_PER_BATCH if kept else 0
+        return tuple(kept[int(len(kept) * self._random.random() ** 0.5)] for _ in range(count))
+
+    def absorb(self, result: BatchResult) -> None:
+        total = self.total
+        total.steps += result.steps
+        total.sequences += result.sequences
+        total.rejected += result.rejected
+        total.rejected_alone = total.rejected_alone or result.rejected_alone
+        total.covered |= result.covered
+        total.situations.update(result.situations)
+        total.tried.update(result.tried)
+        total.fatal.update(result.fatal)
+        total.free.absorb(result.free)
+        total.staged.update(result.staged)
+        total.nestings = result.nestings | total.nestings
+        self._nested.update(map(nesting_id, result.nestings))
+        for raw in result.raw_findings.values():
+            total.note(raw)
+        for aspect, scenario in result.differences.items():
+            total.differ(aspect, scenario)
+        for entry in result.entries:
+            # Another batch may have got there first.
+            if not entry.features <= self._features:
+                self._features |= entry.features
+                self._entries.append(entry)
+        del self._entries[:-_ENTRIES_KEPT]

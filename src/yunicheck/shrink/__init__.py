@@ -1,0 +1,1 @@
+"""Making a scenario simpler while it keeps showing what it showed."""

@@ -1,0 +1,1 @@
+"""The moves of an RM that talks straight to the core."""

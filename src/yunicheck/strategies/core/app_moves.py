@@ -1,0 +1,64 @@
+from collections.abc import Iterable
+from typing import Any, Literal
+
+import msgspec
+
+from ...rm.view import View
+from ...scenario import operations as ops
+from ...scenario.quantities import write_quantity
+from ...scenario.snapshot import Snapshot
+from ..choice import EITHER, SELDOM, SOMETIMES, Pick
+from ..universe import Universe
+
+STYLES: tuple[Literal["soft", "hard"], ...] = ("soft", "hard")
+
+
+def can_add(world: Universe, state: Snapshot, rm: View) -> bool:
+    return len(rm.apps) < len(world.apps)
+
+
+def add(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
+    again = "repeats" in world.traits and pick(SELDOM)
+    name = pick([name for name in world.apps if again or name not in rm.apps])
+    user = pick(world.users)
+    gang = _gang(world, pick) if "gangs" in world.traits and pick(EITHER) else None
+    forced = "mistakes" in world.traits and pick(SELDOM)
+    queue = queue_for(world, state, rm, pick)
+    return ops.AddApp(name, queue, user.name, user.groups, gang, forced, _tags(world, rm, queue, pick))
+
+
+def _gang(world: Universe, pick: Pick) -> ops.Gang:
+    members = pick(world.members)
+    size = {kind: amount * members for kind, amount in world.member.items()}
+    return ops.Gang(size, pick(STYLES), pick(world.gang_timeouts))
+
+
+def queue_for(world: Universe, state: Snapshot, rm: View, pick: Pick) -> str:
+    leaves = world.queues or sorted(path for path, settings in state.settings.items() if settings.leaf)
+    if not leaves or (pick(SOMETIMES) if rm.tree.rules else "mistakes" in world.traits and pick(SELDOM)):
+        # A parent, or a queue that only a placement rule could make.
+        return pick(list(rm.tree.queues)) + pick((".new", ""))
+    # Queues compete only if applications are spread over them.
+    empty = [path for path in leaves if path in state.queues and not state.queues[path].apps]
+    return pick([*leaves, *empty, *empty])
+
+
+def _tags(world: Universe, rm: View, queue: str, pick: Pick) -> dict[str, str]:
+    tags = {name: queue.rpartition(".")[2] for name in _tags_read(list(rm.tree.rules))}
+    if "tags" in world.traits and len(rm.tree.rules) > 0 and pick(EITHER):
+        # The shim passes a namespace's annotations on in this way, for queues that rules create.
+        amounts = {kind: str(write_quantity(kind, unit * 4)) for kind, unit in world.units.items()}
+        setting, value = pick((("quota", amounts), ("guaranteed", amounts), ("maxapps", 1)))
+        tags[f"namespace.resource{setting}"] = msgspec.json.encode(value).decode()
+    return tags
+
+
+def _tags_read(rules: list[dict[str, Any]]) -> list[str]:
+    parents = [rule["parent"] for rule in rules if rule.get("parent")]
+    own = [str(rule.get("value")) for rule in rules if str(rule.get("name")).lower() == "tag"]
+    return own + _tags_read(parents) if parents else own
+
+
+def can_release_all(world: Universe, state: Snapshot, rm: View) -> Iterable[str]:
+    # Today's shim never sends it.
+    return rm.apps if world.profile == "si" and rm.live else ()

@@ -1,0 +1,139 @@
+from typing import Any
+
+from ...rm.requests import as_it_stands
+from ...rm.view import Live, View
+from ...scenario import operations as ops
+from ...scenario.snapshot import Snapshot
+from ..choice import RARELY, SELDOM, SOMETIMES, Pick, one_in
+from ..universe import Universe
+
+_UNASKED: tuple[ops.Reason, ...] = ("replaced", "timeout", "preempted")
+_OFTEN = (True, True, True, False)
+
+
+def _free_keys(world: Universe, rm: View, app: str) -> list[str]:
+    return [key for suffix in world.keys if (key := f"{app}-{suffix}") not in rm.live]
+
+
+def can_ask(world: Universe, state: Snapshot, rm: View) -> bool:
+    return any(f"{app}-{suffix}" not in rm.live for app in rm.apps for suffix in world.keys)
+
+
+def ask(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
+    if rm.live and "repeats" in world.traits and pick(SELDOM):
+        live = rm.live[pick(list(rm.live))]
+        return as_it_stands(live) if world.profile == "shim" or pick(SOMETIMES) else live.request
+    return ops.Ask(**_new_ask(world, state, rm, pick))
+
+
+def can_recover(world: Universe, state: Snapshot, rm: View) -> object:
+    return rm.nodes and can_ask(world, state, rm)
+
+
+def recover(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
+    node = pick(list(rm.nodes))
+    waiting = (
+        [each.request for each in rm.live.values() if not each.node] if "repeats" in world.traits else []
+    )
+    if len(waiting) > 0 and pick(SOMETIMES):
+        # Something else bound a pod that was waiting.
+        return as_it_stands(Live(pick(waiting), node))
+    fields = _new_ask(world, state, rm, pick)
+    if "required_node" in fields:
+        fields["required_node"] = node
+    return ops.Recover(**fields, node=node)
+
+
+def _new_ask(world: Universe, state: Snapshot, rm: View, pick: Pick) -> dict[str, Any]:
+    app = pick(list(rm.apps))
+    keys = _free_keys(world, rm, app)
+    if not keys:
+        app = next(app for app in rm.apps if _free_keys(world, rm, app))
+        keys = _free_keys(world, rm, app)
+    # A key that the core still lists comes back only when a node or a gang does.
+    listed = state.apps[app].requests if app in state.apps else {}
+    unlisted = [key for key in keys if key not in listed]
+    key = pick(keys) if not unlisted or ("repeats" in world.traits and pick(SOMETIMES)) else unlisted[0]
+    fields: dict[str, Any] = {
+        "app": app,
+        "key": key,
+        "size": pick(world.sizes),
+        "priority": pick(world.priorities),
+    }
+    gang = rm.apps[app].gang
+    if gang:
+        fields |= _gang_fields(world, gang, app, rm, pick)
+    elif "required-nodes" in world.traits and pick(SOMETIMES):
+        fields["required_node"] = pick(world.nodes)
+    if "preemption-flags" in world.traits:
+        fields |= {"originator": pick(SOMETIMES), "may_preempt": pick(_OFTEN), "preemptible": pick(_OFTEN)}
+    if "mistakes" in world.traits and pick(RARELY):
+        fields["size"] = {}
+    return fields
+
+
+def _gang_fields(world: Universe, gang: ops.Gang, app: str, rm: View, pick: Pick) -> dict[str, Any]:
+    """A gang sends its placeholders first and then its members, with the odd one out of turn."""
+    kind, each = next(iter(world.member.items()))
+    members = gang.size.get(kind, 0) // each
+    sent = [live.request for live in rm.live.values() if live.app == app]
+    in_turn = len(sent) < members and all(isinstance(each, ops.Ask) and each.placeholder for each in sent)
+    group = pick(world.task_groups)
+    if in_turn != pick(one_in(12)):
+        return {"size": world.member, "task_group": group, "placeholder": True}
+    if pick(SELDOM):
+        return {}
+    return {"task_group": group} | ({"size": world.member} if pick((True, False)) else {})
+
+
+def resize(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
+    return ops.Resize(pick(list(rm.live)), pick(world.sizes))
+
+
+def release(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
+    key = pick(list(rm.live))
+    live = rm.live[key]
+    # The shim confirms with the last reason that it heard.
+    if world.profile == "shim" and live.owed:
+        return ops.Confirm(key)
+    if world.profile == "si" and "mistakes" in world.traits and live.app and live.node and pick(SELDOM):
+        return ops.Release(key, pick(_UNASKED))
+    return ops.Release(key)
+
+
+def can_confirm(world: Universe, state: Snapshot, rm: View) -> list[str]:
+    return [key for key, live in rm.live.items() if live.owed]
+
+
+def can_refuse(world: Universe, state: Snapshot, rm: View) -> list[str]:
+    return [key for key, live in rm.live.items() if not live.node] if rm.nodes else []
+
+
+def _is_member(live: Live) -> bool:
+    return (
+        isinstance(live.request, ops.Ask) and bool(live.request.task_group) and not live.request.placeholder
+    )
+
+
+def refuse(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
+    waiting = can_refuse(world, state, rm)
+    # A gang's member has one node to go to, its placeholder's, so there a refusal matters most.
+    members = [key for key in waiting if _is_member(rm.live[key])]
+    key = pick(waiting + members * 4)
+    # Refusing the node where the application already is, as anti-affinity does, changes most.
+    near = [each.node for each in rm.live.values() if each.app == rm.live[key].app and each.node in rm.nodes]
+    return ops.Refuse(key, pick([*rm.nodes, *near, *near]))
+
+
+def can_schedule(world: Universe, state: Snapshot, rm: View) -> bool:
+    return bool(rm.live) and (
+        state.partition.quota_preemption or any(not each.node for each in rm.live.values())
+    )
+
+
+def can_add_foreign(world: Universe, state: Snapshot, rm: View) -> list[str]:
+    return [key for key in world.foreign_keys if key not in rm.live] if rm.nodes else []
+
+
+def add_foreign(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
+    return ops.Foreign(pick(can_add_foreign(world, state, rm)), pick(list(rm.nodes)), pick(world.sizes))

@@ -1,0 +1,89 @@
+"""What an RM may do next."""
+
+from ...scenario import operations as ops
+from ..choice import ALWAYS, EITHER, THIRD, USUALLY, one_in
+from ..configs import edited
+from ..move import Move, one_of
+from . import app_moves, ask_moves
+from .node_moves import node_moves
+
+_ADD_NODE, *_CHANGE_NODE = node_moves(lambda state, rm: rm.nodes).values()
+_CYCLE = ("schedule",)
+
+_MOVES = (
+    _ADD_NODE,
+    Move("add-app", 8, app_moves.can_add, app_moves.add, ALWAYS, opens="apps"),
+    Move("ask", 28, ask_moves.can_ask, ask_moves.ask, ALWAYS, (_CYCLE, 0.5)),
+    Move("schedule", 20, ask_moves.can_schedule, lambda *_: ops.Schedule(), ALWAYS),
+    Move(
+        "advance",
+        12,
+        lambda world, state, rm: rm.apps,
+        lambda world, state, rm, pick: ops.Advance(pick(world.durations)),
+        ALWAYS,
+        (_CYCLE, 0.6),
+    ),
+    Move("release", 6, lambda world, state, rm: rm.live, ask_moves.release, USUALLY),
+    one_of("confirm", 10, ask_moves.can_confirm, odds=USUALLY, then=(_CYCLE, 0.5)),
+    Move("recover", 8, ask_moves.can_recover, ask_moves.recover, EITHER),
+    Move("resize", 3, lambda world, state, rm: rm.live, ask_moves.resize),
+    Move("refuse", 3, ask_moves.can_refuse, ask_moves.refuse, EITHER, (_CYCLE, 0.6)),
+    Move("foreign", 2, ask_moves.can_add_foreign, ask_moves.add_foreign),
+    *_CHANGE_NODE,
+    one_of("remove-app", 2, lambda world, state, rm: rm.apps),
+    one_of("release-all", 2, app_moves.can_release_all),
+    Move(
+        "reload",
+        3,
+        lambda *_: True,
+        lambda world, state, rm, pick: ops.Reload(edited(rm.config, world, pick)),
+        THIRD,
+        (("add-app", "advance", "schedule"), 0.7),
+    ),
+    Move("hold-rm", 3, lambda world, state, rm: not rm.holding, lambda *_: ops.HoldRm(), THIRD),
+    Move("resume-rm", 30, lambda world, state, rm: rm.holding, lambda *_: ops.ResumeRm(), ALWAYS),
+    Move("answer-rm", 6, lambda world, state, rm: state.waiting, lambda *_: ops.AnswerRm()),
+    Move(
+        "restart", 1, lambda world, state, rm: rm.live and not rm.holding, lambda *_: ops.Restart(), one_in(8)
+    ),
+    Move("scan", 2, lambda world, state, rm: rm.live, lambda *_: ops.Scan()),
+    Move(
+        "inspect",
+        1,
+        lambda world, state, rm: rm.apps and not rm.holding,
+        lambda *_: ops.Inspect(),
+        one_in(16),
+    ),
+)
+CORE_MOVES = {move.name: move for move in _MOVES}
+
+# What tears down or changes what another goroutine is working on is the likeliest rival.
+RIVALS = {
+    "schedule": 8,
+    "release": 6,
+    "confirm": 6,
+    "remove-node": 4,
+    "remove-app": 4,
+    "ask": 3,
+    "resize": 3,
+    "reload": 3,
+    "recover": 2,
+    "release-all": 2,
+    "resize-node": 2,
+    "add-app": 2,
+    "add-node": 1,
+    "drain-node": 1,
+    "foreign": 1,
+    "scan": 1,
+    "inspect": 1,
+}
+TEARING_DOWN = (
+    "remove-node",
+    "remove-app",
+    "release-all",
+    "release",
+    "resize-node",
+    "resize",
+    "advance",
+    "delete-pod",
+)

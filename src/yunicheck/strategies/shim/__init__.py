@@ -1,0 +1,1 @@
+"""The moves of Kubernetes, in front of a real shim."""

@@ -1,0 +1,1 @@
+"""Building a Go driver and talking to it: what the core, the shim and the race detector share."""

@@ -1,0 +1,95 @@
+"""Running whole sequences of plain requests on the driver that has the race detector."""
+
+import os
+from contextlib import suppress
+
+import msgspec
+from msgspec import Struct
+
+from ...scenario.operations import Advance
+from ...scenario.scenario import Scenario
+from ...scenario.snapshot import Crash
+from ..core.target import reset_request
+from ..driver import stacks
+from ..driver.build import Driver
+from ..driver.process import Died, Process
+from .detector import Race, races_in
+
+# A sequence takes some tens of milliseconds, and about a second for each hour that it jumps.
+SEQUENCE_LIMIT_S = 30.0
+_VIRTUAL_S_PER_EXTRA_S = 1000
+# The detector never gives memory back.
+_SEQUENCES_PER_PROCESS = 500
+
+
+class Outcome(Struct, frozen=True):
+    races: list[Race]
+    placed: int = 0
+    crash: Crash | None = None
+
+
+class _Reply(Struct):
+    placed: int
+    crash: str
+    text: str
+    stacks: str
+
+
+class _WatchedProcess(Process):
+    sequences = 0
+    _read = 0
+
+    def new_output(self) -> str:
+        """What it has written to standard error since the last call."""
+        errors = self._errors.fileno()
+        news = os.pread(errors, os.fstat(errors).st_size - self._read, self._read)
+        self._read += len(news)
+        return news.decode(errors="replace")
+
+
+class FreeRunner:
+    """The detector reports a pair of stacks only once in each process."""
+
+    def __init__(self, driver: Driver, limit_s: float = SEQUENCE_LIMIT_S) -> None:
+        self._driver, self._limit_s = driver, limit_s
+        self._process: _WatchedProcess | None = None
+
+    def run(self, scenario: Scenario) -> Outcome:
+        """Its steps are plain requests, with no restart among them."""
+        self._process = process = self._process or _WatchedProcess(self._driver.program)
+        process.sequences += 1
+        steps = b"".join(msgspec.json.encode(op) + b"\n" for op in scenario.steps)
+        process.send(reset_request(scenario.setup) + steps + b'{"op":"run"}\n')
+        jumped_s = sum(op.seconds for op in scenario.steps if isinstance(op, Advance))
+        crash: Crash | None
+        try:
+            line = process.receive(self._limit_s + jumped_s / _VIRTUAL_S_PER_EXTRA_S)
+        except Died as death:
+            placed, crash = 0, death.crash
+        else:
+            reply = msgspec.json.decode(line, type=_Reply)
+            placed, crash = reply.placed, _crash(reply)
+        races = races_in(process.new_output())
+        if crash or process.sequences >= _SEQUENCES_PER_PROCESS or not self._tear_down(process):
+            self.close()
+        return Outcome(races, placed, crash)
+
+    def _tear_down(self, process: _WatchedProcess) -> bool:
+        """Whether the process can be used again. Nothing that happens here is under test."""
+        process.send(b'{"op":"stop"}\n')
+        with suppress(Died):
+            process.receive(self._limit_s)
+            process.new_output()
+            return True
+        return False
+
+    def close(self) -> None:
+        if self._process:
+            self._process.close()
+        self._process = None
+
+
+def _crash(reply: _Reply) -> Crash | None:
+    if reply.crash == "deadlock":
+        return stacks.deadlock(reply.stacks)
+    return stacks.first_stack("DPanic", reply.text, reply.stacks) if reply.crash else None

@@ -1,0 +1,205 @@
+"""`conform`: generates sequences for both, and settles each difference."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ...catalogue.entries import Entry
+from ...invariants.mismatch import SCHEDULER, Mismatch
+from ...replay.scenarios import NamedScenario, run_named
+from ...results.progress import Listener
+from ...results.result import Finding, Result
+from ...run.run import Run, play
+from ...run.violation import Signature, Violation
+from ...scenario.errors import ConfigRejected
+from ...scenario.scenario import Scenario
+from ...search.batch import Batch
+from ...search.fuzzer import Fuzzer
+from ...search.plan import Plan
+from ...search.recorder import Recorder
+from ...search.state import SearchState
+from ...shrink.findings import keeps, shrink_finding
+from ...shrink.shrinker import shrink
+from ...strategies.swarm import Scope
+from ...targets.spec import TargetSpec
+from ...triage.known_bugs import KnownBugs, replay_catalogue
+from .diagnosis import Diagnosis, diagnose
+from .shadow import TOPICS, Shadowed
+
+DEFAULT_STEPS = 100_000
+_SHRINK_TRIES = 1000
+# A model that is wrong in one place differs in many ways, and the first few tell enough.
+_MOST_CASES = 8
+
+
+class _Collector(Recorder):
+    """Takes the fuzzer's sequences. What the core breaks where the model agrees is a matter for `check`."""
+
+    def __init__(self, batch: Batch, target: Shadowed, conformance: "Conformance") -> None:
+        super().__init__(batch, target, None)
+        self._conformance = conformance
+
+    def finish(self, run: Run) -> list[int]:
+        self.result.steps += max(run.requests, 1)
+        self._conformance.take(Scenario(tuple(run.steps), run.setup))
+        return []
+
+
+class Conformance:
+    def __init__(self, spec: TargetSpec, target: Shadowed, listener: Listener) -> None:
+        self.result = Result(verb="conform", target=spec.label, notes=list(spec.notes))
+        self._spec, self._target, self._listener = spec, target, listener
+        self._known = KnownBugs()
+        self._topics: Counter[str] = Counter()
+        self._excuses: Counter[tuple[str, str]] = Counter()
+        self._cases: dict[object, Diagnosis] = {}
+
+    def learn(self, catalogue: Sequence[Entry]) -> None:
+        self._listener.progress("Replaying the catalogue", None, f"{len(catalogue)} scenarios")
+        with self._spec.open() as core:
+            self._known = replay_catalogue(catalogue, core, self._spec, set())
+
+    def search(self, plan: Plan, steps: int) -> None:
+        """Until `steps` have been compared and found alike, or the time is up."""
+        memory, began = SearchState(plan, Scope(self._target.shared, plan.profile)), time.time()
+        deadline = None if plan.max_seconds is None else began + plan.max_seconds
+        while (
+            self.result.steps < steps
+            and not self._has_enough(plan)
+            and (not deadline or time.time() < deadline)
+        ):
+            compared = self.result.steps
+            batch = memory.next_batch(steps - compared, deadline)
+            collector = _Collector(batch, self._target, self)
+            Fuzzer(batch, self._target, collector).search()
+            memory.absorb(collector.result)
+            detail = f"{self.result.steps:,} steps alike, {len(self._cases)} differences to explain"
+            self._listener.progress("Comparing", self.result.steps / steps, detail)
+            if self._cases and self.result.steps == compared:
+                return
+
+    def _has_enough(self, plan: Plan) -> bool:
+        return len(self._cases) >= (1 if plan.fail_fast else _MOST_CASES)
+
+    def replay(self, named: NamedScenario) -> None:
+        run_named(named, self._spec)
+        run = play(self._target, named.scenario, persist=True)
+        self.take(Scenario(tuple(run.steps), run.setup))
+
+    def take(self, scenario: Scenario) -> None:
+        """Counts the sequence that the target has just run."""
+        self.result.steps += self._target.compared
+        self.result.sequences += 1
+        self._topics += self._target.topics
+        diagnosis = diagnose(self._target, scenario) if self._target.divergence else None
+        if diagnosis is None:
+            return
+        if excuse := self._excuse(diagnosis):
+            self._excuses[excuse] += 1
+            return
+        kind = diagnosis.violations[0].signature if diagnosis.violations else diagnosis.divergence.kind
+        if kind not in self._cases or len(diagnosis.scenario.steps) < len(self._cases[kind].scenario.steps):
+            self._cases[kind] = diagnosis
+
+    def _excuse(self, diagnosis: Diagnosis) -> tuple[str, str] | None:
+        if diagnosis.divergence.omission:
+            return "left out of the model", diagnosis.divergence.omission
+        entries = (self._known.entry_for(each.signature) for each in diagnosis.violations)
+        return next((("catalogued bug", entry.name) for entry in entries if entry), None)
+
+    def settle(self, tries: int) -> None:
+        for diagnosis in list(self._cases.values())[:_MOST_CASES]:
+            self._listener.progress("Shrinking", None, diagnosis.divergence.disagreement.field)
+            finding = (
+                self._core_fault(diagnosis, tries)
+                if diagnosis.violations
+                else self._difference(diagnosis, tries)
+            )
+            if finding is None:
+                self.result.inconclusive.append(
+                    f"A difference did not happen again: {diagnosis.divergence.kind}"
+                )
+            elif all(finding.signature != other.signature for other in self.result.findings):
+                self.result.findings.append(finding)
+                self._listener.settled(finding)
+
+    def _core_fault(self, diagnosis: Diagnosis, tries: int) -> Finding | None:
+        signature = diagnosis.violations[0].signature
+        scenario = diagnosis.scenario if signature.property == "drain" else diagnosis.torn_down
+        with self._spec.open() as core:
+            finding = shrink_finding(self._spec, scenario, signature, keeps(core, signature), tries)
+        if finding is None:
+            return self._difference(diagnosis, tries)
+        # Even where it is only a warning, it has kept the two from being compared.
+        violation = replace(finding.violation, mismatch=replace(finding.violation.mismatch, warning=False))
+        return replace(finding, violation=violation)
+
+    def _difference(self, diagnosis: Diagnosis, tries: int) -> Finding | None:
+        def still_differs(candidate: Scenario) -> Scenario | None:
+            try:
+                again = diagnose(self._target, candidate)
+            except ConfigRejected:
+                return None
+            same = again and again.divergence.kind == diagnosis.divergence.kind and not self._excuse(again)
+            return again.scenario if again and same else None
+
+        scenario = shrink(diagnosis.scenario, still_differs, tries)
+        with self._target.twin(self._spec) as fresh:
+            run = play(fresh, scenario, persist=True, record=True, teardown=False)
+        if fresh.divergence is None:
+            return None
+        found = fresh.divergence.disagreement
+        text = f"At step {len(run.steps)}, {found.place} is {found.model} in the model, but {found.core} in the core."
+        signature = Signature("conformance", found.field, "differs", fresh.divergence.meaning)
+        return Finding(
+            violation=Violation(signature, Mismatch(SCHEDULER, found.field, "differs", text), len(run.steps)),
+            scenario=replace(
+                scenario, title="The model and the core differ, and no known bug accounts for it"
+            ),
+            trace=tuple(run.trace),
+            target=self._spec,
+            found_in_steps=len(diagnosis.scenario.steps),
+            verb="conform",
+        )
+
+    def sum_up(self, required: Sequence[str]) -> None:
+        result = self.result
+        result.situations = {topic: self._topics[topic] for topic in TOPICS}
+        result.tables["excused"] = [
+            {"excuse": kind, "name": name, "sequences": count}
+            for (kind, name), count in self._excuses.most_common()
+        ]
+        if result.verdict == "pass" and (missed := [topic for topic in required if not self._topics[topic]]):
+            result.inconclusive.append(f"Never compared: {', '.join(missed)}.")
+        elif result.verdict == "pass" and not result.steps:
+            result.inconclusive.append("No step was compared.")
+
+
+def conform(
+    plan: Plan, scenarios: Sequence[NamedScenario], defects: frozenset[str], listener: Listener
+) -> Result:
+    """Compares on the scenarios, or without any on generated sequences."""
+    began, steps = (
+        time.monotonic(),
+        plan.max_steps or (10**15 if plan.max_seconds is not None else DEFAULT_STEPS),
+    )
+    with Shadowed(plan.target.open(), defects) as target:
+        conformance = Conformance(plan.target, target, listener)
+        try:
+            conformance.learn(plan.catalogue)
+            for named in scenarios:
+                conformance.replay(named)
+            if not scenarios:
+                conformance.result.seed = plan.seed
+                conformance.search(plan, steps)
+            conformance.settle(_SHRINK_TRIES)
+        except KeyboardInterrupt:
+            conformance.result.inconclusive.append("The run was interrupted.")
+            conformance.settle(0)
+    # A short run is held only to having placed something.
+    long_enough = conformance.result.steps >= DEFAULT_STEPS
+    conformance.sum_up(() if scenarios else TOPICS if long_enough else ("placement",))
+    conformance.result.seconds = time.monotonic() - began
+    return conformance.result

@@ -1,0 +1,107 @@
+"""Whose fault a difference is.
+
+It is the core's only if the core breaks a property in that very step, or later in a way that is known to
+follow from that difference. Everything else is a fault in the model.
+"""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from ...rm.meaning import CATCHING_UP
+from ...run.run import Run
+from ...run.violation import Violation
+from ...scenario import operations as ops
+from ...scenario.scenario import Scenario
+from .comparison import Disagreement
+from .shadow import Divergence, Shadowed
+
+# For a field that differs, the first parts of the signature that the core must then show in the teardown. Any
+# violation there would not do: the teardown meets bugs that have nothing to do with the difference.
+_FORESHADOWS = {
+    "apps": ("drain",),
+    "apps.state": ("drain",),
+    "apps.requests.partner": ("rm-view", "binding", "after its release"),
+    "apps.task_groups.timed_out": ("counters", "task-group placeholder count", "too low"),
+}
+_PAST_COMPLETING = ops.Advance(31)
+
+
+class Diagnosis(Struct, frozen=True):
+    divergence: Divergence
+    scenario: Scenario
+    """Up to the step at which the two part."""
+    violations: tuple[Violation, ...]
+    """The core's that account for it, if any."""
+    torn_down: Scenario
+    """With the teardown's steps, in which a violation may come."""
+
+
+def diagnose(target: Shadowed, scenario: Scenario) -> Diagnosis | None:
+    """None if the two agree throughout. Raises ConfigRejected."""
+    diagnosis = _diagnose(target, scenario)
+    if diagnosis and not diagnosis.violations:
+        for steps in _plainer_forms(diagnosis):
+            plainer = diagnose(target, replace(scenario, steps=steps))
+            if plainer and plainer.violations and _concerns_the_same(plainer, diagnosis):
+                return plainer
+    return diagnosis
+
+
+def _plainer_forms(diagnosis: Diagnosis) -> Iterator[tuple[ops.Op, ...]]:
+    """The same difference, without what keeps the properties from seeing its cause."""
+    steps, found = diagnosis.scenario.steps, diagnosis.divergence.disagreement
+    # They take the core's word for requests that crossed its messages. One by one, they do not.
+    if any(isinstance(op, ops.HoldOp) for op in steps):
+        yield tuple(op for op in steps if not isinstance(op, ops.HoldOp))
+    # A hard gang is gone before its counts can be judged.
+    elif found.field == "apps.task_groups.timed_out":
+        for at, op in enumerate(steps):
+            if (
+                isinstance(op, ops.AddApp)
+                and op.gang
+                and op.gang.style == "hard"
+                and _is_about(found, op.app)
+            ):
+                yield (*steps[:at], replace(op, gang=replace(op.gang, style="soft")), *steps[at + 1 :])
+    # No snapshot shows a timer, and later work hides that release-all stopped one.
+    elif isinstance(steps[-1], ops.Advance):
+        for at, op in enumerate(steps[:-2]):
+            if isinstance(op, ops.ReleaseAll) and _is_about(found, op.app):
+                yield (*steps[: at + 1], _PAST_COMPLETING)
+
+
+def _concerns_the_same(plainer: Diagnosis, diagnosis: Diagnosis) -> bool:
+    """Other steps may meet another bug first, and that excuses nothing."""
+    first, second = (set(each.divergence.disagreement.names) for each in (plainer, diagnosis))
+    # A held RM may hide which application it is about.
+    hidden = (
+        diagnosis.divergence.meaning == CATCHING_UP or diagnosis.divergence.disagreement.field == "waiting"
+    )
+    return hidden or not first.isdisjoint(second)
+
+
+def _is_about(found: Disagreement, app: str) -> bool:
+    return (found.table, *found.names[:1]) == ("apps", app)
+
+
+def _diagnose(target: Shadowed, scenario: Scenario) -> Diagnosis | None:
+    run = Run(target, scenario.setup, persist=True)
+    for op in scenario.steps:
+        run.apply(op)
+        if target.divergence:
+            break
+    divergence, last = target.divergence, len(run.steps)
+    if divergence is None:
+        return None
+    violations = [each for each in run.violations if each.step == last]
+    if not violations and (sign := _FORESHADOWS.get(divergence.disagreement.field)):
+        run.tear_down()
+        violations = [
+            each
+            for each in run.violations
+            if each.step >= last and astuple(each.signature)[: len(sign)] == sign
+        ]
+    cut, torn_down = (Scenario(tuple(steps), scenario.setup) for steps in (run.steps[:last], run.steps))
+    return Diagnosis(divergence, cut, tuple(violations), torn_down)

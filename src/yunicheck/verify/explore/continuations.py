@@ -1,0 +1,158 @@
+"""`explore --from`: every continuation of a scenario, up to a depth, on any target.
+
+A real core cannot be copied, so each continuation is played from the start. Nor are two ever merged, since a
+snapshot does not show all that decides a core's future, such as its timers.
+"""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...catalogue.entries import Entry
+from ...replay.scenarios import NamedScenario, run_named
+from ...results.findings import reproduce
+from ...results.result import Result
+from ...rm.view import View
+from ...run.run import Run
+from ...scenario import operations as ops
+from ...scenario.resources import pruned
+from ...scenario.scenario import Scenario
+from ...scenario.snapshot import Snapshot
+from ...shrink.serializing import without_pauses
+from ...strategies.choice import distinct
+from ...strategies.moves import possible
+from ...strategies.universe import Profile, Universe, User
+from ...targets.spec import TargetSpec
+from ...targets.target import Abilities
+from ...triage.known_bugs import KnownBugs, replay_catalogue
+from ...triage.rule import judged
+from .enumeration import every_operation
+from .limits import LimitReached, Watch, why_stopped
+from .sweep import Exhaustion, Sweep
+
+# The edits of a configuration are too many to try them all.
+_LEFT_OUT = frozenset({"reload"})
+_AMOUNTS_KEPT = 2
+# Just past the reservation delay, and past the completing timer and the preemption delay.
+_DURATIONS = (3, 31)
+_DEFAULT_GANG_TIMEOUT_S = 900
+
+
+def _small_universe(scenario: Scenario, abilities: Abilities, profile: Profile, depth: int) -> Universe:
+    """The scenario's own names and amounts, with one more node and application and room for new keys."""
+    nodes = [op for op in scenario.steps if isinstance(op, ops.AddNode)]
+    apps = [op for op in scenario.steps if isinstance(op, ops.AddApp)]
+    asks = [op for op in scenario.steps if isinstance(op, ops.Ask)]
+    gangs = [app.gang for app in apps if app.gang]
+    capacities = distinct(filter(None, (pruned(node.capacity) for node in nodes)))[:_AMOUNTS_KEPT] or (
+        {"memory": 2},
+    )
+    sizes = distinct(filter(None, (pruned(ask.size) for ask in asks)))[:_AMOUNTS_KEPT] or capacities[:1]
+    timeouts = distinct(gang.timeout or _DEFAULT_GANG_TIMEOUT_S for gang in gangs)
+    return Universe(
+        abilities.operations - _LEFT_OUT,
+        frozenset(["gangs"] if gangs else []),
+        profile,
+        abilities.front,
+        nodes=distinct([*(node.node for node in nodes), "extra-node"]),
+        apps=distinct([*(app.app for app in apps), "extra-app"]),
+        keys=tuple(f"extra{number}" for number in range(1, depth + 1)),
+        foreign_keys=("extra-pod",),
+        users=distinct(User(app.user, app.groups) for app in apps) or (User(ops.DEFAULT_USER),),
+        capacities=capacities,
+        sizes=sizes,
+        member=next(filter(None, (pruned(ask.size) for ask in asks if ask.placeholder)), sizes[0]),
+        gang_timeouts=timeouts[:1],
+        task_groups=distinct(ask.task_group for ask in asks if ask.task_group) or ("workers",),
+        priorities=tuple(dict.fromkeys(ask.priority for ask in asks)) or (0,),
+        durations=distinct(
+            [*_DURATIONS, *(timeout + 1 for timeout in timeouts if timeout >= max(_DURATIONS))]
+        ),
+    )
+
+
+class _Reached(Struct, frozen=True):
+    steps: tuple[ops.Op, ...]
+    state: Snapshot
+    rm: View
+    outcomes: Sequence[ops.Op]
+
+
+class _Walk(Exhaustion):
+    def play(self, steps: tuple[ops.Op, ...]) -> _Reached | None:
+        """None once the scheduler is corrupt, as all that follows would be noise."""
+        run = Run(self._target, self._start.setup)
+        run.apply_all(steps)
+        reached = None if run.over else _Reached(steps, run.state, run.view, self._target.outcomes())
+        self._finish(run)
+        return reached
+
+    def deepen(self, level: list[_Reached], depth: int, *, keep: bool) -> list[_Reached]:
+        deeper = []
+        for done, each in enumerate(level):
+            for op in self._next_steps(each):
+                if self._watch.is_due():
+                    detail = f"depth {depth}, {self._result.sequences:,} continuations"
+                    self._watch.look("Exploring", done, len(level), detail)
+                reached = self.play((*each.steps, op))
+                if reached and keep:
+                    deeper.append(reached)
+        return deeper
+
+    def _next_steps(self, reached: _Reached) -> list[ops.Op]:
+        found: list[ops.Op] = []
+        for move in possible(self._universe, reached.state, reached.rm):
+            chosen = reached.outcomes if move.name == "schedule" else ()
+            found += chosen or every_operation(move, self._universe, reached.state, reached.rm)
+        return found
+
+
+def explore_from(
+    named: NamedScenario,
+    spec: TargetSpec,
+    depth: int | None,
+    profile: Profile,
+    catalogue: Sequence[Entry],
+    watch: Watch,
+) -> Result:
+    """With no `depth`, its steps are swept for races instead."""
+    result = Result(verb="explore", target=spec.label, notes=list(spec.notes))
+    # This reports a scenario that cannot run, in the user's terms.
+    run_named(named if depth else replace(named, scenario=without_pauses(named.scenario)), spec)
+    # Its claims are about the half that is known. Only the properties judge the continuations.
+    start = tuple(op for op in named.scenario.steps if not isinstance(op, ops.Expect))
+    known = KnownBugs()
+    with spec.open() as target:
+        universe = _small_universe(named.scenario, target.abilities, profile, depth or 1)
+        walk = _Walk(target, named.scenario, universe, result, watch)
+        sweep = Sweep(target, without_pauses(replace(named.scenario, steps=start)), universe, result, watch)
+        try:
+            known = replay_catalogue(catalogue, target, spec, set())
+            if depth:
+                _search(walk, start, depth, result)
+            else:
+                sweep.search()
+        except (LimitReached, KeyboardInterrupt) as stop:
+            result.inconclusive.append(why_stopped(stop))
+    title = f"{'A continuation' if depth else 'An interleaving'} of {named.name}"
+    for signature, scenario in (walk if depth else sweep).raw_findings.items():
+        if finding := reproduce(spec, replace(scenario, title=title), signature):
+            result.findings.append(judged(finding, known))
+        else:
+            result.inconclusive.append(f"This was seen, but did not happen again on replay: {signature}")
+    result.seconds = watch.seconds
+    return result
+
+
+def _search(walk: _Walk, start: tuple[ops.Op, ...], depth: int, result: Result) -> None:
+    first = walk.play(start)
+    if first is None:
+        result.inconclusive.append("The scenario fails by itself, so it has no continuation. Cut it short.")
+        return
+    level = [first]
+    for reached in range(1, depth + 1):
+        level = walk.deepen(level, reached, keep=reached < depth)
+    result.notes.append(
+        f"The search was complete: all {result.sequences - 1:,} continuations up to depth {depth}."
+    )

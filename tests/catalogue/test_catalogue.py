@@ -1,0 +1,59 @@
+import pytest
+
+from yunicheck.catalogue.entries import built_in, look_up
+from yunicheck.run.run import play
+from yunicheck.triage.known_bugs import replay_catalogue
+
+VERSIONS = ("v1.6.0", "v1.8.0", "v1.9.0")
+
+
+def is_listed(entry, version):
+    first, _, last = entry.scenario.affects.partition(" to ")
+    return first.startswith("v") and first <= version <= (last or first)
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_each_bug_shows_on_exactly_the_releases_listed(core_spec, version):
+    spec = core_spec(version)
+    with spec.open() as target:
+        known = replay_catalogue(built_in(), target, spec, set())
+    assert {entry.name for entry, _ in known.present} == {
+        each.name for each in built_in() if is_listed(each, version)
+    }
+    if version != "v1.6.0":
+        assert [str(each.signature) for each in known.findings if not known.entry_for(each.signature)] == []
+
+
+def test_each_entry_says_what_it_is():
+    for entry in built_in():
+        about = entry.scenario
+        assert about.title and about.cause and about.affects and about.shim is not None, entry.name
+        assert about.jira == (f"YUNIKORN-{entry.name[:4]}" if entry.name[0].isdigit() else None)
+
+
+@pytest.mark.parametrize(
+    ("bug", "name", "words", "frame"),
+    [
+        ("3380", "tracker-usage", "tracked memory 3", None),
+        (
+            "3411",
+            "no-lock-across-rm",
+            "timeoutPlaceholderProcessing holds the write lock of application gang",
+            "notifyRM",
+        ),
+        ("3239", "node-not-starved", "add-node request for n2", None),
+        ("3410", "no-crash", "Deadlock", "processRMConfigUpdateEvent"),
+        ("gang-timeout-panics", "no-crash", "nil pointer dereference", "timeoutPlaceholderProcessing"),
+    ],
+)
+def test_the_founding_bugs_are_told_with_their_stacks(core, bug, name, words, frame):
+    first = play(core, look_up(bug)[0].scenario).violations[0]
+    assert first.signature.property == name
+    assert words in first.mismatch.text
+    frames = [each for stack in first.mismatch.stacks for each in stack]
+    assert frame is None or any(frame in each.function and each.place.startswith("pkg/") for each in frames)
+
+
+@pytest.mark.parametrize("bug", ["1091", "2895", "3084"])
+def test_what_this_release_does_right_passes(core, bug):
+    assert play(core, look_up(bug)[0].scenario, persist=True).violations == []

@@ -1,0 +1,130 @@
+"""Each check accepts what the real core does in a sound story, and rejects one falsehood planted in it."""
+
+import pytest
+from falsehoods import both, last_step, lie, put, said
+from msgspec.structs import replace
+from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, recover, reload
+
+from yunicheck.export.gotest.checks import TWINS
+from yunicheck.invariants.judge import Judge
+from yunicheck.invariants.registry import CHECKS
+from yunicheck.scenario.snapshot import Crash, HeldLock, Message, NodeAllocation
+
+ONE = {"memory": 1}
+RUNNING = (NODE, JOB, ask("k1", 2), "schedule")
+WAITING = (*RUNNING, ask("k2", 9), ask("k3", 9, more="priority: 1"))
+FOREIGN = "foreign, key: f1, node: n1, size: {memory: 1}"
+LIMIT = "limits: [{limit: x, %s, maxresources: {memory: 2}, maxapplications: 1}]"
+LIMITED = "{name: a, resources: {max: {memory: 3}}, %s}" % (LIMIT % "users: [user1], groups: [user1]")
+GUARANTEED = "{name: a, resources: {guaranteed: {memory: 4}}}, {name: b}"
+CONTENDED = (
+    NODE,
+    JOB,
+    "add-app, app: low, queue: root.b",
+    recover("v1", 4, "low"),
+    ask("k1", 4),
+    "advance, seconds: 31",
+)
+QUOTA = "{name: a, resources: {max: {memory: %d}}, properties: {preemption.quota.delay: 1s}}"
+QUOTA_ON = "preemption: {quotapreemptionenabled: true},"
+
+
+def idle(step):
+    return replace(step, after=step.before, messages=(), rm=step.rm_before)
+
+
+def hears(*messages):
+    return lambda step: replace(step, messages=(*step.messages, *messages))
+
+
+def ended_with_its_allocation(step):
+    return put(step, ["after", "ended", "job"], replace(step.after.apps["job"], state="Failed"))
+
+
+# The check, the story, the falsehood in its last step, and the signature's field and direction.
+CASES = [
+    ("every_operation_returns", RUNNING, lie("crash", Crash("panic", "boom")), "panic"),
+    ("no_lock_across_rm", (NODE, "hold-rm", JOB), lie("after/locks", (HeldLock("queue", "root", "f"),)), "queue lock held"),
+    ("node_request_is_applied_at_once", ("hold-rm", JOB, NODE), lie("after/nodes", {}), "node request not applied"),
+    ("registration_is_answered_once", (NODE,), lie("rm/unanswered/n1", 1), "node registration never answered"),
+    ("ended_holds_nothing", RUNNING, ended_with_its_allocation, "Failed application holds an allocation"),
+    ("tracker_usage", RUNNING, lie("after/users/user1/queues/root.a/usage", ONE), "user tracked too low"),
+    ("tracker_usage", (LIMITED, *RUNNING), lie("after/groups/user1/queues/root/usage", {"memory": 3}), "group tracked too high"),
+    ("sorted_requests", WAITING, lie("after/apps/job/sorted", ("k3", "k2", "k2")), "sorted requests duplicate"),
+    ("sorted_requests", WAITING, lie("after/apps/job/sorted", ("k2", "k3")), "sorted requests out of order"),
+    ("sorted_requests", WAITING, lie("after/apps/job/sorted", ("k3", "k2", "gone")), "sorted requests stale entry"),
+    ("sorted_requests", WAITING, lie("after/apps/job/sorted", ("k3",)), "sorted requests missing entry"),
+    ("node_capacity_agrees", (NODE,), lie("after/nodes/n1/capacity", ONE), "capacity in the core too low"),
+    ("node_capacity_agrees", (NODE,), lie("after/caches/a cache", {}), "node in a cache missing"),
+    ("node_capacity_agrees", (NODE,), lie("after/nodes/n1/schedulable", False), "node schedulable drained"),
+    ("no_copy_goes_back", (NODE, "hold-rm", JOB, FOREIGN), lie("after/nodes/n1/capacity", ONE), "capacity in the core went back"),
+    ("application_totals", WAITING, lie("after/apps/job/pending", ONE), "application pending too low"),
+    ("queue_totals", RUNNING, lie("after/queues/root/preempting", ONE), "queue preempting too high"),
+    ("node_totals", RUNNING, lie("after/nodes/n1/available", ONE), "node available too low"),
+    ("node_totals", (NODE, FOREIGN), lie("after/nodes/n1/occupied", {}), "node occupied too low"),
+    ("partition_capacity", (NODE,), lie("after/settings/root/max", ONE), "root maximum too low"),
+    ("allocations_are_on_their_nodes", RUNNING, lie("after/nodes/n1/allocations", {}), "allocation on its node missing"),
+    ("allocations_are_on_their_nodes", RUNNING, lie("after/nodes/n1/allocations/x", NodeAllocation("gone")), "allocation on its node left over"),
+    ("allocations_are_on_their_nodes", (NODE, GANG, PLACEHOLDER, MEMBER, "schedule", "schedule"), lie("after/apps/gang/requests/m1/allocated", False), "allocation pending and replacing"),
+    ("applications_are_in_their_queues", RUNNING, lie("after/queues/root.b/apps", ("job",)), "application in its queue left over"),
+    ("reservations_agree", WAITING, lie("after/apps/job/reservations/k2", "n1"), "reservation on its node missing"),
+    ("messages_make_sense", RUNNING, hears(Message("placed", "job", "gone", "n1")), "binding after its release"),
+    ("messages_make_sense", RUNNING, hears(*[Message("released", "job", "k1", reason="timeout")] * 2), "second release timeout, then timeout"),
+    ("both_sides_agree", WAITING, lie("after/apps/job/requests/k2", None), "ask lost"),
+    ("both_sides_agree", RUNNING, lie("rm/live/k1/node", "n2"), "allocation lost"),
+    ("both_sides_agree", RUNNING, lie("rm/live", {}), "allocation unknown to the RM"),
+    ("foreign_pods_are_live", (NODE, FOREIGN), lie("rm/live", {}), "foreign pod unknown to the RM"),
+    ("completing_has_no_work", RUNNING, lie("after/apps/job/state", "Completing"), "Completing with an allocation"),
+    ("transitions_follow_the_table", RUNNING, hears(Message("app-state", "job", reason="Resuming")), "state change Running to Resuming"),
+    ("task_group_counts", (GANG, PLACEHOLDER), lie("after/apps/gang/task_groups/w/count", 2), "task-group placeholder count too high"),
+    ("cached_priority", WAITING, lie("after/apps/job/priority", 0), "application priority too low"),
+    ("partition_counts", RUNNING, lie("after/partition/allocations", 0), "partition allocation count too low"),
+    ("queue_counts", RUNNING, lie("after/queues/root.a/running", 0), "queue running count too low"),
+    ("queue_counts", RUNNING, lie("after/queues/root.a/reservations/job", 1), "queue reservation count too high"),
+    ("tracker_counts", RUNNING, lie("after/users/user1/queues/root/apps", ("job", "gone")), "user running count too high"),
+    ("admission", (JOB,), lie("after/settings/root/submit_acl/everyone", False), "accepted the user has no access"),
+    ("admission", (JOB,), both(idle, hears(Message("app-rejected", "job"))), "rejected for no reason"),
+    ("limits_are_as_configured", (reload(LIMITED),), lie("after/users", {}), "user limit lost"),
+    ("queues_are_as_if_fresh", (reload(LIMITED),), lie("after/settings/root.a/max", ONE), "queue max not applied"),
+    ("queues_are_as_if_fresh", (reload(LIMITED),), lie("after/settings/root.b/state", "Active"), "queue state not draining"),
+    ("rejected_reload_changes_nothing", (reload("{name: a}, {name: a}"),), lie("after/settings/root.b", None), "rejected reload half applied"),
+    ("placements_fit", RUNNING, lie("after/nodes/n1/capacity", ONE), "node limit exceeded"),
+    ("placements_fit", RUNNING, lie("after/settings/root.a/max", ONE), "queue limit exceeded"),
+    ("placements_fit", RUNNING, lie("rm/refused", frozenset({("k1", "n1")})), "predicates ignored"),
+    ("placements_fit", (LIMITED, *RUNNING), lie("after/groups/user1/queues/root.a/usage", {"memory": 3}), "group limit exceeded"),
+    ("placements_fit", (LIMITED, *RUNNING), lie("before/users/user1/queues/root.a/apps", ("other",)), "user application limit exceeded"),
+    ("outstanding_requests_fit", (NODE, JOB, ask("k1", 9), "schedule", "scan"), lie("after/settings/root.a/max", ONE), "queue headroom of outstanding asks exceeded"),
+    ("an_ask_that_fits_is_placed", RUNNING, idle, "ask that fits a node not placed"),
+    ("an_ask_that_fits_is_placed", (NODE, GANG, PLACEHOLDER, "schedule", MEMBER, "schedule"), idle, "ask that fits its placeholder not placed"),
+    ("preemption_is_useful", (GUARANTEED, *CONTENDED, "schedule"), lie("before/nodes/n1/available", {"memory": -1}), "queue preemption too little room on the node"),
+    ("preemption_is_useful", (GUARANTEED, *CONTENDED, "schedule"), lie("after/settings/root.b/guaranteed", ONE), "victim queue left under its guarantee"),
+    ("preemption_is_useful", (GUARANTEED, *CONTENDED, "schedule"), lie("after/settings/root.a/preemption_policy", "fence"), "victim outside the fence"),
+    ("eligible_ask_gets_victims", (GUARANTEED, *CONTENDED, "schedule"), idle, "one victim not taken, though enough alone"),
+    (
+        "lowered_maximum_is_enforced",
+        (QUOTA % 4, NODE, JOB, recover("k1", 1), recover("k2", 1), ask("k3", 9), reload(QUOTA % 1, QUOTA_ON), "advance, seconds: 2", "schedule"),
+        idle,
+        "leaf over its quota not trimmed",
+    ),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("check", "story", "falsehood", "expected"), CASES, ids=[case[3] for case in CASES])
+def test_a_falsehood_is_rejected(core, check, story, falsehood, expected):
+    [own] = [each for each in CHECKS if each.function.__name__ == check]
+    verdict = Judge(core.abilities.features).step(falsehood(last_step(core, story)))
+    [mismatch, *_] = [each for found, each in verdict if found is own and said([(found, each)]) == [expected]]
+    assert mismatch.right is not None or check in TWINS, "export could not write a test for it"
+
+
+def test_the_drain_rejects_what_is_left(core):
+    step, judge = last_step(core, RUNNING), Judge(core.abilities.features)
+    assert said(judge.stage("work-ended", step)) == ["Running application never ends"]
+    assert said(judge.stage("emptied", step)) == ["application left over", "node left over"]
+
+
+def test_every_check_has_a_case():
+    # The shim's have their cases with the shim's tests.
+    checks = [check for check in CHECKS if ".shim." not in check.function.__module__]
+    judged_at_each_step = {check.function.__name__ for check in checks if check.property != "drain"}
+    assert judged_at_each_step == {case[0] for case in CASES}

@@ -1,0 +1,79 @@
+"""Results to render, from real runs on the model."""
+
+from msgspec.structs import replace
+
+from yunicheck.replay.scenarios import NamedScenario, replay
+from yunicheck.results.result import Coverage, Difference, Replayed
+from yunicheck.scenario import operations as ops
+from yunicheck.scenario.scenario import Scenario
+from yunicheck.targets.spec import choose_target
+
+HOSTILE = (
+    "</script><script>document.title='run'</script><img src=x onerror=\"document.title='run'\">"
+    "```|[a](http://b.example)*c*@d{noformat}]]>&amp;\x00\x1b[31m\u202e\n# e"
+)
+
+
+def leak(app="job", *, title="", padding=0):
+    """YUNIKORN-3380 in six steps, and `padding` more before the last."""
+    steps = (
+        ops.AddNode("n1", {"memory": 10}),
+        ops.AddApp(app, "root.a"),
+        ops.Ask(app, "k1", {"memory": 3}),
+        ops.Schedule(),
+        ops.Ask(app, "k2", {"memory": 3}),
+        *[ops.ResizeNode("n1", {"memory": 11 + n % 2}) for n in range(padding)],
+        ops.ReleaseAll(app),
+    )
+    return Scenario(steps, title=title)
+
+
+def failed(scenario=None):
+    result = replay([NamedScenario("leak.yaml", scenario or leak())], [choose_target(None, ["3380"])])
+    del result.findings[1:]
+    assert result.findings[0].signature.property == "tracker-usage"
+    return result
+
+
+def clean():
+    return replay([NamedScenario("leak.yaml", leak())], [choose_target(None)])
+
+
+def with_findings(*statuses):
+    result = failed()
+    result.verb, result.replayed = "check", []
+    result.findings = [
+        replace(result.findings[0], status=status, origin=f"s{n}") for n, status in enumerate(statuses)
+    ]
+    return result
+
+
+def with_everything(word):
+    """Every part of a result is filled, and each holds `word` behind its own name."""
+    result = failed(replace(leak(word, title=f"title {word}"), cause=f"cause {word}"))
+    result.base = f"base {word}"
+    result.notes, result.inconclusive = [f"note {word}"], [f"reason {word}"]
+    result.fixed, result.stale = [f"fixed {word}"], [f"stale {word}"]
+    result.situations = {"preemption": 1234, "replacement": 0}
+    result.tables = {"scopes": [{"scope": f"cell {word}", "states": 3}]}
+    result.coverage = Coverage({"scheduler": (3, 4)}, (f"unreached {word}",))
+    result.differences = [Difference("victims", leak(word), (f"ours {word}",), (f"theirs {word}",))]
+    result.replayed += [Replayed(f"row {word}", f"column {word}", "pass")]
+    return result
+
+
+PARTS = (
+    "title",
+    "cause",
+    "base",
+    "note",
+    "reason",
+    "fixed",
+    "stale",
+    "unreached",
+    "ours",
+    "theirs",
+    "row",
+    "column",
+    "cell",
+)

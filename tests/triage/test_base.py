@@ -1,0 +1,71 @@
+import pytest
+from stories import JOB, NODE, recover, scenario
+
+from yunicheck.catalogue.entries import look_up
+from yunicheck.replay.scenarios import NamedScenario, replay, shrink_named
+from yunicheck.scenario.errors import ConfigRejected
+from yunicheck.scenario.scenario import Scenario
+from yunicheck.search.batch import Batch
+from yunicheck.search.fuzzer import Fuzzer
+from yunicheck.search.recorder import Recorder
+from yunicheck.strategies.swarm import Scope
+from yunicheck.targets.model import ModelTarget
+from yunicheck.targets.spec import TargetSpec
+
+STARVING = (NODE, JOB, "hold-rm", recover("k1", 1), "add-node, node: n2, capacity: {memory: 1}")
+
+
+def statuses(story, change, base):
+    found = replay([NamedScenario("mine", story)], [change], base).findings
+    return [(each.signature.property, each.violation.step, each.status) for each in found]
+
+
+def test_each_claim_is_compared_with_the_base_by_itself(core_spec):
+    story = scenario(*STARVING, "expect, node: n1, state: absent", "expect, node: n2, state: absent")
+    assert statuses(story, core_spec("v1.9.0"), core_spec("v1.8.0")) == [
+        ("expectation", 6, "pre-existing"),
+        ("expectation", 7, "new"),
+    ]
+
+
+def test_an_old_corruption_does_not_hide_a_new_crash(core_spec):
+    pod = "foreign, key: f1, node: gone, size: {memory: 1}"
+    node = "add-node, node: gone, capacity: {memory: 1}"
+    corruption = scenario(node, pod, "remove-node, node: gone", node, pod, "remove-node, node: gone")
+    deadlock = look_up("3318")[0].scenario
+    found = statuses(
+        Scenario(corruption.steps + deadlock.steps, deadlock.setup), core_spec("v1.8.0"), core_spec("v1.9.0")
+    )
+    assert [(name, status) for name, _, status in found] == [("ledgers", "pre-existing"), ("no-crash", "new")]
+
+
+def test_the_steps_before_a_false_claim_are_not_shrunk():
+    story = scenario(NODE, JOB, recover("k1", 1), "expect, key: k1, state: pending", "remove-app, app: job")
+    assert (
+        shrink_named(NamedScenario("mine", story), TargetSpec()).findings[0].scenario.steps == story.steps[:4]
+    )
+
+
+@pytest.mark.parametrize("base_too", [False, True])
+def test_configurations_that_only_the_change_rejects_are_noticed(base_too):
+    class Fussy(ModelTarget):
+        def reset(self, setup):
+            if "limits" in str(setup.config):
+                raise ConfigRejected("no limits, please")
+            return super().reset(setup)
+
+    change = Fussy()
+    batch = Batch(engine="fuzz", target=TargetSpec(), scope=Scope(change.abilities), seed=1, steps=1000)
+    recorder = Recorder(batch, change, Fussy() if base_too else ModelTarget())
+    Fuzzer(batch, change, recorder).search()
+    assert recorder.result.rejected > 0
+    assert recorder.result.rejected_alone == ("" if base_too else "no limits, please")
+
+
+def test_a_second_bug_in_a_scenario_gets_its_own_cause(core_spec):
+    [leak], [other] = look_up("3380"), look_up("tracker-keeps-ended-app")
+    found = replay(
+        [NamedScenario("mine", leak.scenario)], [core_spec("v1.8.0")], catalogue=[leak, other]
+    ).findings
+    assert [each.scenario.cause for each in found] == [leak.scenario.cause, other.scenario.cause]
+    assert [each.scenario.shows for each in found] == [(str(each.signature),) for each in found]

@@ -1,0 +1,38 @@
+from msgspec.structs import replace
+from stories import NODE, scenario
+
+from yunicheck.catalogue.entries import built_in
+from yunicheck.replay.scenarios import replay, resolve
+from yunicheck.run.run import play
+from yunicheck.scenario import operations as ops
+from yunicheck.targets.shim.target import ShimTarget
+from yunicheck.targets.target import Target
+from yunicheck.triage.rule import is_old
+
+
+class Hasty(ShimTarget):
+    """Stands for a shim that sends each ask before its application, which a resize makes the real one do."""
+
+    apply_all = Target.apply_all
+
+    def apply(self, op):
+        if not isinstance(op, ops.AddPod):
+            return super().apply(op)
+        added = super().apply(replace(op, size={"memory": 7}))
+        resized = super().apply(ops.Resize(op.key, op.size))
+        return replace(resized, parts=(*added.parts, *resized.parts))
+
+
+def test_a_regression_is_new_although_the_base_has_its_signature_elsewhere(shim_spec, shim):
+    story = scenario(
+        NODE, "add-pod, key: p1, app: job, queue: root.a, size: {memory: 1}", "schedule, cycles: 4"
+    )
+    with Hasty(shim_spec("v1.9.0").driver) as change:
+        signature = play(change, story).violations[0].signature
+        assert signature.property == "pods-progress"
+        assert not is_old(change, shim, story, signature, frozenset([signature]))
+
+
+def test_a_bug_is_reported_by_its_own_scenario_even_behind_another(shim_spec):
+    result = replay(resolve("2884"), [shim_spec("v1.9.0")], catalogue=built_in())
+    assert "YUNIKORN-2884" in {each.jira for each in result.findings}

@@ -1,0 +1,87 @@
+"""`conform`: the model against the real core."""
+
+import pytest
+
+from yunicheck.catalogue.entries import built_in
+from yunicheck.model import asks, cycle, queues, timers
+from yunicheck.replay.scenarios import NamedScenario, resolve
+from yunicheck.results.progress import Listener
+from yunicheck.scenario.operations import AddApp, AddNode, Advance, Ask, Release, Schedule
+from yunicheck.scenario.scenario import DEFAULT_CONFIG, Scenario, Setup
+from yunicheck.search.plan import Plan
+from yunicheck.verify.conform.conforming import conform
+
+JOB = (AddNode("n1", {"memory": 4}), AddApp("job", "root.a"), Ask("job", "k1", {"memory": 1}), Schedule())
+
+
+@pytest.fixture
+def conformed(core_spec):
+    def run(*scenarios, catalogue=None, **settings):
+        plan = Plan(
+            verb="fuzz",
+            target=core_spec("v1.8.0"),
+            catalogue=built_in() if catalogue is None else catalogue,
+            **settings,
+        )
+        return conform(plan, scenarios, frozenset(), Listener())
+
+    return run
+
+
+def named(*steps):
+    return NamedScenario("scenario", Scenario(steps, Setup(DEFAULT_CONFIG)))
+
+
+def test_the_model_conforms(conformed):
+    result = conformed(max_steps=8000)
+    assert (result.verdict, result.findings) == ("pass", [])
+    assert result.steps >= 8000
+    assert all(
+        result.situations[topic] for topic in ("placement", "recovery", "replacement", "timeout release")
+    )
+
+
+def test_a_planted_fault_is_found_and_shrunk(conformed, monkeypatch):
+    # The books stay balanced, so no property of the model alone could notice.
+    monkeypatch.setattr(timers, "COMPLETING_MS", 10_000)
+    result = conformed(max_steps=20_000, fail_fast=True)
+    assert result.verdict == "fail"
+    finding = result.findings[0]
+    assert (finding.signature.property, finding.verb) == ("conformance", "conform")
+    assert len(finding.scenario.steps) <= 5
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "fault", "said"),
+    [
+        (
+            queues,
+            "count_running",
+            lambda *_: None,
+            "At step 4, queues[root].running is 0 in the model, but 1",
+        ),
+        (queues, "has_headroom", lambda *_: False, "At step 4, the cycle's choice is illegal"),
+        (asks, "_inserted", lambda app, ask: (ask.key, ask.key), "At step 2, apps[app1].sorted"),
+    ],
+)
+def test_a_difference_names_its_step_and_field(conformed, monkeypatch, module, name, fault, said):
+    monkeypatch.setattr(module, name, fault)
+    (finding,) = conformed(named(*JOB, Release("k1"), Advance(31)), catalogue=()).findings
+    assert finding.violation.mismatch.text.startswith(said)
+
+
+def test_a_cycle_that_should_have_placed_something_is_a_difference(conformed, monkeypatch):
+    monkeypatch.setattr(cycle, "_takes", lambda *_: True)
+    monkeypatch.setattr(queues, "has_headroom", lambda *_: True)
+    (finding,) = conformed(
+        named(*JOB[:2], Ask("job", "big", {"memory": 9}), Schedule()), catalogue=()
+    ).findings
+    assert finding.signature.field == "idle cycle"
+
+
+def test_a_bug_of_the_core_is_told_apart_and_excused_only_if_catalogued(conformed):
+    scenario = resolve("YUNIKORN-3380")[0]
+    excused = conformed(scenario)
+    assert (excused.verdict, excused.tables["excused"][0]["name"]) == ("pass", scenario.name)
+    (finding,) = conformed(scenario, catalogue=()).findings
+    assert (finding.signature.property, finding.verb) == ("tracker-usage", "replay")
