@@ -107,8 +107,8 @@ THREE = {"memory": 3}
 RIGHT = {
     Subject("user", "u", "root.a"): {"tracked": THREE},
     Subject("user", "u"): {"running": 1},
-    Subject("partition"): {"capacity": {"memory": 13}, "allocation count": 1, "placeholder count": 0, "reservation count": 0},
-    Subject("queue", "root"): {"maximum": {"memory": 13}, "running": 1, "starting": 0, "preempting": {}, "state": "active"},
+    Subject("partition"): {"capacity": {"memory": 15}, "allocation count": 1, "placeholder count": 0, "reservation count": 0},
+    Subject("queue", "root"): {"maximum": {"memory": 15}, "running": 1, "starting": 0, "preempting": {}, "state": "active"},
     Subject("queue", "root.a", app="gang"): {"reservation count": 0},
     Subject("node", "n1"): {"state": "drained", "capacity": {"memory": 4}, "allocated": THREE, "occupied": {}, "available": {"memory": 1}},
     Subject("node", "n5"): {"state": "absent"},

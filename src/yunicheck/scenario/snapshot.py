@@ -231,11 +231,11 @@ class Message(Record, frozen=True):
 
 
 class Wait(Record, frozen=True):
-    """One function waits for a lock that another has taken. Both are named as in a `pause`."""
+    """A goroutine waits for one lock while it holds another that is awaited. Functions are named as in a `pause`."""
 
-    waiter: str
     holder: str
-    same_goroutine: bool = False
+    waiter: str
+    same_lock: bool = False
 
 
 class Crash(Record, frozen=True):

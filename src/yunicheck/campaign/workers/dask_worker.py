@@ -33,7 +33,7 @@ from .pool import retry_if_killed
 def _identity() -> dict[str, str]:
     """Plain data, since a worker of any version must be able to send it."""
     # The version number stays the same over many commits.
-    package = Path(__file__).parents[1]
+    package = Path(__file__).parents[2]
     return {
         "platform": f"{platform.system()} {platform.machine()}",
         "Python": f"{sys.version_info.major}.{sys.version_info.minor}",

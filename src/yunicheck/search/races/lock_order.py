@@ -78,7 +78,7 @@ def _in_order(graph: "nx.DiGraph[str]") -> tuple[str, ...]:
 def _deadlocks_at(finding: Finding, nestings: Sequence[Nesting]) -> bool:
     """Whether its deadlock goes through one of these."""
     waits = finding.violation.mismatch.waits
-    return any(Wait(each.inner, each.outer, each.same_lock) in waits for each in nestings)
+    return any(Wait(each.outer, each.inner, each.same_lock) in waits for each in nestings)
 
 
 def summarise(

@@ -17,8 +17,13 @@ class Hold(Struct):
 
 
 def waits_for(holds: Sequence[Hold], waits: Sequence[Hold]) -> tuple[Wait, ...]:
-    pairs = ((wait, hold) for wait in waits for hold in holds if wait.lock == hold.lock)
-    return tuple(Wait(wait.function, hold.function, wait.goroutine == hold.goroutine) for wait, hold in pairs)
+    awaited = {wait.lock for wait in waits}
+    return tuple(
+        Wait(hold.function, wait.function, wait.lock == hold.lock)
+        for wait in waits
+        for hold in holds
+        if hold.goroutine == wait.goroutine and hold.lock in awaited
+    )
 
 
 def wait_chain(holds: Sequence[Hold], waits: Sequence[Hold]) -> str:
