@@ -36,7 +36,7 @@ def messages_make_sense(step: Transition) -> Iterator[Mismatch]:
             owed[key] = message.reason
 
 
-@each_step("rm-view", reads=("rm", "apps"))
+@each_step("rm-view", reads=("rm", "apps", "nodes"))
 def both_sides_agree(step: Transition) -> Iterator[Mismatch]:
     """What the RM believes is placed is what the core holds. Each live ask is pending, placed or rejected."""
     state, live = step.after, step.rm.live
@@ -65,7 +65,7 @@ def both_sides_agree(step: Transition) -> Iterator[Mismatch]:
                     yield Mismatch(Subject("ask", key), "pending ask", "unknown to the RM", text)
 
 
-@each_step("rm-view", reads=("nodes",), on=(ops.Release,))
+@each_step("rm-view", reads=("rm", "nodes"), on=(ops.Release,))
 def foreign_pods_are_live(step: Transition) -> Iterator[Mismatch]:
     """A node holds no foreign pod that the RM has released."""
     for name, node in step.after.nodes.items():
