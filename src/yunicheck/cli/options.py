@@ -32,7 +32,8 @@ Base = Annotated[
     str | None,
     Option(
         metavar="REF|DIR",
-        help="What this revision has too does not fail the run. For a tree, also a git revision. "
+        help="What this revision has too does not fail the run. For a tree, also a git revision: "
+        "a branch means its merge base with HEAD, and a tag or a commit means itself. "
         "With --shim, it is a revision of the shim.",
     ),
 ]

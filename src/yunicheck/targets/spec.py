@@ -71,7 +71,7 @@ class TargetSpec(Struct, frozen=True):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.driver.description().notes if self.driver else ()
+        return (*self.driver.source.notes, *self.driver.description().notes) if self.driver else ()
 
 
 def choose_target(

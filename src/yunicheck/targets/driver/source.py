@@ -16,6 +16,7 @@ from msgspec import Struct
 from ...scenario.errors import BadInput, CannotRun
 from ...scenario.operations import Front
 from .cache import cache_folder, exclusively
+from .revisions import base_revision
 from .toolchain import GoFailed, Toolchain
 
 
@@ -63,6 +64,8 @@ class Source(Struct, frozen=True):
     version: str | None
     """The module version. None for a tree."""
     project: Project = CORE
+    notes: tuple[str, ...] = ()
+    """How the name was understood, where that could surprise."""
 
     def fingerprint(self) -> str:
         return self.version or digest(self.folder, [self.folder / "go.mod", *_built_files(self.folder)])
@@ -86,9 +89,8 @@ def find_source(
 ) -> Source:
     """`beside` is a working tree whose git revisions `name` may also stand for."""
     path = Path(os.path.expanduser(name))  # noqa: PTH111 - pathlib's raises for an unknown user
-    commit = resolve_commit(beside, name) if beside else None
-    if beside and commit and not (path / "go.mod").exists():
-        return Source(name, _export(beside, commit), None, project)
+    if beside and not (path / "go.mod").exists() and (revision := base_revision(beside, name)):
+        return Source(revision.label, _export(beside, revision.commit), None, project, revision.notes)
     if path.is_dir() and name:
         return _tree(name, path.resolve(), project)
     if not name or name.startswith((".", "/", "~")) or path.exists():
@@ -143,16 +145,6 @@ def download(toolchain: Toolchain, module: str, query: str) -> Download:
     return msgspec.json.decode(answer, type=Download)
 
 
-def resolve_commit(tree: Path, revision: str) -> str | None:
-    """The commit that a git revision names in this tree, if the tree is a checkout and has it."""
-    if not (tree / ".git").exists():
-        return None
-    command = ["git", "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"]
-    return (
-        subprocess.run(command, cwd=tree, capture_output=True, text=True, check=False).stdout.strip() or None
-    )
-
-
 def _export(tree: Path, commit: str) -> Path:
     """Unpacks a commit into the cache, which touches neither the tree nor its .git."""
     folder = cache_folder() / f"tree-{commit}"
@@ -164,6 +156,8 @@ def _export(tree: Path, commit: str) -> Path:
                 raise CannotRun(f"Cannot read commit {commit[:12]}: {done.stderr.decode(errors='replace')}")
             with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
                 with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
-                    archive.extractall(Path(scratch) / "tree", filter="data")
+                    # Python has filters only from 3.11.4, and warns without one from 3.12.
+                    archive.extraction_filter = getattr(tarfile, "data_filter", None)
+                    archive.extractall(Path(scratch) / "tree")
                 (Path(scratch) / "tree").rename(folder)
     return folder
