@@ -66,8 +66,7 @@ class QueueTree(Struct, frozen=True):
 
 
 def _entries(written: Any) -> list[dict[str, Any]]:
-    """YuniKorn's YAML reader drops the empty entry that a stray dash makes."""
-    return [entry for entry in written or () if entry is not None]
+    return list(written or ())
 
 
 def main_partition(config: Config) -> dict[str, Any]:
@@ -116,20 +115,27 @@ def _queue(path: str, raw: dict[str, Any]) -> ConfiguredQueue:
     users: dict[str, Limit] = {}
     groups: dict[str, Limit] = {}
     for entry in _entries(raw.get("limits")):
-        limit = Limit(_amounts(entry.get("maxresources")), int(entry.get("maxapplications") or 0))
+        limit = Limit(_amounts(entry.get("maxresources")), _count(entry))
         users |= {str(user): limit for user in entry.get("users") or ()}
         groups |= {str(group): limit for group in entry.get("groups") or ()}
     return ConfiguredQueue(
         leaf=path != "root" and not (raw.get("parent") or _entries(raw.get("queues"))),
         max=_amounts(resources.get("max")),
         guaranteed=_amounts(resources.get("guaranteed")),
-        max_apps=int(raw.get("maxapplications") or 0),
+        max_apps=_count(raw),
         properties={key: str(value) for key, value in (raw.get("properties") or {}).items()},
         submit_acl=str(raw.get("submitacl") or ""),
         admin_acl=str(raw.get("adminacl") or ""),
         users=users,
         groups=groups,
     )
+
+
+def _count(raw: dict[str, Any]) -> int:
+    count = raw.get("maxapplications") or 0
+    if not isinstance(count, int):
+        raise ValueError(f"maxapplications: {count!r} must be a whole number, without quotes")
+    return count
 
 
 def _amounts(written: dict[str, Any] | None) -> Resources:

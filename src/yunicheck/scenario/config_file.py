@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from . import limits
 from .config import read_tree
 from .errors import BadInput
+from .go_scalars import as_the_core_reads
 from .operations import Config
 from .plain_yaml import parse_documents, read_text
 
@@ -23,8 +22,7 @@ def to_config(written: Any, *, may_be_wrong: bool = False) -> Config:
         written = _from_text(written)
     if not isinstance(written, dict):
         raise ValueError("a queue configuration must be a mapping with `partitions`")
-    config: Config = msgspec.to_builtins(written)
-    _weights_as_numbers(config)
+    config: Config = as_the_core_reads(written)
     if not (may_be_wrong and config.get("partitions")):
         read_tree(config)
     return config
@@ -72,15 +70,3 @@ def _unzipped(encoded: str) -> str:
     if len(text) > limits.FILE_BYTES:
         raise ValueError(f"it unpacks to more than the limit of {limits.FILE_BYTES // 2**20} MiB")
     return text
-
-
-def _weights_as_numbers(config: Config) -> None:
-    """These are YuniKorn's only decimals, and `1.50` is kept as text."""
-    partitions = config.get("partitions")
-    for partition in partitions if isinstance(partitions, list) else ():
-        policy = partition.get("nodesortpolicy") if isinstance(partition, dict) else None
-        weights = policy.get("resourceweights") if isinstance(policy, dict) else None
-        if isinstance(weights, dict):
-            weights.update(
-                {kind: float(weight) for kind, weight in weights.items() if isinstance(weight, str)}
-            )

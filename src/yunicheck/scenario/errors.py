@@ -16,6 +16,11 @@ class ConfigRejected(BadInput):
     """The target refused to start on a queue configuration."""
 
 
+def one_line(text: str) -> str:
+    """For a name within a CannotRun, whose own lines are kept, as a compiler's must be."""
+    return text.replace("\n", "\\n")
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """The nearest known word, or all of them when none is near."""
     choices = sorted(known)

@@ -15,7 +15,7 @@ from .errors import BadInput
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,30}")
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,15})\.([0-9]{0,8}[1-9]|0)")
-_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_WORDS = {"true": True, "false": False, "null": None, "Null": None, "NULL": None, "~": None, "": None}
 
 _HINTS = {
     "\t": "indent with spaces, not tabs",
@@ -28,6 +28,10 @@ class Mapping(dict[str, Any]):
     """A mapping that knows where it was written."""
 
     line = 0
+
+
+class Unquoted(str):
+    """Text that may be a number or a switch, where one is wanted: 010, 1e3 or TRUE."""
 
 
 def read_text(path: Path) -> str:
@@ -122,8 +126,10 @@ class _Reader:
 
 def _scalar(text: str) -> object:
     """A number only where it is written back the same, so that nothing is lost if a name was meant."""
-    if text.lower() in _WORDS:
-        return _WORDS[text.lower()]
+    if text in _WORDS:
+        return _WORDS[text]
     if _INTEGER.fullmatch(text):
         return int(text)
-    return float(text) if _DECIMAL.fullmatch(text) else text
+    if _DECIMAL.fullmatch(text) and str(float(text)) == text:
+        return float(text)
+    return Unquoted(text) if text[0] in "+-.0123456789" or text.lower() in ("true", "false") else text

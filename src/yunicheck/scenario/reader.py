@@ -28,6 +28,7 @@ class _Head(Struct, rename="kebab"):
     shows: tuple[str, ...] = ()
     map_order: Annotated[int, Meta(ge=0, lt=2**32)] = 0
     channel_capacity: Annotated[int, Meta(ge=1, le=2**20)] | None = None
+    keep_config: bool = False
 
 
 _BODY = ("format", "config", "steps")
@@ -53,7 +54,7 @@ def to_scenario(document: Any) -> Scenario:
         raise ValueError(f"config: {error}") from error
     return Scenario(
         _steps(document.get("steps")),
-        Setup(config, head.map_order, head.channel_capacity),
+        Setup(config, head.map_order, head.channel_capacity, head.keep_config),
         head.title,
         _jira(head.jira) if head.jira else None,
         head.shows,
@@ -113,6 +114,11 @@ def _step(written: Any) -> ops.Op:
         )
         if isinstance(op, ops.Expect):
             claims.validate(op)
+        if written.get("groups") == []:
+            raise ValueError(
+                "`groups: []` cannot mean no group, as the core then puts the user in a group of its own name; "
+                "leave `groups` out for that, or name a group that no ACL or limit has"
+            )
         if isinstance(op, ops.Ask) and op.placeholder and not op.task_group:
             raise ValueError("a placeholder needs a task-group, or the core drops it without a word")
         if isinstance(op, ops.AddPod) and not op.app and (op.queue or op.gang or op.task_group):

@@ -24,6 +24,8 @@ class Setup(Struct, frozen=True):
     """Picks one of the orders in which Go may iterate over maps. The model ignores it."""
     channel_capacity: int | None = None
     """How many events fit in each queue between RM and core. Unless set, they never fill."""
+    keep_config: bool = False
+    """The configuration is what is under test, so shrinking leaves it alone."""
 
 
 class Scenario(Struct, frozen=True):

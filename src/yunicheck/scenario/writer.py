@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 import yaml
 
+from .go_scalars import go_number
 from .operations import Op
 from .quantities import write_quantity
 from .scenario import DEFAULT_CONFIG, FORMAT, Scenario
@@ -23,8 +24,8 @@ class _Dumper(yaml.SafeDumper):
 
 
 def _text(dumper: _Dumper, text: str) -> yaml.Node:
-    # Our reader takes these words in any case, where PyYAML would quote only some spellings.
-    quoted = text.lower() in ("true", "false", "null")
+    # Go takes more for a number than PyYAML does, such as 1e3.
+    quoted = go_number(text) is not None
     style = "'" if quoted else None if text.isprintable() else '"'
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
@@ -47,6 +48,7 @@ def dump_scenario(scenario: Scenario) -> str:
         "shows": list(scenario.shows) or None,
         "map-order": setup.map_order or None,
         "channel-capacity": setup.channel_capacity,
+        "keep-config": setup.keep_config or None,
         "config": None if setup.config == DEFAULT_CONFIG else _laid_out(setup.config),
         "steps": [_step(op) for op in scenario.steps],
     }

@@ -45,6 +45,7 @@ class _Shrinker:
         identity = msgspec.msgpack.encode([candidate.steps, candidate.setup])
         if (
             not candidate.steps
+            or (self.best.setup.keep_config and candidate.setup.config != self.best.setup.config)
             or identity in self._tried
             or self.spent()
             or _weight(candidate) >= self._weight

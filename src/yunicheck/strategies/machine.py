@@ -9,6 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from ..run.run import Run
 from ..run.violation import Violation
+from ..scenario.config_file import to_config
 from ..scenario.errors import ConfigRejected
 from ..scenario.operations import Config, Op
 from ..scenario.scenario import DEFAULT_CONFIG, Setup
@@ -66,7 +67,7 @@ class SchedulerMachine(RuleBasedStateMachine):
             raise PropertyViolated(f"{violation.signature.property}: {violation.mismatch.text}\n\n{scenario}")
 
     def _scope(self) -> Scope:
-        return Scope(self.target.abilities, self.profile, self.config)
+        return Scope(self.target.abilities, self.profile, self.config and to_config(self.config))
 
     def _begin(self, setup: Setup) -> Run:
         return Run(self.target, setup)

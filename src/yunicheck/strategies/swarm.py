@@ -65,7 +65,9 @@ def draw_start(scope: Scope, pick: Pick) -> tuple[Universe, Setup]:
     if scope.config:
         world = scaled_to(read_tree(scope.config), world, pick)
     world = _amounts(world, pick)
-    return world, Setup(scope.config or first_config(world, pick), pick(range(MAP_ORDERS)))
+    return world, Setup(
+        scope.config or first_config(world, pick), pick(range(MAP_ORDERS)), keep_config=bool(scope.config)
+    )
 
 
 def _vocabulary(scope: Scope, pick: Pick) -> Universe:

@@ -36,6 +36,7 @@ def _replay(text: str, scope: Scope, recorder: Recorder) -> FileReplay:
     steps = tuple(op for op in written.steps if not isinstance(op, ops.Expect))
     if misfit := _misfit(replace(written, steps=steps), scope):
         return FileReplay(misfit=misfit)
+    setup = replace(written.setup, keep_config=bool(scope.config))
     states: set[int] = set()
     tearing_down = False
 
@@ -45,7 +46,7 @@ def _replay(text: str, scope: Scope, recorder: Recorder) -> FileReplay:
             states.add(abstract_state(step))
 
     try:
-        run = recorder.begin(written.setup, watch)
+        run = recorder.begin(setup, watch)
         run.apply_all(steps)
         walked, sound, tearing_down = len(run.steps), not run.over, True
         run.tear_down()
@@ -58,7 +59,7 @@ def _replay(text: str, scope: Scope, recorder: Recorder) -> FileReplay:
         lambda op: not isinstance(op, ops.Pause), steps[: walked if sound else max(walked - 1, 0)]
     )
     return FileReplay(
-        sound=Scenario(tuple(calm), written.setup),
+        sound=Scenario(tuple(calm), setup),
         whole=walked == len(steps),
         states=frozenset(states),
         blocks=frozenset(recorder.finish(run)),
