@@ -122,10 +122,9 @@ def test_the_folder_gets_every_report_and_the_step_summary_is_appended_to(tmp_pa
     assert summary.read_text() == "earlier\n\n" + (tmp_path / "out" / "report.md").read_text()
 
 
-def test_a_write_that_fails_half_way_leaves_the_old_file(tmp_path, monkeypatch):
+def test_a_write_that_fails_half_way_leaves_no_report(tmp_path, monkeypatch):
     folder = OutputFolder(tmp_path)
     folder.save(clean())
-    before = {each: each.read_bytes() for each in tmp_path.iterdir() if each.is_file()}
 
     def disk_full(path, text, *_):
         path.write_bytes(text[:10].encode())
@@ -134,7 +133,7 @@ def test_a_write_that_fails_half_way_leaves_the_old_file(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "write_text", disk_full)
     with pytest.raises(CannotRun, match="No space left"):
         folder.save(Result(verb="check", target="model"))
-    assert {each: each.read_bytes() for each in tmp_path.iterdir() if each.is_file()} == before
+    assert [each.name for each in tmp_path.iterdir()] == ["findings"]
 
 
 def test_a_folder_that_cannot_be_written_is_refused(tmp_path):

@@ -85,7 +85,12 @@ class _Campaign:
         plan = self._plan
         if plan.catalogue:
             self._listener.progress("Replaying the catalogue", None, f"{len(plan.catalogue)} scenarios")
-            self._use(catalogue_pass(plan, self._listener, self._result, self._memory.total.covered))
+            if plan.config:
+                # Its scenarios have queues of their own, so they only tell which bugs are known.
+                known = catalogue_pass(plan, Listener(), self._result, set()).known
+                self._use(TriageQueue(plan.target, plan.base, known, self._listener))
+            else:
+                self._use(catalogue_pass(plan, self._listener, self._result, self._memory.total.covered))
 
     def _search(self, pool: Pool) -> None:
         plan, corpus = self._plan, self._corpus

@@ -2,15 +2,17 @@
 
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from ..replay.scenarios import resolve
+from ..results.result import Result
 from ..search.plan import Plan
 from ..verify.conform import conforming
 from . import common, options
 
 
 def conform(
+    context: Context,
     core: Annotated[
         str, Option(metavar="REF|DIR", help="The real core: a tag, a commit, or a working tree.")
     ],
@@ -29,23 +31,20 @@ def conform(
     max_time: options.MaxTime = None,
     fail_fast: options.FailFast = False,
     out: options.Out = None,
-) -> None:
+) -> Result:
     """Run the same steps on the model and on the real core, and compare them after each."""
     named = [each for argument in scenarios or () for each in resolve(argument)]
     catalogue = common.catalogue_from(catalogues, no_catalogue)
     model = common.target_from(None, defects)
-    folder = common.output_folder(out, core)
-    with common.reporting_failure(folder, "conform", f"core {core}"):
-        plan = Plan(
-            verb="fuzz",
-            target=common.target_from(core),
-            catalogue=catalogue,
-            profile=profile.value,
-            seed=seed,
-            max_steps=max_steps,
-            max_seconds=max_time,
-            fail_fast=fail_fast,
-        )
-        with common.progress(folder) as progress:
-            result = conforming.conform(plan, named, model.defects, progress)
-    common.finish(result, folder)
+    plan = Plan(
+        verb="fuzz",
+        target=common.target_from(core),
+        catalogue=catalogue,
+        profile=profile.value,
+        seed=seed,
+        max_steps=max_steps,
+        max_seconds=max_time,
+        fail_fast=fail_fast,
+    )
+    with common.progress(context) as progress:
+        return conforming.conform(plan, named, model.defects, progress)

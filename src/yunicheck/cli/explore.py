@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from ..replay.scenarios import target_for
+from ..results.result import Result
 from ..scenario.errors import BadInput
 from ..verify.explore import bounds
 from ..verify.explore.continuations import explore_from
@@ -20,6 +21,7 @@ Size = Annotated[int | None, Option(min=1, max=6, help="Replaces this bound in e
 
 
 def explore(
+    context: Context,
     defects: options.Defects = None,
     scopes: Annotated[
         list[str] | None,
@@ -52,7 +54,7 @@ def explore(
     max_time: Annotated[float | None, options.seconds("Then stop, inconclusive.")] = None,
     max_memory: Annotated[int, Option(min=1, metavar="MIB", help="Then stop, inconclusive.")] = 4096,
     out: options.Out = None,
-) -> None:
+) -> Result:
     """Search every state of the model within bounds, for safety and liveness, or every continuation of a scenario."""
     if start is None and (core or depth or profile is options.ProfileName.SHIM):
         raise BadInput(
@@ -71,18 +73,16 @@ def explore(
         )
     named = None if start is None else one_scenario(start)
     catalogue = common.catalogue_from(catalogues, no_catalogue) if named else ()
-    folder = common.output_folder(out, core)
-    with common.reporting_failure(folder, "explore", f"core {core}" if core else "model"):
-        target = common.target_from(core, defects)
-        with common.progress(folder) as progress:
-            watch = Watch(progress, max_time, max_memory)
-            if named:
-                target = target_for(named, target)
-                steps = None if pauses else depth or _DEFAULT_DEPTH
-                result = explore_from(named, target, steps, profile.value, catalogue, watch)
-            else:
-                # Importing networkx would slow the start of every other verb.
-                from ..verify.explore.model_check import explore as explore_model
+    target = common.target_from(core, defects)
+    with common.progress(context) as progress:
+        watch = Watch(progress, max_time, max_memory)
+        if named:
+            target = target_for(named, target)
+            steps = None if pauses else depth or _DEFAULT_DEPTH
+            result = explore_from(named, target, steps, profile.value, catalogue, watch)
+        else:
+            # Importing networkx would slow the start of every other verb.
+            from ..verify.explore.model_check import explore as explore_model
 
-                result = explore_model(chosen, target, watch, symmetry=symmetry)
-    common.finish(result, folder)
+            result = explore_model(chosen, target, watch, symmetry=symmetry)
+    return result

@@ -46,6 +46,7 @@ def export(
         write_whole(output, text)
     else:
         sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+        sys.stdout.flush()
 
 
 def _go_test(named: NamedScenario, target: TargetSpec) -> str:

@@ -1,36 +1,48 @@
 """The `yunicheck` command."""
 
-import functools
-import signal
-import sys
 import traceback
 from collections.abc import Callable
 from importlib.metadata import version
-from io import TextIOWrapper
-from typing import Annotated, Any, cast
+from inspect import signature
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from ..reports.terminal import new_console, say
+from ..reports.terminal import new_console, say, say_lines
+from ..results.result import Result
 from ..scenario.errors import BadInput, CannotRun
 from . import bisecting, conform, explore, exporting, prove, scenarios, searching
-from .common import INTERRUPTED
+from .reporting import INTERRUPTED, ReportingCommand
+from .signals import stop_as_on_ctrl_c
+from .streams import guard_streams
+
+
+class _Verbs(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BadInput as error:
+            say(new_console(stderr=True), f"yunicheck: {error}", "red")
+            raise typer.Exit(2) from error
+        except (CannotRun, KeyboardInterrupt) as error:
+            say_lines(new_console(stderr=True), f"yunicheck: {str(error) or INTERRUPTED}", "red")
+            raise typer.Exit(3) from error
+
 
 app = typer.Typer(
-    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    cls=_Verbs,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
 )
 
 
-def _verb(name: str, function: Callable[..., None], help: str | None = None) -> None:
-    @functools.wraps(function)
-    def guarded(*arguments: Any, **flags: Any) -> None:
-        try:
-            function(*arguments, **flags)
-        except (BadInput, CannotRun, KeyboardInterrupt) as error:
-            say(new_console(stderr=True), f"yunicheck: {str(error) or INTERRUPTED}", "red")
-            raise typer.Exit(2 if isinstance(error, BadInput) else 3) from error
-
-    app.command(name, help=help)(guarded)
+def _verb(name: str, function: Callable[..., Result | None], help: str | None = None) -> None:
+    app.command(name, help=help, cls=ReportingCommand if "out" in signature(function).parameters else None)(
+        function
+    )
 
 
 _verb("check", searching.search, searching.CHECK_HELP)
@@ -64,10 +76,8 @@ def _about(
 
 
 def main() -> None:
-    # CI cancels a job with SIGTERM, and it should keep what was found as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    for stream in (sys.stdout, sys.stderr):
-        cast(TextIOWrapper, stream).reconfigure(errors="backslashreplace")
+    stop_as_on_ctrl_c()
+    guard_streams()
     try:
         app(prog_name="yunicheck")
     except Exception:

@@ -2,26 +2,25 @@
 
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
+from ..results.result import Result
 from . import common, options
 
 
 def prove(
+    context: Context,
     defects: options.Defects = None,
     only: Annotated[
         list[str] | None, Option(metavar="TEXT", help="Only the claims with this in their name.")
     ] = None,
     claim_time: Annotated[float, options.seconds("Processor time for one claim. Then it is undecided.")] = 60,
     out: options.Out = None,
-) -> None:
+) -> Result:
     """Prove that the model's operations keep the books right for all quantities, and the arithmetic's laws."""
-    folder = common.output_folder(out)
-    with common.reporting_failure(folder, "prove", "model"):
-        target = common.target_from(None, defects)
-        # Importing CrossHair and its solver would slow the start of every other verb.
-        from ..verify.prove import proving
+    target = common.target_from(None, defects)
+    # Importing CrossHair and its solver would slow the start of every other verb.
+    from ..verify.prove import proving
 
-        with common.progress(folder) as progress:
-            result = proving.prove(target, only or (), claim_time, progress)
-    common.finish(result, folder)
+    with common.progress(context) as progress:
+        return proving.prove(target, only or (), claim_time, progress)

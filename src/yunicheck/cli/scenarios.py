@@ -9,8 +9,10 @@ from typer import Argument, Option
 
 from ..catalogue.entries import look_up
 from ..replay import scenarios as replaying
+from ..replay.names import refuse_empty_claims
 from ..reports import listing
 from ..reports.terminal import new_console
+from ..results.result import Result
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.operations import CLUSTER_OPERATIONS, name_of
 from . import common, options
@@ -25,6 +27,7 @@ def one_scenario(argument: str) -> replaying.NamedScenario:
     found = replaying.resolve(argument)
     if len(found) > 1 and not found[0].from_catalogue:
         raise BadInput(f"{argument} holds {len(found)} scenarios. Name one.")
+    refuse_empty_claims(found[0].name, found[0].scenario)
     return found[0]
 
 
@@ -60,19 +63,18 @@ def replay(
     # It limits generation only, but scripts pass the same flags to check and to replay.
     profile: Annotated[options.ProfileName, Option(hidden=True)] = options.ProfileName.SI,
     out: options.Out = None,
-) -> None:
+) -> Result:
     """Run scenarios. On the model, a JIRA id also switches its defect on."""
     common.refuse_base_without_core(base, cores or shims)
     named = list({each.name: each for argument in scenarios for each in replaying.resolve(argument)}.values())
+    for each in named:
+        refuse_empty_claims(each.name, each.scenario)
     refuse_without_shim(named, shims)
     catalogue = common.catalogue_from(catalogues, no_catalogue)
     unset: Sequence[str | None] = [None]
     pairs = list(dict.fromkeys(product(cores or unset, shims or unset)))
-    folder = common.output_folder(out, *cores or (), *shims or (), base)
-    with common.reporting_failure(folder, "replay", ", ".join(common.label_of(*pair) for pair in pairs)):
-        targets = [common.target_from(core, defects, shim=shim) for core, shim in pairs]
-        result = replaying.replay(named, targets, common.base_from(base, targets[0]), catalogue)
-    common.finish(result, folder)
+    targets = [common.target_from(core, defects, shim=shim) for core, shim in pairs]
+    return replaying.replay(named, targets, common.base_from(base, targets[0]), catalogue)
 
 
 def shrink(
@@ -81,16 +83,13 @@ def shrink(
     shim: options.Shim = None,
     defects: options.Defects = None,
     out: options.Out = None,
-) -> None:
+) -> Result:
     """Make a failing scenario as small as it gets, keeping its finding. The file itself is left alone."""
     named = one_scenario(scenario)
     refuse_without_shim([named], shim)
-    folder = common.output_folder(out, core, shim)
-    with common.reporting_failure(folder, "shrink", common.label_of(core, shim)):
-        target = common.target_from(core, defects, shim=shim)
-        with common.announced(f"Shrinking {named.name}"):
-            result = replaying.shrink_named(named, target, common.catalogue_from(None, False))
-    common.finish(result, folder)
+    target = common.target_from(core, defects, shim=shim)
+    with common.announced(f"Shrinking {named.name}"):
+        return replaying.shrink_named(named, target, common.catalogue_from(None, False))
 
 
 class Topic(StrEnum):

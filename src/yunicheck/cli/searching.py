@@ -11,7 +11,8 @@ import typer
 from ..campaign.campaign import run_campaign
 from ..campaign.corpus.folder import refuse_unusable
 from ..campaign.workers.pool import PoolFactory, all_cores, local_workers
-from ..reports.terminal import new_console, say
+from ..reports.terminal import new_console, say_lines
+from ..results.result import Result
 from ..scenario.config_file import load_config
 from ..scenario.errors import BadInput, CannotRun, ConfigRejected
 from ..search.plan import Plan
@@ -41,7 +42,7 @@ def search(
     corpus: options.Corpus = None,
     cluster: options.Cluster = None,
     out: options.Out = None,
-) -> None:
+) -> Result:
     verb: Literal["check", "fuzz"] = "fuzz" if context.info_name == "fuzz" else "check"
     common.refuse_base_without_core(base, core or shim)
     if race and shim:
@@ -52,11 +53,7 @@ def search(
     catalogue = common.catalogue_from(catalogues, no_catalogue)
     if corpus:
         refuse_unusable(corpus, writing=verb == "fuzz")
-    folder = common.output_folder(out, core, shim, base)
-    with (
-        common.reporting_failure(folder, verb, common.label_of(core, shim)),
-        _workers(cluster, workers) as open_pool,
-    ):
+    with _workers(cluster, workers) as open_pool:
         target = common.target_from(core, defects, shim=shim)
         plan = Plan(
             verb=verb,
@@ -76,11 +73,12 @@ def search(
             corpus=corpus,
         )
         try:
-            with common.progress(folder) as progress:
+            with common.progress(context) as progress:
                 result = run_campaign(plan, progress, open_pool)
         except ConfigRejected as error:
             raise BadInput(f"{config}: {target.label} rejects it: {error}") from error
-    common.finish(result, folder)
+    result.config = str(config) if config else None
+    return result
 
 
 def _workers(cluster: str | None, count: int | None) -> AbstractContextManager[PoolFactory]:
@@ -91,4 +89,4 @@ def _workers(cluster: str | None, count: int | None) -> AbstractContextManager[P
         raise CannotRun("--cluster needs Dask. Install yunicheck with its extra: pip install '.[cluster]'")
     from ..campaign.workers.dask_pool import connect
 
-    return connect(cluster, count or 1, partial(say, new_console(stderr=True)))
+    return connect(cluster, count or 1, partial(say_lines, new_console(stderr=True)))

@@ -14,7 +14,7 @@ from ..results.findings import findings_of, reproduce
 from ..results.result import Finding, Replayed, Result
 from ..run.run import LacksOperation, RequirementMissed, Run, play
 from ..run.violation import EXPECTATION
-from ..scenario.errors import BadInput, CannotRun, ConfigRejected
+from ..scenario.errors import BadInput, CannotRun, ConfigRejected, one_line
 from ..scenario.jira import jira_id
 from ..scenario.reader import load_scenario
 from ..scenario.scenario import Scenario
@@ -23,6 +23,8 @@ from ..shrink.serializing import plainest
 from ..targets.spec import TargetSpec
 from ..triage.known_bugs import KnownBugs, replay_catalogue
 from ..triage.rule import judged, judged_replay
+from .names import refuse_empty_claims
+from .remarks import add_remarks
 
 
 class NamedScenario(Struct, frozen=True):
@@ -36,7 +38,7 @@ def resolve(argument: str) -> list[NamedScenario]:
     path = Path(argument)
     if argument and path.exists():
         return [
-            NamedScenario(str(file), load_scenario(file))
+            NamedScenario(one_line(str(file)), load_scenario(file))
             for file in (scenario_files(path) if path.is_dir() else [path])
         ]
     entries = look_up(argument)
@@ -67,11 +69,15 @@ def run_named(named: NamedScenario, target: TargetSpec) -> Run:
     """In a fresh process, with its trace. Errors name the file."""
     try:
         with target.open() as fresh:
-            return play(fresh, named.scenario, persist=True, record=True)
+            run = play(fresh, named.scenario, persist=True, record=True)
     except ConfigRejected as error:
-        raise ConfigRejected(f"{named.name}: config: {target.label} rejects it: {error}") from error
+        raise ConfigRejected(
+            f"{named.name}: config: {target.label} rejects it: {one_line(str(error))}"
+        ) from error
     except (RequirementMissed, LacksOperation) as error:
-        raise type(error)(f"{named.name}: {error} ({target.label})") from error
+        raise type(error)(f"{named.name}: {one_line(str(error))} ({target.label})") from error
+    refuse_empty_claims(named.name, named.scenario, run.trace)
+    return run
 
 
 def replay(
@@ -84,7 +90,7 @@ def replay(
     result = Result(
         verb="replay", target=", ".join(each.label for each in targets), base=base.label if base else None
     )
-    result.notes += dict.fromkeys(note for target in targets for note in target.notes)
+    result.notes += dict.fromkeys(note for target in filter(None, [*targets, base]) for note in target.notes)
     try:
         for target in targets:
             with target.open() as opened:
@@ -118,6 +124,7 @@ def _replay_one(
         result.replayed.append(Replayed(named.name, column.label, "not run", str(error)))
         result.inconclusive.append(str(error))
         return
+    add_remarks(result, named.name, named.scenario, run, column.label)
     result.steps += run.requests
     result.sequences += 1
     found = [

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -16,20 +17,36 @@ from ..scenario.writer import dump_scenario
 from . import junit, markdown, result_json
 from .html import page as html
 
+_REPORTS = ("result.json", "junit.xml", "report.html", "report.md")
+
+
+def has_reports(path: Path) -> bool:
+    return any(os.path.lexists(path / name) for name in _REPORTS)
+
 
 class OutputFolder:
     """Scenario files of earlier runs stay, since a user may have nothing else. result.json lists this run's."""
 
     def __init__(self, path: Path) -> None:
-        """Refuses a folder that cannot be written, before any time is spent."""
+        """Takes an earlier run's reports away. Refuses a folder that cannot be written, before any time is spent."""
         self.path = path
         self._unjudged: dict[Signature, Path] = {}
+        self._withdraw()
         try:
             (path / "findings").mkdir(parents=True, exist_ok=True)
             for folder in (path, path / "findings"):
                 tempfile.TemporaryFile(dir=folder).close()
         except OSError as error:
             raise BadInput(f"--out {path}: cannot write there: {error.strerror}") from error
+
+    def _withdraw(self) -> None:
+        for name in _REPORTS:
+            with suppress(OSError):
+                try:
+                    (self.path / name).unlink()
+                except PermissionError:
+                    # In a read-only folder, a file can still lose its verdict.
+                    os.truncate(self.path / name, 0)
 
     def save_raw(self, raw: RawFinding) -> Path:
         """As it was seen. The file goes when the run ends, unless the run ends too early to judge it."""
@@ -51,13 +68,22 @@ class OutputFolder:
                 path.unlink(missing_ok=True)
         for difference in result.differences:
             write_whole(self.path / difference.file, dump_scenario(difference.scenario))
-        write_whole(self.path / "result.json", result_json.render(result))
-        write_whole(self.path / "junit.xml", junit.render(result, self.path))
-        write_whole(self.path / "report.html", html.render(result, self.path))
-        summary = markdown.render(result, self.path)
-        write_whole(self.path / "report.md", summary)
+        self.save_reports(result)
         if steps_file := os.environ.get("GITHUB_STEP_SUMMARY"):
-            _append(Path(steps_file), summary)
+            _append(Path(steps_file), markdown.render(result, self.path))
+
+    def save_reports(self, result: Result) -> None:
+        """If one cannot be written, none is left to give a verdict."""
+        texts = [
+            result_json.render(result),
+            *(each.render(result, self.path) for each in (junit, html, markdown)),
+        ]
+        try:
+            for name, text in zip(_REPORTS, texts, strict=True):
+                write_whole(self.path / name, text)
+        except CannotRun:
+            self._withdraw()
+            raise
 
 
 def _append(path: Path, text: str) -> None:

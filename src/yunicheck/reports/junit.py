@@ -14,7 +14,12 @@ from .text import by_importance, visible
 
 def render(result: Result, out: Path) -> str:
     suite = TestSuite(f"yunicheck {result.verb}")
-    for name, value in (("target", result.target), ("base", result.base), ("seed", result.seed)):
+    for name, value in (
+        ("target", result.target),
+        ("base", result.base),
+        ("config", result.config),
+        ("seed", result.seed),
+    ):
         if value is not None:
             suite.add_property(name, visible(str(value)))
     suite.add_testcases(list(_cases(result, out)))
@@ -44,6 +49,7 @@ def _whole_run(result: Result) -> TestCase:
     told = [f"{wording.summary(result)} ({wording.effort(result)})", *result.notes]
     told += [f"Fixed by this change: {bug}" for bug in result.fixed]
     told += [f"Stale, as it no longer fails: {path}" for path in result.stale]
+    told += [f"{heading}: {line}" for heading, lines in wording.remarks(result).items() for line in lines]
     case.system_out = "\n".join(map(visible, told))
     return case
 

@@ -59,12 +59,14 @@ def _blocks(result: Result, out: Path) -> Iterator[str]:
     for finding in full:
         yield from _finding(finding, out)
     if others := [each for each in findings if each not in full]:
-        yield "### Other findings" if full else "### Findings that do not fail the run"
+        yield "### Other findings" if full else f"### {_text(wording.other_findings(result))}"
         rows = [
             [wording.standing(each), each.severity, each.signature.property, title_of(each), each.file]
             for each in others
         ]
         yield _table([["Status", "Severity", "Property", "What", "Scenario"], *rows])
+    for heading, lines in wording.remarks(result).items():
+        yield from _list(heading, lines)
     yield from _comparison(result)
     yield from _evidence(result)
     yield from _list("Notes", result.notes)

@@ -12,6 +12,7 @@ from ..results.result import Finding
 from .folder import OutputFolder
 from .html.plot import duration
 from .terminal import plain, say
+from .text import visible
 from .wording import plural
 
 _LOG_EVERY_S = 10
@@ -86,7 +87,9 @@ class TerminalProgress(Listener):
         now = time.monotonic()
         pause = min(max((now - self._began) * _LOG_SHARE, _LOG_EVERY_S), _LOG_AT_LEAST_EVERY_S)
         if self._console.is_terminal:
-            self._bar.update(self._task, description=doing, completed=fraction or 0, detail=detail)
+            self._bar.update(
+                self._task, description=visible(doing), completed=fraction or 0, detail=visible(detail)
+            )
         elif doing != self._logged[0] or now > self._logged[1] + pause:
             self._logged = (doing, now)
             say(self._console, f"{doing}: {detail}".removesuffix(": "))

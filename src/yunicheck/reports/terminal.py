@@ -24,6 +24,7 @@ _CELL_STYLES = {
     "stopped": "yellow",
 }
 _TOLD_IN_FULL = 5
+_MOST_REMARKS = 100
 
 
 def new_console(*, stderr: bool = False) -> Console:
@@ -34,11 +35,17 @@ def new_console(*, stderr: bool = False) -> Console:
 
 def plain(text: str, style: str = "") -> Text:
     """Control characters in a name must not reach the terminal."""
-    return Text(visible(text, "\n"), style)
+    return Text(visible(text.removesuffix("\n")), style)
 
 
 def say(console: Console, text: str = "", style: str = "") -> None:
     console.print(plain(text, style), soft_wrap=True)
+
+
+def say_lines(console: Console, text: str, style: str = "") -> None:
+    """For why a run could not be made, which may quote a compiler. All but the first line are indented."""
+    for number, line in enumerate(text.split("\n")):
+        say(console, "  " * bool(number) + line.expandtabs(4), style)
 
 
 def print_grid(console: Console, rows: list[list[Text]], indent: int = 2) -> None:
@@ -54,6 +61,9 @@ def print_grid(console: Console, rows: list[list[Text]], indent: int = 2) -> Non
 
 
 def print_result(console: Console, result: Result, out: Path) -> None:
+    if result.config:
+        say(console, f"With the queues of {result.config}: {wording.counts(result)}", "bold")
+        say(console)
     _print_tables(console, result)
     in_table = len({each.target for each in result.replayed}) > 1
     asked_for = result.verb in ("replay", "shrink") and not in_table
@@ -67,12 +77,13 @@ def print_result(console: Console, result: Result, out: Path) -> None:
     if not in_table:
         _print_others(console, [each for each in result.findings if each not in full], result)
     _print_replayed(console, result)
+    _print_remarks(console, result)
     _print_comparison(console, result, out)
     _print_evidence(console, result)
     for note in result.notes:
         say(console, f"Note: {note}", "dim")
     for reason in result.inconclusive:
-        say(console, reason, "yellow")
+        say_lines(console, reason, "yellow")
     verdict = Text(result.verdict.upper(), _STYLES[result.verdict])
     console.print(verdict + plain(f"  {wording.summary(result)} ({wording.effort(result)})"), soft_wrap=True)
     say(console, f"Reports: {out / 'report.html'}", "dim")
@@ -85,7 +96,12 @@ def print_finding(console: Console, finding: Finding, out: Path) -> None:
     console.print(word + plain(f" {finding.signature.property}", "bold") + plain(facts), soft_wrap=True)
     if heading := ": ".join(filter(None, (finding.origin, finding.scenario.title))):
         say(console, heading, "dim")
-    if finding.found_in_steps is not None and (settings := unusual_settings(finding.scenario.setup.config)):
+    setup = finding.scenario.setup
+    if (
+        finding.found_in_steps is not None
+        and not setup.keep_config
+        and (settings := unusual_settings(setup.config))
+    ):
         say(console, f"With {'; '.join(settings)}", "dim")
     say(console)
     _print_story(console, finding)
@@ -119,15 +135,17 @@ def _print_story(console: Console, finding: Finding) -> None:
 
 
 def _print_others(console: Console, findings: list[Finding], result: Result) -> None:
-    """A line each. Catalogued bugs are there on every run, so they share one."""
-    catalogued = [each for each in findings if each.bug and each.status != "new"]
+    """A line each. Catalogued bugs are there on every run, so they share one, unless met on the user's queues."""
+    catalogued = [each for each in findings if each.bug and each.status != "new" and not result.config]
     rows = [
         [
             plain(
-                each.status + " warning" * (each.severity == "warning"),
+                (wording.standing(each) if result.config else each.status)
+                + " warning" * (each.severity == "warning"),
                 "red" if result.fails_on(each) else "dim",
             ),
             plain(str(each.signature)),
+            *([plain(wording.queues_of(each), "cyan")] if result.config else []),
             plain(each.file, "dim"),
         ]
         for each in findings
@@ -156,6 +174,17 @@ def _print_replayed(console: Console, result: Result) -> None:
         rows.append([plain(name), *(plain(*each) for each in told)])
     print_grid(console, rows)
     say(console)
+
+
+def _print_remarks(console: Console, result: Result) -> None:
+    for heading, lines in wording.remarks(result).items():
+        if lines:
+            say(console, f"{heading}:", "yellow")
+            for line in lines[:_MOST_REMARKS]:
+                say(console, f"  {line}")
+            if len(lines) > _MOST_REMARKS:
+                say(console, f"  and {len(lines) - _MOST_REMARKS:,} more, in result.json")
+            say(console)
 
 
 def _print_comparison(console: Console, result: Result, out: Path) -> None:

@@ -60,9 +60,42 @@ def replay_command(finding: Finding, out: Path) -> str:
 
 def summary(result: Result) -> str:
     """One line: what was run on what, and what came of it."""
-    return f"{', '.join(_counts(result)) or 'no findings'} on {result.target}" + (
-        f" against {result.base}" if result.base else ""
+    return (
+        f"{counts(result)} on {result.target}"
+        + (f" against {result.base}" if result.base else "")
+        + (f" with the queues of {result.config}" if result.config else "")
     )
+
+
+def remarks(result: Result) -> dict[str, list[str]]:
+    """Under their headings, the signs that a replayed scenario did less than its author meant."""
+    in_table = len({each.target for each in result.replayed}) > 1
+    rejected = [
+        f"{each.scenario}{f' on {each.target}' * in_table}: step {each.step}: "
+        + f"{each.kind} {each.name}".strip()
+        + f": {' '.join(each.reason.split()) or 'no reason given'}"
+        for each in result.rejected
+    ]
+    unknown = [f"{each.scenario}: {each.describe()}" for each in result.unknown_names]
+    return {"Unknown names": unknown, "Rejected by the scheduler": rejected}
+
+
+def queues_of(finding: Finding) -> str:
+    """Those that its applications were in."""
+    queues = {app.queue for moment in finding.trace for app in moment.after.apps.values()}
+    return ", ".join(sorted(queues))
+
+
+def other_findings(result: Result) -> str:
+    return (
+        f"What happens with the queues of {result.config}"
+        if result.config
+        else "Findings that do not fail the run"
+    )
+
+
+def counts(result: Result) -> str:
+    return ", ".join(_counts(result)) or "no findings"
 
 
 def _counts(result: Result) -> Iterator[str]:

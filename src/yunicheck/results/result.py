@@ -74,6 +74,32 @@ class Replayed(Struct, frozen=True):
     """The properties that it broke, or why it could not run."""
 
 
+class UnknownName(Struct, frozen=True):
+    """A step refers to something that no step or configuration of its scenario introduces."""
+
+    scenario: str
+    step: int
+    kind: str
+    name: str
+    nearest: str | None
+
+    def describe(self) -> str:
+        hint = f"; the nearest is {self.nearest!r}" if self.nearest else ""
+        return f"step {self.step}: nothing introduces the {self.kind} {self.name!r}{hint}"
+
+
+class Rejection(Struct, frozen=True):
+    """What the scheduler turned down in a replay. It is an outcome, and no failure."""
+
+    scenario: str
+    target: str
+    step: int
+    kind: str
+    name: str
+    """Empty for a reload."""
+    reason: str
+
+
 class Difference(Struct, frozen=True):
     """A shortest sequence on which the change decides otherwise than the base. It is no failure."""
 
@@ -179,12 +205,16 @@ class Result(Struct, kw_only=True):
     verb: str
     target: str
     base: str | None = None
+    config: str | None = None
+    """The file of `--config`."""
     seed: int | None = None
     steps: int = 0
     sequences: int = 0
     seconds: float = 0.0
     findings: list[Finding] = field(default_factory=list)
     replayed: list[Replayed] = field(default_factory=list)
+    unknown_names: list[UnknownName] = field(default_factory=list)
+    rejected: list[Rejection] = field(default_factory=list)
     inconclusive: list[str] = field(default_factory=list)
     """Why the absence of new findings proves too little."""
     notes: list[str] = field(default_factory=list)

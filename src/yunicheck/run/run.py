@@ -17,7 +17,7 @@ from ..rm.requests import is_plain, requests_for
 from ..rm.teardown import letting_go
 from ..rm.view import first_view
 from ..scenario import operations as ops
-from ..scenario.errors import BadInput, CannotRun, ConfigRejected
+from ..scenario.errors import BadInput, CannotRun, ConfigRejected, one_line
 from ..scenario.resources import Resources, subtract
 from ..scenario.scenario import Scenario, Setup
 from ..scenario.snapshot import Message, Step
@@ -161,7 +161,9 @@ class Run:
             when = "by the end" if self._teardown_from is not None else f"by step {len(self.steps)}"
             function = state.armed[0]
             hint = "" if "." in function else ". Name the function with its type, as in Application.tryNode"
-            raise PauseMissed(f"the pause in {function} had not fired {when}, so no race was run{hint}")
+            raise PauseMissed(
+                f"the pause in {one_line(function)} had not fired {when}, so no race was run{hint}"
+            )
         if resume.goroutine:
             raise PauseMissed(f"step {len(self.steps)} resumes `{resume.goroutine}`, but none is paused")
 

@@ -89,17 +89,25 @@ def _start_worker() -> None:
 
 
 @contextmanager
+def _deaf_children() -> Iterator[None]:
+    """Ctrl-C and a hang-up go to the whole process group, and only the coordinator should act on them."""
+    # Children inherit the mask, which covers their start-up too.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+@contextmanager
 def local_workers(plan: Plan) -> Iterator[Pool]:
     count, others = plan.workers, set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
+    # This starts multiprocessing's resource tracker, which may unblock SIGINT.
+    with _deaf_children():
+        pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
     try:
-        # Ctrl-C goes to the whole process group, and only the coordinator should act on it. Workers inherit
-        # the mask, which covers their start-up too.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
+        with _deaf_children():
             started = [pool.submit(int) for _ in range(count)]
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         for each in started:
             each.result()
         yield _Local(pool, count)

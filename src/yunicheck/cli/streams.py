@@ -1,0 +1,44 @@
+"""Standard output and error, made safe for all that writes to them: reports, usage errors and tracebacks."""
+
+import errno
+import io
+import os
+import re
+import sys
+from typing import Any, TextIO
+
+# GitHub obeys `::` after any indent, and `##[` anywhere. Azure and TeamCity put a word before the bracket.
+_WORKFLOW_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|#(?=#\w*\[)", re.MULTILINE)
+# A terminal that has hung up gives the last.
+_READER_LEFT = (errno.EPIPE, errno.ECONNRESET, errno.EIO)
+
+
+class _Outlet(io.FileIO):
+    """Whether anyone still reads has no bearing on the verdict."""
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno not in _READER_LEFT:
+                raise
+            return len(data)
+
+
+class _Defusing(io.TextIOWrapper):
+    """Only here is it known what begins a line, since a table folds its cells."""
+
+    def write(self, text: str, /) -> int:
+        super().write(_WORKFLOW_COMMAND.sub(lambda found: f"{found[0][:-1]}\\x{ord(found[0][-1]):x}", text))
+        return len(text)
+
+
+def _guarded(stream: TextIO | None) -> TextIO:
+    """Python has None for one that was closed before it started."""
+    outlet = _Outlet(stream.fileno(), "w", closefd=False) if stream else _Outlet(os.devnull, "w")
+    encoding = stream.encoding if stream else "utf-8"
+    return _Defusing(io.BufferedWriter(outlet), encoding, "backslashreplace", line_buffering=True)
+
+
+def guard_streams() -> None:
+    sys.stdout, sys.stderr = _guarded(sys.stdout), _guarded(sys.stderr)

@@ -1,0 +1,161 @@
+"""Names that a scenario uses and nothing in it introduces. They are legal, but most are misspelt."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from typing import Any
+
+from ..results.result import UnknownName
+from ..run.trace import Moment
+from ..scenario import operations as ops
+from ..scenario.config import QueueTree, read_tree
+from ..scenario.errors import BadInput
+from ..scenario.scenario import Scenario
+
+Name = tuple[str, str]
+"""The kind of thing, and what it is called."""
+
+_KIND_OF_FIELD = {
+    "app": "application",
+    "node": "node",
+    "required_node": "node",
+    "key": "key",
+    "user": "user",
+    "group": "group",
+    "queue": "queue",
+}
+_RECOVERY_QUEUE = "root.@recovery@"
+# Each is compared with every name of its kind.
+_MOST_SUGGESTIONS = 100
+
+
+def unknown_names(name: str, scenario: Scenario, trace: Sequence[Moment] | None = None) -> list[UnknownName]:
+    """Without a trace, whatever a placement rule or the shim could make counts as made."""
+    known = _Known(scenario, trace)
+    nearest: dict[Name, str | None] = {}
+    found = []
+    # After a crash, what the later steps would have made is not known.
+    for number, op in enumerate(scenario.steps[: None if trace is None else len(trace)], 1):
+        for used in dict.fromkeys(_used_by(op)):
+            if not known.has(used, op):
+                if used not in nearest and len(nearest) < _MOST_SUGGESTIONS:
+                    nearest[used] = known.nearest(used)
+                found.append(UnknownName(name, number, *used, nearest.get(used)))
+    return found
+
+
+def refuse_empty_claims(name: str, scenario: Scenario, trace: Sequence[Moment] | None = None) -> None:
+    """A claim about what never existed says nothing of the scheduler, whether it holds or not."""
+    if not any(isinstance(op, ops.Expect) for op in scenario.steps):
+        return
+    sent = {used for op in scenario.steps if not isinstance(op, ops.Expect) for used in _used_by(op)}
+    for each in unknown_names(name, scenario, trace):
+        claim = scenario.steps[each.step - 1]
+        if not isinstance(claim, ops.Expect) or (claim.state or "").lower() == "absent" or claim.count == 0:
+            continue
+        # A rejection repeats the names that were sent, and a rejected application keeps its queue's.
+        echoes = (claim.message or "").endswith("-rejected") or (claim.subject, each.kind) == ("app", "queue")
+        if not (echoes and (each.kind, each.name) in sent):
+            raise BadInput(
+                f"{name}: {each.describe()}. Only absence can be claimed of it: `state: absent` or `count: 0`."
+            )
+
+
+def _used_by(op: ops.Op) -> Iterator[Name]:
+    for field, kind in _KIND_OF_FIELD.items():
+        name = getattr(op, field, None)
+        if name and (kind != "user" or isinstance(op, ops.Expect)):
+            yield kind, name.lower() if kind == "queue" else name
+    if isinstance(op, ops.Expect):
+        yield from (("key", key) for key in op.sorted or ())
+
+
+def _introduced_by(op: ops.Op) -> Iterator[Name]:
+    if isinstance(op, ops.AddNode):
+        yield "node", op.node
+    if isinstance(op, ops.Ask | ops.Foreign | ops.AddPod):
+        yield "key", op.key
+    if isinstance(op, ops.AddApp | ops.AddPod) and op.app:
+        yield from (("application", op.app), ("user", op.user))
+        yield from (("group", group) for group in op.groups or (op.user,))
+
+
+def _configured_by(tree: QueueTree) -> Iterator[Name]:
+    for path, queue in tree.queues.items():
+        yield "queue", path
+        yield from (("user", user) for user in queue.users)
+        yield from (("group", group) for group in queue.groups)
+        for acl in (queue.submit_acl, queue.admin_acl):
+            for kind, names in zip(("user", "group"), acl.split(" "), strict=False):
+                yield from ((kind, each) for each in names.split(",") if each not in ("", "*"))
+
+
+def _trees(scenario: Scenario) -> Iterator[QueueTree]:
+    for config in (
+        scenario.setup.config,
+        *(op.config for op in scenario.steps if isinstance(op, ops.Reload)),
+    ):
+        # What is reloaded may be wrong on purpose.
+        with suppress(ValueError):
+            yield read_tree(config)
+
+
+def _with_parents(rule: Any) -> list[dict[str, Any]]:
+    return [rule, *_with_parents(rule.get("parent"))] if isinstance(rule, dict) else []
+
+
+def _needs_its_queue(claim: ops.Expect) -> bool:
+    return claim.tracked is None or any(claim.tracked.values())
+
+
+class _Known:
+    def __init__(self, scenario: Scenario, trace: Sequence[Moment] | None) -> None:
+        trees = list(_trees(scenario))
+        apps = [op for op in scenario.steps if isinstance(op, ops.AddApp | ops.AddPod)]
+        rules = [each for tree in trees for rule in tree.rules for each in _with_parents(rule)]
+        self._has_run = trace is not None
+        self._members = sum(op.gang.members for op in apps if isinstance(op, ops.AddPod) and op.gang)
+        self._reads_queue = not rules or any(str(rule.get("name")).lower() == "provided" for rule in rules)
+        self._names = {name for op in scenario.steps for name in _introduced_by(op)}
+        self._names.update(name for tree in trees for name in _configured_by(tree))
+        # The shim forces the application of a pod that it finds assigned, and a restart forces them all.
+        if any(
+            isinstance(op, ops.Restart | ops.AddPod)
+            or (isinstance(op, ops.AddApp) and (op.forced or op.tags))
+            for op in scenario.steps
+        ):
+            self._names.add(("queue", _RECOVERY_QUEUE))
+        self._names.update(("key", f"ph{number + 1}") for number in range(self._members))
+        for moment in trace or ():
+            self._names.update(("queue", path) for path in moment.after.queues)
+            self._names.update(("key", key) for key in moment.after.kubernetes.pods)
+        self._creates = any(rule.get("create") for rule in rules)
+        given = [text for op in apps for text in (op.queue, *getattr(op, "tags", {}).values())]
+        given += [op.user.replace(".", "_dot_") for op in apps] + [str(rule.get("value")) for rule in rules]
+        given += [path for tree in trees for path in tree.queues]
+        self._words = {word for text in given for word in text.lower().split(".")}
+        """What placement rules make the names of queues from."""
+
+    def has(self, used: Name, op: ops.Op) -> bool:
+        kind, name = used
+        if used in self._names:
+            return True
+        if kind == "queue" and not isinstance(op, ops.Expect):
+            return not self._reads_queue or self._has_queue_ending(name)
+        if isinstance(op, ops.Expect) and kind == "queue":
+            could_be_made = self._words.issuperset(name.split("."))
+            # If the scheduler fails to make it, a claim that needs it is false: a finding, and no typing error.
+            return self._creates and (not self._has_run or (could_be_made and _needs_its_queue(op)))
+        # The shim may make a gang's placeholders again, under further numbers.
+        return (
+            kind == "key" and self._members > 0 and not self._has_run and bool(re.fullmatch(r"ph\d+", name))
+        )
+
+    def _has_queue_ending(self, name: str) -> bool:
+        """A placement rule puts a name that does not start at root beneath some parent."""
+        return any(kind == "queue" and path.endswith(f".{name}") for kind, path in self._names)
+
+    def nearest(self, used: Name) -> str | None:
+        others = [name for kind, name in self._names if kind == used[0]]
+        return next(iter(get_close_matches(used[1], others, n=1, cutoff=0)), None)

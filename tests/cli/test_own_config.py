@@ -1,0 +1,42 @@
+import json
+
+from stories import config
+
+from yunicheck.scenario.config_file import load_config
+from yunicheck.scenario.reader import load_scenario
+
+QUEUES = config("{name: sales, parent: no, resources: {max: {memory: 10}}}, {name: spare}")
+
+
+def check(cli, tmp_path, *arguments):
+    (tmp_path / "queues.yaml").write_text(QUEUES)
+    done = cli("check", "--config", "queues.yaml", "--workers", 1, "--out", "out", *arguments)
+    result = json.loads((tmp_path / "out/result.json").read_text())
+    saved = sorted((tmp_path / "out/findings").iterdir())
+    assert saved == sorted(tmp_path / "out" / each["scenario"] for each in result["findings"])
+    assert saved
+    assert all(load_scenario(each).setup.config == load_config(tmp_path / "queues.yaml") for each in saved)
+    return done, result
+
+
+def test_known_bugs_are_reported_only_as_met_on_the_users_queues(cli, core_spec, tmp_path):
+    core_spec("v1.9.0")
+    done, result = check(cli, tmp_path, "--core", "v1.9.0", "--max-steps", 500)
+    assert result["config"] == "queues.yaml"
+    assert {(each["origin"], each["status"]) for each in result["findings"]} == {(None, "known")}
+    first, _, row, *_ = done.stdout.splitlines()
+    assert first.startswith("With the queues of queues.yaml: ")
+    assert row.startswith("  known: ")
+    assert "root.s" in done.stdout
+    for name in ("report.md", "report.html"):
+        report = (tmp_path / "out" / name).read_text()
+        assert report.index("What happens with the queues of queues.yaml") < report.index(
+            "Statements covered"
+        )
+
+
+def test_a_new_finding_is_shrunk_on_the_users_queues(cli, tmp_path):
+    done, result = check(cli, tmp_path, "--defect", "3380", "--fail-fast", "--max-steps", 2000)
+    [finding] = result["findings"]
+    assert (done.returncode, finding["property"]) == (1, "tracker-usage")
+    assert finding["steps"] <= 6
