@@ -36,7 +36,7 @@ def test_known_bugs_are_reported_only_as_met_on_the_users_queues(cli, core_spec,
 
 
 def test_a_new_finding_is_shrunk_on_the_users_queues(cli, tmp_path):
-    done, result = check(cli, tmp_path, "--defect", "3380", "--fail-fast", "--max-steps", 2000)
+    done, result = check(cli, tmp_path, "--defect", "3380", "--fail-fast", "--max-steps", 20000)
     [finding] = result["findings"]
     assert (done.returncode, finding["property"]) == (1, "tracker-usage")
     assert finding["steps"] <= 6

@@ -56,9 +56,9 @@ def test_a_step_about_an_unknown_name_passes_and_is_named(step, unknown):
         ("expect, user: user1, queue: root.a.user1, tracked: {}", BY_USER, "queue 'root.a.user1'"),
     ],
 )
-def test_a_claim_about_an_unknown_name_is_bad_input(claim, partition, message):
+def test_a_claim_about_an_unknown_name_is_bad_input(core_spec, claim, partition, message):
     with pytest.raises(BadInput, match=f"s: step 4: nothing introduces the {message}"):
-        replayed(claim, partition=partition)
+        replayed(claim, target=core_spec("v1.9.0"), partition=partition)
 
 
 @pytest.mark.parametrize(
