@@ -1,13 +1,16 @@
 name: yunicheck
-description: Search a checkout of yunikorn-core for what a change breaks.
+description: Search a checkout of yunikorn-core or yunikorn-k8shim for what a change breaks.
 
 inputs:
   verb:
     description: check for a gate, or fuzz for a long run.
     default: check
   core:
-    description: The checkout of yunikorn-core, or a tag or commit of it.
-    default: .
+    description: The checkout of yunikorn-core, or a tag or commit of it. If empty, `.` or the shim's own core.
+    default: ""
+  shim:
+    description: The checkout of yunikorn-k8shim, or a tag or commit of it. `base` then names a shim.
+    default: ""
   base:
     description: >-
       What this revision has too does not fail the job. A git revision that the checkout has, a tag or a
@@ -35,23 +38,23 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v6
+      uses: actions/setup-python@v7
       with:
         python-version: "3.12"
         update-environment: false
 
     - id: go
-      uses: actions/setup-go@v6
+      uses: actions/setup-go@v7
       with:
         go-version: ${{ inputs.go-version }}
         cache: false
 
     # Each change needs its own driver. Go's build cache is what makes that quick.
-    - uses: actions/cache@v4
+    - uses: actions/cache@v6
       with:
         path: ${{ runner.temp }}/yunicheck-cache
-        key: yunicheck-${{ runner.os }}-${{ runner.arch }}-${{ steps.go.outputs.go-version }}-${{ github.sha }}
-        restore-keys: yunicheck-${{ runner.os }}-${{ runner.arch }}-${{ steps.go.outputs.go-version }}-
+        key: yunicheck-${{ inputs.shim && 'shim' || 'core' }}-${{ runner.os }}-${{ runner.arch }}-${{ steps.go.outputs.go-version }}-${{ github.sha }}
+        restore-keys: yunicheck-${{ inputs.shim && 'shim' || 'core' }}-${{ runner.os }}-${{ runner.arch }}-${{ steps.go.outputs.go-version }}-
 
     - name: Install yunicheck
       shell: bash
@@ -67,18 +70,22 @@ runs:
       env:
         VERB: ${{ inputs.verb }}
         CORE: ${{ inputs.core }}
+        SHIM: ${{ inputs.shim }}
         BASE: ${{ inputs.base }}
         ARGUMENTS: ${{ inputs.arguments }}
         YUNICHECK_CACHE: ${{ runner.temp }}/yunicheck-cache/drivers
         GOCACHE: ${{ runner.temp }}/yunicheck-cache/go-build
+        GOMODCACHE: ${{ runner.temp }}/yunicheck-cache/go-modules
       run: |
         tools="$RUNNER_TEMP/yunicheck-venv/bin"
         out=$(mktemp -d "$RUNNER_TEMP/yunicheck-out.XXXXXX")
         echo "reports=$out" >> "$GITHUB_OUTPUT"
+        [ -n "$CORE$SHIM" ] || CORE=.
         set -f
         status=0
         # shellcheck disable=SC2086
-        "$tools/yunicheck" "$VERB" "--core=$CORE" ${BASE:+"--base=$BASE"} $ARGUMENTS "--out=$out" || status=$?
+        "$tools/yunicheck" "$VERB" ${CORE:+"--core=$CORE"} ${SHIM:+"--shim=$SHIM"} ${BASE:+"--base=$BASE"} \
+          $ARGUMENTS "--out=$out" || status=$?
         if [ -f "$out/result.json" ]; then
           "$tools/python" -c 'import json, sys; print("verdict=" + json.load(sys.stdin)["verdict"])' \
             < "$out/result.json" >> "$GITHUB_OUTPUT"
@@ -86,7 +93,7 @@ runs:
         exit "$status"
 
     - if: always() && steps.check.outputs.reports != ''
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.artifact }}
         path: ${{ steps.check.outputs.reports }}

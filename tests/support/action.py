@@ -1,4 +1,4 @@
-"""GitHub's runner is not here, so the action's own script is run as the runner would run it."""
+"""GitHub's runner is not here, so the scripts of the action and the examples are run as it would run them."""
 
 import os
 import subprocess
@@ -6,10 +6,61 @@ import sys
 from pathlib import Path
 
 import yaml
+from repositories import commit, git, put_core
 
 ROOT = Path(__file__).parents[2]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
-WORKFLOW = (ROOT / "examples" / "yunikorn-core-workflow.yml").read_text()
+EXAMPLES = {each.stem.removeprefix("yunikorn-"): each for each in sorted(ROOT.glob("examples/*.yml"))}
+
+
+def steps_of(example):
+    (job,) = yaml.safe_load(EXAMPLES[example].read_text())["jobs"].values()
+    return job["steps"]
+
+
+def given_to(example, action):
+    (step,) = [each for each in steps_of(example) if each.get("uses", "").startswith(f"actions/{action}@")]
+    return step["with"]
+
+
+def folder_of(example, action, scratch):
+    return Path(given_to(example, action)["path"].replace("${{ runner.temp }}", str(scratch)))
+
+
+def pull_request(example, target, change, scratch):
+    """What the example's checkout leaves of a pull request that turns one release into another."""
+    upstream = scratch / "upstream"
+    put_core(upstream, target)
+    commit(upstream, "first")
+    commit(upstream, "target")
+    git(upstream, "switch", "--quiet", "--create", "topic")
+    put_core(upstream, change)
+    commit(upstream, "change")
+    git(upstream, "switch", "--quiet", "main")
+    git(upstream, "merge", "--quiet", "--no-ff", "--no-edit", "topic")
+    depth = given_to(example, "checkout")["fetch-depth"]
+    git(scratch, "clone", "--quiet", f"--depth={depth}", upstream.as_uri(), "workspace")
+    assert (scratch / "workspace" / ".git" / "shallow").exists()
+    return scratch / "workspace"
+
+
+def _run(script, workspace, scratch, environment):
+    files = {"GITHUB_OUTPUT": scratch / "outputs", "GITHUB_STEP_SUMMARY": scratch / "summary"}
+    return subprocess.run(
+        ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", script],
+        cwd=workspace,
+        env=os.environ | environment | files | {"RUNNER_TEMP": scratch},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+
+
+def run_example(example, workspace, scratch, arguments):
+    """Its last script, with arguments that make the search small. This yunicheck is the one installed."""
+    script = [each["run"] for each in steps_of(example) if "run" in each][-1]
+    path = f"{sys.prefix}/bin:{os.environ['PATH']}"
+    return _run(f"{script} {arguments}", workspace, scratch, {"PATH": path})
 
 
 def run_check(workspace, scratch, **inputs):
@@ -18,13 +69,5 @@ def run_check(workspace, scratch, **inputs):
     by_expression = {f"${{{{ inputs.{name} }}}}": value for name, value in values.items()}
     environment = {name: by_expression[value] for name, value in step["env"].items() if "inputs." in value}
     (scratch / "yunicheck-venv").symlink_to(sys.prefix)
-    files = {"GITHUB_OUTPUT": scratch / "outputs", "GITHUB_STEP_SUMMARY": scratch / "summary"}
-    done = subprocess.run(
-        ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]],
-        cwd=workspace,
-        env=os.environ | environment | files | {"RUNNER_TEMP": scratch},
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    return done, dict(line.split("=", 1) for line in files["GITHUB_OUTPUT"].read_text().splitlines())
+    done = _run(step["run"], workspace, scratch, environment)
+    return done, dict(line.split("=", 1) for line in (scratch / "outputs").read_text().splitlines())

@@ -1,0 +1,41 @@
+import json
+
+import pytest
+from action import EXAMPLES, folder_of, given_to, pull_request, run_example, steps_of
+from repositories import git, put_core
+
+
+def test_the_gate_fails_a_pull_request_that_brings_a_bug_back(core_spec, tmp_path):
+    workspace = pull_request("core-workflow", core_spec("v1.8.0"), core_spec("v1.6.0"), tmp_path)
+    done = run_example("core-workflow", workspace, tmp_path, "--max-steps 100 --workers 1 --fail-fast")
+    assert done.returncode == 1, done.stderr
+    uploaded = folder_of("core-workflow", "upload-artifact", tmp_path)
+    assert json.loads((uploaded / "result.json").read_text())["verdict"] == "fail"
+    assert "against core HEAD^1" in (tmp_path / "summary").read_text()
+    assert git(workspace, "status", "--porcelain", "--ignored") == ""
+
+
+def test_the_nightly_run_fills_the_folder_that_it_caches(core_spec, tmp_path):
+    put_core(tmp_path / "workspace", core_spec("v1.8.0"))
+    small = "--max-steps 60 --seed 1 --workers 1 --no-catalogue"
+    done = run_example("core-nightly", tmp_path / "workspace", tmp_path, small)
+    assert (folder_of("core-nightly", "upload-artifact", tmp_path) / "report.html").exists(), done.stderr
+    assert list(folder_of("core-nightly", "cache/save", tmp_path).glob("core/statements/*.yaml"))
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_what_is_saved_can_be_restored(example):
+    saved, restored = (given_to(example, f"cache/{each}") for each in ("save", "restore"))
+    # GitHub finds an entry only under the very same paths.
+    assert saved["path"] == restored["path"]
+    key = saved["key"].replace("${{ steps.corpus.outputs.cache-primary-key }}", restored["key"])
+    assert key.startswith(restored["restore-keys"])
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_upstreams_rules_allow_it(example):
+    text = EXAMPLES[example].read_text()
+    # What `make license-check` looks for.
+    assert "Licensed to the Apache Software Foundation" in text
+    assert all(each["uses"].startswith("actions/") for each in steps_of(example) if "uses" in each)
+    assert text.count("PLACEHOLDER") == 1
