@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from xml.etree import ElementTree
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
@@ -27,7 +26,7 @@ def render(result: Result, out: Path) -> str:
     document.add_testsuite(suite)
     document.update_statistics()  # type: ignore[no-untyped-call]
     # junitparser itself writes only to a file, and in place.
-    return ElementTree.tostring(document._elem, "unicode", xml_declaration=True) + "\n"
+    return f"<?xml version='1.0' encoding='utf-8'?>\n{document.tostring().decode()}\n"  # type: ignore[no-untyped-call]
 
 
 def _cases(result: Result, out: Path) -> Iterator[TestCase]:
