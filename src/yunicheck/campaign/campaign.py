@@ -4,17 +4,21 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from ..results import coverage
+from ..results.findings import first_finding
 from ..results.progress import Listener, SearchProgress
 from ..results.result import Finding, Result
-from ..scenario.scenario import Setup
+from ..scenario.errors import ConfigRejected
+from ..scenario.scenario import DEFAULT_CONFIG, Scenario, Setup
 from ..search.batch import Batch, BatchResult
 from ..search.plan import Plan
 from ..search.state import SearchState
 from ..strategies.swarm import Scope
+from ..targets.driver.process import Killed, retry_if_killed
 from ..triage.known_bugs import KnownBugs
 from ..triage.queue import TriageQueue
 from . import evidence
@@ -52,8 +56,10 @@ class _Campaign:
         with plan.target.open() as target, (plan.base or plan.target).open() as base:
             self._blocks = target.blocks()
             self._scope = Scope(target.abilities & base.abilities, plan.profile, plan.config, plan.swarm)
-            if plan.config:
-                target.reset(Setup(plan.config))
+        self._setup = Setup(plan.config or DEFAULT_CONFIG, keep_config=bool(plan.config))
+        if plan.base:
+            plan.base.require_as_base(self._setup)
+            self._result.notes += plan.target.notes_against(plan.base)
         self._memory = SearchState(plan, self._scope)
         self._corpus = Corpus(plan.corpus, plan, self._scope, self._result) if plan.corpus else None
         self._timeline = Timeline(self._blocks, plan.target)
@@ -67,19 +73,35 @@ class _Campaign:
 
     def run(self, open_pool: PoolFactory) -> Result:
         try:
-            with open_pool(self._plan) as pool:
-                self._result.notes += pool.notes
-                self._replay_catalogue()
-                self._search(pool)
-                self._triaging.finish(pool)
-                self._shorten_differences(pool)
-        except (KeyboardInterrupt, BrokenExecutor) as stop:
+            if self._starts():
+                with open_pool(self._plan) as pool:
+                    self._result.notes += pool.notes
+                    self._replay_catalogue()
+                    self._search(pool)
+                    self._triaging.finish(pool)
+                    self._shorten_differences(pool)
+        except (KeyboardInterrupt, BrokenExecutor, Killed) as stop:
             self._result.inconclusive.append(_why(stop))
-            self._triaging.salvage()
+            with suppress(Killed):
+                self._triaging.salvage()
         finally:
             tasks.close_targets()
         self._sum_up()
         return self._result
+
+    def _starts(self) -> bool:
+        """If it does not, that is the one finding. Every sequence would only show it again."""
+        try:
+            finding = retry_if_killed(first_finding, self._plan.target, Scenario((), self._setup))
+        except ConfigRejected:
+            if self._plan.config:
+                raise
+            # The search counts what is rejected.
+            return True
+        if finding:
+            self._queue.record(finding, on_base=False)
+            self._result.notes.append("The scheduler fails as it starts, so nothing was searched.")
+        return finding is None
 
     def _replay_catalogue(self) -> None:
         plan = self._plan
@@ -201,4 +223,4 @@ class _Campaign:
 def _why(stop: BaseException) -> str:
     if isinstance(stop, KeyboardInterrupt):
         return "The run was interrupted."
-    return str(stop) if isinstance(stop, WorkersLost) else "A worker process died."
+    return str(stop) if isinstance(stop, WorkersLost | Killed) else "A worker process died."

@@ -14,6 +14,7 @@ from ..results.result import Result
 from ..scenario.errors import BadInput, CannotRun
 from . import bisecting, conform, explore, exporting, prove, scenarios, searching
 from .reporting import INTERRUPTED, ReportingCommand
+from .settings import WithStandingOptions
 from .signals import stop_as_on_ctrl_c
 from .streams import guard_streams
 
@@ -40,9 +41,8 @@ app = typer.Typer(
 
 
 def _verb(name: str, function: Callable[..., Result | None], help: str | None = None) -> None:
-    app.command(name, help=help, cls=ReportingCommand if "out" in signature(function).parameters else None)(
-        function
-    )
+    command = ReportingCommand if "out" in signature(function).parameters else WithStandingOptions
+    app.command(name, help=help, cls=command)(function)
 
 
 _verb("check", searching.search, searching.CHECK_HELP)

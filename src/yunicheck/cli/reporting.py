@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import typer
-from typer.core import TyperCommand
 
 from ..reports.folder import OutputFolder, has_reports
 from ..reports.terminal import new_console, print_result
 from ..results.result import Result
 from ..scenario.errors import BadInput, CannotRun
 from ..targets.driver.cache import cache_folder
+from .settings import WithStandingOptions
 from .signals import uninterrupted
 
 EXIT_STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
@@ -22,7 +22,7 @@ _DEFAULT_OUT = Path("yunicheck-out")
 _LENIENT: dict[str, Any] = {"resilient_parsing": True, "ignore_unknown_options": True}
 
 
-class ReportingCommand(TyperCommand):
+class ReportingCommand(WithStandingOptions):
     """Its function finds the folder in `context.obj`, and returns a result."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

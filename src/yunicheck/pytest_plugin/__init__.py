@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _FORMAT, _STEPS = (
     re.compile(rb"^(?:\xef\xbb\xbf)?[\"']?%s[\"']? *:" % key, re.MULTILINE) for key in (b"format", b"steps")
 )
-_OPERATION = re.compile(rb"[-{,\s][\"']?op[\"']? *:")
+_OPERATION = re.compile(rb"[-{,\s][\"']?(?:op|start-only)[\"']? *:")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -12,6 +12,7 @@ from ..results.findings import findings_of
 from ..results.result import Finding
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.reader import load_scenario
+from ..targets.driver.process import retry_if_killed
 from ..targets.spec import TargetSpec, choose_target
 
 _CHOSEN = pytest.StashKey[TargetSpec | str]()
@@ -58,7 +59,7 @@ class ScenarioItem(pytest.Item):
         target = chosen_target(self.config)
         try:
             named = NamedScenario(self.path.name, load_scenario(self.path))
-            findings = findings_of(run_named(named, target), named.scenario, target)
+            findings = findings_of(retry_if_killed(run_named, named, target), named.scenario, target)
         except (BadInput, CannotRun) as error:
             return [visible(str(error), "\n")]
         for each in findings:

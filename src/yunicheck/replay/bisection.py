@@ -19,6 +19,7 @@ from ..run.violation import Violation
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.scenario import Scenario
 from ..targets.driver.build import Announce
+from ..targets.driver.process import retry_if_killed
 from ..targets.driver.source import CORE, SHIM, Project
 from ..targets.spec import TargetSpec, choose_target
 from ..triage.comparison import in_each_order, is_same_bug, other_aims
@@ -145,7 +146,7 @@ class _Judge:
     def trial(self, revision: str, wanted: Violation) -> Trial:
         commit = self.clone.check_out(revision)
         try:
-            return Trial(commit, *self._mark(self.build(commit), wanted))
+            return Trial(commit, *retry_if_killed(self._mark, self.build(commit), wanted))
         except (BadInput, CannotRun) as error:
             cause = str(error).replace(str(self.clone.folder), commit.id[:12])
             return Trial(commit, "skip", " ".join(cause.split())[:300])

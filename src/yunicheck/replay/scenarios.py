@@ -92,9 +92,13 @@ def replay(
     )
     result.notes += dict.fromkeys(note for target in filter(None, [*targets, base]) for note in target.notes)
     try:
+        if base:
+            base.require_as_base()
         for target in targets:
             with target.open() as opened:
-                known = replay_catalogue(catalogue, opened, target, set())
+                # Each entry would only fail to start too, and a hang takes its time.
+                entries = () if target.start_up_crash() else catalogue
+                known = replay_catalogue(entries, opened, target, set())
             for named in scenarios:
                 _replay_one(named, target, base, known, result, in_table=len(targets) > 1)
     except KeyboardInterrupt:

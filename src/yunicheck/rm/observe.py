@@ -116,6 +116,14 @@ def _release(view: View, op: ops.Release, before: Snapshot, after: Snapshot) -> 
     return replace(view, live=_without(view.live, op.key)) if op.key in view.live else view
 
 
+def _roll_back(view: View, op: ops.RollBack, before: Snapshot, after: Snapshot) -> View:
+    known = view.live.get(op.key)
+    if known is None:
+        return view
+    waiting = replace(known, node="", unsure=before.waiting or after.waiting)
+    return replace(view, live=view.live | {op.key: waiting})
+
+
 def _schedule(view: View, op: ops.Schedule, before: Snapshot, after: Snapshot) -> View:
     if not view.lowered:
         return view
@@ -147,6 +155,7 @@ _SAID: dict[type, Callable[[View, Any, Snapshot, Snapshot], View]] = {
     ops.Recover: _send,
     ops.Foreign: _send,
     ops.Release: _release,
+    ops.RollBack: _roll_back,
     ops.Schedule: _schedule,
     ops.Refuse: lambda view, op, *_: replace(view, refused=view.refused | {(op.key, op.node)}),
     ops.HoldRm: lambda view, *_: replace(view, holding=True),

@@ -186,11 +186,14 @@ class Run:
             self._racing = joined(self._racing, request, known, before, after)
         reloaded = view.tree is not known.tree and not after.waiting
         fresh = self.target.fresh_start(view.config) if reloaded else None
-        transition = Transition(request, before, after, step.messages, known, view, step.crash, fresh)
+        # A configuration that can be reloaded but not started on is a crash at the next restart.
+        crash = step.crash or (fresh.crash if fresh else None)
+        twin = fresh.snapshot if fresh and not crash else None
+        transition = Transition(request, before, after, step.messages, known, view, crash, twin)
         verdict = self._judge.step(transition)
         if verdict:
             self._report(verdict, transition)
-        if step.crash:
+        if crash:
             self.over = True
         if self._watch:
             self._watch(transition)

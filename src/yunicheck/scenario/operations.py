@@ -412,6 +412,13 @@ class FailBind(Operation, frozen=True, tag="fail-bind"):
     traits = _OF_KUBERNETES("the next bind of {key} will fail", actor="kubernetes")
 
 
+class RollBack(Operation, frozen=True, tag="roll-back"):
+    """No step of a scenario. A shim that cannot bind a pod asks for its allocation to be pending again."""
+
+    key: Name
+    traits = Traits("roll {key} back to a pending ask", meaning="rollback of an allocation")
+
+
 class Settled(Operation, frozen=True, tag="settled"):
     """No step of a scenario. With a shim, it follows the requests that a step made the shim send."""
 
@@ -482,7 +489,7 @@ class Require(Expect, frozen=True, tag="require"):
 NodeOp = AddNode | ResizeNode | DrainNode | UndrainNode | RemoveNode
 HoldOp = HoldRm | AnswerRm | ResumeRm
 PodOp = AddPod | AssignPod | FinishPod | DeletePod | Foreign | Resize | Release
-Request = NodeOp | AddApp | RemoveApp | ReleaseAll | Ask | Recover | Foreign | Release | AnswerRm
+Request = NodeOp | AddApp | RemoveApp | ReleaseAll | Ask | Recover | Foreign | Release | RollBack | AnswerRm
 """What may pass from a shim to the core."""
 
 
@@ -499,7 +506,7 @@ else:
     # Defining a class is all that it takes to add one.
     Op = reduce(or_, _NAMES)
     ClusterOp = reduce(or_, [kind for kind in _NAMES if kind.traits.fronts == ("shim",)])
-OPERATIONS = {name: kind for kind, name in _NAMES.items() if kind is not Settled}
+OPERATIONS = {name: kind for kind, name in _NAMES.items() if kind not in (RollBack, Settled)}
 AT_FRONT = {
     front: frozenset(name for name, kind in OPERATIONS.items() if front in kind.traits.fronts)
     for front in _BOTH

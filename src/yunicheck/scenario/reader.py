@@ -29,6 +29,8 @@ class _Head(Struct, rename="kebab"):
     map_order: Annotated[int, Meta(ge=0, lt=2**32)] = 0
     channel_capacity: Annotated[int, Meta(ge=1, le=2**20)] | None = None
     keep_config: bool = False
+    start_only: bool = False
+    """Without it, no steps are a mistake that would pass having tested nothing."""
 
 
 _BODY = ("format", "config", "steps")
@@ -53,7 +55,7 @@ def to_scenario(document: Any) -> Scenario:
     except ValueError as error:
         raise ValueError(f"config: {error}") from error
     return Scenario(
-        _steps(document.get("steps")),
+        _steps(document.get("steps"), head.start_only),
         Setup(config, head.map_order, head.channel_capacity, head.keep_config),
         head.title,
         _jira(head.jira) if head.jira else None,
@@ -86,7 +88,11 @@ def _jira(written: str) -> str:
     return found
 
 
-def _steps(written: Any) -> tuple[ops.Op, ...]:
+def _steps(written: Any, start_only: bool) -> tuple[ops.Op, ...]:
+    if start_only:
+        if written:
+            raise ValueError("a scenario with steps is not `start-only`; remove that line")
+        return ()
     if not isinstance(written, list) or not written:
         raise ValueError("`steps` must be a list of at least one step")
     if len(written) > limits.STEPS:

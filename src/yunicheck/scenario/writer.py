@@ -50,6 +50,7 @@ def dump_scenario(scenario: Scenario) -> str:
         "channel-capacity": setup.channel_capacity,
         "keep-config": setup.keep_config or None,
         "config": None if setup.config == DEFAULT_CONFIG else _laid_out(setup.config),
+        "start-only": True if not scenario.steps else None,
         "steps": [_step(op) for op in scenario.steps],
     }
     return _dump({name: value for name, value in document.items() if value is not None})

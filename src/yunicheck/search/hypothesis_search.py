@@ -1,5 +1,6 @@
 """The Hypothesis machine as a search engine. It records what it breaks and goes on; shrinking comes later."""
 
+import sys
 from contextlib import suppress
 
 import hypothesis
@@ -12,6 +13,7 @@ from ..scenario.scenario import Setup
 from ..strategies.machine import SchedulerMachine
 from ..strategies.swarm import Scope
 from ..targets.driver.cache import cache_folder
+from ..targets.driver.process import Killed
 from ..targets.target import Target
 from .batch import Batch
 from .recorder import Recorder
@@ -22,6 +24,8 @@ class _BudgetSpent(KeyboardInterrupt):
 
 
 def search_with_hypothesis(batch: Batch, chosen: Target, recorder: Recorder) -> None:
+    killed: list[Killed] = []
+
     class Searching(SchedulerMachine):
         target = chosen
         config = batch.scope.config
@@ -41,9 +45,16 @@ def search_with_hypothesis(batch: Batch, chosen: Target, recorder: Recorder) -> 
             """The run keeps them, and `teardown` hands them on."""
 
         def teardown(self) -> None:
-            if self._run:
-                self._run.tear_down()
-                recorder.finish(self._run)
+            # This runs in a `finally`. Hypothesis would take the error for a flaky test.
+            try:
+                if isinstance(failure := sys.exception(), Killed):
+                    raise failure
+                if self._run:
+                    self._run.tear_down()
+                    recorder.finish(self._run)
+            except Killed as error:
+                killed.append(error)
+                raise _BudgetSpent from error
 
     # It would otherwise write into the current folder, which may be the tree under test.
     set_hypothesis_home_dir(cache_folder() / "hypothesis")
@@ -59,3 +70,5 @@ def search_with_hypothesis(batch: Batch, chosen: Target, recorder: Recorder) -> 
     )
     with suppress(_BudgetSpent):
         run_state_machine_as_test(hypothesis.seed(batch.seed)(Searching), settings=settings)
+    if killed:
+        raise killed[0]

@@ -44,8 +44,7 @@ class _Shrinker:
     def improves(self, candidate: Scenario) -> bool:
         identity = msgspec.msgpack.encode([candidate.steps, candidate.setup])
         if (
-            not candidate.steps
-            or (self.best.setup.keep_config and candidate.setup.config != self.best.setup.config)
+            (self.best.setup.keep_config and candidate.setup.config != self.best.setup.config)
             or identity in self._tried
             or self.spent()
             or _weight(candidate) >= self._weight
@@ -53,7 +52,7 @@ class _Shrinker:
             return False
         self._tried.add(identity)
         accepted = self._accept(candidate)
-        if accepted is None or not accepted.steps:
+        if accepted is None:
             return False
         self.best, self._weight = accepted, _weight(accepted)
         return True

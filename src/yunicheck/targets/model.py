@@ -6,7 +6,7 @@ from ..model import machine
 from ..model.state import State
 from ..scenario.operations import Config, Op
 from ..scenario.scenario import DEFAULT_CONFIG, Setup
-from ..scenario.snapshot import Snapshot, Step
+from ..scenario.snapshot import Step
 from .target import Abilities, Target
 
 
@@ -27,8 +27,8 @@ class ModelTarget(Target):
         self.state, messages = machine.step(self.state, op)
         return Step(self.state.snapshot(), messages)
 
-    def fresh_start(self, config: Config) -> Snapshot:
-        return machine.start(Setup(config)).snapshot()
+    def fresh_start(self, config: Config) -> Step:
+        return Step(machine.start(Setup(config)).snapshot())
 
     def outcomes(self) -> Sequence[Op]:
         return machine.outcomes(self.state)

@@ -1,23 +1,29 @@
 """A target by description: small enough to send to a worker, which opens its own."""
 
 from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from os import PathLike, fspath
 from pathlib import Path
 
 from msgspec import Struct
 
 from ..model.defects import DEFECTS
-from ..scenario.errors import BadInput
+from ..scenario.errors import BadInput, CannotRun, ConfigRejected
 from ..scenario.jira import jira_id
+from ..scenario.scenario import DEFAULT_CONFIG, Setup
+from ..scenario.snapshot import Crash
 from .core.build import build_driver
 from .core.target import CoreTarget
 from .driver.build import Announce, Driver
+from .driver.process import retry_if_killed
+from .driver.settings import FILE_NAME
 from .driver.source import CORE, SHIM, Project
 from .model import ModelTarget
 from .shim.build import build_shim_driver
 from .shim.target import ShimTarget
 from .target import Target
+
+_PLAIN = Setup(DEFAULT_CONFIG)
 
 
 class TargetSpec(Struct, frozen=True):
@@ -50,6 +56,19 @@ class TargetSpec(Struct, frozen=True):
             return choose_target(core, shim=revision, beside=self.tree, announce=announce)
         return choose_target(revision, beside=self.tree, announce=announce)
 
+    def start_up_crash(self, setup: Setup = _PLAIN) -> Crash | None:
+        """A rejected configuration is none."""
+        with self.open() as target, suppress(ConfigRejected):
+            return retry_if_killed(target.reset, setup).crash
+        return None
+
+    def require_as_base(self, setup: Setup = _PLAIN) -> None:
+        """A base that cannot start would seem to have every bug of the change."""
+        if crash := self.start_up_crash(setup):
+            stack = [f"  {frame.function}  {frame.place}" for each in crash.stacks[:1] for frame in each]
+            what = f"The base, {self.label}, fails as it starts, so nothing can be compared with it."
+            raise CannotRun("\n".join([what, f"{crash.kind}: {crash.text}", *stack]))
+
     @property
     def label(self) -> str:
         if self.driver:
@@ -68,6 +87,19 @@ class TargetSpec(Struct, frozen=True):
     @property
     def tree(self) -> Path | None:
         return self.driver.source.folder if self.driver and self.driver.source.version is None else None
+
+    def notes_against(self, base: "TargetSpec") -> list[str]:
+        """Fields that only some versions have stand for abilities, so renaming one would end a test unseen."""
+        if not (self.driver and base.driver):
+            return []
+        ours, theirs = self.driver.description(), base.driver.description()
+        lost = [name for name, present in ours.has.items() if theirs.has.get(name) and not present]
+        fields = [key for key, found in ours.fields.items() if theirs.fields.get(key) and not found]
+        note = (
+            f"Only the base has {', '.join(lost)}, which went untested: the change lacks {', '.join(fields)}."
+        )
+        hint = f" If a field was renamed, add `{fields[0]}: NEW_NAME` to {FILE_NAME}." if fields else ""
+        return [note + hint * bool(self.tree)] if lost else []
 
     @property
     def notes(self) -> tuple[str, ...]:

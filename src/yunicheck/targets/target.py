@@ -9,7 +9,7 @@ from msgspec import Struct
 from ..rm.teardown import OF_THE_CORE, Teardown
 from ..scenario.operations import Config, Front, Goroutine, Op, Pause
 from ..scenario.scenario import Setup
-from ..scenario.snapshot import Snapshot, Step
+from ..scenario.snapshot import Step
 
 FEATURES = {
     "acls": "submit and admin ACLs decide who may use a queue",
@@ -91,8 +91,8 @@ class Target(ABC):
         """Runs until nothing more can happen without the RM or the clock."""
 
     @abstractmethod
-    def fresh_start(self, config: Config) -> Snapshot:
-        """The state of a new scheduler on this configuration. The running one is left alone."""
+    def fresh_start(self, config: Config) -> Step:
+        """The start of a new scheduler on this configuration. The running one is left alone."""
 
     def apply_all(self, ops: Sequence[Op]) -> Iterator[Step]:
         """As `apply` for each, up to a crash. After stopping early, the caller must reset."""

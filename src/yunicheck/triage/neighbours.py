@@ -20,7 +20,7 @@ def neighbours(scenario: Scenario, messages: Sequence[Message]) -> Iterator[Scen
     source = Random(0)
     starts = [scenario, _steered(scenario, messages)]
     yield starts[1]
-    for _ in range(_NEIGHBOURS):
+    for _ in range(_NEIGHBOURS if scenario.steps else 0):
         near = in_order(source.choice(starts), source.randrange(MAP_ORDERS))
         for _ in range(source.choice((1, 1, 2, 3))):
             near = source.choice((_swap_names, _move_step, _add_step))(near, source)

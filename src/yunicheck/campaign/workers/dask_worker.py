@@ -25,9 +25,9 @@ from msgspec.structs import astuple, replace
 
 from ...search.batch import Batch
 from ...targets.driver.build import Driver
+from ...targets.driver.process import retry_if_killed
 from ...targets.driver.source import digest
 from . import tasks
-from .pool import retry_if_killed
 
 
 def _identity() -> dict[str, str]:

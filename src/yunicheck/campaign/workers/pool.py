@@ -11,13 +11,10 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Protocol, TypeVar
 
 from ...search.plan import Plan
-from ...targets.driver.process import kill_all_drivers, killed_from_outside
+from ...targets.driver.process import kill_all_drivers, retry_if_killed
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
-
-# A scenario that makes the kernel kill the driver each time is a finding.
-_TRIES = 3
 
 
 class WorkersLost(BrokenExecutor):
@@ -30,7 +27,7 @@ class Pending(Protocol[T_co]):
     def cancel(self) -> object: ...
 
     def result(self) -> T_co:
-        """Waits for it. Raises BrokenExecutor."""
+        """Waits for it. Raises BrokenExecutor or Killed."""
 
 
 class Pool(ABC):
@@ -45,16 +42,6 @@ class Pool(ABC):
 
 
 PoolFactory = Callable[[Plan], AbstractContextManager[Pool]]
-
-
-def retry_if_killed(task: Callable[..., T], /, *arguments: object) -> T:
-    """Does it again if a driver was killed meanwhile. That would pass for a crash, or hide a finding."""
-    for _ in range(_TRIES):
-        killed_from_outside.clear()
-        outcome = task(*arguments)
-        if not killed_from_outside:
-            break
-    return outcome
 
 
 class _Local(Pool):

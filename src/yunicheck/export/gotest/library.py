@@ -16,7 +16,10 @@ _IMPORTS = (
     ["github.com/julienschmidt/httprouter"],
     [
         *(f"{_CORE}/{each}" for each in _OF_THE_CORE.split()),
-        *(f"{_CORE}/{each}" for each in ("scheduler", "scheduler/objects", "scheduler/ugm", "webservice")),
+        *(
+            f"{_CORE}/{each}"
+            for each in ["mock", "scheduler", "scheduler/objects", "scheduler/ugm", "webservice"]
+        ),
         f"{_INTERFACE}/common",
         f"{_INTERFACE}/si",
     ],

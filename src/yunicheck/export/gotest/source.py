@@ -11,6 +11,8 @@ from ...reports.text import title_of, visible
 from ...results.result import Finding
 from ...scenario import operations as ops
 from ...scenario.config import main_partition, partition_name
+from ...targets.driver.renames import Renames
+from ...targets.driver.workspace import has_quota_loop
 from ...targets.spec import TargetSpec
 from ..finding import finding_to_export
 from . import library
@@ -76,6 +78,8 @@ def write_test(finding: Finding) -> GoTest:
     case = Case(finding)
     own = f"{_test_function(''.join(map(str.title, words)), case)}\n\n{_constants(case)}"
     body = "\n\n".join([own, *library.needed_by(own)])
+    if finding.target.driver:
+        body = _following(Renames(finding.target.driver.sources), body)
     test = GoTest("_".join(words), "")
     parts = [
         "//go:build go1.25",
@@ -90,6 +94,14 @@ def write_test(finding: Finding) -> GoTest:
     return GoTest(test.folder, "\n\n".join(parts) + "\n")
 
 
+def _following(renames: Renames, go: str) -> str:
+    """The test reads private fields and calls private functions, as the driver does."""
+    if not renames.names:
+        return go
+    name = f'cmp.Or({renames.go_map()}[reflect.TypeOf(object).Elem().String()+"."+name], name)'
+    return renames.relinked(go).replace("FieldByName(name)", f"FieldByName({name})")
+
+
 def _name(finding: Finding) -> list[str]:
     about = finding.bug or f"{finding.signature.property} {finding.signature.field}"
     return list(dict.fromkeys(re.findall(r"[a-z0-9]+", f"{finding.jira or ''} {about}".lower())))
@@ -99,8 +111,7 @@ def _test_function(name: str, case: Case) -> str:
     check, takes_last_step = check_for(case)
     trace = case.trace[:-1] if takes_last_step else case.trace
     driver = case.finding.target.driver
-    files = (driver.source.folder / "pkg" / "scheduler").glob("*.go") if driver else ()
-    quota_loop = any(b") triggerQuotaPreemption()" in file.read_bytes() for file in files)
+    quota_loop = driver is not None and has_quota_loop(driver.source)
     steps = "".join(f"\t\t{line}\n" for line in statements(trace, quota_loop=quota_loop))
     return (
         f"func Test{name}(t *testing.T) {{\n{_comment(case.finding)}"

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 import msgspec
@@ -13,12 +14,10 @@ from ...scenario.operations import Advance, Config, Op, Refuse, Reload, Restart
 from ...scenario.scenario import Setup
 from ...scenario.snapshot import Snapshot, Step
 from ..driver.build import Driver
-from ..driver.process import Died, Process
+from ..driver.process import ANSWER_LIMIT_S, Died, Killed, Process
 from ..target import Block, Nesting, Point, Target
 from .wire import Reply, decode_reply, next_step
 
-# A step takes well under a millisecond. The margin is for a machine that is very busy.
-ANSWER_LIMIT_S = 10.0
 # A jump in time runs every tick of the core's cleaners, a million virtual seconds in about a real one.
 _VIRTUAL_S_PER_EXTRA_S = 50_000
 # Less than a pipe holds, or each side could wait for the other to read.
@@ -46,7 +45,7 @@ class CoreTarget(Target):
         description = driver.description()
         self.abilities = description.abilities()
         self._driver = driver
-        self._blocks = description.blocks
+        self._blocks, self._init_crash = description.blocks, description.crash
         self._limit_s = answer_limit_s
         self._process: Process | None = None
         self._unanswered = 0
@@ -64,17 +63,13 @@ class CoreTarget(Target):
     def _start(self, setup: Setup, start_ms: int) -> Step:
         self._setup, self._snapshot = setup, Snapshot()
         self._reloads.clear()
-        request = self._reset_request(setup, start_ms)
+        if self._init_crash:
+            return Step(self._snapshot, crash=self._init_crash)
         try:
-            line = self._ask(request)
-        except Died:
-            # The teardown of the last sequence may have done it, and that is not under test.
+            line = self._ask_to_start(self._reset_request(setup, start_ms))
+        except Died as death:
             self._stop_process()
-            try:
-                line = self._ask(request)
-            except Died as death:
-                self._stop_process()
-                return Step(self._snapshot, crash=death.crash)
+            return Step(self._snapshot, crash=death.crash)
         reply = self._decode(line)
         if reply.refusal:
             # The core was given the configuration on one line, so its line numbers mean nothing to the user.
@@ -83,6 +78,14 @@ class CoreTarget(Target):
         step = self._step(self._snapshot, Restart(), reply)
         self._snapshot = step.snapshot
         return step
+
+    def _ask_to_start(self, request: bytes) -> bytes:
+        if self._process:
+            # The teardown of the last sequence may end the process, and that is not under test.
+            with suppress(Died, Killed):
+                return self._ask(request)
+            self._stop_process()
+        return self._ask(request)
 
     def _reset_request(self, setup: Setup, start_ms: int) -> bytes:
         return reset_request(setup, start_ms)
@@ -168,13 +171,13 @@ class CoreTarget(Target):
                 self.apply(refusal)
         return step
 
-    def fresh_start(self, config: Config) -> Snapshot:
+    def fresh_start(self, config: Config) -> Step:
         return self._fresh_start(_encode(config))
 
-    def _start_twin(self, config: bytes) -> Snapshot:
+    def _start_twin(self, config: bytes) -> Step:
         # The core keeps its user manager in a global, so a second one needs a second process.
         self._twin = self._twin or CoreTarget(self._driver, self._limit_s)
-        return self._twin.reset(Setup(msgspec.json.decode(config))).snapshot
+        return self._twin.reset(Setup(msgspec.json.decode(config)))
 
     def blocks(self) -> Sequence[Block]:
         return self._blocks

@@ -2,19 +2,20 @@
 
 import hashlib
 import os
-import subprocess
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from ...scenario.errors import CannotRun
+from ...scenario.errors import BadInput, CannotRun
 from ...scenario.operations import CORE_OPERATIONS
+from ...scenario.snapshot import Crash
 from ..target import Abilities, Block
-from .cache import cache_folder, exclusively
-from .process import environment
+from .cache import Seal, cache_folder, exclusively
+from .process import ANSWER_LIMIT_S, Died, Process, retry_if_killed
+from .renames import Misfit, Renames, undefined_in
 from .source import Source, digest
 from .toolchain import GoFailed, Toolchain
 from .workspace import Workspace
@@ -30,10 +31,14 @@ _DRIVERS_KEPT = 40
 class Description(Struct):
     """What `driver describe` prints, and our notes from the build."""
 
-    missing: list[str]
-    has: dict[str, bool]
-    blocks: list[Block]
+    misfits: tuple[Misfit, ...] = ()
+    fields: dict[str, bool] = {}
+    """Whether each that the driver looks for is there."""
+    has: dict[str, bool] = {}
+    blocks: list[Block] = []
     notes: tuple[str, ...] = ()
+    crash: Crash | None = None
+    """Of a package's `init`, which leaves all else unknown."""
 
     def abilities(self) -> Abilities:
         lacks = {name for name, present in self.has.items() if not present}
@@ -58,7 +63,7 @@ class Driver(Struct, frozen=True):
 def program_for(sources: Sequence[Source], toolchain: Toolchain, own: Path | None = None) -> Path:
     """Its name stands for all that goes into it. `own` is a folder with a further `build.py` and `go`."""
     here = Path(__file__).parent
-    files = [here / "overlay.py", here / "workspace.py"]
+    files = [here / "overlay.py", here / "renames.py", here / "workspace.py"]
     for folder in filter(None, (here, own)):
         files += [folder / "build.py", *filter(Path.is_file, (folder / "go").rglob("*"))]
     identity = (
@@ -68,7 +73,7 @@ def program_for(sources: Sequence[Source], toolchain: Toolchain, own: Path | Non
 
 
 def _fingerprints(sources: Sequence[Source]) -> list[str]:
-    return [source.fingerprint() for source in sources]
+    return [*(source.fingerprint() for source in sources), Renames(sources).go_map()]
 
 
 def build_once(
@@ -79,10 +84,15 @@ def build_once(
     description: Description | None = None,
 ) -> Driver:
     """The two contexts are entered only if it has to be built. One that cannot describe itself gets `description`."""
+    seal = Seal(driver.program, lambda: (driver.program, driver.program.with_suffix(".json")))
     with exclusively(driver.program):
-        if not (driver.program.exists() and driver.program.with_suffix(".json").exists()):
+        if not seal.holds():
             with doing:
                 _build(driver, toolchain, space, description)
+            # A hang may have been the machine's, and must not be remembered.
+            crash = driver.description().crash
+            if not (crash and crash.kind == "hang"):
+                seal.write()
             _evict_oldest()
         driver.program.touch()
     return driver
@@ -95,20 +105,29 @@ def _build(
     description: Description | None,
 ) -> None:
     project, partial = driver.source.project, driver.program.with_suffix(".partial")
-    before = _fingerprints(driver.sources)
+    before, renames = _fingerprints(driver.sources), Renames(driver.sources)
     cover = ["-cover", "-covermode=set", f"-coverpkg=yunicheck/command,{project.module}/pkg/..."]
     try:
         with fresh as space:
+            renames.apply(space.folder / "driver")
             # The counters would be races themselves.
             flags = [*space.flags, *(["-race"] if space.race else cover), "-ldflags=-checklinkname=0 -s -w"]
             toolchain.run("build", *flags, "-o", str(partial), "./command", cwd=space.folder, cgo=space.race)
     except GoFailed as error:
-        unfit = "yunicheck/driver" in str(error) or "relocation target" in str(error)
+        renames.refuse(undefined_in(str(error), renames.names))
+        unfit = "yunicheck/driver" in str(error)
         hint = f"\nThe driver does not fit this {project.noun}. {project.oldest}" if unfit else ""
         raise CannotRun(
             f"{project.noun.title()} {driver.source.label} does not build:\n{error}{hint}"
         ) from error
-    description = description or _describe(partial, driver.source)
+    try:
+        description = description or retry_if_killed(_describe, partial, driver.source)
+        if not description.crash:
+            renames.refuse_unknown(description.fields)
+        renames.refuse(description.misfits)
+    except (BadInput, CannotRun):
+        partial.unlink()
+        raise
     if _fingerprints(driver.sources) != before:
         raise CannotRun(f"{driver.source.label} changed while it was being built. Run again.")
     description.notes = space.notes
@@ -117,22 +136,18 @@ def _build(
 
 
 def _describe(program: Path, source: Source) -> Description:
-    noun = source.project.noun
-    done = subprocess.run([program, "describe"], capture_output=True, env=environment(), check=False)
-    if done.returncode != 0:
-        cause = done.stderr.decode(errors="replace")[:2000]
-        raise CannotRun(f"{noun.title()} {source.label} fails before it can be started:\n{cause}")
-    description = msgspec.json.decode(done.stdout, type=Description)
-    if description.missing:
-        missing = "; ".join(description.missing)
-        raise CannotRun(
-            f"The driver cannot read the state of {noun} {source.label}: {missing}. {source.project.oldest}"
-        )
-    return description
+    with closing(Process(program, "describe")) as process:
+        try:
+            return msgspec.json.decode(process.receive(ANSWER_LIMIT_S), type=Description)
+        except Died as death:
+            if death.crash.kind == "panic" and not death.crash.stacks:
+                # None of YuniKorn's code was running.
+                raise CannotRun(f"The driver fails on {source.label}: {death.crash.text}") from None
+            return Description(crash=death.crash)
 
 
 def _evict_oldest() -> None:
     programs = [file for file in cache_folder().glob("driver-*") if not file.suffix]
     for program in sorted(programs, key=lambda file: file.stat().st_mtime)[:-_DRIVERS_KEPT]:
-        program.unlink(missing_ok=True)
-        program.with_suffix(".json").unlink(missing_ok=True)
+        for suffix in ("", ".json", ".sum"):
+            program.with_suffix(suffix).unlink(missing_ok=True)

@@ -1,7 +1,10 @@
 """Where built drivers are kept. Anything in it may be deleted between runs."""
 
+import hashlib
 import os
-from collections.abc import Iterator
+import stat
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -27,3 +30,44 @@ def exclusively(entry: Path) -> Iterator[None]:
     """Makes a second run that wants the same entry wait for the first."""
     with FileLock(f"{entry}.lock"):
         yield
+
+
+class Seal:
+    """A digest of an entry's files, written last. An entry that no longer matches it is made again."""
+
+    def __init__(self, entry: Path, files: Callable[[], Iterable[Path]], *, by_size: bool = False) -> None:
+        self._file, self._files, self._by_size = Path(f"{entry}.sum"), files, by_size
+
+    def _digest(self) -> bytes:
+        summary = hashlib.sha256()
+        for file in sorted(self._files()):
+            status = file.stat()
+            summary.update(bytes(file.relative_to(self._file.parent)))
+            summary.update(f" {status.st_size} {status.st_mode & stat.S_IXUSR} ".encode())
+            if not self._by_size:
+                summary.update(file.read_bytes())
+        return summary.hexdigest().encode()
+
+    def holds(self) -> bool:
+        try:
+            return self._file.read_bytes() == self._digest()
+        except OSError:
+            return False
+
+    def write(self) -> None:
+        self._file.write_bytes(self._digest())
+
+
+def cached_folder(name: str, fill: Callable[[Path], object], *, by_size: bool = False) -> Path:
+    """`fill` makes the folder that it is given. `by_size` is for one that is too large to read in each run."""
+    folder = cache_folder() / name
+    seal = Seal(folder, lambda: filter(Path.is_file, folder.rglob("*")), by_size=by_size)
+    with exclusively(folder):
+        if not seal.holds():
+            with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+                fill(Path(scratch) / "new")
+                if folder.exists():
+                    folder.rename(Path(scratch) / "damaged")
+                (Path(scratch) / "new").rename(folder)
+            seal.write()
+    return folder

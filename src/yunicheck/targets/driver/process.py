@@ -1,24 +1,51 @@
 """One driver process: lines in, lines out, and what it left behind when it died."""
 
 import os
+import re
 import select
 import signal
 import subprocess
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from ...scenario.errors import CannotRun
 from ...scenario.snapshot import Crash
 from . import stacks
 
+T = TypeVar("T")
+
+# A step takes well under a millisecond. The margin is for a machine that is very busy.
+ANSWER_LIMIT_S = 10.0
 _OWN_FAULT = 70
 _DUMP_WAIT_S = 5
+_TRIES = 3
+# Go answers some signals with a dump and status 2. The code is 0 for one that a process sent.
+_SENT_SIGNAL = re.compile(r"^(SIG[A-Z]+): .*\nPC=.* sigcode=0\b", re.MULTILINE)
 
 
 class Died(Exception):
     def __init__(self, crash: Crash) -> None:
         self.crash = crash
+
+
+class Killed(CannotRun):
+    """A person or the kernel ended the driver. That says nothing about the scheduler."""
+
+    def __str__(self) -> str:
+        memory = " The kernel does that when memory runs out, which a change can cause."
+        how = self.args[0]
+        return f"The driver was {how} from outside, so there is no verdict.{memory * ('SIGKILL' in how)}"
+
+
+def retry_if_killed(task: Callable[..., T], /, *arguments: object) -> T:
+    """Raises Killed if it keeps happening."""
+    for _ in range(_TRIES - 1):
+        with suppress(Killed):
+            return task(*arguments)
+    return task(*arguments)
 
 
 def environment() -> dict[str, str]:
@@ -27,8 +54,6 @@ def environment() -> dict[str, str]:
 
 
 _running: set["subprocess.Popen[bytes]"] = set()
-killed_from_outside: list[int] = []
-"""The ids of drivers that a person or the kernel ended. That looks like a crash of the scheduler."""
 
 
 def kill_all_drivers() -> None:
@@ -40,10 +65,10 @@ def kill_all_drivers() -> None:
 
 
 class Process:
-    def __init__(self, program: Path) -> None:
+    def __init__(self, program: Path, command: str = "serve") -> None:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the process
         self._child = subprocess.Popen(
-            [program, "serve"],
+            [program, command],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
@@ -68,7 +93,7 @@ class Process:
             return
 
     def receive(self, limit_s: float) -> bytes:
-        """The next line. Raises Died."""
+        """The next line. Raises Died or Killed."""
         line, newline, self._unread = self._unread.partition(b"\n")
         while not newline:
             if not self._poll.poll(limit_s * 1000):
@@ -86,14 +111,22 @@ class Process:
 
     def _hang(self, limit_s: float) -> Crash:
         self._child.send_signal(signal.SIGQUIT)
-        with suppress(subprocess.TimeoutExpired):
+        try:
             self._child.wait(_DUMP_WAIT_S)
+        except subprocess.TimeoutExpired:
+            # Go answers however busy it is, unless the process is not being run at all.
+            self._child.kill()
+            raise Killed("suspended") from None
         return stacks.hang(self._last_words(), limit_s)
 
     def _death(self) -> Crash:
         status = self._child.wait()
-        if -status in (signal.SIGKILL, signal.SIGTERM):
-            killed_from_outside.append(self._child.pid)
+        # Whatever Go code does wrong, the runtime catches it and exits.
+        if status < 0:
+            name = next((each.name for each in signal.Signals if each == -status), f"signal {-status}")
+            raise Killed(f"killed with {name}")
+        if sent := _SENT_SIGNAL.search(self._last_words()):
+            raise Killed(f"killed with {sent[1]}")
         if status == _OWN_FAULT:
             raise CannotRun(f"The driver failed: {self._last_words().strip()}")
         return stacks.death(self._last_words(), status)

@@ -6,7 +6,6 @@ import os
 import re
 import subprocess
 import tarfile
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,8 +14,9 @@ from msgspec import Struct
 
 from ...scenario.errors import BadInput, CannotRun
 from ...scenario.operations import Front
-from .cache import cache_folder, exclusively
+from .cache import cache_folder, cached_folder
 from .revisions import base_revision
+from .settings import FILE_NAME
 from .toolchain import GoFailed, Toolchain
 
 
@@ -55,6 +55,10 @@ MODULE = CORE.module
 
 _RELEASE = re.compile(r"v?(\d+)\.(\d+)\.\d+(-[\w.]+)?", re.IGNORECASE)
 _COMMIT = re.compile(r"[0-9a-f]{7,40}")
+# A change to the interface is developed with `replace` pointing at a checkout of it.
+_LOCAL_INTERFACE = re.compile(
+    r'^[^/\n]*/apache/yunikorn-scheduler-interface\b.*=>\s*"?([./][^"\n]*?)"?\s*$', re.M
+)
 
 
 class Source(Struct, frozen=True):
@@ -68,7 +72,12 @@ class Source(Struct, frozen=True):
     """How the name was understood, where that could surprise."""
 
     def fingerprint(self) -> str:
-        return self.version or digest(self.folder, [self.folder / "go.mod", *_built_files(self.folder)])
+        if self.version:
+            return self.version
+        manifest = self.folder / "go.mod"
+        beside = _LOCAL_INTERFACE.findall(manifest.read_text("utf-8", "replace"))
+        interfaces = (digest(self.folder / each, (self.folder / each).rglob("*.go")) for each in beside)
+        return " ".join([digest(self.folder, [manifest, *_built_files(self.folder)]), *interfaces])
 
 
 def digest(root: Path, files: Iterable[Path]) -> str:
@@ -147,17 +156,19 @@ def download(toolchain: Toolchain, module: str, query: str) -> Download:
 
 def _export(tree: Path, commit: str) -> Path:
     """Unpacks a commit into the cache, which touches neither the tree nor its .git."""
-    folder = cache_folder() / f"tree-{commit}"
-    with exclusively(folder):
-        if not folder.exists():
-            command = ["git", "archive", commit, "go.mod", "go.sum", "pkg"]
-            done = subprocess.run(command, cwd=tree, capture_output=True, check=False)
-            if done.returncode != 0:
-                raise CannotRun(f"Cannot read commit {commit[:12]}: {done.stderr.decode(errors='replace')}")
-            with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-                with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
-                    # Python has filters only from 3.11.4, and warns without one from 3.12.
-                    archive.extraction_filter = getattr(tarfile, "data_filter", None)
-                    archive.extractall(Path(scratch) / "tree")
-                (Path(scratch) / "tree").rename(folder)
-    return folder
+
+    def git(*arguments: str) -> bytes:
+        done = subprocess.run(["git", *arguments], cwd=tree, capture_output=True, check=False)
+        if done.returncode != 0:
+            raise CannotRun(f"Cannot read commit {commit[:12]}: {done.stderr.decode(errors='replace')}")
+        return done.stdout
+
+    def unpack(folder: Path) -> None:
+        settings = git("ls-tree", "--name-only", commit, FILE_NAME).decode().split()
+        packed = git("archive", commit, "go.mod", "go.sum", "pkg", *settings)
+        with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+            # Python has filters only from 3.11.4, and warns without one from 3.12.
+            archive.extraction_filter = getattr(tarfile, "data_filter", None)
+            archive.extractall(folder)
+
+    return cached_folder(f"tree-{commit}", unpack)

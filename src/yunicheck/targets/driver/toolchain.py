@@ -4,14 +4,13 @@ import os
 import re
 import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from ...scenario.errors import CannotRun
-from .cache import cache_folder, exclusively
+from .cache import cache_folder, cached_folder
 
 SUPPORTED = ("1.25", "1.26", "1.27")
 HOW_TO_GET_GO = (
@@ -67,16 +66,14 @@ def find_toolchain() -> Toolchain:
 
 def _copy_out(root: Path) -> Path:
     """Go refuses overlays beneath its module cache, where downloaded toolchains live."""
-    copy = cache_folder() / root.name
-    with exclusively(copy):
-        if not copy.exists():
-            with tempfile.TemporaryDirectory(dir=copy.parent) as scratch:
-                partial = Path(shutil.copytree(root, Path(scratch) / "go"))
-                # The module cache is read-only, and the user must be able to delete this one.
-                for folder, _, _ in os.walk(partial):
-                    Path(folder).chmod(0o755)
-                partial.rename(copy)
-    return copy
+
+    def copy(to: Path) -> None:
+        shutil.copytree(root, to)
+        # The module cache is read-only, and the user must be able to delete this one.
+        for folder, _, _ in os.walk(to):
+            Path(folder).chmod(0o755)
+
+    return cached_folder(root.name, copy, by_size=True)
 
 
 def _run(command: list[str], cwd: Path, environment: dict[str, str] | None) -> str:

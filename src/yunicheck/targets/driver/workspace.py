@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from ...scenario.errors import CannotRun
 from .overlay import GO_SOURCE, write_overlay
+from .renames import Renames
 from .source import Source, download
 from .toolchain import GoFailed, Toolchain
 
@@ -139,6 +140,16 @@ def _series(version: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", version)[:2]]
 
 
-def _tags(source: Source) -> str:
-    files = (source.folder / "pkg" / "scheduler").glob("*.go")
-    return "quotaloop" if any(b") triggerQuotaPreemption()" in file.read_bytes() for file in files) else ""
+def _declares(core: Source, package: str, method: str) -> bool:
+    files = (core.folder / "pkg" / package).glob("*.go")
+    return any(f") {method}(".encode() in file.read_bytes() for file in files)
+
+
+def has_quota_loop(core: Source) -> bool:
+    name = "triggerQuotaPreemption"
+    return _declares(core, "scheduler", name) or f"scheduler.Scheduler.{name}" in Renames([core]).names
+
+
+def _tags(core: Source) -> str:
+    has = {"quotaloop": has_quota_loop(core), "prefilter": _declares(core, "mock", "PreFilterPredicates")}
+    return ",".join(tag for tag, present in has.items() if present)

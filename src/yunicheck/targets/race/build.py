@@ -29,7 +29,9 @@ def build_race_driver(stepped: Driver, *, announce: Announce = nullcontext) -> D
     driver = replace(stepped, program=program_for([source], toolchain, _GO_SOURCE.parent))
     doing = announce(f"Building core {source.label} with the race detector")
     build_once(driver, toolchain, race_workspace(source, toolchain), doing, stepped.description())
-    _probe(driver.program)
+    # A core that cannot start is a finding, and nothing will run free.
+    if not driver.description().crash:
+        _probe(driver.program)
     return driver
 
 

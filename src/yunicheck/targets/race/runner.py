@@ -12,7 +12,7 @@ from ...scenario.snapshot import Crash
 from ..core.target import reset_request
 from ..driver import stacks
 from ..driver.build import Driver
-from ..driver.process import Died, Process
+from ..driver.process import Died, Killed, Process
 from .detector import Race, races_in
 
 # A sequence takes some tens of milliseconds, and about a second for each hour that it jumps.
@@ -64,6 +64,9 @@ class FreeRunner:
         crash: Crash | None
         try:
             line = process.receive(self._limit_s + jumped_s / _VIRTUAL_S_PER_EXTRA_S)
+        except Killed:
+            self.close()
+            raise
         except Died as death:
             placed, crash = 0, death.crash
         else:
@@ -77,7 +80,7 @@ class FreeRunner:
     def _tear_down(self, process: _WatchedProcess) -> bool:
         """Whether the process can be used again. Nothing that happens here is under test."""
         process.send(b'{"op":"stop"}\n')
-        with suppress(Died):
+        with suppress(Died, Killed):
             process.receive(self._limit_s)
             process.new_output()
             return True

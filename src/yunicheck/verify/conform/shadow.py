@@ -84,7 +84,7 @@ class Shadowed(Target):
         self.divergence, self.compared, self.topics = None, 0, Counter()
         return step
 
-    def fresh_start(self, config: ops.Config) -> Snapshot:
+    def fresh_start(self, config: ops.Config) -> Step:
         return self._core.fresh_start(config)
 
     def apply(self, op: ops.Op) -> Step:

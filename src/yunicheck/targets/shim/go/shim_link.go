@@ -12,6 +12,8 @@ type link struct {
 	api.SchedulerAPI
 	session *session
 	queued  []relayed
+	// nodes has every node that the shim has told the core of.
+	nodes map[string]bool
 }
 
 // relayed is a request of the shim about one node, application or key.
@@ -23,11 +25,12 @@ type relayed struct {
 }
 
 func (l *link) RegisterResourceManager(request *si.RegisterResourceManagerRequest, callback api.ResourceManagerCallback) (*si.RegisterResourceManagerResponse, error) {
-	return l.SchedulerAPI.RegisterResourceManager(request, &tap{callback, l.session.rm})
+	return l.SchedulerAPI.RegisterResourceManager(request, &tap{callback, l.session.rm, l.nodes})
 }
 
 func (l *link) UpdateNode(request *si.NodeRequest) error {
 	for _, node := range request.Nodes {
+		l.nodes[node.NodeID] = true
 		one := &si.NodeRequest{RmID: request.RmID, Nodes: []*si.NodeInfo{node}}
 		l.queued = append(l.queued, relayed{
 			send:     func() error { return l.SchedulerAPI.UpdateNode(one) },
@@ -136,6 +139,12 @@ func describeRelease(out *encoder, release *si.AllocationRelease) {
 		out.text("app", release.ApplicationID)
 		return
 	}
+	// By name, since the interface has it only after v1.9.0.
+	if release.TerminationType.String() == "SCHEDULING_FAILED_ON_RM" {
+		out.text("op", "roll-back")
+		out.text("key", release.AllocationKey)
+		return
+	}
 	out.text("op", "release")
 	out.text("key", release.AllocationKey)
 	if _, known := terminations[reasonOf(release)]; known {
@@ -144,9 +153,11 @@ func describeRelease(out *encoder, release *si.AllocationRelease) {
 }
 
 // tap passes the core's callbacks on to the shim, once rm has noted them and is no longer held.
+// A callback that we do not know goes straight to the shim.
 type tap struct {
 	api.ResourceManagerCallback
-	rm *resourceManager
+	rm    *resourceManager
+	nodes map[string]bool
 }
 
 // enter counts a callback as unanswered until its result is called.

@@ -61,7 +61,7 @@ type shimSession struct {
 
 func startShim(reset *request) *shimSession {
 	s := &shimSession{session: boot(reset)}
-	s.link = &link{SchedulerAPI: s.core.RMProxy, session: s.session}
+	s.link = &link{SchedulerAPI: s.core.RMProxy, session: s.session, nodes: map[string]bool{}}
 	s.api = newAPIServer(s.session, reset)
 	provider := newProvider(s.api, s.link)
 	// The dispatcher is made once for the process, and its channels belong to the bubble that made them.

@@ -8,7 +8,8 @@ import (
 // describe prints what this core can do, judged from its code and never from its version.
 func describe() {
 	err := json.NewEncoder(os.Stdout).Encode(map[string]any{
-		"missing": append([]string{}, missingFields...),
+		"misfits": misfits(),
+		"fields":  fieldsFound(),
 		"has": map[string]bool{
 			"foreign":          allocForeign.exists,
 			"quota-preemption": partitionQuotaPreemption.exists && queueQuotaDelay.exists,

@@ -8,9 +8,6 @@ import (
 
 type pointer = unsafe.Pointer
 
-// missingFields names what the driver needs and this core lacks. Python refuses to run with any.
-var missingFields []string
-
 // field reads an unexported field through an offset found once. It takes no lock, so a snapshot works
 // while the core holds one.
 type field[T any] struct {
@@ -37,28 +34,30 @@ func (f *field[T]) target() reflect.Type {
 	return inner
 }
 
-func required[T any](owner reflect.Type, name string) field[T] {
-	found := optional[T](owner, name)
-	if found.actual == nil && owner != nil {
-		missingFields = append(missingFields, fmt.Sprintf("%s has no field %s", owner, name))
-	}
-	return found
-}
+func required[T any](owner reflect.Type, name string) field[T] { return find[T](owner, name, true) }
 
-func optional[T any](owner reflect.Type, name string) field[T] {
+func optional[T any](owner reflect.Type, name string) field[T] { return find[T](owner, name, false) }
+
+func find[T any](owner reflect.Type, name string, needed bool) field[T] {
 	if owner == nil {
 		return field[T]{}
 	}
-	found, exists := owner.FieldByName(name)
-	if !exists {
-		return field[T]{}
+	look := &lookup{key: fmt.Sprintf("%s.%s", owner, name), owner: owner, name: name, wanted: reflect.TypeFor[T]()}
+	lookups = append(lookups, look)
+	if other, isRenamed := renamed[look.key]; isRenamed {
+		look.name, needed = other, true
 	}
-	wanted := reflect.TypeFor[T]()
-	if len(found.Index) > 1 || !sameLayout(found.Type, wanted) {
-		missingFields = append(missingFields, fmt.Sprintf("%s.%s is a %s, where a %s was expected", owner, name, found.Type, wanted))
-		return field[T]{}
+	found, exists := owner.FieldByName(look.name)
+	switch {
+	case exists && len(found.Index) == 1 && sameLayout(found.Type, look.wanted):
+		look.found = true
+		return field[T]{offset: found.Offset, exists: true, actual: found.Type}
+	case exists:
+		look.problem = fmt.Sprintf("%s.%s is a %s, where a %s was expected", owner, look.name, found.Type, look.wanted)
+	case needed:
+		look.problem = fmt.Sprintf("%s has no field %s", owner, look.name)
 	}
-	return field[T]{offset: found.Offset, exists: true, actual: found.Type}
+	return field[T]{}
 }
 
 // sameLayout lets a bare pointer stand for a pointer to any struct.

@@ -3,6 +3,7 @@ package driver
 import (
 	"errors"
 
+	"github.com/apache/yunikorn-core/pkg/mock"
 	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
 )
 
@@ -14,6 +15,8 @@ var errRefused = errors.New("refused by the resource manager")
 
 // resourceManager takes the core's callbacks, and can withhold its answers.
 type resourceManager struct {
+	// The core's own mock answers any callback that the interface gains.
+	mock.ResourceManagerCallback
 	messages []message
 	refused  map[placement]bool
 	holding  bool
@@ -114,5 +117,3 @@ func (rm *resourceManager) UpdateContainerSchedulingState(request *si.UpdateCont
 		rm.hear(message{kind: "outstanding", app: request.ApplicationID, key: request.AllocationKey})
 	}
 }
-
-func (rm *resourceManager) SendEvent([]*si.EventRecord) {}

@@ -4,11 +4,14 @@ import (
 	"runtime"
 	"unsafe"
 
+	"github.com/apache/yunikorn-core/pkg/mock"
 	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
 )
 
 // freeRM takes the core's callbacks on the core's goroutines, and shares no lock between them.
 type freeRM struct {
+	// The core's own mock answers any callback that the interface gains.
+	mock.ResourceManagerCallback
 	// The keys of refused are fixed before the core starts.
 	refused map[placement]*bool
 	holding bool
@@ -137,7 +140,3 @@ func (rm *freeRM) PreemptionPredicates(args *si.PreemptionPredicatesArgs) *si.Pr
 	refused := isSet(rm.refused[placement{args.AllocationKey, args.NodeID}])
 	return &si.PreemptionPredicatesResponse{Success: !refused, Index: args.StartIndex}
 }
-
-func (rm *freeRM) UpdateContainerSchedulingState(*si.UpdateContainerSchedulingStateRequest) {}
-
-func (rm *freeRM) SendEvent([]*si.EventRecord) {}

@@ -1,0 +1,87 @@
+"""A scheduler that fails as it starts, as the change and as the base."""
+
+import json
+
+import pytest
+from stories import JOB, NODE, config, reload, scenario, text
+from trees import edit, make_tree
+
+from yunicheck.run.run import play
+from yunicheck.scenario.errors import BadInput
+from yunicheck.scenario.reader import load_scenario
+from yunicheck.shrink.findings import keeps, shrink_finding
+
+SMALL = ("--workers", 1, "--max-steps", 500, "--no-catalogue")
+LIMITED = "{name: a, maxapplications: 1}"
+REGISTRATION = "scheduler.(*ClusterContext).processRMRegistrationEvent"
+
+
+@pytest.fixture(scope="module")
+def stillborn(core_spec, tmp_path_factory):
+    tree = make_tree(core_spec, tmp_path_factory.mktemp("stillborn") / "core")
+    start = "func StartAllServices() "
+    edit(tree, "pkg/entrypoint/entrypoint.go", start, f'func init() {{ panic("no start") }}\n{start}')
+    return tree
+
+
+def result_in(folder):
+    return json.loads((folder / "yunicheck-out/result.json").read_text())
+
+
+@pytest.mark.parametrize(
+    "verb", [("check", *SMALL), ("fuzz", *SMALL), ("replay", "3380")], ids=lambda each: each[0]
+)
+def test_a_base_that_panics_in_init_gives_no_verdict(cli, stillborn, tmp_path, verb):
+    done = cli(*verb, "--core", "v1.8.0", "--base", stillborn)
+    assert done.returncode == 3
+    assert "panic: no start" in done.stderr
+    assert "entrypoint.init.0  pkg/entrypoint/entrypoint.go:" in done.stderr
+    assert (result_in(tmp_path)["verdict"], result_in(tmp_path)["findings"]) == ("inconclusive", [])
+
+
+def test_a_base_that_panics_on_the_users_configuration_gives_no_verdict(cli, future, tmp_path):
+    (tmp_path / "queues.yaml").write_text(config(LIMITED))
+    done = cli("check", "--core", "v1.8.0", "--base", future, "--config", "queues.yaml", *SMALL)
+    assert done.returncode == 3
+    assert "panic: cannot count applications" in done.stderr
+    assert REGISTRATION in done.stderr
+
+
+def test_a_change_that_panics_in_init_is_one_finding_that_replays(cli, stillborn, tmp_path):
+    done = cli("check", "--core", stillborn, "--base", "v1.8.0")
+    [finding] = result_in(tmp_path)["findings"]
+    assert done.returncode == 1
+    assert (finding["signature"], finding["status"]) == ("no-crash: panic in entrypoint.init.0", "new")
+    assert finding["steps"] == 0
+    out = tmp_path / "yunicheck-out"
+    reports = [each.read_text() for pattern in ("*.md", "*.xml", "*.html") for each in out.glob(pattern)]
+    assert len(reports) == 3
+    assert all("pkg/entrypoint/entrypoint.go:" in report for report in (done.stdout, *reports))
+
+    [saved] = out.glob("findings/*.yaml")
+    again = cli("replay", saved, "--core", stillborn, "--core", "v1.8.0", "--no-catalogue", "--out", "again")
+    replayed = json.loads((tmp_path / "again/result.json").read_text())["replayed"]
+    assert (again.returncode, [each["outcome"] for each in replayed]) == (1, ["fail", "pass"])
+
+
+def test_a_panic_on_a_generated_configuration_is_a_finding_without_steps(cli, future, tmp_path):
+    done = cli("fuzz", "--core", future, "--base", "v1.8.0", "--seed", 1, "--fail-fast", *SMALL)
+    [finding] = [each for each in result_in(tmp_path)["findings"] if each["status"] == "new"]
+    assert (done.returncode, finding["steps"]) == (1, 0)
+    assert finding["signature"].startswith(f"no-crash: panic in {REGISTRATION}")
+
+
+def test_a_configuration_that_only_a_reload_survives_is_the_same_finding(core_spec, future):
+    spec, story = core_spec(str(future)), scenario(NODE, JOB, reload(LIMITED), "schedule")
+    with spec.open() as target:
+        [violation] = play(target, story).violations
+        assert (violation.step, violation.signature.where[0]) == (3, REGISTRATION)
+        finding = shrink_finding(spec, story, violation.signature, keeps(target, violation.signature))
+    assert finding.scenario.steps == ()
+    assert "maxapplications" in str(finding.scenario.setup.config)
+
+
+def test_a_scenario_with_steps_is_not_start_only(tmp_path):
+    (tmp_path / "both.yaml").write_text(text(NODE) + "start-only: true\n")
+    with pytest.raises(BadInput, match="not `start-only`"):
+        load_scenario(tmp_path / "both.yaml")
