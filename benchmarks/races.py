@@ -26,7 +26,7 @@ def main() -> None:
             out = options.keep / str(seed) if options.keep else Path(scratch)
             flags = ("--no-catalogue", "--max-time", options.max_time, "--seed", seed)
             result = yunicheck("check", "--core", options.core, *flags, out=out)
-            hits = [each for each in result["findings"] if each["signature"] in entry.scenario.shows]
+            hits = [each for each in result["findings"] if each["signature"] in entry.signatures]
             told = f"seed {seed}, {result['steps']:,} steps, {result['wall_s']:.0f} s in all"
             if not hits:
                 print(f"{told}: MISS", flush=True)

@@ -51,7 +51,7 @@ def track_record(options: argparse.Namespace) -> None:
             result = yunicheck(*GATE, "--seed", seed, "--max-steps", steps)
             new = [each for each in result["findings"] if each["status"] == "new"]
             for bug in hits.keys() - found.keys():
-                patterns = look_up(bug)[0].scenario.shows
+                patterns = look_up(bug)[0].signatures
                 if sizes := [
                     each["steps"] for each in new if any(fnmatchcase(each["signature"], p) for p in patterns)
                 ]:

@@ -9,7 +9,7 @@ from yunicheck.catalogue.entries import built_in
 from yunicheck.results import coverage
 from yunicheck.search.plan import Plan
 from yunicheck.targets.spec import choose_target
-from yunicheck.triage.known_bugs import replay_catalogue
+from yunicheck.triage.known_bugs import KnownBugs
 
 VARIANTS = {"plain random": (False, False), "swarm": (True, False), "swarm, new states": (True, True)}
 
@@ -23,7 +23,7 @@ def main() -> None:
     target = choose_target(options.core)
     with target.open() as opened:
         blocks = opened.blocks()
-        known = replay_catalogue(built_in(), opened, target, set())
+    known = KnownBugs(built_in(), target)
     print(
         "| Search | Catalogued bugs found | Signatures | Statements | Queue preemptions |\n|---|---|---|---|---|"
     )
@@ -33,7 +33,10 @@ def main() -> None:
             for seed in range(1, options.seeds + 1)
         ]
         totals = [search_here(plan, options.steps, engine="fuzz")[0] for plan in plans]
-        entries = [[known.entry_for(signature) for signature, _ in total.raw_findings] for total in totals]
+        entries = [
+            [known.entry_for_steps(raw.signature, raw.scenario) for raw in total.raw_findings.values()]
+            for total in totals
+        ]
         bugs = statistics.mean(len({entry.name for entry in found if entry}) for found in entries)
         signatures = statistics.mean(len(total.raw_findings) for total in totals)
         measured = [coverage.measure(blocks, total.covered, target, None) for total in totals]

@@ -39,7 +39,7 @@ def main() -> None:
     rows = []
     for bug in options.bugs:
         core, base = (options.trees / commit if options.trees else commit for commit in PARENT_AND_FIX[bug])
-        patterns = [pattern for entry in look_up(bug) for pattern in entry.scenario.shows]
+        patterns = [pattern for entry in look_up(bug) for pattern in entry.signatures]
         hits = []
         for seed in range(1, options.seeds + 1):
             flags = ("--no-catalogue", "--fail-fast", "--max-time", options.max_time, "--seed", seed)

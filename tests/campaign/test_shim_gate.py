@@ -3,11 +3,14 @@
 import json
 
 import pytest
+from catalogued import unaccounted, unshown
 
 from yunicheck.catalogue.entries import built_in, look_up
 from yunicheck.run.run import play
 from yunicheck.run.violation import Signature
-from yunicheck.triage.known_bugs import replay_catalogue
+from yunicheck.triage.known_bugs import KnownBugs
+
+SHIMS = [entry for entry in built_in() if entry.is_shims]
 
 
 def result_in(folder):
@@ -16,17 +19,16 @@ def result_in(folder):
 
 @pytest.mark.parametrize("version", ["v1.8.0", "v1.9.0"])
 def test_each_bug_shows_on_exactly_the_releases_listed(shim_spec, version):
-    spec = shim_spec(version)
-    with spec.open() as target:
-        known = replay_catalogue(built_in(), target, spec, set())
-    listed = {each.name for each in built_in() if each.is_shims and version in each.scenario.affects}
-    assert {entry.name for entry, _ in known.present if entry.is_shims} == listed
-    assert [str(each.signature) for each in known.findings if not known.entry_for(each.signature)] == []
-    # The core behind it has its own.
-    assert (
-        known.entry_for(Signature("counters", "queue starting count", "too high", "")).name
-        == "parent-queue-keeps-starting-app"
-    )
+    listed = {each.name for each in SHIMS if version in each.scenario.affects}
+    with KnownBugs(built_in(), shim_spec(version)) as known:
+        assert {entry.name for entry in SHIMS if known.shown(entry, entry.ways[0])} == listed
+        assert unaccounted(known) == []
+        # The core behind it has its own.
+        assert known.lists(Signature("counters", "queue starting count", "too high", ""))
+
+
+def test_each_way_shows_all_that_it_lists_on_some_release(shim_spec):
+    assert unshown(SHIMS, map(shim_spec, ["v1.9.0", "v1.8.0"])) == []
 
 
 def test_the_gate_finds_three_fixed_bugs_by_itself(cli, tmp_path):

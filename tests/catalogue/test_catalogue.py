@@ -1,8 +1,10 @@
 import pytest
+from catalogued import unaccounted, unshown
 
 from yunicheck.catalogue.entries import built_in, look_up
+from yunicheck.run.patterns import read_pattern
 from yunicheck.run.run import play
-from yunicheck.triage.known_bugs import replay_catalogue
+from yunicheck.triage.known_bugs import KnownBugs
 
 VERSIONS = ("v1.6.0", "v1.8.0", "v1.9.0")
 
@@ -14,14 +16,21 @@ def is_listed(entry, version):
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_each_bug_shows_on_exactly_the_releases_listed(core_spec, version):
-    spec = core_spec(version)
-    with spec.open() as target:
-        known = replay_catalogue(built_in(), target, spec, set())
-    assert {entry.name for entry, _ in known.present} == {
-        each.name for each in built_in() if is_listed(each, version)
-    }
-    if version != "v1.6.0":
-        assert [str(each.signature) for each in known.findings if not known.entry_for(each.signature)] == []
+    with KnownBugs(built_in(), core_spec(version)) as known:
+        present = {entry.name for entry in built_in() if known.shown(entry, entry.ways[0])}
+        assert present == {each.name for each in built_in() if is_listed(each, version)}
+        if version != "v1.6.0":
+            assert unaccounted(known) == []
+
+
+def test_each_way_shows_all_that_it_lists_on_some_release(core_spec):
+    entries = [entry for entry in built_in() if not entry.is_shims]
+    assert unshown(entries, map(core_spec, reversed(VERSIONS))) == []
+
+
+def test_no_entry_has_a_wildcard():
+    listed = [signature for entry in built_in() for signature in entry.signatures]
+    assert listed and [each for each in listed if read_pattern(each).wildcard] == []
 
 
 def test_each_entry_says_what_it_is():

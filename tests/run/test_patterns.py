@@ -18,6 +18,7 @@ SIGNATURES = [
     Signature("ledgers", "queue allocated", "too high", CATCHING_UP),
     Signature("no-crash", "panic", "", "", ("objects.(*Queue).f", "btree.(*G[...]).Get"), ("cycle", "ask", "scan")),
     Signature("no-lock-across-rm", "application lock", "held", "", ("tryAllocate",)),
+    Signature("rm-view", "ask", "lost", "new ask", backdrop="while a replacement has lost its ask"),
     Signature("expectation", "key state", "not as expected", "step 3"),
 ]  # fmt: skip
 
@@ -27,6 +28,7 @@ def test_a_sentence_is_read_back_into_its_parts(signature):
     read = read_pattern(str(signature))
     assert (read.property, read.symptom, read.wildcard) == (signature.property, signature.symptom(), None)
     assert (read.meaning, read.where, read.race) == (signature.meaning, signature.where, signature.race)
+    assert read.backdrop == signature.backdrop
     assert [each for each in SIGNATURES if each.matches(str(signature))] == [signature]
 
 

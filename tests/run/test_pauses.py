@@ -25,6 +25,8 @@ from yunicheck.run.pause_points import aimed_elsewhere, has_pause, points_in
 from yunicheck.run.run import PauseMissed, Run, play
 from yunicheck.run.violation import Signature
 from yunicheck.search.plan import Plan
+from yunicheck.triage.known_bugs import KnownBugs
+from yunicheck.triage.queue import TriageQueue
 
 LEAKED = "ledgers: queue allocated too high, in a race of cycle and release"
 READY = (NODE, JOB, ask("k1", 1))
@@ -212,9 +214,9 @@ def test_shrinking_drops_a_race_that_only_came_first(core_spec):
 def test_an_entry_whose_pause_is_gone_makes_the_gate_inconclusive(core_spec, tmp_path):
     entry = Entry("mine", tmp_path, scenario(*(step.replace("allocate", "commit") for step in RACE)))
     result = Result(verb="check", target="core")
-    catalogue_pass(
-        Plan(verb="check", target=core_spec("v1.8.0"), catalogue=(entry,)), Listener(), result, set()
-    )
+    plan = Plan(verb="check", target=core_spec("v1.8.0"), catalogue=(entry,))
+    with KnownBugs(plan.catalogue, plan.target) as known:
+        catalogue_pass(plan, TriageQueue(known, None, Listener()), result, set())
     assert (result.verdict, "had not fired" in result.inconclusive[0]) == ("inconclusive", True)
 
 

@@ -135,7 +135,7 @@ def test_an_old_bug_with_the_same_signature_does_not_hide_a_new_one(core_spec):
     )
     with old.open() as target:
         signature = play(target, story).violations[0].signature
-    finding = tasks.settle(TriageTask(RawFinding(signature, story), old, newer, frozenset({signature})))
+    finding = tasks.settle(TriageTask(RawFinding(signature, story), old, newer))
     assert (finding.signature.field, finding.status) == ("second release", "new")
 
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from yunicheck.replay.scenarios import NamedScenario, replay
-from yunicheck.results.result import Coverage, Difference, Replayed
+from yunicheck.results.result import Coverage, Difference, PartlyFixed, Replayed
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.scenario import Scenario
 from yunicheck.targets.spec import choose_target
@@ -54,6 +54,7 @@ def with_everything(word):
     result.base = f"base {word}"
     result.notes, result.inconclusive = [f"note {word}"], [f"reason {word}"]
     result.fixed, result.stale = [f"fixed {word}"], [f"stale {word}"]
+    result.partly_fixed = [PartlyFixed(f"partly {word}", f"rest {word}")]
     result.situations = {"preemption": 1234, "replacement": 0}
     result.tables = {"scopes": [{"scope": f"cell {word}", "states": 3}]}
     result.coverage = Coverage({"scheduler": (3, 4)}, (f"unreached {word}",))
@@ -69,6 +70,8 @@ PARTS = (
     "note",
     "reason",
     "fixed",
+    "partly",
+    "rest",
     "stale",
     "unreached",
     "ours",

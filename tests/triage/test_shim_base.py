@@ -7,7 +7,7 @@ from yunicheck.run.run import play
 from yunicheck.scenario import operations as ops
 from yunicheck.targets.shim.target import ShimTarget
 from yunicheck.targets.target import Target
-from yunicheck.triage.rule import is_old
+from yunicheck.triage.rule import witness_on_base
 
 
 class Hasty(ShimTarget):
@@ -30,7 +30,7 @@ def test_a_regression_is_new_although_the_base_has_its_signature_elsewhere(shim_
     with Hasty(shim_spec("v1.9.0").driver) as change:
         signature = play(change, story).violations[0].signature
         assert signature.property == "pods-progress"
-        assert not is_old(change, shim, story, signature, frozenset([signature]))
+        assert not witness_on_base(change, shim, story, signature)
 
 
 def test_a_bug_is_reported_by_its_own_scenario_even_behind_another(shim_spec):

@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from msgspec.structs import replace
 
@@ -19,6 +19,7 @@ from ..search.plan import Plan
 from ..search.state import SearchState
 from ..strategies.swarm import Scope
 from ..targets.driver.process import Killed, retry_if_killed
+from ..triage.fixes import note_fixes
 from ..triage.known_bugs import KnownBugs
 from ..triage.queue import TriageQueue
 from . import evidence
@@ -52,7 +53,10 @@ class _Campaign:
             seed=plan.seed,
         )
         self._result.notes += dict.fromkeys([*plan.target.notes, *(plan.base.notes if plan.base else ())])
-        self._use(TriageQueue(plan.target, plan.base, KnownBugs(), listener))
+        self._known = KnownBugs(plan.catalogue, plan.target)
+        self._before = KnownBugs(plan.catalogue, plan.base) if plan.base else None
+        self._queue = TriageQueue(self._known, self._before, listener)
+        self._triaging = Triaging(plan, self._queue, self._result, listener)
         with plan.target.open() as target, (plan.base or plan.target).open() as base:
             self._blocks = target.blocks()
             self._scope = Scope(target.abilities & base.abilities, plan.profile, plan.config, plan.swarm)
@@ -67,11 +71,11 @@ class _Campaign:
         self._searched = 0
         """Steps, without the corpus's."""
 
-    def _use(self, queue: TriageQueue) -> None:
-        self._queue = queue
-        self._triaging = Triaging(self._plan, queue, self._result, self._listener)
-
     def run(self, open_pool: PoolFactory) -> Result:
+        with self._known, self._before or nullcontext():
+            return self._run(open_pool)
+
+    def _run(self, open_pool: PoolFactory) -> Result:
         try:
             if self._starts():
                 with open_pool(self._plan) as pool:
@@ -80,6 +84,7 @@ class _Campaign:
                     self._search(pool)
                     self._triaging.finish(pool)
                     self._shorten_differences(pool)
+                    self._note_fixes()
         except (KeyboardInterrupt, BrokenExecutor, Killed) as stop:
             self._result.inconclusive.append(_why(stop))
             with suppress(Killed):
@@ -99,7 +104,7 @@ class _Campaign:
             # The search counts what is rejected.
             return True
         if finding:
-            self._queue.record(finding, on_base=False)
+            self._queue.record(finding)
             self._result.notes.append("The scheduler fails as it starts, so nothing was searched.")
         return finding is None
 
@@ -107,12 +112,7 @@ class _Campaign:
         plan = self._plan
         if plan.catalogue:
             self._listener.progress("Replaying the catalogue", None, f"{len(plan.catalogue)} scenarios")
-            if plan.config:
-                # Its scenarios have queues of their own, so they only tell which bugs are known.
-                known = catalogue_pass(plan, Listener(), self._result, set()).known
-                self._use(TriageQueue(plan.target, plan.base, known, self._listener))
-            else:
-                self._use(catalogue_pass(plan, self._listener, self._result, self._memory.total.covered))
+            catalogue_pass(plan, self._queue, self._result, self._memory.total.covered)
 
     def _search(self, pool: Pool) -> None:
         plan, corpus = self._plan, self._corpus
@@ -131,7 +131,7 @@ class _Campaign:
             self._absorb(batch_result, pool, "Searching", self._searched / plan.steps if plan.steps else 0)
 
     def _batch_results(self, pool: Pool, next_batch: Callable[[int], Batch | None]) -> Iterator[BatchResult]:
-        """`next_unit` is told how many steps are handed out."""
+        """`next_batch` is told how many steps are handed out."""
         ahead: deque[tuple[int, Pending[BatchResult]]] = deque()
         while True:
             self._triaging.meanwhile(pool)
@@ -189,6 +189,11 @@ class _Campaign:
             ]
             self._result.differences = [found for outcome in outcomes if (found := outcome.result())]
 
+    def _note_fixes(self) -> None:
+        if self._before and not self._triaging.stopped:
+            self._result.findings = list(self._queue.findings.values())
+            note_fixes(self._result, self._plan.catalogue, self._before, self._known)
+
     def _sum_up(self) -> None:
         plan, result, total = self._plan, self._result, self._memory.total
         result.steps, result.sequences = total.steps, total.sequences
@@ -199,6 +204,7 @@ class _Campaign:
             key=lambda each: (
                 not result.fails_on(each),
                 each.status != "new",
+                each.status == "new" and each.severity != "error",
                 len(each.scenario.steps),
                 each.signature,
             ),

@@ -4,11 +4,10 @@ from msgspec.structs import replace
 
 from ..catalogue.data_races import NO_DATA_RACE, known_race
 from ..results.result import Finding, Result
-from ..run.patterns import read_pattern
 from ..search.free_running import FreeRuns
 from ..search.plan import Plan
 from ..triage.known_bugs import KnownBugs
-from ..triage.rule import judged
+from ..triage.rule import named
 
 
 def add_free_runs(result: Result, free: FreeRuns, plan: Plan, known: KnownBugs) -> None:
@@ -27,7 +26,7 @@ def add_free_runs(result: Result, free: FreeRuns, plan: Plan, known: KnownBugs) 
         if signature not in replayable
     ]
     if plan.catalogue:
-        findings = [_labelled(finding, _crashes_in_any_race(known)) for finding in findings]
+        findings = [_labelled(finding, known) for finding in findings]
     result.findings += sorted(findings, key=lambda each: each.status != "new")
     result.tables["race detector"] = [
         {"sequences": free.sequences, "steps": free.steps, "allocations placed": free.placed}
@@ -40,19 +39,12 @@ def add_free_runs(result: Result, free: FreeRuns, plan: Plan, known: KnownBugs) 
         result.inconclusive.append("Nothing was scheduled under the race detector.")
 
 
-def _crashes_in_any_race(known: KnownBugs) -> KnownBugs:
-    """A free run cannot tell which goroutines raced, so only an entry that names the crash can explain it."""
-
-    def crashes(shows: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(each.serial for each in map(read_pattern, shows) if each.property == "no-crash")
-
-    return KnownBugs([(entry, crashes(shows)) for entry, shows in known.present])
-
-
 def _labelled(finding: Finding, known: KnownBugs) -> Finding:
-    is_race = finding.signature.property == NO_DATA_RACE
-    entry = known_race(*finding.violation.mismatch.where) if is_race else None
+    if finding.signature.property != NO_DATA_RACE:
+        crash = known.entry_for_crash(finding.signature)
+        return replace(named(finding, crash), status="known") if crash else finding
+    entry = known_race(*finding.violation.mismatch.where)
     if entry is None:
-        return judged(finding, known)
+        return finding
     scenario = replace(finding.scenario, title=entry.title, cause=entry.cause)
     return replace(finding, status="known", bug=entry.name, jira=entry.jira, scenario=scenario)

@@ -9,6 +9,14 @@ from ..scenario.reader import load_scenario
 from ..scenario.scenario import Scenario
 
 _OURS = Path(__file__).parent / "bugs"
+_MORE_WAYS = _OURS.with_name("ways")
+
+
+class Way(Struct, frozen=True):
+    """One way in which a bug shows."""
+
+    path: Path
+    scenario: Scenario
 
 
 class Entry(Struct, frozen=True):
@@ -20,6 +28,15 @@ class Entry(Struct, frozen=True):
     @property
     def label(self) -> str:
         return self.scenario.jira or self.name
+
+    @property
+    def ways(self) -> tuple[Way, ...]:
+        """Its main scenario first."""
+        return (Way(self.path, self.scenario), *(_more_ways(self.name) if self.built_in else ()))
+
+    @property
+    def signatures(self) -> set[str]:
+        return {signature for way in self.ways for signature in way.scenario.shows}
 
     @property
     def is_shims(self) -> bool:
@@ -44,6 +61,11 @@ def scenario_files(folder: Path) -> list[Path]:
 
 def read_folder(folder: Path) -> list[Entry]:
     return [Entry(file.stem, file, load_scenario(file)) for file in scenario_files(folder)]
+
+
+@cache
+def _more_ways(name: str) -> tuple[Way, ...]:
+    return tuple(Way(file, load_scenario(file)) for file in sorted((_MORE_WAYS / name).glob("*.yaml")))
 
 
 @cache

@@ -26,7 +26,7 @@ class Subject(Struct, frozen=True):
     kind: Kind
     name: str = ""
     queue: str = ""
-    """For a user or a group, the queue on which it is tracked. For an application, one that may list it."""
+    """For a user or a group, the queue on which it is tracked. For others, one that it is judged in."""
     app: str = ""
     """For an ask or a task group, or for a queue's share of one application."""
     holder: str = ""
@@ -76,6 +76,8 @@ class Mismatch(Struct, frozen=True):
     """Which one, where the field is `setting`."""
     waits: tuple[Wait, ...] = ()
     """In a deadlock."""
+    aside: str = ""
+    """A circumstance that tells its cause from another, but is no part of the signature."""
     warning: bool = False
     contained: bool = False
     """Nothing else goes wrong because of it, so the sequence is still worth continuing."""

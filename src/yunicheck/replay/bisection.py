@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -22,7 +21,7 @@ from ..targets.driver.build import Announce
 from ..targets.driver.process import retry_if_killed
 from ..targets.driver.source import CORE, SHIM, Project
 from ..targets.spec import TargetSpec, choose_target
-from ..triage.comparison import in_each_order, is_same_bug, other_aims
+from ..triage.comparison import is_same_bug, same_steps
 from .scenarios import NamedScenario, run_named
 
 Mark = Literal["good", "bad", "skip"]
@@ -157,7 +156,7 @@ class _Judge:
         """
         scenario, runs = self._scenario, []
         with spec.open() as target:
-            for variant in chain(in_each_order(scenario), other_aims(target, scenario, wanted)):
+            for variant in same_steps(target, scenario, wanted):
                 run = try_play(target, variant, persist=True)
                 if run is None:
                     continue

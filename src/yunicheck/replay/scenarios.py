@@ -12,7 +12,7 @@ from ..catalogue.entries import Entry, built_in, look_up, scenario_files
 from ..model.defects import DEFECTS
 from ..results.findings import findings_of, reproduce
 from ..results.result import Finding, Replayed, Result
-from ..run.run import LacksOperation, RequirementMissed, Run, play
+from ..run.run import LacksOperation, RequirementMissed, Run, play, try_play
 from ..run.violation import EXPECTATION
 from ..scenario.errors import BadInput, CannotRun, ConfigRejected, one_line
 from ..scenario.jira import jira_id
@@ -21,7 +21,8 @@ from ..scenario.scenario import Scenario
 from ..shrink.findings import keeps, shrink_finding
 from ..shrink.serializing import plainest
 from ..targets.spec import TargetSpec
-from ..triage.known_bugs import KnownBugs, replay_catalogue
+from ..triage.fixes import note_fixes
+from ..triage.known_bugs import KnownBugs
 from ..triage.rule import judged, judged_replay
 from .names import refuse_empty_claims
 from .remarks import add_remarks
@@ -95,27 +96,30 @@ def replay(
         if base:
             base.require_as_base()
         for target in targets:
-            with target.open() as opened:
-                # Each entry would only fail to start too, and a hang takes its time.
-                entries = () if target.start_up_crash() else catalogue
-                known = replay_catalogue(entries, opened, target, set())
-            for named in scenarios:
-                _replay_one(named, target, base, known, result, in_table=len(targets) > 1)
+            # Each entry would only fail to start too, and a hang takes its time.
+            entries = () if target.start_up_crash() else catalogue
+            with KnownBugs(entries, target) as known, KnownBugs(entries, base or target) as before:
+                known.unusable()
+                for named in scenarios:
+                    _replay_one(named, known, before if base else None, result, in_table=len(targets) > 1)
+                if base and len(targets) == 1:
+                    note_fixes(result, _bugs_in(scenarios, before), before, known)
     except KeyboardInterrupt:
         result.inconclusive.append("The run was interrupted.")
     result.seconds = time.monotonic() - began
     return result
 
 
+def _bugs_in(scenarios: Sequence[NamedScenario], known: KnownBugs) -> list[Entry]:
+    runs = (try_play(known.target, each.scenario, persist=True, record=True) for each in scenarios)
+    met = [known.entry_for(each) for run in runs if run for each in run.violations]
+    return [entry for entry in known.entries if entry in met]
+
+
 def _replay_one(
-    named: NamedScenario,
-    column: TargetSpec,
-    base: TargetSpec | None,
-    known: KnownBugs,
-    result: Result,
-    *,
-    in_table: bool,
+    named: NamedScenario, known: KnownBugs, before: KnownBugs | None, result: Result, *, in_table: bool
 ) -> None:
+    column = known.spec
     try:
         target = target_for(named, column)
         run = run_named(named, target)
@@ -134,7 +138,7 @@ def _replay_one(
     found = [
         finding
         for each in findings_of(run, named.scenario, target)
-        for finding in judged_replay(replace(each, origin=named.name), known, base)
+        for finding in judged_replay(replace(each, origin=named.name), known, before)
     ]
     result.findings += found
     errors = [each for each in found if each.severity == "error"]
@@ -172,7 +176,6 @@ def shrink_named(named: NamedScenario, target: TargetSpec, catalogue: Sequence[E
     if finding.signature.property == EXPECTATION:
         result.notes.append("A claim is about the steps before it, so only those after it were dropped.")
     with target.open() as opened:
-        known = replay_catalogue(catalogue, opened, target, set())
         accept = keeps(opened, finding.signature)
         # The teardown's steps become the scenario's own, if it takes them to show the finding.
         best = [replace(named.scenario, steps=finding.shown_by().steps)]
@@ -186,6 +189,8 @@ def shrink_named(named: NamedScenario, target: TargetSpec, catalogue: Sequence[E
         except KeyboardInterrupt:
             result.inconclusive.append("The run was interrupted, so the scenario may shrink further.")
             small = reproduce(target, best[-1], finding.signature)
-    result.findings.append(replace(judged(small or finding, known), found_in_steps=len(named.scenario.steps)))
+    with KnownBugs(catalogue, target) as known:
+        finding = judged(small or finding, known)
+    result.findings.append(replace(finding, found_in_steps=len(named.scenario.steps)))
     result.steps, result.seconds = len(named.scenario.steps), time.monotonic() - began
     return result

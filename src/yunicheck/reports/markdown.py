@@ -92,6 +92,7 @@ def _comparison(result: Result) -> Iterator[str]:
         yield "### Scenarios"
         yield _table([["Scenario", *targets], *rows])
     yield from _list("Fixed by this change", result.fixed)
+    yield from _list("Partly fixed", [*map(str, result.partly_fixed)])
     yield from _list("Stale, as they no longer fail", result.stale)
     for each in result.differences:
         yield f"### The {each.aspect} differ from the base's"

@@ -31,6 +31,7 @@ def render(result: Result) -> str:
         "rejected": result.rejected,
         "replayed": result.replayed,
         "fixed": result.fixed,
+        "partly_fixed": result.partly_fixed,
         "stale": result.stale,
         "differences": [
             {

@@ -190,6 +190,8 @@ def _print_remarks(console: Console, result: Result) -> None:
 def _print_comparison(console: Console, result: Result, out: Path) -> None:
     for bug in result.fixed:
         say(console, f"Fixed by this change: {bug}", "green")
+    for partly in result.partly_fixed:
+        say(console, f"Partly fixed: {partly}", "yellow")
     for path in result.stale:
         say(console, f"Stale, as it no longer fails: {path}", "yellow")
     for each in result.differences:

@@ -100,6 +100,15 @@ class Rejection(Struct, frozen=True):
     reason: str
 
 
+class PartlyFixed(Struct, frozen=True):
+    bug: str
+    scenario: str
+    """A file that still shows it."""
+
+    def __str__(self) -> str:
+        return f"{self.bug} (it still shows in {self.scenario})"
+
+
 class Difference(Struct, frozen=True):
     """A shortest sequence on which the change decides otherwise than the base. It is no failure."""
 
@@ -224,7 +233,8 @@ class Result(Struct, kw_only=True):
     timeline: list[Sample] = field(default_factory=list)
     corpus: CorpusUse | None = None
     fixed: list[str] = field(default_factory=list)
-    """Catalogued bugs that the base has and the change does not."""
+    """Catalogued bugs that the base has, and the change has in none of their ways."""
+    partly_fixed: list[PartlyFixed] = field(default_factory=list)
     stale: list[str] = field(default_factory=list)
     """The user's own entries that no longer fail."""
     differences: list[Difference] = field(default_factory=list)

@@ -12,25 +12,34 @@ from .view import View
 CATCHING_UP = "catching up after the RM answers"
 """All that was queued happens in one step, so the cause cannot be told."""
 
-_ORPHANED = ", while a replacement has lost its ask"
+_ROUTINE = {
+    "", "registration of a node", "undraining of a node", "submission of an application", "new ask",
+    "new placeholder ask", "recovery of an allocation", "recovery of a placeholder", "cycle that places an ask",
+    "cycle that places nothing", "passing of time",
+}  # fmt: skip
 _CONFIRMED = {"timeout": "a timeout", "preempted": "a preemption", "replaced": "a replacement"}
 
 
 def meaning(op: ops.Op, before: Snapshot, view: View, messages: Sequence[Message] = ()) -> str:
     """Only cycles and timers need `messages`: what they mean is what they did."""
-    if isinstance(op, ops.Settled):
-        return ops.name_of(op.step)
-    action = _action(op, before, view, messages)
-    return action if action is CATCHING_UP or not _replacement_lost_its_ask(before) else action + _ORPHANED
+    return ops.name_of(op.step) if isinstance(op, ops.Settled) else _action(op, before, view, messages)
 
 
-def _replacement_lost_its_ask(state: Snapshot) -> bool:
-    for app in state.apps.values():
+def events_of(op: ops.Op, before: Snapshot, view: View, messages: Sequence[Message]) -> set[str]:
+    """What happened in a step beyond routine, which there are many ways to spell."""
+    if isinstance(op, ops.Settled) or op.traits.actor in ("rm", "answer", "driver", "reader"):
+        return set()
+    return {_action(op, before, view, messages), backdrop(op, before)} - _ROUTINE
+
+
+def backdrop(op: ops.Op, before: Snapshot) -> str:
+    """What is unusual about the state that it meets. That may be the cause, or may only have set the scene."""
+    for app in () if isinstance(op, ops.Settled) or op.traits.actor == "answer" else before.apps.values():
         if app.placeholder:
             for key, held in app.allocations.items():
                 if held.partner and held.placeholder and app.requests.get(held.partner, held).partner != key:
-                    return True
-    return False
+                    return "while a replacement has lost its ask"
+    return ""
 
 
 def _action(op: ops.Op, before: Snapshot, view: View, messages: Sequence[Message]) -> str:

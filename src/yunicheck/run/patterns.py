@@ -8,7 +8,7 @@ from msgspec import Struct
 
 # "after its release" is a direction, and no meaning starts so.
 _SENTENCE = re.compile(
-    r"(?:(?P<property>[^:]*): )?(?P<symptom>.*?)(?: after (?!its )(?P<meaning>.*?))?"
+    r"(?:(?P<property>[^:]*): )?(?P<symptom>.*?)(?: after (?!its )(?P<meaning>.*?)(?:, (?P<backdrop>while .*?))?)?"
     r"(?: in (?P<where>\S+(?: < \S+)*))?(?:, in a race of (?P<race>.*))?",
     re.DOTALL,
 )
@@ -20,6 +20,7 @@ class Pattern(Struct, frozen=True):
     property: str
     symptom: str
     meaning: str
+    backdrop: str
     where: tuple[str, ...]
     race: tuple[str, ...]
     serial: str
@@ -33,11 +34,12 @@ class Pattern(Struct, frozen=True):
 def read_pattern(text: str) -> Pattern:
     parts = _SENTENCE.fullmatch(text)
     assert parts, "every part is optional"
-    name, symptom, meaning, where, race = parts.groups("")
+    name, symptom, meaning, backdrop, where, race = parts.groups("")
     return Pattern(
         name,
         symptom,
         meaning,
+        backdrop,
         tuple(filter(None, where.split(" < "))),
         tuple(filter(None, race.split(" and "))),
         text.removesuffix(f", in a race of {race}"),

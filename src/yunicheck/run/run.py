@@ -11,7 +11,7 @@ from ..invariants.expectations import unmet
 from ..invariants.judge import Judge, Verdict
 from ..invariants.mismatch import Mismatch, Subject
 from ..invariants.registry import Transition
-from ..rm.meaning import meaning
+from ..rm.meaning import backdrop, events_of, meaning
 from ..rm.observe import observe
 from ..rm.requests import is_plain, requests_for
 from ..rm.teardown import letting_go
@@ -69,6 +69,7 @@ class Run:
         self._judge = _judge_for(target.abilities.features)
         self._corrupt = False
         self._racing: frozenset[str] = frozenset()
+        self._events: frozenset[str] = frozenset()
         self._parts: list[tuple[ops.Op, Step]] = []
         self._teardown_from: int | None = None
         self._offsets: dict[tuple[str, str, Subject], Resources] = {}
@@ -184,6 +185,8 @@ class Run:
         self.messages += step.messages
         if before.paused or after.paused:
             self._racing = joined(self._racing, request, known, before, after)
+        if self._record:
+            self._events |= events_of(request, before, known, step.messages)
         reloaded = view.tree is not known.tree and not after.waiting
         fresh = self.target.fresh_start(view.config) if reloaded else None
         # A configuration that can be reloaded but not started on is a crash at the next restart.
@@ -224,12 +227,26 @@ class Run:
         for check, mismatch in news:
             after = "" if mismatch.any_step else cause
             signature = Signature(
-                check.property, mismatch.label, mismatch.direction, after, mismatch.where, race
+                check.property,
+                mismatch.label,
+                mismatch.direction,
+                after,
+                mismatch.where,
+                race,
+                after and backdrop(step.op, step.before),
             )
             if signature not in signatures:
                 leads = not self._corrupt and not (corrupts and signatures)
                 self.violations.append(
-                    Violation(signature, mismatch, len(self.steps), leads, heard, check.function.__name__)
+                    Violation(
+                        signature,
+                        mismatch,
+                        len(self.steps),
+                        leads,
+                        heard,
+                        check.function.__name__,
+                        self._events,
+                    )
                 )
                 signatures.add(signature)
         if corrupts:

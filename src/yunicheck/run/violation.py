@@ -24,6 +24,8 @@ class Signature(Struct, frozen=True, order=True):
     where: tuple[str, ...] = ()
     race: tuple[str, ...] = ()
     """What last ran side by side."""
+    backdrop: str = ""
+    """What was unusual about the state that the step met."""
 
     def __str__(self) -> str:
         return f"{self.property}: {self.summary()}"
@@ -34,6 +36,7 @@ class Signature(Struct, frozen=True, order=True):
     def summary(self) -> str:
         text = self.symptom()
         text += f" after {self.meaning}" if self.meaning else ""
+        text += f", {self.backdrop}" if self.backdrop else ""
         text += f" in {' < '.join(self.where)}" if self.where else ""
         return text + (f", in a race of {' and '.join(self.race)}" if self.race else "")
 
@@ -47,12 +50,13 @@ class Signature(Struct, frozen=True, order=True):
         if self.meaning == CATCHING_UP and wanted.names_its_symptom:
             # Any of the queued steps may have been the cause.
             return (self.property, self.symptom()) == (wanted.property, wanted.symptom)
-        # A third party, or the whole race, may only have set the scene for a bug that needs less.
-        races = (self.race, *combinations(self.race, 2), ())
+        # A backdrop, a third party or the whole race may only have set the scene for a bug that needs less.
+        races, backdrops = (self.race, *combinations(self.race, 2), ()), (self.backdrop, "")
         if wanted.wildcard:
             return any(wanted.wildcard.match(str(replace(self, race=race))) for race in races)
         own = (self.property, self.symptom(), self.meaning, self.where)
-        return own == (wanted.property, wanted.symptom, wanted.meaning, wanted.where) and wanted.race in races
+        alike = own == (wanted.property, wanted.symptom, wanted.meaning, wanted.where)
+        return alike and wanted.race in races and wanted.backdrop in backdrops
 
 
 class Violation(Struct, frozen=True):
@@ -67,6 +71,12 @@ class Violation(Struct, frozen=True):
 
     check: str = ""
     """The name of the function that found it."""
+    events: frozenset[str] = frozenset()
+    """What led up to it, beyond routine. Only a recorded run notes them."""
+
+    def has_all_of(self, other: "Violation") -> bool:
+        """Whether it could have the cause of one whose steps are shrunk, so that they hold nothing needless."""
+        return other.events <= self.events and other.mismatch.aside == self.mismatch.aside
 
     @property
     def severity(self) -> str:

@@ -14,7 +14,7 @@ from ..scenario.scenario import Scenario, Setup
 from ..shrink.serializing import plainest
 from ..shrink.unqueueing import without_holding
 from ..targets.target import Target
-from ..triage.comparison import also_shows
+from ..triage.comparison import also_shows, has_diverged
 from ..triage.differences import differing
 from .batch import Batch, BatchResult, nesting_id
 
@@ -94,9 +94,8 @@ class Recorder:
     def _note(self, run: Run, found: list[Violation]) -> None:
         on_base = try_play(self._base, run.scenario(), persist=True) if self._base else None
         for violation in found:
-            old = on_base is not None and also_shows(on_base, violation)
-            heard = violation.heard
-            diverged = on_base is not None and not old and on_base.messages[:heard] != run.messages[:heard]
+            old = on_base is not None and also_shows(run, on_base, violation)
+            diverged = on_base is not None and not old and has_diverged(run, on_base, violation)
             self.result.note(
                 RawFinding(
                     violation.signature, run.scenario(violation), old, violation.mismatch.warning, diverged

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from random import Random
 
-from ..rm.meaning import meaning
+from ..rm.meaning import backdrop, meaning
 from ..rm.requests import requests_for
 from ..run.run import Run
 from ..scenario import operations as ops
@@ -104,4 +104,4 @@ def _intent(op: ops.Op, run: Run) -> str:
     if live and isinstance(op, ops.Resize | ops.Confirm):
         op = requests_for(op, view)[0]
     app = state.apps.get(live.app if live else getattr(op, "app", ""))
-    return f"{meaning(op, state, view)} {app.state if app else ''} {state.waiting}"
+    return f"{meaning(op, state, view)} {backdrop(op, state)} {app.state if app else ''} {state.waiting}"

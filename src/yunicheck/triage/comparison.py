@@ -1,6 +1,7 @@
 """Whether another target shows the same bug on the same steps."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -8,18 +9,23 @@ from ..run.pause_points import aimed_elsewhere
 from ..run.run import Run, try_play
 from ..run.violation import EXPECTATION, Violation
 from ..scenario.scenario import Scenario
+from ..shrink.serializing import serial_orders
 from ..strategies.swarm import MAP_ORDERS
 from ..targets.target import Target
 
 
-def also_shows(base_run: Run, violation: Violation) -> bool:
-    """Whether the base, on the same steps, does no better."""
-    # What comes after the base's crash cannot be worse than the crash.
+def also_shows(ours: Run, theirs: Run, violation: Violation) -> bool:
+    """While the two have told the RM the same, it takes the same step and subject to be the same fault."""
+    same = [each for each in theirs.violations if is_same_bug(each, violation)]
+    if has_diverged(ours, theirs, violation):
+        return bool(same)
     return any(
-        is_same_bug(each, violation)
-        or (each.signature.property == "no-crash" and each.step <= violation.step)
-        for each in base_run.violations
+        (each.step, each.mismatch.subject) == (violation.step, violation.mismatch.subject) for each in same
     )
+
+
+def has_diverged(ours: Run, theirs: Run, violation: Violation) -> bool:
+    return ours.messages[: violation.heard] != theirs.messages[: violation.heard]
 
 
 def is_same_bug(theirs: Violation, ours: Violation) -> bool:
@@ -29,29 +35,45 @@ def is_same_bug(theirs: Violation, ours: Violation) -> bool:
     return seen == wanted or (theirs.step == ours.step and replace(seen, where=wanted.where) == wanted)
 
 
-def _replayed(base: Target, scenario: Scenario, violation: Violation) -> Run | None:
-    teardown = violation.signature.property == "drain" or violation.step > len(scenario.steps)
-    return try_play(base, scenario, persist=True, teardown=teardown)
-
-
-def shows_on_base(base: Target, scenario: Scenario, violation: Violation) -> bool:
-    run = _replayed(base, scenario, violation)
-    return run is not None and also_shows(run, violation)
-
-
 def other_aims(target: Target, scenario: Scenario, violation: Violation) -> Iterable[Scenario]:
     """A claim is about its own pause. At another it may well be false of a correct scheduler."""
     return () if violation.signature.property == EXPECTATION else aimed_elsewhere(target, scenario)
 
 
-def shows_at_any_point(base: Target, scenario: Scenario, violation: Violation) -> bool:
-    """Locks come and go between versions, so a race is the base's too if any pause in its step shows it."""
-    runs = (_replayed(base, aimed, violation) for aimed in other_aims(base, scenario, violation))
-    return any(is_same_bug(each, violation) for run in runs if run for each in run.violations)
+def same_steps(target: Target, scenario: Scenario, violation: Violation) -> Iterable[Scenario]:
+    """Map orders and locks come and go between versions, so neither is part of what the steps say."""
+    return chain(in_each_order(scenario), other_aims(target, scenario, violation))
 
 
-def shows_in_any_order(base: Target, scenario: Scenario, violation: Violation) -> bool:
-    return any(shows_on_base(base, each, violation) for each in in_each_order(scenario))
+def decided_alike(change: Target, base: Target, scenario: Scenario, violation: Violation) -> bool:
+    """Whether both made the same choices, up to the violation. If so, no tie that broke otherwise led to it."""
+    last = violation.step
+    # An ask that fits must be placed however ties break.
+    if violation.signature.property == "progress":
+        last -= 1
+    for steps in (
+        serial_orders(scenario)
+        if violation.signature.race
+        else [replace(scenario, steps=scenario.steps[:last])]
+    ):
+        ours, theirs = (
+            try_play(each, steps, persist=True, record=True, teardown=False) for each in (change, base)
+        )
+        if not ours or not theirs or _choices(ours) != _choices(theirs):
+            return False
+    return True
+
+
+def _choices(run: Run) -> list[object]:
+    """What each cycle did. Once the RM answers again, also which goroutine came first."""
+    return [
+        (
+            [replace(message, text="") for message in moment.messages if message.key],
+            {name: node.reservations for name, node in moment.after.nodes.items() if node.reservations},
+        )
+        for moment in run.trace
+        if moment.op.traits.actor in ("cycle", "answer")
+    ]
 
 
 def in_each_order(scenario: Scenario) -> list[Scenario]:

@@ -1,18 +1,17 @@
-"""Replaying the catalogue, to learn which known bugs this target has."""
+"""Which catalogued bugs one target has, and which of them accounts for a finding."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
 
-from msgspec import Struct, field
-from msgspec.structs import replace
+from msgspec import Struct
 
-from ..catalogue.entries import Entry
-from ..results.findings import findings_of
-from ..results.result import Finding
+from ..catalogue.entries import Entry, Way
 from ..run.patterns import read_pattern
 from ..run.pause_points import aimed_elsewhere, has_pause
-from ..run.run import LacksOperation, PauseMissed, RequirementMissed, Run, play, try_play
-from ..run.violation import EXPECTATION, Signature
+from ..run.run import LacksOperation, RequirementMissed, play, try_play
+from ..run.violation import EXPECTATION, Signature, Violation
 from ..scenario.errors import BadInput, ConfigRejected
 from ..scenario.scenario import Scenario
 from ..targets.spec import TargetSpec
@@ -20,89 +19,150 @@ from ..targets.target import Target
 
 # Enough for all the points of one step.
 _AIMS = 400
+_MODEL = TargetSpec()
 
 
-class KnownBugs(Struct):
-    """A bug is known on a target only while its own scenario fails there. Once fixed, its return is new."""
+class Shown(Struct, frozen=True):
+    """A way that still fails on this target."""
 
-    present: list[tuple[Entry, tuple[str, ...]]] = field(default_factory=list)
-    """The entries that fail, each with the signatures that it stands for."""
-    absent: list[Entry] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    """All that the entries show, whether they are about it or not."""
-    skipped: list[tuple[Entry, str]] = field(default_factory=list)
-    """Each with the reason."""
-    missed: list[str] = field(default_factory=list)
-    """The user's entries whose pause no longer fires."""
-    steps: int = 0
+    scenario: Scenario
+    violations: tuple[Violation, ...]
+    """The first for each pattern that it shows."""
+    patterns: tuple[str, ...]
+    """What it stands for."""
 
-    def entry_for(self, signature: Signature) -> Entry | None:
-        matching = [
-            (entry, each) for entry, shows in self.present for each in shows if signature.matches(each)
-        ]
-        # The more of the signature an entry spells out, the better it knows.
-        return min(matching, key=lambda each: _vagueness(each[1]))[0] if matching else None
+
+class KnownBugs(ExitStack):
+    """A bug is known in one of its ways only while that way's scenario fails here. Once fixed, its return is new.
+
+    Scenarios are replayed when they are first needed, on a target of its own.
+    """
+
+    def __init__(self, entries: Sequence[Entry] = (), spec: TargetSpec = _MODEL) -> None:
+        super().__init__()
+        self.entries, self.spec = entries, spec
+        self._shown: dict[Path, Shown | None] = {}
+
+    @cached_property
+    def target(self) -> Target:
+        return self.enter_context(self.spec.open())
+
+    @cached_property
+    def _targets(self) -> list[Target]:
+        """A shim can meet the core's bugs, whose scenarios only the core alone can run."""
+        core = self.target.core_alone()
+        return [self.target, self.enter_context(core)] if core else [self.target]
+
+    def unusable(self) -> list[tuple[Entry, LacksOperation]]:
+        """The user's entries that this target cannot run. An invalid one raises BadInput."""
+        found = []
+        for entry in self.entries:
+            try:
+                if not entry.built_in and not self.shown(entry, entry.ways[0]):
+                    play(self.target, entry.scenario, persist=True)
+            except LacksOperation as error:
+                found.append((entry, error))
+            except (ConfigRejected, RequirementMissed) as error:
+                raise BadInput(f"{entry.path}: {error}") from error
+        return found
+
+    def shown(self, entry: Entry, way: Way) -> Shown | None:
+        # The model has no known bugs: what a defect causes always counts as new.
+        if entry.built_in and not self.spec.driver:
+            return None
+        if way.path not in self._shown:
+            tries = (
+                _shown(entry, target, each)
+                for target in self._targets
+                for each in _aims(target, way.scenario)
+            )
+            self._shown[way.path] = next(filter(None, tries), None)
+        return self._shown[way.path]
+
+    def has(self, entry: Entry) -> bool:
+        return any(self.shown(entry, way) for way in entry.ways)
+
+    def lists(self, signature: Signature) -> bool:
+        """Whether some bug of this target has that symptom."""
+        return any(self._matches(signature))
+
+    def entry_for(self, violation: Violation) -> Entry | None:
+        """The bug that has this symptom, if all that one of its ways needs has happened. For a recorded run."""
+        for entry, _ in self._matches(violation.signature):
+            # A stack gives the cause by itself, and a user's entry stands for what it says.
+            if (
+                violation.signature.where
+                or not entry.built_in
+                or any(map(violation.has_all_of, self._causes(entry, violation.signature)))
+            ):
+                return entry
+        return None
+
+    def entry_for_steps(self, signature: Signature, scenario: Scenario) -> Entry | None:
+        run = try_play(self.target, scenario, persist=True, record=True)
+        violation = (
+            next((each for each in run.violations if each.signature == signature), None) if run else None
+        )
+        return self.entry_for(violation) if violation else None
+
+    def causes(self, signature: Signature) -> tuple[Violation, ...]:
+        return tuple(
+            cause for entry, _ in self._matches(signature) for cause in self._causes(entry, signature)
+        )
+
+    def _causes(self, entry: Entry, signature: Signature) -> Iterator[Violation]:
+        """One cause has many symptoms, so any of the bug's ways will do. Other races are slow to try."""
+        ways = {way.path: any(map(signature.matches, way.scenario.shows)) for way in entry.ways}
+        for way in sorted(entry.ways, key=lambda each: not ways[each.path]):
+            if (ways[way.path] or not has_pause(way.scenario)) and (shown := self.shown(entry, way)):
+                yield from shown.violations
+
+    def entry_for_crash(self, signature: Signature) -> Entry | None:
+        """For a free run, which cannot tell which goroutines raced."""
+        return next((each[0] for each in self._matches(signature, any_race=True)), None)
+
+    def _matches(self, signature: Signature, *, any_race: bool = False) -> Iterator[tuple[Entry, Way]]:
+        """The more of the signature a pattern spells out, the sooner it comes."""
+        matching = []
+        for entry in self.entries:
+            for way in entry.ways:
+                # A user's entry need not say what it shows.
+                silent = None if entry.built_in or way.scenario.shows else self.shown(entry, way)
+                for pattern in silent.patterns if silent else way.scenario.shows:
+                    read = read_pattern(pattern)
+                    if signature.matches(
+                        read.serial if any_race and read.property == signature.property else pattern
+                    ):
+                        matching.append((entry, way, pattern))
+        for entry, way, pattern in sorted(matching, key=lambda each: _vagueness(each[2])):
+            if (shown := self.shown(entry, way)) and pattern in shown.patterns:
+                yield entry, way
 
 
 def _vagueness(pattern: str) -> tuple[bool, bool, int]:
-    return pattern.startswith("*"), "*" in pattern, -len(pattern)
+    read = read_pattern(pattern)
+    return not read.property, bool(read.wildcard), -len(pattern)
 
 
-def _shows(run: Run | None, patterns: Sequence[str]) -> bool:
-    violations = run.violations if run else ()
-    return any(violation.signature.matches(each) for violation in violations for each in patterns)
-
-
-def _aimed(entry: Entry, target: Target) -> Scenario:
+def _aims(target: Target, scenario: Scenario) -> Iterator[Scenario]:
     """A race is still there if any pause in its step shows it, although its own may have moved or gone."""
-    scenario = entry.scenario
+    yield scenario
     # A claim is about its own pause.
-    if not has_pause(scenario) or all(read_pattern(each).property == EXPECTATION for each in scenario.shows):
-        return scenario
-    tries = chain([scenario], aimed_elsewhere(target, scenario, _AIMS))
-    return next(
-        (each for each in tries if _shows(try_play(target, each, persist=True), each.shows)), scenario
+    if any(read_pattern(each).property != EXPECTATION for each in scenario.shows):
+        yield from aimed_elsewhere(target, scenario, _AIMS)
+
+
+def _shown(entry: Entry, target: Target, scenario: Scenario) -> Shown | None:
+    run = try_play(target, scenario, persist=True, record=True)
+    violations = run.violations if run else []
+    wanted = scenario.shows or tuple(
+        str(each.signature) for each in violations if each.leads and not entry.built_in
     )
-
-
-def replay_catalogue(
-    entries: Sequence[Entry], target: Target, spec: TargetSpec, covered: set[int], *, strict: bool = True
-) -> KnownBugs:
-    """Adds the blocks that it reaches to `covered`. If `strict`, a user's invalid entry raises BadInput."""
-    known = KnownBugs()
-    for entry in entries:
-        try:
-            scenario = _aimed(entry, target)
-            run = play(target, scenario, persist=True, record=True)
-        except (ConfigRejected, RequirementMissed, LacksOperation) as error:
-            # Ours are written for every version, and an old one may lack a setting or an operation.
-            if entry.built_in or not strict:
-                continue
-            if not isinstance(error, LacksOperation):
-                raise BadInput(f"{entry.path}: {error}") from error
-            if isinstance(error, PauseMissed):
-                known.missed.append(f"{entry.path}: {error}")
-            else:
-                known.skipped.append((entry, str(error)))
-            continue
-        covered.update(target.newly_covered())
-        known.steps += run.requests
-        found = [replace(each, origin=entry.name) for each in findings_of(run, scenario, spec)]
-        known.findings += found
-        # A user's entry need not say what it shows.
-        shows = entry.scenario.shows or (
-            () if entry.built_in else tuple(str(each.signature) for each in found)
-        )
-        if not _shows(run, shows):
-            known.absent.append(entry)
-        # The model has no known bugs: what a defect causes always counts as new.
-        elif spec.driver or not entry.built_in:
-            known.present.append((entry, shows))
-    # A shim can meet the core's bugs, whose scenarios only the core alone can run.
-    if core := target.core_alone():
-        with core:
-            behind = replay_catalogue(entries, core, spec, set(), strict=False).present
-        known.present += behind
-        known.skipped = [each for each in known.skipped if all(each[0] is not entry for entry, _ in behind)]
-        known.absent = [entry for entry in known.absent if all(entry is not each for each, _ in behind)]
-    return known
+    seen = {
+        pattern: each
+        for each in reversed(violations)
+        for pattern in wanted
+        if each.signature.matches(pattern)
+    }
+    # One of ours stands only for what it is seen to show.
+    return Shown(scenario, tuple(seen.values()), tuple(seen) if entry.built_in else wanted) if seen else None

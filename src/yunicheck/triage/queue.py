@@ -1,15 +1,15 @@
 """The raw findings of a run: which need shrinking, in what order, and what becomes of each."""
 
 from collections import Counter
-from collections.abc import Iterable
+
+from msgspec.structs import replace
 
 from ..results.progress import Listener, RawFinding
 from ..results.result import Finding
 from ..run.violation import Signature
 from ..shrink.shrinker import BRIEF, THOROUGH
-from ..targets.spec import TargetSpec
 from .known_bugs import KnownBugs
-from .rule import is_plainly_old, judged
+from .rule import judged, judged_against
 from .settling import TriageTask
 
 # A signature that proved old may still hide a new cause, so it gets a few more attempts.
@@ -17,26 +17,20 @@ _ATTEMPTS = 3
 
 
 class TriageQueue:
-    def __init__(
-        self, target: TargetSpec, base: TargetSpec | None, known: KnownBugs, listener: Listener
-    ) -> None:
-        self._target, self._base, self.known, self._listener = target, base, known, listener
+    def __init__(self, known: KnownBugs, before: KnownBugs | None, listener: Listener) -> None:
+        """`known` is about the target, and `before` about its base."""
+        self.known, self.before, self._listener = known, before, listener
         self.findings: dict[tuple[Signature, bool], Finding] = {}
         """By signature, and whether it is new."""
         self.unrepeatable: set[Signature] = set()
         self._suspects: dict[Signature, list[RawFinding]] = {}
         self._old: dict[Signature, RawFinding] = {}
+        """The shortest of those that look old."""
         self._attempts: Counter[Signature] = Counter()
-        self._seen_on_base: set[Signature] = set()
-
-    def saw_on_base(self, signatures: Iterable[Signature]) -> None:
-        self._seen_on_base.update(signatures)
 
     def file(self, raw: RawFinding) -> None:
         signature = raw.signature
-        if raw.on_base:
-            self._seen_on_base.add(signature)
-        if is_plainly_old(raw, self.known, has_base=self._base is not None):
+        if raw.on_base if self.before else self.known.lists(signature):
             self._old[signature] = min(self._old.get(signature, raw), raw, key=RawFinding.rank)
             return
         if signature not in self._suspects:
@@ -48,21 +42,16 @@ class TriageQueue:
         """The next attempt of each signature that may be new. `close` each with its outcome."""
         tasks = []
         for signature, waiting in self._suspects.items():
-            # A changed tie-break brings suspects for nearly every signature of the base.
-            attempts = _ATTEMPTS if self._base and signature not in self._seen_on_base else 1
-            wanted = warnings or not (waiting and waiting[0].warning)
-            if (
-                waiting
-                and wanted
-                and (signature, True) not in self.findings
-                and self._attempts[signature] < attempts
-            ):
-                tasks.append(self._task(waiting[0], THOROUGH))
+            for raw in waiting[:1] if (signature, True) not in self.findings else ():
+                # A changed tie-break brings suspects for nearly every signature of the base.
+                once = not self.before or (raw.diverged and signature in self._old)
+                if self._attempts[signature] < (1 if once else _ATTEMPTS) and (warnings or not raw.warning):
+                    tasks.append(self._task(raw, THOROUGH))
         return sorted(tasks, key=lambda task: task.raw.warning)
 
     def reopen(self) -> None:
         """Attempts during the search do not use up those for what was seen later."""
-        if self._base:
+        if self.before:
             self._attempts.clear()
 
     def old_news(self) -> list[TriageTask]:
@@ -70,14 +59,21 @@ class TriageQueue:
         reported = {finding.bug for finding in self.findings.values()}
         tasks = []
         for signature, raw in self._old.items():
-            entry = self.known.entry_for(signature)
-            if (signature, False) not in self.findings and not (entry and entry.name in reported):
+            entry = self.known.entry_for_steps(signature, raw.scenario)
+            if self.before:
+                wanted = (signature, False) not in self.findings and not (entry and entry.name in reported)
+            else:
+                # Much happens in long steps that they do not need. Where no step is named, only shrunk ones tell.
+                vague = not (signature.meaning or signature.where or signature.race)
+                wanted = entry is None or vague or entry.name not in reported
+            if wanted:
                 reported.add(entry.name if entry else None)
-                tasks.append(self._task(raw, BRIEF))
+                causes = () if entry or self.before else self.known.causes(signature)
+                tasks.append(replace(self._task(raw, THOROUGH if causes else BRIEF), causes=causes))
         return tasks
 
     def _task(self, raw: RawFinding, tries: int) -> TriageTask:
-        return TriageTask(raw, self._target, self._base, frozenset(self._seen_on_base), tries)
+        return TriageTask(raw, self.known.spec, self.before.spec if self.before else None, tries)
 
     def close(self, task: TriageTask, finding: Finding | None) -> None:
         signature = task.raw.signature
@@ -88,11 +84,21 @@ class TriageQueue:
             if finding is None:
                 self.unrepeatable.add(signature)
         if finding:
-            self.record(finding, on_base=finding.status != "new")
+            self.record(self.judged(finding, on_base=finding.status != "new"))
 
-    def record(self, finding: Finding, *, on_base: bool) -> None:
-        finding = judged(finding, self.known, on_base if self._base else None)
+    def judged(self, finding: Finding, *, on_base: bool) -> Finding:
+        if self.before is None:
+            return judged(finding, self.known)
+        about = self.known if finding.target == self.known.spec else self.before
+        return judged_against(finding, about, self.before, on_base=on_base)
+
+    def record(self, finding: Finding) -> None:
         key = (finding.signature, finding.status == "new")
-        if key not in self.findings:
+        told = (
+            finding.status == "known"
+            and not finding.origin
+            and any(each.bug == finding.bug for each in self.findings.values())
+        )
+        if key not in self.findings and not told:
             self.findings[key] = finding
             self._listener.settled(finding)

@@ -1,7 +1,7 @@
 """What looks wrong and is not. Each story runs on the real core, and requires that it got where it means to."""
 
 import pytest
-from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, recover, reload, scenario
+from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, broken, recover, reload, scenario
 
 from yunicheck.run.run import play
 
@@ -139,3 +139,15 @@ def test_no_false_alarm(core, story):
         each for each in run.violations if each.step > len(steps) and each.signature.field in KNOWN_DRIFTS
     ]
     assert [each.mismatch.text for each in run.violations if each not in in_the_drain] == []
+
+
+def test_a_cycle_that_only_moves_a_reservation_is_not_idle(core):
+    story = scenario(
+        "add-node, node: n1, capacity: {memory: 2}", "add-node, node: n2, capacity: {memory: 1}", JOB,
+        recover("k1", 1), ask("k2", 2), "advance, seconds: 3", "schedule", ask("k3", 2, more="priority: 1"),
+        "advance, seconds: 7300", ask("k4", 1), "schedule", "schedule", "expect, key: k4, state: allocated",
+        queues="{name: a, resources: {guaranteed: {memory: 4}}}",
+    )  # fmt: skip
+    assert [
+        each for each in broken(core, story, persist=True) if each.startswith(("progress", "expect"))
+    ] == []

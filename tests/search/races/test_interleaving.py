@@ -19,7 +19,7 @@ from yunicheck.shrink.serializing import plainest
 from yunicheck.strategies.swarm import Scope
 from yunicheck.targets.spec import choose_target
 from yunicheck.targets.target import Nesting
-from yunicheck.triage.rule import is_old
+from yunicheck.triage.rule import witness_on_base
 from yunicheck.triage.settling import TriageTask
 
 PARTITION = "pkg/scheduler/partition.go"
@@ -150,7 +150,7 @@ def planted(core_spec, tmp_path_factory):
 def test_a_race_is_old_if_any_point_shows_it_on_the_base(planted, core):
     _, change = planted
     moved = scenario(*(step.replace("allocate", "commit") for step in RACE))
-    assert is_old(change, core, moved, play(change, moved).violations[0].signature, frozenset())
+    assert witness_on_base(change, core, moved, play(change, moved).violations[0].signature)
     inverted = scenario(
         *RACE[:3],
         BEFORE_COMMIT.replace("allocate", "GetNodeIterator"),
@@ -159,7 +159,7 @@ def test_a_race_is_old_if_any_point_shows_it_on_the_base(planted, core):
         "resume",
     )
     [deadlock] = play(change, inverted).violations
-    assert not is_old(change, core, inverted, deadlock.signature, frozenset([deadlock.signature]))
+    assert not witness_on_base(change, core, inverted, deadlock.signature)
 
 
 @pytest.mark.parametrize(

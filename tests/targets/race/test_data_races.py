@@ -205,12 +205,13 @@ def test_a_catalogued_race_is_known_with_its_cause_unless_the_catalogue_is_off(c
     assert (finding.status, bool(finding.scenario.cause), result.verdict) == (status, bool(catalogue), "pass")
 
 
-def test_a_crash_that_pauses_can_stage_is_known_when_it_happens_by_itself():
+def test_a_crash_that_pauses_can_stage_is_known_when_it_happens_by_itself(core_spec):
     [entry] = look_up("stale-headroom-logs-dpanic")
     where = ("objects.(*Application).tryNode", "objects.(*Application).tryRequiredNode")
     mismatch = Mismatch(SCHEDULER, "DPanic", "", "A crash.", warning=True)
     free, result = FreeRuns(placed=1), Result(verb="fuzz", target="core")
     free.note(Violation(Signature("no-crash", "DPanic", "", "", where), mismatch, 1), scenario(NODE))
     plan = Plan(verb="fuzz", target=TargetSpec(), race=object(), catalogue=(entry,))
-    add_free_runs(result, free, plan, KnownBugs([(entry, entry.scenario.shows)]))
+    with KnownBugs([entry], core_spec("v1.9.0")) as known:
+        add_free_runs(result, free, plan, known)
     assert [each.bug for each in result.findings] == [entry.name]

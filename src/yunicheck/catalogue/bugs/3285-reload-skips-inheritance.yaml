@@ -5,14 +5,7 @@ cause: PartitionContext.updateQueues merges the parent's properties only into qu
 affects: v1.6.0 to v1.8.0
 shim: true
 shows:
-  - 'reload: queue preemption policy not applied'
-  - 'reload: queue preemption delay not applied'
-  - 'reload: queue priority policy not applied'
-  - 'reload: queue priority offset not applied'
-  - 'reload: queue sort policy not applied'
   - 'reload: queue sort by priority not applied'
-  - 'reload: queue quota delay not applied'
-  - 'reload: queue backoff asks not applied'
 steps:
   - op: reload
     config:

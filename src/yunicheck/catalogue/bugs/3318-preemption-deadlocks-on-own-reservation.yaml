@@ -5,7 +5,7 @@ cause: Preemptor.initWorkingState calls Application.UnReserve, which takes the l
 affects: v1.8.0
 shim: true
 shows:
-  - 'no-crash: deadlock in objects.(*Application).UnReserve < objects.(*Preemptor).initWorkingState*'
+  - 'no-crash: deadlock in objects.(*Application).UnReserve < objects.(*Preemptor).initWorkingState.func1'
 config:
   partitions:
     - name: default

@@ -5,7 +5,7 @@ cause: The cycle and the preemptor cancel reservations that have waited too long
 affects: v1.8.0 to v1.9.0
 shim: true
 shows:
-  - 'counters: partition reservation count too high after cycle that *'
+  - 'counters: partition reservation count too high after cycle that places nothing'
 config:
   partitions:
     - name: default

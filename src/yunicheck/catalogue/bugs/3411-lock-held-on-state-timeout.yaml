@@ -5,7 +5,7 @@ cause: Application.timeoutStateTimer releases the unused placeholders before it 
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - 'no-lock-across-rm: application lock held in objects.(*Application).timeoutStateTimer*'
+  - 'no-lock-across-rm: application lock held in objects.(*Application).setStateTimer.(*Application).timeoutStateTimer.func1'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 2}}
   - {op: add-app, app: gang, queue: root.a, gang: {size: {memory: 1}}}

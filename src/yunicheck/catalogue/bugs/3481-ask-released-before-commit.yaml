@@ -6,13 +6,7 @@ affects: v1.6.0 to v1.9.0
 shim: true
 shows:
   - 'ledgers: queue allocated too high, in a race of cycle and release'
-  - 'ledgers: queue allocated too high, in a race of cycle and release-all'
-  - 'ledgers: queue allocated too high, in a race of cycle and confirm'
-  - 'ledgers: queue allocated too high, in a race of cycle and remove-app'
   - 'cross-references: allocation on its node left over, in a race of cycle and release'
-  - 'cross-references: allocation on its node left over, in a race of cycle and release-all'
-  - 'cross-references: allocation on its node left over, in a race of cycle and confirm'
-  - 'cross-references: allocation on its node left over, in a race of cycle and remove-app'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-app, app: job, queue: root.a}

@@ -5,9 +5,6 @@ affects: v1.9.0
 shim: true
 shows:
   - 'cross-references: allocation on its node missing, in a race of recover and remove-node'
-  - 'cross-references: allocation on its node missing, in a race of confirm and remove-node'
-  - '*, in a race of recover and remove-node'
-  - '*, in a race of confirm and remove-node'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 1}}
   - {op: add-app, app: app1, queue: root.a}

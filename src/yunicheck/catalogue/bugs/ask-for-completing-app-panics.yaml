@@ -4,8 +4,7 @@ cause: The handler has already looked the application up when moveTerminatedApp,
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - 'no-crash: panic in objects.(*Queue).* < objects.(*Application).AddAllocationAsk, in a race of *'
-  - 'no-crash: panic in objects.(*Queue).* < scheduler.(*PartitionContext).UpdateAllocation, in a race of *'
+  - 'no-crash: panic in objects.(*Queue).incPendingResource < objects.(*Application).AddAllocationAsk, in a race of timer and ask'
 steps:
   - {op: add-app, app: app1, queue: root.a}
   - {op: ask, app: app1, key: k1, size: {memory: 1}}

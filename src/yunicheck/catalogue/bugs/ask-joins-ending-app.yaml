@@ -5,9 +5,6 @@ affects: v1.6.0 to v1.9.0
 shim: true
 shows:
   - 'ledgers: queue pending too high, in a race of spawned goroutine and ask'
-  - 'ledgers: queue pending too high, in a race of spawned goroutine and recover'
-  - '*, in a race of spawned goroutine and ask'
-  - '*, in a race of spawned goroutine and recover'
 steps:
   - {op: add-app, app: app1, queue: root.a, gang: {size: {memory: 1}, style: hard, timeout: 20}}
   - {op: add-node, node: n1, capacity: {memory: 1}}

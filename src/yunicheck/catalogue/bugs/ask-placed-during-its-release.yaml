@@ -5,11 +5,6 @@ affects: v1.6.0 to v1.9.0
 shim: true
 shows:
   - 'rm-view: allocation unknown to the RM, in a race of cycle and release'
-  - 'rm-view: allocation unknown to the RM, in a race of cycle and release-all'
-  - 'rm-view: allocation unknown to the RM, in a race of cycle and confirm'
-  - '*, in a race of cycle and release'
-  - '*, in a race of cycle and release-all'
-  - '*, in a race of cycle and confirm'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-app, app: job, queue: root.a}

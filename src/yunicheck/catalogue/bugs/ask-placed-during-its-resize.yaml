@@ -5,8 +5,6 @@ affects: v1.6.0 to v1.9.0
 shim: true
 shows:
   - 'ledgers: node allocated too low, in a race of cycle and resize'
-  - 'ledgers: node allocated too high, in a race of cycle and resize'
-  - '*, in a race of cycle and resize'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-app, app: job, queue: root.a}

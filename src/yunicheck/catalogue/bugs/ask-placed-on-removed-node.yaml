@@ -5,8 +5,6 @@ affects: v1.6.0 to v1.9.0
 shim: true
 shows:
   - 'rm-view: pending ask unknown to the RM, in a race of cycle and remove-node'
-  - 'cross-references: allocation on its node missing, in a race of cycle and remove-node'
-  - '*, in a race of cycle and remove-node'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-app, app: job, queue: root.a}

@@ -5,7 +5,6 @@ affects: v1.6.0 to v1.9.0
 shim: true
 shows:
   - 'limits: user headroom of outstanding asks exceeded after scan'
-  - 'limits: group headroom of outstanding asks exceeded after scan'
 config:
   partitions:
     - name: default

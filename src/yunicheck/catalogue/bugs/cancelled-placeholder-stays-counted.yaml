@@ -5,9 +5,6 @@ affects: v1.6.0 to v1.9.0
 shim: true
 shows:
   - 'counters: task-group placeholder count too high after release of a placeholder ask'
-  - 'counters: task-group placeholder count too high after release of a reserved ask'
-  - 'counters: task-group placeholder count too high after release-all'
-  - 'counters: task-group placeholder count too high after release-all during a replacement'
 steps:
   - {op: add-app, app: app1, queue: root.a, user: user1}
   - {op: ask, app: app1, key: ph1, size: {memory: 1}, task-group: workers, placeholder: true}

@@ -4,7 +4,7 @@ cause: ugm.Manager.internalProcessConfig builds the path from the name as writte
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - 'limits: * with capitals in a queue name after *'
+  - 'limits: user limit exceeded with capitals in a queue name after cycle that places an ask'
 config:
   partitions:
     - name: default

@@ -4,7 +4,7 @@ cause: moveTerminatedApp, on a goroutine of its own, sets the application's usag
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - 'no-crash: panic in resources.(*TrackedResource).AggregateTrackedResource < *, in a race of *'
+  - 'no-crash: panic in resources.(*TrackedResource).AggregateTrackedResource < objects.(*Application).updateUsedResource, in a race of remove-node'
 steps:
   - {op: add-app, app: app1, queue: root.a, gang: {size: {memory: 1}, style: hard, timeout: 20}}
   - {op: add-node, node: n1, capacity: {memory: 1}}

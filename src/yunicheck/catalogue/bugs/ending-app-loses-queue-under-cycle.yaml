@@ -4,7 +4,7 @@ cause: A completed application still takes asks until moveTerminatedApp, on a go
 affects: v1.8.0 to v1.9.0
 shim: true
 shows:
-  - 'no-crash: panic in objects.(*Queue).* < objects.(*Application).try*, in a race of *'
+  - 'no-crash: panic in objects.(*Queue).GetMaxAppUnschedAskBackoff < objects.(*Application).tryAllocate, in a race of cycle and spawned goroutine and ask'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-app, app: job, queue: root.a}

@@ -4,8 +4,6 @@ cause: Application.removeAllocationInternal unbinds the application from its gro
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - 'tracker-usage: group tracked too high after removal of a node'
-  - 'tracker-usage: group tracked too high after removal of a node during a replacement'
   - 'tracker-usage: group tracked, with a binding dropped early, too high'
 config:
   partitions:

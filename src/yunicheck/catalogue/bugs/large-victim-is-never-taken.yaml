@@ -5,7 +5,6 @@ affects: v1.6.0 to v1.9.0
 shim: true
 shows:
   - 'preemption-due: one victim not taken, though enough alone'
-  - 'preemption-due: several victims not taken, though enough alone'
 config:
   partitions:
     - name: default

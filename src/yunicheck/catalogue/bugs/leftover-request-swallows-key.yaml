@@ -5,7 +5,6 @@ affects: v1.6.0 to v1.9.0
 shim: true
 shows:
   - 'rm-view: ask lost after reuse of a key that the core still lists'
-  - '* after reuse of a key that the core still lists'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 2}}
   - {op: add-app, app: job, queue: root.a}

@@ -5,7 +5,6 @@ affects: v1.7.0 to v1.9.0
 shim: true
 shows:
   - 'reload: user limit lost'
-  - 'reload: group limit lost'
 config:
   partitions:
     - name: default

@@ -4,7 +4,6 @@ cause: PartitionContext.removeNodeAllocations makes the real ask pending again, 
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - 'rm-view: ask lost after removal of a node during a replacement'
   - 'app-state: Completing with a pending ask after removal of a node during a replacement'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 2}}

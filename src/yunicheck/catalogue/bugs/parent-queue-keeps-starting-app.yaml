@@ -4,8 +4,8 @@ cause: Queue.RemoveApplication deletes it from allocatingAcceptedApps in the lea
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - 'counters: queue starting count too high'
   - 'counters: queue starting count too high under an application limit'
+  - 'counters: queue starting count too high'
 config:
   partitions:
     - name: default

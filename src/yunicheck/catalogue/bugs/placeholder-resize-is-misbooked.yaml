@@ -5,11 +5,6 @@ affects: v1.6.0 to v1.9.0
 shim: true
 shows:
   - 'ledgers: application allocated too high after resize of a placeholder'
-  - 'ledgers: application allocated too high after resize of a placeholder during a replacement'
-  - 'ledgers: application allocated too high after resize of an allocation that is leaving'
-  - 'ledgers: application allocated too low after resize of a placeholder'
-  - 'ledgers: application allocated too low after resize of a placeholder during a replacement'
-  - 'ledgers: application allocated too low after resize of an allocation that is leaving'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 1}}
   - {op: add-app, app: app1, queue: root.a, user: user1}

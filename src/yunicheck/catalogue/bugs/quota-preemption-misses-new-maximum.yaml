@@ -5,7 +5,6 @@ affects: v1.8.0 to v1.9.0
 shim: true
 shows:
   - 'preemption-due: leaf over its quota not trimmed'
-  - 'preemption-due: parent over its quota not trimmed'
 config:
   partitions:
     - name: default

@@ -4,7 +4,7 @@ cause: setPreemptableResources leaves nil when victims already cover the excess,
 affects: v1.8.0 to v1.9.0
 shim: true
 shows:
-  - 'no-crash: panic in objects.getChildQueuesPreemptableResource < objects.*'
+  - 'no-crash: panic in objects.getChildQueuesPreemptableResource < objects.(*QuotaPreemptionContext).tryPreemption'
 config:
   partitions:
     - name: default

@@ -5,7 +5,6 @@ affects: v1.6.0 to v1.9.0
 shim: true
 shows:
   - 'cross-references: allocation on its node left over after removal of an application during a replacement'
-  - 'cross-references: allocation on its node left over after release-all during a replacement'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 1}}
   - {op: add-node, node: n2, capacity: {memory: 1}}

@@ -5,8 +5,6 @@ affects: v1.6.0 to v1.9.0
 shim: false
 shows:
   - 'drain: Completing application never ends'
-  - 'drain: Resuming application never ends'
-  - 'drain: Failing application never ends'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 1}}
   - {op: add-app, app: app1, queue: root.a, user: user1}

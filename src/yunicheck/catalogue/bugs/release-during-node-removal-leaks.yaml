@@ -5,11 +5,6 @@ affects: v1.9.0
 shim: true
 shows:
   - 'ledgers: queue allocated too high, in a race of release and remove-node'
-  - 'ledgers: queue allocated too high, in a race of release-all and remove-node'
-  - 'ledgers: queue allocated too high, in a race of confirm and remove-node'
-  - '*, in a race of release and remove-node'
-  - '*, in a race of release-all and remove-node'
-  - '*, in a race of remove-app and remove-node'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 1}}
   - {op: add-app, app: app1, queue: root.a}

@@ -4,9 +4,7 @@ cause: Application.removeAsksInternal drops the real ask but not its link from t
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - '*, while a replacement has lost its ask'
-  - 'rm-view: binding after its release after confirmation of a replacement'
-  - 'cross-references: allocation on its node left over after release of an ask during a replacement'
+  - 'rm-view: binding after its release after confirmation of a replacement, while a replacement has lost its ask'
 steps:
   - {op: add-app, app: app1, queue: root.a, user: user1}
   - {op: add-node, node: n1, capacity: {memory: 1}}

@@ -4,7 +4,7 @@ cause: Allocation.MarkPreempted refuses only what the core itself has released. 
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - 'ledgers: queue preempting too high, in a race of *'
+  - 'ledgers: queue preempting too high, in a race of cycle and release'
 config:
   partitions:
     - name: default

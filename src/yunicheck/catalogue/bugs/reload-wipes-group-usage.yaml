@@ -5,7 +5,6 @@ affects: v1.6.0 to v1.9.0
 shim: true
 shows:
   - 'tracker-usage: group tracked too low after reload'
-  - 'tracker-usage: group tracked too high after reload'
 config:
   partitions:
     - name: default

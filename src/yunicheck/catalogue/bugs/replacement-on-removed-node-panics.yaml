@@ -4,8 +4,7 @@ cause: removeNodeAllocations unlinks the real ask from its placeholder, and the 
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - 'no-crash: panic in objects.(*Allocation).GetAllocationKey < scheduler.(*PartitionContext).tryPlaceholderAllocate, in a race of cycle and *'
-  - 'no-crash: panic in objects.(*Allocation).GetApplicationID < scheduler.(*ClusterContext).notifyRMAllocationReleased, in a race of cycle and *'
+  - 'no-crash: panic in objects.(*Allocation).GetAllocationKey < scheduler.(*PartitionContext).tryPlaceholderAllocate, in a race of cycle and remove-node'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-app, app: gang, queue: root.a, gang: {size: {memory: 2}, timeout: 20}}

@@ -5,7 +5,6 @@ affects: v1.6.0 to v1.9.0
 shim: true
 shows:
   - 'cross-references: allocation on its node left over, in a race of cycle and remove-node'
-  - 'counters: partition placeholder count too high, in a race of cycle and remove-node'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 1}}
   - {op: add-node, node: n2, capacity: {memory: 1}}

@@ -4,8 +4,7 @@ cause: PartitionContext.reserve books it on the application and the node, then o
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - 'counters: queue reservation count too high, in a race of cycle and *'
-  - 'cross-references: reservation on its node missing, in a race of cycle and *'
+  - 'counters: queue reservation count too high, in a race of cycle and remove-app'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-app, app: job, queue: root.a}

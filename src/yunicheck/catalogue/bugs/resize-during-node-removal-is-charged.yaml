@@ -5,7 +5,6 @@ affects: v1.9.0
 shim: true
 shows:
   - 'ledgers: application allocated too high, in a race of remove-node and resize'
-  - '*, in a race of remove-node and resize'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 1}}
   - {op: add-app, app: app1, queue: root.a}

@@ -6,11 +6,6 @@ shim: true
 shows:
   - 'ledgers: application allocated too high after resize of an ask during a replacement'
   - 'tracker-usage: user tracked too high after resize of an ask during a replacement'
-  - 'tracker-usage: group tracked too high after resize of an ask during a replacement'
-  - 'ledgers: application allocated too low after resize of an ask during a replacement'
-  - 'tracker-usage: user tracked too low after resize of an ask during a replacement'
-  - 'tracker-usage: group tracked too low after resize of an ask during a replacement'
-  - '* after placement by the RM of an ask during a replacement'
 steps:
   - {op: add-app, app: app1, queue: root.a, user: user1}
   - {op: ask, app: app1, key: ph1, size: {memory: 1}, task-group: drivers, placeholder: true}

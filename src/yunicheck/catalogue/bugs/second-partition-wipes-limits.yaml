@@ -4,7 +4,7 @@ cause: Each partition hands its limits to the one ugm.Manager, which takes them 
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - 'limits: * beside another partition after *'
+  - 'limits: user limit exceeded beside another partition after cycle that places an ask'
 config:
   partitions:
     - name: default

@@ -4,7 +4,7 @@ cause: Queue.TryAllocate reads the headroom once, and Application.tryNode takes 
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - 'no-crash: DPanic in objects.(*Application).tryNode < *, in a race of cycle and *'
+  - 'no-crash: DPanic in objects.(*Application).tryNode < objects.(*Application).tryNodes.func1, in a race of cycle and recover'
 config:
   partitions:
     - name: default

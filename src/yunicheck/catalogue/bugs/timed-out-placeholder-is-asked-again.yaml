@@ -5,8 +5,6 @@ affects: v1.6.3 to v1.9.0
 shim: true
 shows:
   - 'rm-view: pending ask unknown to the RM after repeat of an allocation that is leaving'
-  - '* after repeat of an allocation that is leaving'
-  - '* after resize of an allocation that is leaving'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 1}}
   - {op: add-app, app: app1, queue: root.a, user: user1, gang: {size: {memory: 2}, timeout: 20}}

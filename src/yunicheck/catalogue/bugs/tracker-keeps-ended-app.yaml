@@ -4,11 +4,7 @@ cause: Only the removal of an allocation takes an application out of the tracker
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - 'limits: group binding wrong for a name used before after cycle that places an ask'
-  - 'counters: user running count too high'
   - 'counters: user running count too high under an application limit'
-  - 'counters: group running count too high'
-  - 'counters: group running count too high under an application limit'
 config:
   partitions:
     - name: default

@@ -4,7 +4,7 @@ cause: While root.@recovery@ does not exist, AppPlacementManager.PlaceApplicatio
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - 'admission: accepted it was not forced after submission of an application*'
+  - 'admission: accepted it was not forced after submission of an application'
 config:
   partitions:
     - name: default

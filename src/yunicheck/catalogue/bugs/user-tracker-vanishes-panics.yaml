@@ -4,7 +4,7 @@ cause: Manager.ensureGroupTrackerForApp looks the user's tracker up a second tim
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:
-  - 'no-crash: panic in ugm.(*UserTracker).hasGroupForApp < ugm.(*Manager).ensureGroupTrackerForApp, in a race of *'
+  - 'no-crash: panic in ugm.(*UserTracker).hasGroupForApp < ugm.(*Manager).ensureGroupTrackerForApp, in a race of cycle and remove-app'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-app, app: job, queue: root.a}

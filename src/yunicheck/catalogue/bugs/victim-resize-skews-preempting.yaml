@@ -5,7 +5,6 @@ affects: v1.6.0 to v1.9.0
 shim: true
 shows:
   - 'ledgers: queue preempting too high after resize of an allocation that is leaving'
-  - 'ledgers: queue preempting too low after resize of an allocation that is leaving'
 config:
   partitions:
     - name: default

@@ -117,7 +117,7 @@ def _were_eligible(app: App, ask: Allocation, victims: list[Owned], step: Transi
                     f"Without {victim.key}, {path} keeps {show_resources(left)} "
                     f"of its guaranteed {show_resources(guaranteed)}."
                 )
-                subject = Subject("allocation", victim.key)
+                subject = Subject("allocation", victim.key, path)
                 yield Mismatch(subject, "victim queue", "left under its guarantee", text, warning=True)
 
 

@@ -11,9 +11,11 @@ from .headroom import fits_queues, fits_user, is_open, may_be_scheduled, placeho
 def cycle_was_idle(step: Transition) -> bool:
     """A cycle places one ask at most, and a reservation uses a cycle. Only one that did neither is judged."""
     before, after = step.before, step.after
-    return not (step.messages or before.waiting) and (
+    # A reservation that is cancelled and made again shows, if at all, only in the partition's count.
+    same = before.partition == after.partition and (
         before.nodes is after.nodes or before.nodes == after.nodes
     )
+    return same and not (step.messages or before.waiting)
 
 
 def is_reachable(app: App, state: Snapshot) -> bool:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...invariants.registry import Transition
-from ...rm.meaning import meaning
+from ...rm.meaning import backdrop, meaning
 from ...run.pause_points import by_promise, points_in, up_to
 from ...run.run import PauseMissed, Run
 from ...scenario import operations as ops
@@ -124,7 +124,9 @@ class Interleaver:
 
         def note(step: Transition) -> None:
             if not step.crash and (step.messages or step.after.apps is not step.before.apps):
-                key = meaning(step.op, step.before, step.rm_before, step.messages)
+                key = meaning(step.op, step.before, step.rm_before, step.messages) + backdrop(
+                    step.op, step.before
+                )
                 first_of.setdefault(key, len(run.steps) - 1)
 
         run = self._recorder.begin(setup, note)

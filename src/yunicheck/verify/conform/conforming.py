@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ...catalogue.entries import Entry
 from ...invariants.mismatch import SCHEDULER, Mismatch
 from ...replay.scenarios import NamedScenario, run_named
 from ...results.progress import Listener
@@ -23,8 +22,7 @@ from ...search.state import SearchState
 from ...shrink.findings import keeps, shrink_finding
 from ...shrink.shrinker import shrink
 from ...strategies.swarm import Scope
-from ...targets.spec import TargetSpec
-from ...triage.known_bugs import KnownBugs, replay_catalogue
+from ...triage.known_bugs import KnownBugs
 from .diagnosis import Diagnosis, diagnose
 from .shadow import TOPICS, Shadowed
 
@@ -48,18 +46,14 @@ class _Collector(Recorder):
 
 
 class Conformance:
-    def __init__(self, spec: TargetSpec, target: Shadowed, listener: Listener) -> None:
+    def __init__(self, known: KnownBugs, target: Shadowed, listener: Listener) -> None:
+        spec = known.spec
         self.result = Result(verb="conform", target=spec.label, notes=list(spec.notes))
         self._spec, self._target, self._listener = spec, target, listener
-        self._known = KnownBugs()
+        self._known = known
         self._topics: Counter[str] = Counter()
         self._excuses: Counter[tuple[str, str]] = Counter()
         self._cases: dict[object, Diagnosis] = {}
-
-    def learn(self, catalogue: Sequence[Entry]) -> None:
-        self._listener.progress("Replaying the catalogue", None, f"{len(catalogue)} scenarios")
-        with self._spec.open() as core:
-            self._known = replay_catalogue(catalogue, core, self._spec, set())
 
     def search(self, plan: Plan, steps: int) -> None:
         """Until `steps` have been compared and found alike, or the time is up."""
@@ -106,7 +100,7 @@ class Conformance:
     def _excuse(self, diagnosis: Diagnosis) -> tuple[str, str] | None:
         if diagnosis.divergence.omission:
             return "left out of the model", diagnosis.divergence.omission
-        entries = (self._known.entry_for(each.signature) for each in diagnosis.violations)
+        entries = (self._known.entry_for(each) for each in diagnosis.violations)
         return next((("catalogued bug", entry.name) for entry in entries if entry), None)
 
     def settle(self, tries: int) -> None:
@@ -185,10 +179,10 @@ def conform(
         time.monotonic(),
         plan.max_steps or (10**15 if plan.max_seconds is not None else DEFAULT_STEPS),
     )
-    with Shadowed(plan.target.open(), defects) as target:
-        conformance = Conformance(plan.target, target, listener)
+    with Shadowed(plan.target.open(), defects) as target, KnownBugs(plan.catalogue, plan.target) as known:
+        conformance = Conformance(known, target, listener)
         try:
-            conformance.learn(plan.catalogue)
+            known.unusable()
             for named in scenarios:
                 conformance.replay(named)
             if not scenarios:

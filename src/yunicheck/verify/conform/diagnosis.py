@@ -87,7 +87,7 @@ def _is_about(found: Disagreement, app: str) -> bool:
 
 
 def _diagnose(target: Shadowed, scenario: Scenario) -> Diagnosis | None:
-    run = Run(target, scenario.setup, persist=True)
+    run = Run(target, scenario.setup, persist=True, record=True)
     for op in scenario.steps:
         run.apply(op)
         if target.divergence:

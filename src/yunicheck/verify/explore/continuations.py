@@ -25,7 +25,7 @@ from ...strategies.moves import possible
 from ...strategies.universe import Profile, Universe, User
 from ...targets.spec import TargetSpec
 from ...targets.target import Abilities
-from ...triage.known_bugs import KnownBugs, replay_catalogue
+from ...triage.known_bugs import KnownBugs
 from ...triage.rule import judged
 from .enumeration import every_operation
 from .limits import LimitReached, Watch, why_stopped
@@ -122,25 +122,24 @@ def explore_from(
     run_named(named if depth else replace(named, scenario=without_pauses(named.scenario)), spec)
     # Its claims are about the half that is known. Only the properties judge the continuations.
     start = tuple(op for op in named.scenario.steps if not isinstance(op, ops.Expect))
-    known = KnownBugs()
-    with spec.open() as target:
+    with spec.open() as target, KnownBugs(catalogue, spec) as known:
+        known.unusable()
         universe = _small_universe(named.scenario, target.abilities, profile, depth or 1)
         walk = _Walk(target, named.scenario, universe, result, watch)
         sweep = Sweep(target, without_pauses(replace(named.scenario, steps=start)), universe, result, watch)
         try:
-            known = replay_catalogue(catalogue, target, spec, set())
             if depth:
                 _search(walk, start, depth, result)
             else:
                 sweep.search()
         except (LimitReached, KeyboardInterrupt) as stop:
             result.inconclusive.append(why_stopped(stop))
-    title = f"{'A continuation' if depth else 'An interleaving'} of {named.name}"
-    for signature, scenario in (walk if depth else sweep).raw_findings.items():
-        if finding := reproduce(spec, replace(scenario, title=title), signature):
-            result.findings.append(judged(finding, known))
-        else:
-            result.inconclusive.append(f"This was seen, but did not happen again on replay: {signature}")
+        title = f"{'A continuation' if depth else 'An interleaving'} of {named.name}"
+        for signature, scenario in (walk if depth else sweep).raw_findings.items():
+            if finding := reproduce(spec, replace(scenario, title=title), signature):
+                result.findings.append(judged(finding, known))
+            else:
+                result.inconclusive.append(f"This was seen, but did not happen again on replay: {signature}")
     result.seconds = watch.seconds
     return result
 

@@ -6,7 +6,6 @@ affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:
   - 'pods-progress: pod that fits never asked for, once its bind has failed'
-  - 'pods-progress: pod that fits never asked for, once its node has left during its bind'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-pod, key: p1, app: job, queue: root.a, size: {memory: 1}}

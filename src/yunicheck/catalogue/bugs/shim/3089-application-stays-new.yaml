@@ -6,7 +6,6 @@ affects: shim v1.8.0
 shim: true
 shows:
   - 'pods-progress: application without pods stays New in the core, emptied while New'
-  - 'pods-progress: application without pods stays New in the core'
 steps:
   - {op: add-pod, key: p1, app: job, queue: root.a, size: {memory: 1}}
   - {op: delete-pod, key: p1}

@@ -5,7 +5,7 @@ cause: checkInitContainerRequest adds a sidecar to the running total of sidecars
 affects: shim v1.8.0
 shim: true
 shows:
-  - 'pods-agree: size of *pod in the core too high with init containers*'
+  - 'pods-agree: size of foreign pod in the core too high with init containers'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-pod, key: f1, node: n1, size: {memory: 1}, sidecar: {memory: 2}}

@@ -5,7 +5,7 @@ cause: SchedulerCache.removeNode makes orphans of assumed pods too, and updateNo
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:
-  - 'pods-agree: *, once its node has left during its bind'
+  - 'pods-agree: pod in the shim''s cache placed but not bound, once its node has left during its bind'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-pod, key: p1, app: job, queue: root.a, size: {memory: 1}}

@@ -5,7 +5,7 @@ cause: Context.updateForeignPod skips a terminated pod that is orphaned, and so 
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:
-  - 'pods-agree: foreign pod in * left over when finished, once its node has been away'
+  - 'pods-agree: foreign pod in the shim''s cache left over when finished, once its node has been away'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: foreign, key: f1, node: n1, size: {memory: 1}}

@@ -4,11 +4,7 @@ cause: The core ignores the release of a key that it never had, and only an ask 
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:
-  - 'pods-progress: application without pods stays New in the core, emptied while Submitted'
   - 'pods-progress: application without pods stays New in the core, emptied while Accepted'
-  - 'pods-progress: application without pods stays New in the core, emptied while Running'
-  - 'pods-progress: application without pods stays New in the core, emptied while Reserving'
-  - 'pods-progress: application without pods stays Accepted in the core, emptied while Running'
 steps:
   - {op: add-pod, key: p1, app: job, queue: root.a, size: {memory: 1}}
   - {op: schedule}

@@ -4,8 +4,7 @@ cause: Context.updateNodeInternal lists the orphans to adopt, gives up its lock 
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:
-  - 'pods-agree: *pod in * left over when deleted, once its node has *'
-  - 'pods-agree: pod in * left over when finished, once its node has been away'
+  - 'pods-agree: pod in the shim''s cache left over when deleted, once its node has been away'
 steps:
   - {op: add-pod, key: p1, app: job, queue: root.a, size: {memory: 1}, node: n1}
   - {op: hold-rm}

@@ -4,8 +4,7 @@ cause: Task.SetTaskPod sends the new size whatever the task's state. If the core
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:
-  - 'pods-*, once the core has rejected it, for a resize'
-  - 'pods-*, once it has been sent ahead of its task, for a resize'
+  - 'pods-progress: pod that fits never asked for, once the core has rejected it, for a resize'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-pod, key: p1, app: job, queue: root.a, size: {memory: 1}}

@@ -4,7 +4,7 @@ cause: Application.onReserving makes placeholders only once, and the core's time
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:
-  - 'pods-progress: pod that fits never asked for, *, with a placeholder deleted'
+  - 'pods-progress: pod that fits never asked for, while its application is Reserving and its task New, with a placeholder deleted'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-pod, key: p1, app: job, queue: root.a, size: {memory: 1}, gang: {size: {memory: 1}, timeout: 20}}

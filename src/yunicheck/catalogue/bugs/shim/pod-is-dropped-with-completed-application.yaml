@@ -4,7 +4,7 @@ cause: AsyncRMCallback.UpdateApplication removes a Completed application with al
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:
-  - 'pods-*, once its application has completed without it'
+  - 'pods-progress: pod that fits never asked for, once its application has completed without it'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-pod, key: p1, app: job, queue: root.a, size: {memory: 1}}

@@ -5,7 +5,6 @@ affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:
   - 'pods-progress: pod that fits never asked for, once the core has rejected it'
-  - 'pods-progress: pod that fits never asked for, while its application is gone'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 1}}
   - {op: add-pod, key: p1, size: {memory: 1}, app: app1, queue: root.a, user: user1}

@@ -4,7 +4,7 @@ cause: Pods are failed only as the application fails. KubernetesShim.schedule ne
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:
-  - 'pods-*, while its application is Fail* and its task New'
+  - 'pods-progress: pod that fits never asked for, while its application is Failed and its task New'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-pod, key: p1, app: job, queue: root.none, size: {memory: 1}}

@@ -5,7 +5,6 @@ affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:
   - 'pods-agree: pod in the core left over when deleted, once its bind has failed'
-  - 'pods-agree: pod in the core missing, once its bind has failed'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 2}}
   - {op: add-pod, key: p1, size: {memory: 2}, app: app1, queue: root.a, user: user1}

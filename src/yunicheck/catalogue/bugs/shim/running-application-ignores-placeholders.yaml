@@ -4,7 +4,7 @@ cause: A Running application sends no placeholder, and Application.skipReservati
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:
-  - '*, while its application is Running and its placeholder task New'
+  - 'restart-keeps-state: allocation lost, while its application is Running and its placeholder task New'
 steps:
   - {op: add-node, node: n1, capacity: {memory: 4}}
   - {op: add-pod, key: p1, app: job, queue: root.a, size: {memory: 1}, gang: {size: {memory: 1}}}

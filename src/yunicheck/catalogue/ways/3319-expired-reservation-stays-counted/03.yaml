@@ -1,0 +1,27 @@
+format: 1
+shows:
+  - 'counters: partition reservation count too high after cycle that preempts'
+config:
+  partitions:
+    - name: default
+      queues:
+        - name: root
+          submitacl: '*'
+          queues:
+            - {name: a, resources: {guaranteed: {memory: 4}}}
+            - {name: b}
+steps:
+  - {op: add-node, node: n1, capacity: {memory: 2}}
+  - {op: add-node, node: n2, capacity: {memory: 1}}
+  - {op: add-app, app: app1, queue: root.b, user: user1}
+  - {op: add-app, app: app2, queue: root.a, user: user1}
+  - {op: recover, app: app1, key: k1, size: {memory: 1}, node: n1}
+  - {op: ask, app: app1, key: k2, size: {memory: 2}}
+  - {op: advance, seconds: 7303}
+  - {op: ask, app: app1, key: k3, size: {memory: 1}}
+  - {op: ask, app: app2, key: k4, size: {memory: 2}, priority: 5}
+  - {op: schedule, cycles: 2}
+  - {op: recover, app: app2, key: k5, size: {memory: 1}, node: n1}
+  - {op: ask, app: app2, key: k6, size: {memory: 1}}
+  - {op: advance, seconds: 30}
+  - {op: schedule}

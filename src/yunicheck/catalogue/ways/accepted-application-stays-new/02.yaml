@@ -1,0 +1,8 @@
+format: 1
+shows:
+  - 'pods-progress: application without pods stays New in the core, emptied while Reserving'
+steps:
+  - {op: add-pod, key: p1, size: {memory: 1}, app: app1, queue: root.a, gang: {size: {memory: 1}, timeout: 20}}
+  - {op: schedule, cycles: 2}
+  - {op: delete-pod, key: p1}
+  - {op: schedule, cycles: 2}

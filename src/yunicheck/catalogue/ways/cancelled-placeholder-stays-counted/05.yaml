@@ -1,0 +1,12 @@
+format: 1
+shows:
+  - 'counters: task-group placeholder count too high after release of a reserved ask'
+steps:
+  - {op: add-node, node: n1, capacity: {memory: 1}}
+  - {op: add-node, node: n2, capacity: {memory: 1}, drained: true}
+  - {op: add-app, app: app1, queue: root.a, user: user1}
+  - {op: ask, app: app1, key: k1, size: {memory: 1}}
+  - {op: ask, app: app1, key: ph1, size: {memory: 1}, task-group: workers, placeholder: true}
+  - {op: advance, seconds: 3}
+  - {op: schedule, cycles: 2}
+  - {op: release, key: ph1}

@@ -1,0 +1,13 @@
+format: 1
+shows:
+  - 'app-state: Completed application holds a reservation'
+steps:
+  - {op: add-node, node: n1, capacity: {memory: 1}}
+  - {op: add-node, node: n2, capacity: {memory: 1}}
+  - {op: add-app, app: app1, queue: root.a, user: user1}
+  - {op: ask, app: app1, key: k1, size: {memory: 1}, required-node: n2}
+  - {op: refuse, key: k1, node: n2}
+  - {op: schedule}
+  - {op: recover, app: app1, key: k1, size: {memory: 1}, node: n1}
+  - {op: remove-node, node: n1}
+  - {op: release-all, app: app1}

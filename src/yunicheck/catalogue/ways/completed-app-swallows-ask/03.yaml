@@ -1,0 +1,13 @@
+format: 1
+shows:
+  - 'app-state: Completed application holds an allocation'
+steps:
+  - {op: add-node, node: n1, capacity: {memory: 1}}
+  - {op: add-app, app: app1, queue: root.a, user: user1}
+  - {op: recover, app: app1, key: ph1, size: {memory: 1}, task-group: workers, placeholder: true, node: n1}
+  - {op: hold-rm}
+  - {op: recover, app: app1, key: k1, size: {memory: 1}, node: n1}
+  - {op: release, key: k1}
+  - {op: release, key: ph1}
+  - {op: recover, app: app1, key: k2, size: {memory: 1}, node: n1}
+  - {op: resume-rm}

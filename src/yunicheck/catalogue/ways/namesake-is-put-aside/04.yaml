@@ -1,0 +1,14 @@
+format: 1
+shows:
+  - 'app-state: live application put aside as ended'
+steps:
+  - {op: add-node, node: n1, capacity: {memory: 1}}
+  - {op: add-app, app: app1, queue: root.a, user: user1}
+  - {op: add-app, app: app2, queue: root.a, user: user1}
+  - {op: recover, app: app1, key: k1, size: {memory: 1}, node: n1}
+  - {op: hold-rm}
+  - {op: ask, app: app2, key: k2, size: {memory: 1}}
+  - {op: remove-app, app: app1}
+  - {op: remove-app, app: app2}
+  - {op: add-app, app: app2, queue: root.a}
+  - {op: resume-rm}

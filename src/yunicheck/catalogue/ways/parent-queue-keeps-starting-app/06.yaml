@@ -1,0 +1,10 @@
+format: 1
+shows:
+  - 'counters: queue starting count too high'
+steps:
+  - {op: add-node, node: n1, capacity: {memory: 1}}
+  - {op: add-app, app: app1, queue: root.b, gang: {size: {memory: 2}, style: hard, timeout: 20}}
+  - {op: ask, app: app1, key: ph1, size: {memory: 1}, task-group: workers, placeholder: true}
+  - {op: schedule}
+  - {op: advance, seconds: 21}
+  - {op: confirm, key: ph1}

@@ -1,0 +1,20 @@
+format: 1
+shows:
+  - 'counters: queue starting count too high'
+config:
+  partitions:
+    - name: default
+      queues:
+        - name: root
+          submitacl: '*'
+          queues:
+            - {name: a, resources: {guaranteed: {memory: 2}}}
+            - {name: ab, resources: {guaranteed: {memory: 2}}}
+steps:
+  - {op: add-node, node: n1, capacity: {memory: 1}}
+  - {op: add-app, app: within, queue: root.a}
+  - {op: add-app, app: asker, queue: root.ab}
+  - {op: recover, app: within, key: k1, size: {memory: 1}, node: n1}
+  - {op: ask, app: asker, key: k2, size: {memory: 1}}
+  - {op: advance, seconds: 31}
+  - {op: schedule}

@@ -1,0 +1,10 @@
+format: 1
+shows:
+  - 'ledgers: application allocated too high after resize of an allocation that is leaving'
+steps:
+  - {op: add-node, node: n1, capacity: {memory: 1}}
+  - {op: add-app, app: app1, queue: root.a, user: user1}
+  - {op: recover, app: app1, key: ph1, size: {memory: 1}, task-group: workers, placeholder: true, node: n1}
+  - {op: ask, app: app1, key: k1, size: {memory: 2}, task-group: workers}
+  - {op: schedule}
+  - {op: resize, key: ph1, size: {memory: 2}}

@@ -1,0 +1,11 @@
+format: 1
+shows:
+  - 'cross-references: allocation placed and replacing after recovery of a placeholder, while a replacement has lost its ask'
+steps:
+  - {op: add-node, node: n1, capacity: {memory: 1}}
+  - {op: add-app, app: app1, queue: root.a}
+  - {op: ask, app: app1, key: ph1, size: {memory: 1}, task-group: workers, placeholder: true}
+  - {op: ask, app: app1, key: ph2, size: {memory: 1}, task-group: workers}
+  - {op: schedule, cycles: 2}
+  - {op: release, key: ph2}
+  - {op: recover, app: app1, key: ph2, size: {memory: 1}, task-group: workers, placeholder: true, node: n1}

@@ -1,0 +1,9 @@
+format: 1
+shows:
+  - 'ledgers: application placeholder too high after resize of an allocation that is leaving'
+steps:
+  - {op: add-node, node: n1, capacity: {memory: 1}}
+  - {op: add-app, app: app1, queue: root.b, user: user1, gang: {size: {memory: 1}, timeout: 20}}
+  - {op: recover, app: app1, key: ph1, size: {memory: 2}, task-group: workers, placeholder: true, node: n1}
+  - {op: advance, seconds: 21}
+  - {op: resize, key: ph1, size: {memory: 1}}

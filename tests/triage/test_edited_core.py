@@ -1,0 +1,78 @@
+"""The verdict on one edited v1.9.0, which has a regression, half a fix and an invented panic."""
+
+import json
+from pathlib import Path
+
+import pytest
+from stories import BEFORE_COMMIT, JOB, NODE, ask, broken, scenario, text
+from trees import copy_of, edit
+
+from yunicheck.catalogue.entries import built_in
+from yunicheck.replay.scenarios import NamedScenario, replay
+from yunicheck.run.run import play
+from yunicheck.scenario.reader import load_scenario
+from yunicheck.targets.spec import choose_target
+
+PARTITION = "pkg/scheduler/partition.go"
+ALLOCATE = ") allocate(result *objects.AllocationResult) *objects.AllocationResult {\n"
+_RECOUNT = "\t\tpc.updateAllocationCount(-len(allocations))\n"
+_HALF_A_FIX = "for _, each := range allocations { if each.IsPlaceholder() { pc.decPhAllocationCount(1) } }\n"
+_PANIC = """if result.Request.GetAllocationKey() == "doomed" && pc.getApplication("job") != nil &&
+	pc.getApplication("job").GetAllocationAsk("doomed") == nil { panic("invented") }
+"""
+ONE_POD_ENDS = (NODE, JOB, ask("k1", 1), "schedule", "release, key: k1", "advance, seconds: 31")
+
+
+@pytest.fixture(scope="module")
+def tree(core_spec, tmp_path_factory):
+    tree = copy_of(core_spec("v1.9.0").driver.source.folder, tmp_path_factory.mktemp("edited") / "core")
+    edit(tree, "pkg/scheduler/objects/application.go", "{\n\t\t\tremoveApp = true\n", "{\n")
+    edit(tree, PARTITION, _RECOUNT, _HALF_A_FIX + _RECOUNT)
+    edit(tree, PARTITION, ALLOCATE, ALLOCATE + _PANIC)
+    return tree
+
+
+@pytest.fixture
+def result(tmp_path):
+    return lambda: json.loads((tmp_path / "yunicheck-out" / "result.json").read_text())
+
+
+def test_a_regression_with_an_old_bugs_symptom_fails_the_gate(cli, core_spec, tree, result, tmp_path):
+    done = cli("check", "--core", tree, "--base", "v1.9.0", "--max-steps", 6000, "--workers", 1)
+    assert done.returncode == 1, done.stdout
+    assert result()["fixed"] == []
+    assert [each["bug"].partition(":")[0] for each in result()["partly_fixed"]] == [
+        "placeholder-count-drifts"
+    ]
+    assert "Partly fixed" in done.stdout
+
+    def fails_on_the_base(finding):
+        story = load_scenario(tmp_path / "yunicheck-out" / finding["file"])
+        return finding["signature"] in broken(base, story, persist=True)
+
+    with core_spec("v1.9.0").open() as base:
+        verdicts = {(each["status"], fails_on_the_base(each)) for each in result()["findings"]}
+    assert verdicts == {("new", False), ("pre-existing", True)}
+
+
+def test_replay_calls_the_regression_new(cli, tree, result, tmp_path):
+    (tmp_path / "mine.yaml").write_text(text(*ONE_POD_ENDS))
+    assert cli("replay", "mine.yaml", "--core", tree, "--base", "v1.9.0").returncode == 1
+    assert {(each["status"], each["bug"]) for each in result()["findings"]} == {("new", None)}
+
+
+def test_replay_says_that_a_bug_is_partly_fixed(cli, tree, result):
+    done = cli("replay", "placeholder-count-drifts", "--core", tree, "--base", "v1.9.0")
+    [rest] = result()["partly_fixed"]
+    assert (done.returncode, result()["fixed"], "Partly fixed" in done.stdout) == (0, [], True)
+    with choose_target(str(tree)).open() as target:
+        assert play(target, load_scenario(Path(rest["scenario"]))).violations
+
+
+def test_an_invented_panic_in_a_catalogued_race_is_new(tree):
+    story = scenario(NODE, JOB, ask("doomed", 1), BEFORE_COMMIT, "schedule", "release, key: doomed", "resume")
+    [finding] = replay(
+        [NamedScenario("mine", story)], [choose_target(str(tree))], catalogue=built_in()
+    ).findings
+    assert (finding.signature.field, finding.signature.race) == ("panic", ("cycle", "release"))
+    assert (finding.status, finding.bug) == ("new", None)
