@@ -28,7 +28,7 @@ def test_each_bug_shows_on_exactly_the_releases_listed(shim_spec, version):
 
 
 def test_each_way_shows_all_that_it_lists_on_some_release(shim_spec):
-    assert unshown(SHIMS, map(shim_spec, ["v1.9.0", "v1.8.0"])) == []
+    assert unshown(map(shim_spec, ["v1.9.0", "v1.8.0"]), with_pods=True) == []
 
 
 def test_the_gate_finds_three_fixed_bugs_by_itself(cli, tmp_path):

@@ -24,8 +24,7 @@ def test_each_bug_shows_on_exactly_the_releases_listed(core_spec, version):
 
 
 def test_each_way_shows_all_that_it_lists_on_some_release(core_spec):
-    entries = [entry for entry in built_in() if not entry.is_shims]
-    assert unshown(entries, map(core_spec, reversed(VERSIONS))) == []
+    assert unshown(map(core_spec, reversed(VERSIONS)), with_pods=False) == []
 
 
 def test_no_entry_has_a_wildcard():

@@ -1,6 +1,8 @@
 """Holds the catalogue to what its scenarios really show."""
 
+from yunicheck.catalogue.entries import built_in
 from yunicheck.run.run import try_play
+from yunicheck.scenario.operations import AddPod
 from yunicheck.triage.known_bugs import KnownBugs
 
 
@@ -15,9 +17,16 @@ def unaccounted(known):
     ]
 
 
-def unshown(entries, specs):
+def unshown(specs, *, with_pods):
     """The listed signatures that their own scenario shows on none of the targets."""
-    left = [(entry, way, listed) for entry in entries for way in entry.ways for listed in way.scenario.shows]
+    entries = built_in()
+    left = [
+        (entry, way, listed)
+        for entry in entries
+        for way in entry.ways
+        if with_pods == (entry.is_shims or any(isinstance(op, AddPod) for op in way.scenario.steps))
+        for listed in way.scenario.shows
+    ]
     for spec in specs:
         with KnownBugs(entries, spec) as known:
             left = [

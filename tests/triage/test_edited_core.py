@@ -41,9 +41,9 @@ def test_a_regression_with_an_old_bugs_symptom_fails_the_gate(cli, core_spec, tr
     done = cli("check", "--core", tree, "--base", "v1.9.0", "--max-steps", 6000, "--workers", 1)
     assert done.returncode == 1, done.stdout
     assert result()["fixed"] == []
-    assert [each["bug"].partition(":")[0] for each in result()["partly_fixed"]] == [
-        "placeholder-count-drifts"
-    ]
+    # An application that is never taken from its trackers is not taken from them early either.
+    partly = {each["bug"].partition(":")[0] for each in result()["partly_fixed"]}
+    assert partly == {"placeholder-count-drifts", "group-binding-dropped-early"}
     assert "Partly fixed" in done.stdout
 
     def fails_on_the_base(finding):

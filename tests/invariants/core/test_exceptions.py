@@ -145,7 +145,7 @@ def test_a_cycle_that_only_moves_a_reservation_is_not_idle(core):
     story = scenario(
         "add-node, node: n1, capacity: {memory: 2}", "add-node, node: n2, capacity: {memory: 1}", JOB,
         recover("k1", 1), ask("k2", 2), "advance, seconds: 3", "schedule", ask("k3", 2, more="priority: 1"),
-        "advance, seconds: 7300", ask("k4", 1), "schedule", "schedule", "expect, key: k4, state: allocated",
+        "advance, seconds: 7300", ask("k4", 1), "schedule", "schedule", "expect, key: k4, state: placed",
         queues="{name: a, resources: {guaranteed: {memory: 4}}}",
     )  # fmt: skip
     assert [
