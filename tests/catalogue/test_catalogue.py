@@ -65,3 +65,15 @@ def test_the_founding_bugs_are_told_with_their_stacks(core, bug, name, words, fr
 @pytest.mark.parametrize("bug", ["1091", "2895", "3084"])
 def test_what_this_release_does_right_passes(core, bug):
     assert play(core, look_up(bug)[0].scenario, persist=True).violations == []
+
+
+@pytest.mark.parametrize(
+    ("bug", "version"),
+    [("3213", "v1.8.0")]
+    + [(bug, "v1.9.0") for bug in ("3442", "3448", "3500", "3501", "3546")]
+    + [("zero-maximum-is-ignored", "v1.9.0"), ("reserved-ask-lands-on-drained-node", "v1.9.0")],
+)
+def test_a_wrong_decision_is_an_error_with_no_claim(core_spec, bug, version):
+    with core_spec(version).open() as target:
+        first = play(target, look_up(bug)[0].scenario).violations[0]
+    assert (first.severity, first.signature.property == "expectation") == ("error", False)

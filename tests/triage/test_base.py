@@ -1,5 +1,5 @@
 import pytest
-from stories import JOB, NODE, recover, scenario
+from stories import JOB, NODE, ask, recover, reload, scenario
 
 from yunicheck.catalogue.entries import look_up
 from yunicheck.replay.scenarios import NamedScenario, replay, shrink_named
@@ -69,3 +69,18 @@ def test_a_second_bug_in_a_scenario_gets_its_own_cause(core_spec):
     ).findings
     assert [each.scenario.cause for each in found] == [leak.scenario.cause, other.scenario.cause]
     assert [each.scenario.shows for each in found] == [(str(each.signature),) for each in found]
+
+
+def test_a_fix_that_opens_the_way_to_an_old_bug_is_not_blamed_for_it(core_spec):
+    """On v1.8.0 a reload passes no property down (YUNIKORN-3285), so there these steps preempt nothing."""
+    queues = (
+        "{name: p, properties: {%s}, queues: [{name: a, resources: {guaranteed: {memory: 4}}}]},"
+        "{name: b, resources: {guaranteed: {memory: 1}}}"
+    )
+    story = scenario(
+        NODE, JOB.replace("root", "root.p"), "add-app, app: low, queue: root.b", reload(queues % "preemption.delay: 1s"),
+        recover("v1", 4, "low"), ask("k1", 4, more="age: 2"), "schedule",
+        queues=queues % "",
+    )  # fmt: skip
+    found = statuses(story, core_spec("v1.9.0"), core_spec("v1.8.0"))
+    assert found[0] == ("preemption-useful", 7, "pre-existing")

@@ -51,6 +51,7 @@ class _Campaign:
             target=plan.target.label,
             base=plan.base.label if plan.base else None,
             seed=plan.seed,
+            fails_on_difference=plan.fail_on_difference,
         )
         self._result.notes += dict.fromkeys([*plan.target.notes, *(plan.base.notes if plan.base else ())])
         self._known = KnownBugs(plan.catalogue, plan.target)
@@ -170,6 +171,8 @@ class _Campaign:
         self._memory.absorb(batch_result)
         for raw in batch_result.raw_findings.values():
             self._queue.file(raw)
+        if self._plan.fail_fast and self._plan.fail_on_difference:
+            self._shorten_differences(pool)
         self._timeline.note(self._memory)
         now = replace(self._timeline.now, findings=len(self._new_findings()))
         share = max(share, now.seconds / (self._plan.max_seconds or float("inf")))

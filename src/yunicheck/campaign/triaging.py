@@ -20,7 +20,10 @@ class Triaging:
 
     @property
     def stopped(self) -> bool:
-        return self._plan.fail_fast and any(map(self._result.fails_on, self._queue.findings.values()))
+        failed = self._result.verdict == "fail" or any(
+            map(self._result.fails_on, self._queue.findings.values())
+        )
+        return self._plan.fail_fast and failed
 
     def meanwhile(self, pool: Pool) -> None:
         """Between two batches of search."""
@@ -58,9 +61,7 @@ class Triaging:
         while not self.stopped and (tasks := self._queue.suspects()):
             self._triage(pool, tasks, "Shrinking")
         if self.stopped:
-            self._result.notes.append(
-                "Stopped at the first new finding. Whatever else was seen is not listed."
-            )
+            self._result.notes.append("Stopped at the first failure. Whatever else was seen is not listed.")
         else:
             self._triage(pool, self._queue.old_news(), "Shrinking what is not new")
 

@@ -31,6 +31,11 @@ def base_from(base: str | None, target: TargetSpec) -> TargetSpec | None:
     return None if base is None else target.at(base, announced)
 
 
+def refuse_difference_without_base(fail_on_difference: bool, base: str | None) -> None:
+    if fail_on_difference and base is None:
+        raise BadInput("--fail-on-difference needs a --base to differ from.")
+
+
 def refuse_base_without_core(base: str | None, core: object) -> None:
     if base is not None and not core:
         raise BadInput("--base compares two real cores or shims, so it needs --core or --shim too.")

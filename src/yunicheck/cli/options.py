@@ -63,6 +63,13 @@ Workers = Annotated[
     int | None, Option(min=1, max=512, help="Processes to search with. Unless set, one for each core.")
 ]
 FailFast = Annotated[bool, Option("--fail-fast", help="Stop at the first new finding, once it is shrunk.")]
+FailOnDifference = Annotated[
+    bool,
+    Option(
+        "--fail-on-difference",
+        help="For a change that should alter nothing: also fail if it behaves otherwise than --base.",
+    ),
+]
 Out = Annotated[Path | None, Option(metavar="DIR", help="Where reports go. Unless set, yunicheck-out.")]
 
 

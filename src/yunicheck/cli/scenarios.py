@@ -57,6 +57,7 @@ def replay(
         Option("--shim", metavar="REF|DIR", help=f"{options.SHIM_HELP} Repeat it for a table of versions."),
     ] = None,
     base: options.Base = None,
+    fail_on_difference: options.FailOnDifference = False,
     defects: options.Defects = None,
     catalogues: options.Catalogues = None,
     no_catalogue: options.NoCatalogue = False,
@@ -66,6 +67,7 @@ def replay(
 ) -> Result:
     """Run scenarios. On the model, a JIRA id also switches its defect on."""
     common.refuse_base_without_core(base, cores or shims)
+    common.refuse_difference_without_base(fail_on_difference, base)
     named = list({each.name: each for argument in scenarios for each in replaying.resolve(argument)}.values())
     for each in named:
         refuse_empty_claims(each.name, each.scenario)
@@ -74,7 +76,10 @@ def replay(
     unset: Sequence[str | None] = [None]
     pairs = list(dict.fromkeys(product(cores or unset, shims or unset)))
     targets = [common.target_from(core, defects, shim=shim) for core, shim in pairs]
-    return replaying.replay(named, targets, common.base_from(base, targets[0]), catalogue)
+    result = replaying.replay(named, targets, common.base_from(base, targets[0]), catalogue)
+    result.fails_on_difference = fail_on_difference
+    result.comparing = (*targets[0].flags, "--base", base) if base else ()
+    return result
 
 
 def shrink(

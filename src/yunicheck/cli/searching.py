@@ -38,6 +38,7 @@ def search(
     max_time: options.MaxTime = None,
     workers: options.Workers = None,
     fail_fast: options.FailFast = False,
+    fail_on_difference: options.FailOnDifference = False,
     race: options.Race = False,
     corpus: options.Corpus = None,
     cluster: options.Cluster = None,
@@ -45,6 +46,7 @@ def search(
 ) -> Result:
     verb: Literal["check", "fuzz"] = "fuzz" if context.info_name == "fuzz" else "check"
     common.refuse_base_without_core(base, core or shim)
+    common.refuse_difference_without_base(fail_on_difference, base)
     if race and shim:
         raise BadInput("--race runs the core alone, so it cannot be combined with --shim.")
     if race and core is None:
@@ -70,6 +72,7 @@ def search(
             max_seconds=max_time,
             workers=workers or all_cores(),
             fail_fast=fail_fast,
+            fail_on_difference=fail_on_difference,
             corpus=corpus,
         )
         try:
@@ -77,6 +80,7 @@ def search(
                 result = run_campaign(plan, progress, open_pool)
         except ConfigRejected as error:
             raise BadInput(f"{config}: {target.label} rejects it: {error}") from error
+    result.comparing = (*target.flags, "--base", base) if base else ()
     result.config = str(config) if config else None
     return result
 

@@ -17,14 +17,21 @@ _IN_ORDER_OF_PRECEDENCE = (
     "core.counters",
     "core.admission",
     "core.reload",
+    "core.settings",
     "core.limits",
     "core.progress",
+    "core.excuses",
+    "core.records",
+    "core.order",
     "core.preemption_useful",
+    "core.preemption_laws",
+    "core.victim_order",
+    "core.autoscaling",
     "core.preemption_due",
     "shim.agreement",
     "shim.progress",
     "core.teardown",
 )
 
-for _name in (*_IN_ORDER_OF_PRECEDENCE, "core.circumstances", "shim.circumstances"):
+for _name in (*_IN_ORDER_OF_PRECEDENCE, "core.circumstances", "core.asides", "shim.circumstances"):
     import_module(f".{_name}", __name__)

@@ -18,6 +18,7 @@ Field = Literal[
     "state", "live queue", "node", "group", "size", "priority", "sorted", "capacity", "maximum", "allocated",
     "placeholder", "pending", "preempting", "occupied", "available", "tracked", "running", "starting", "listed",
     "allocation count", "placeholder count", "reservation count", "application limit", "setting", "answers",
+    "reported", "tried", "back-off",
 ]  # fmt: skip
 Value = Resources | int | str
 
@@ -77,7 +78,7 @@ class Mismatch(Struct, frozen=True):
     waits: tuple[Wait, ...] = ()
     """In a deadlock."""
     aside: str = ""
-    """A circumstance that tells its cause from another, but is no part of the signature."""
+    """A circumstance that gives its cause, whatever led up to it. It is no part of the signature."""
     warning: bool = False
     contained: bool = False
     """Nothing else goes wrong because of it, so the sequence is still worth continuing."""

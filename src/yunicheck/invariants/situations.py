@@ -8,7 +8,7 @@ from msgspec import Struct
 from ..scenario import operations as ops
 from ..scenario.cluster import Cluster
 from ..scenario.config import QueueTree
-from .core.preemption_useful import preemptors_of
+from .core.preemptions import preemptors_of
 from .registry import Transition
 
 

@@ -85,7 +85,7 @@ def _from_request(op: Ask, node: str, now_ms: int) -> Allocation:
     return Allocation(
         op.key,
         pruned(op.size),
-        now_ms,
+        op.created_ms(now_ms),
         op.priority,
         allocated=bool(node),
         node=node,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..scenario.outcome import Outcome
 from ..scenario.resources import fits
 from ..scenario.snapshot import Allocation, App, Node
-from . import allocations, asks, gangs, preemption, queues, trackers
+from . import allocations, asks, gangs, nodes, preemption, queues, trackers
 from .preemption import Owned
 from .proxy import is_blocked, locked_apps, notify
 from .state import Core, Draft
@@ -64,7 +64,7 @@ def _placeholders_for(app: App, ask: Allocation) -> list[Allocation]:
 
 
 def _takes(core: Core, node: Node, ask: Allocation) -> bool:
-    return fits(ask.size, node.available) and node.name not in core.refused.get(ask.key, ())
+    return fits(ask.size, node.available) and not nodes.refuses(core, ask.key, node.name)
 
 
 def _nodes_for(core: Core, ask: Allocation) -> list[str]:
@@ -76,7 +76,7 @@ def _nodes_for(core: Core, ask: Allocation) -> list[str]:
 
 
 def _replacement_nodes(core: Core, ask: Allocation, placeholder: Allocation) -> list[str]:
-    refused = placeholder.node in core.refused.get(ask.key, ())
+    refused = nodes.refuses(core, ask.key, placeholder.node)
     return _nodes_for(core, ask) if refused else [placeholder.node]
 
 

@@ -6,7 +6,7 @@ from ..scenario.operations import AddNode, DrainNode, Foreign, ResizeNode, Undra
 from ..scenario.resources import NOTHING, Resources, add, pruned, subtract
 from ..scenario.snapshot import Message, Node, NodeAllocation
 from .proxy import tell
-from .state import Draft
+from .state import Core, Draft
 from .tables import without
 
 
@@ -85,3 +85,8 @@ def remove_foreign(core: Draft, key: str) -> None:
     if key in core.foreign:
         vacate(core, core.foreign[key], key)
         core.foreign = without(core.foreign, key)
+
+
+def refuses(core: Core, key: str, node: str) -> bool:
+    blockers = core.refused.get(key, {}).get(node, ())
+    return any(not each or (node in core.nodes and each in core.nodes[node].allocations) for each in blockers)

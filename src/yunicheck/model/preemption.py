@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ..scenario.outcome import Outcome
 from ..scenario.resources import NOTHING, Resources, add, fits, subtract, within
 from ..scenario.snapshot import Allocation, App, Node, queue_paths
-from . import queues
+from . import nodes, queues
 from .allocations import released
 from .gangs import is_leaving
 from .proxy import notify_from_app
@@ -42,7 +42,7 @@ def choices(core: Core, app: App, ask: Allocation) -> Iterator[Outcome]:
         return
     for node in core.nodes.values():
         usable = node.name == ask.required_node if ask.required_node else node.schedulable
-        if usable and node.name not in core.refused.get(ask.key, ()):
+        if usable and not nodes.refuses(core, ask.key, node.name):
             for victims in _sufficient(core, app, ask, node, _candidates(core, app, ask, node)):
                 yield Outcome(victims=tuple(victim.key for _, victim in victims), preemptors=(ask.key,))
 

@@ -41,7 +41,8 @@ def requests_for(core: Draft, op: Op) -> tuple[Request, ...]:
 
 
 def refuse(core: Draft, op: Refuse) -> None:
-    core.refused = {**core.refused, op.key: including(core.refused.get(op.key, ()), op.node)}
+    nodes = core.refused.get(op.key, {})
+    core.refused = core.refused | {op.key: nodes | {op.node: including(nodes.get(op.node, ()), op.blocker)}}
 
 
 def _remember(core: Draft, key: str, app: str) -> None:

@@ -92,8 +92,8 @@ class Core(Struct, gc=False):
     caches: dict[str, dict[str, dict[str, int]]] = {}
     owners: dict[str, str] = {}
     """The application that the RM last sent each key for; empty for a foreign pod."""
-    refused: dict[str, tuple[str, ...]] = {}
-    """The nodes that the predicates reject for each key."""
+    refused: dict[str, dict[str, tuple[str, ...]]] = {}
+    """For each key and node, the keys whose presence makes the predicates reject it. An empty one is always there."""
 
 
 class State(Core, frozen=True):  # type: ignore[misc]

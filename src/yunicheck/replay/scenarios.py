@@ -21,6 +21,7 @@ from ..scenario.scenario import Scenario
 from ..shrink.findings import keeps, shrink_finding
 from ..shrink.serializing import plainest
 from ..targets.spec import TargetSpec
+from ..triage.differences import differences
 from ..triage.fixes import note_fixes
 from ..triage.known_bugs import KnownBugs
 from ..triage.rule import judged, judged_replay
@@ -141,6 +142,9 @@ def _replay_one(
         for finding in judged_replay(replace(each, origin=named.name), known, before)
     ]
     result.findings += found
+    origin = f"{named.name} on {column.label}" if in_table else named.name
+    for each in differences(known.target, before.target, named.scenario) if before else ():
+        result.differences.append(replace(each, origin=origin))
     errors = [each for each in found if each.severity == "error"]
     broken = ", ".join(dict.fromkeys(each.signature.property for each in errors or found))
     result.replayed.append(

@@ -7,7 +7,7 @@ from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
 from ..results.result import Finding, Result
 from . import wording
-from .story import story_text
+from .story import difference_lines, story_text
 from .text import by_importance, visible
 
 
@@ -33,6 +33,13 @@ def _cases(result: Result, out: Path) -> Iterator[TestCase]:
     yield _whole_run(result)
     for finding in by_importance(result):
         yield _finding(finding, result, out)
+    for difference in result.differences:
+        heading = visible(wording.difference_heading(difference))
+        outcome = (Failure if result.fails_on_difference else Skipped)(heading, "difference")
+        outcome.text = "\n".join(difference_lines(difference))
+        case = TestCase(heading, "yunicheck.difference", 0)
+        case.result = [outcome]
+        yield case
     for each in result.replayed:
         if each.outcome == "pass":
             yield TestCase(visible(f"{each.name} on {each.target}"), "yunicheck.replay", 0)

@@ -58,6 +58,10 @@ def _blocks(result: Result, out: Path) -> Iterator[str]:
     full = [each for each in findings[:_TOLD_IN_FULL] if result.stresses(each)]
     for finding in full:
         yield from _finding(finding, out)
+    for difference in result.differences:
+        yield f"### {_text(wording.difference_heading(difference))}"
+        yield _fenced("\n".join(difference_lines(difference)))
+        yield _fenced(visible(wording.difference_command(difference, result, out)))
     if others := [each for each in findings if each not in full]:
         yield "### Other findings" if full else f"### {_text(wording.other_findings(result))}"
         rows = [
@@ -94,9 +98,6 @@ def _comparison(result: Result) -> Iterator[str]:
     yield from _list("Fixed by this change", result.fixed)
     yield from _list("Partly fixed", [*map(str, result.partly_fixed)])
     yield from _list("Stale, as they no longer fail", result.stale)
-    for each in result.differences:
-        yield f"### The {each.aspect} differ from the base's"
-        yield _fenced("\n".join(difference_lines(each)))
 
 
 def _evidence(result: Result) -> Iterator[str]:

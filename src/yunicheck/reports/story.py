@@ -1,6 +1,8 @@
 """A finding told as a story: each step, and the few of its effects that matter. Every report shows these lines."""
 
 from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import zip_longest
 
 from msgspec import Struct
 
@@ -9,7 +11,7 @@ from ..results.result import Difference, Finding
 from ..run.trace import Moment
 from ..scenario import operations as ops
 from ..scenario.quantities import show_resources
-from .changes import changes, config_changes, facts, facts_about
+from .changes import changes, config_changes, facts, facts_about, unusual_settings
 from .kubernetes import shims_doing, stalls
 from .text import visible
 from .wording import describe_message, describe_stop
@@ -82,10 +84,23 @@ def story_text(finding: Finding, most: int = 40) -> str:
     return "\n".join([*earlier_steps(finding, most), *steps, *sum_and_stacks(finding.violation.mismatch)])
 
 
+def side_by_side(difference: Difference) -> list[tuple[str, str]]:
+    """What the change and the base did, with what is alike in one row."""
+    ours, theirs = difference.change, difference.base
+    rows: list[tuple[str, str]] = []
+    for _, start, end, first, last in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
+        rows += zip_longest(ours[start:end], theirs[first:last], fillvalue="-")
+    return rows
+
+
 def difference_lines(difference: Difference) -> list[str]:
-    steps = [f"{number}  {op.describe()}" for number, op in enumerate(difference.scenario.steps, 1)]
-    ours, theirs = (", ".join(each) or "none" for each in (difference.change, difference.base))
-    return [visible(line) for line in (*steps, "", f"change: {ours}", f"base:   {theirs}")]
+    settings = unusual_settings(difference.scenario.setup.config)
+    steps = [f"  {number}  {op.describe()}" for number, op in enumerate(difference.scenario.steps, 1)]
+    rows = [(visible(ours), visible(theirs)) for ours, theirs in side_by_side(difference)]
+    width = max(len("change"), *(len(ours) for ours, _ in rows))
+    sides = [f"{' ' if ours == theirs else '>'} {ours:<{width}}  {theirs}" for ours, theirs in rows]
+    heading = [f"With {'; '.join(settings)}"] * bool(settings)
+    return [*map(visible, (*heading, *steps)), "", f"  {'change':<{width}}  base", *sides]
 
 
 def _effects(moment: Moment, finding: Finding, *, is_bad: bool) -> list[str]:

@@ -74,11 +74,12 @@ def print_result(console: Console, result: Result, out: Path) -> None:
     )
     for finding in [] if in_table else full:
         print_finding(console, finding, out)
+    _print_differences(console, result, out)
     if not in_table:
         _print_others(console, [each for each in result.findings if each not in full], result)
     _print_replayed(console, result)
     _print_remarks(console, result)
-    _print_comparison(console, result, out)
+    _print_comparison(console, result)
     _print_evidence(console, result)
     for note in result.notes:
         say(console, f"Note: {note}", "dim")
@@ -187,17 +188,22 @@ def _print_remarks(console: Console, result: Result) -> None:
             say(console)
 
 
-def _print_comparison(console: Console, result: Result, out: Path) -> None:
+def _print_comparison(console: Console, result: Result) -> None:
     for bug in result.fixed:
         say(console, f"Fixed by this change: {bug}", "green")
     for partly in result.partly_fixed:
         say(console, f"Partly fixed: {partly}", "yellow")
     for path in result.stale:
         say(console, f"Stale, as it no longer fails: {path}", "yellow")
+
+
+def _print_differences(console: Console, result: Result, out: Path) -> None:
     for each in result.differences:
-        say(console, f"The {each.aspect} differ from the base's after these steps ({out / each.file}):")
+        word = Text("DIFFERS", "bold red" if result.fails_on_difference else "bold yellow")
+        console.print(word + plain(f" {wording.difference_heading(each)}", "bold"), soft_wrap=True)
         for line in difference_lines(each):
-            say(console, f"  {line}".rstrip())
+            say(console, line, "bold" if line.startswith(">") else "")
+        say(console, f"Replay: {wording.difference_command(each, result, out)}")
         say(console)
 
 

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..results.result import Finding, Result
+from ..results.result import Difference, Finding, Result
 from ..scenario.operations import GOROUTINES
 from ..scenario.snapshot import Message, Paused
 
@@ -26,6 +26,8 @@ def describe_message(message: Message) -> str:
             return f"{name} {message.reason}"
         case "outstanding":
             return f"{name} reported for autoscaling"
+        case "withdrawn":
+            return f"{name} withdrawn from autoscaling"
         case "node-accepted" | "app-accepted":
             return f"{name} accepted"
         case "reloaded":
@@ -56,6 +58,16 @@ def replay_command(finding: Finding, out: Path) -> str:
         search = shlex.join(["yunicheck", "fuzz", "--race", *finding.target.flags])
         return f"{search}  # no exact replay; {finding.file} was running"
     return shlex.join(["yunicheck", finding.verb, str(out / finding.file), *finding.target.flags])
+
+
+def difference_heading(difference: Difference) -> str:
+    return f"The {difference.aspect} differ from the base's" + f" in {difference.origin}" * bool(
+        difference.origin
+    )
+
+
+def difference_command(difference: Difference, result: Result, out: Path) -> str:
+    return shlex.join(["yunicheck", "replay", str(out / difference.file), *result.comparing])
 
 
 def summary(result: Result) -> str:
@@ -103,6 +115,8 @@ def _counts(result: Result) -> Iterator[str]:
         for severity, noun in (("error", "finding"), ("warning", "warning")):
             if count := sum(each.status == status and each.severity == severity for each in result.findings):
                 yield plural(count, f"{status} {noun}")
+    if result.differences:
+        yield plural(len(result.differences), "difference")
 
 
 def effort(result: Result) -> str:

@@ -14,6 +14,7 @@ from ..targets.target import Nesting
 
 Status = Literal["new", "known", "pre-existing"]
 Verdict = Literal["pass", "fail", "inconclusive"]
+Aspect = Literal["placements", "victims", "application states", "other messages", "books"]
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -110,16 +111,19 @@ class PartlyFixed(Struct, frozen=True):
 
 
 class Difference(Struct, frozen=True):
-    """A shortest sequence on which the change decides otherwise than the base. It is no failure."""
+    """A sequence on which the change decides otherwise than the base. By itself it is no failure."""
 
-    aspect: Literal["placements", "victims", "application states"]
+    aspect: Aspect
     scenario: Scenario
     change: tuple[str, ...]
     base: tuple[str, ...]
+    origin: str = ""
+    """The file that was replayed. Without one, it is the shortest that a search found."""
 
     @property
     def file(self) -> str:
-        return f"differences/{self.aspect.replace(' ', '-')}.yaml"
+        tag = f"-{hashlib.sha256(self.origin.encode()).hexdigest()[:6]}" * bool(self.origin)
+        return f"differences/{self.aspect.replace(' ', '-')}{tag}.yaml"
 
 
 class Coverage(Struct, frozen=True):
@@ -238,6 +242,9 @@ class Result(Struct, kw_only=True):
     stale: list[str] = field(default_factory=list)
     """The user's own entries that no longer fail."""
     differences: list[Difference] = field(default_factory=list)
+    fails_on_difference: bool = False
+    comparing: tuple[str, ...] = ()
+    """The flags that name the target and its base."""
     tables: dict[str, list[dict[str, str | int | float]]] = field(default_factory=dict)
     """What a verb has to tell besides findings, as rows under a name: scopes, claims."""
     diagrams: list[Diagram] = field(default_factory=list)
@@ -256,6 +263,6 @@ class Result(Struct, kw_only=True):
 
     @property
     def verdict(self) -> Verdict:
-        if any(map(self.fails_on, self.findings)):
+        if any(map(self.fails_on, self.findings)) or (self.fails_on_difference and self.differences):
             return "fail"
         return "inconclusive" if self.inconclusive else "pass"

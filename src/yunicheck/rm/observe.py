@@ -11,6 +11,7 @@ from ..scenario.resources import pruned
 from ..scenario.snapshot import Message, Snapshot, Step
 from .disruptions import disruptions
 from .history import ClusterHistory, remember
+from .past import remembered
 from .view import Live, NodeSource, View
 
 T = TypeVar("T")
@@ -28,8 +29,9 @@ def observe(view: View, op: ops.Op, before: Snapshot, step: Step) -> View:
         heard = _HEARD.get(message.kind)
         if heard:
             view = heard(view, message, earlier)
-    if view.tree is not earlier.tree and view.reloaded:
-        view = replace(view, lowered=_lowered(before, after))
+    past = remembered(view.past, op, before, step, reloaded=view.tree is not earlier.tree)
+    if past is not view.past:
+        view = replace(view, past=past)
     if not after.waiting:
         if before.waiting:
             view = _settled(view, after)
@@ -109,6 +111,8 @@ def _send(view: View, op: ops.Ask | ops.Foreign, before: Snapshot, after: Snapsh
         sent = replace(known, request=replace(known.request, size=op.size), unsure=unsure)
     else:
         sent = Live(op, op.node if isinstance(op, ops.Foreign) else "", unsure=unsure)
+        if op.key in view.announced:
+            view = replace(view, announced=view.announced - {op.key})
     return replace(view, live=view.live | {op.key: sent})
 
 
@@ -124,17 +128,16 @@ def _roll_back(view: View, op: ops.RollBack, before: Snapshot, after: Snapshot) 
     return replace(view, live=view.live | {op.key: waiting})
 
 
-def _schedule(view: View, op: ops.Schedule, before: Snapshot, after: Snapshot) -> View:
-    if not view.lowered:
-        return view
-    # Quota preemption gets one try, and none is owed to a queue that is back under its maximum.
-    due = {path: at for path, at in view.lowered.items() if at >= after.now_ms and _over(path, after)}
-    return replace(view, lowered=due)
+def _refuse(view: View, op: ops.Refuse, before: Snapshot, after: Snapshot) -> View:
+    pair = op.key, op.node
+    if op.blocker:
+        return replace(view, blockers=view.blockers | {pair: (*view.blockers.get(pair, ()), op.blocker)})
+    return replace(view, refused=view.refused | {pair})
 
 
 def _restart(view: View, op: ops.Restart, before: Snapshot, after: Snapshot) -> View:
     history = view.history and replace(view.history, before_restart=before.apps, quiet=False, emptied={})
-    return View(view.config, view.tree, refused=view.refused, history=history)
+    return View(view.config, view.tree, refused=view.refused, blockers=view.blockers, history=history)
 
 
 def _settle(view: View, op: ops.Settled, before: Snapshot, after: Snapshot) -> View:
@@ -156,8 +159,7 @@ _SAID: dict[type, Callable[[View, Any, Snapshot, Snapshot], View]] = {
     ops.Foreign: _send,
     ops.Release: _release,
     ops.RollBack: _roll_back,
-    ops.Schedule: _schedule,
-    ops.Refuse: lambda view, op, *_: replace(view, refused=view.refused | {(op.key, op.node)}),
+    ops.Refuse: _refuse,
     ops.HoldRm: lambda view, *_: replace(view, holding=True),
     ops.ResumeRm: lambda view, *_: replace(view, holding=False),
     ops.Reload: lambda view, op, *_: replace(view, reloads=(*view.reloads, op.config)),
@@ -178,8 +180,6 @@ def _placed(view: View, message: Message, earlier: View) -> View:
 
 
 def _released(view: View, message: Message, earlier: View) -> View:
-    if view.lowered and message.reason == "preempted":
-        view = replace(view, lowered={})
     known = view.live.get(message.key)
     if known is None or known.unsure:
         return view
@@ -220,29 +220,12 @@ _HEARD: dict[str, Callable[[View, Message, View], View]] = {
     "placed": _placed,
     "released": _released,
     "ask-rejected": _ask_rejected,
+    "outstanding": lambda view, message, _: replace(view, announced=view.announced | {message.key}),
+    "withdrawn": lambda view, message, _: replace(view, announced=view.announced - {message.key}),
     "app-state": _app_state,
     "reloaded": _reload_answered,
     "reload-rejected": _reload_answered,
 }
-
-
-def _over(path: str, state: Snapshot) -> bool:
-    queue = state.queues.get(path)
-    return bool(
-        queue and any(queue.allocated.get(k, 0) > most for k, most in state.settings[path].max.items())
-    )
-
-
-def _lowered(before: Snapshot, after: Snapshot) -> dict[str, int]:
-    return {
-        path: after.now_ms + settings.quota_delay_ms
-        for path, settings in after.settings.items()
-        if settings.quota_delay_ms
-        and after.partition.quota_preemption
-        and path in before.settings
-        and _over(path, after)
-        and not _over(path, before)
-    }
 
 
 def _settled(view: View, state: Snapshot) -> View:

@@ -6,20 +6,19 @@ from typing import cast
 from msgspec.structs import asdict, replace
 
 from ..scenario import operations as ops
+from ..scenario.snapshot import Snapshot
 from .view import Live, View
-
-_CYCLE = ops.Schedule()
 
 
 def is_plain(op: ops.Op) -> bool:
     return op.cycles == 1 if type(op) is ops.Schedule else op.traits.plain
 
 
-def requests_for(op: ops.Op, view: View) -> Sequence[ops.Op]:
+def requests_for(op: ops.Op, state: Snapshot, view: View) -> Sequence[ops.Op]:
     if is_plain(op) or isinstance(op, ops.Resume):
         return (op,)
     if isinstance(op, ops.Schedule):
-        return (ops.Schedule(outcome=op.outcome), *[_CYCLE] * (op.cycles - 1))
+        return (replace(op, cycles=1), *[replace(op, cycles=1, outcome=None)] * (op.cycles - 1))
     if view.history:
         # A real shim does the RM's part itself.
         return (op,)
@@ -30,19 +29,26 @@ def requests_for(op: ops.Op, view: View) -> Sequence[ops.Op]:
         live = view.live.get(op.key)
         return (replace(live.request, size=op.size),) if live else ()
     if isinstance(op, ops.Restart):
-        return (op, *_recovery(view))
+        return (op, *_recovery(state, view))
     return ()
 
 
-def _recovery(view: View) -> list[ops.Op]:
+def _recovery(state: Snapshot, view: View) -> list[ops.Op]:
     """As the shim starts: nodes, then applications by force, then what runs, then what waits."""
     # What the old scheduler asked to have released is gone by the time that the new one is up.
     live = sorted((each for each in view.live.values() if not each.owed), key=lambda each: not each.node)
     return [
         *(ops.AddNode(name, node.capacity, not node.schedulable) for name, node in view.nodes.items()),
         *(replace(app, forced=True) for app in view.apps.values()),
-        *map(as_it_stands, live),
+        *(_aged(as_it_stands(each), state) for each in live),
     ]
+
+
+def _aged(op: ops.Ask | ops.Foreign, state: Snapshot) -> ops.Op:
+    """A pod keeps its age through a restart."""
+    app = state.apps.get(op.app) if isinstance(op, ops.Ask) else None
+    known = app and app.requests.get(op.key)
+    return replace(op, age=(state.now_ms - known.created_ms) / 1000) if known else op
 
 
 def as_it_stands(live: Live) -> ops.Ask | ops.Foreign:

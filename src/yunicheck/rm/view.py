@@ -1,11 +1,15 @@
 """What the RM believes, from its own requests and the core's messages alone."""
 
+from collections.abc import Container
+
 from msgspec import Struct
 
 from ..scenario.config import QueueTree, read_tree
 from ..scenario.operations import AddApp, Ask, Config, Foreign
 from ..scenario.resources import Resources
+from ..scenario.snapshot import Node
 from .history import ClusterHistory
+from .past import Past
 
 
 class NodeSource(Struct, frozen=True, gc=False):
@@ -37,8 +41,6 @@ class View(Struct, frozen=True, gc=False):
     reloaded: bool = False
     reloads: tuple[Config, ...] = ()
     """Sent, and not yet accepted or rejected."""
-    lowered: dict[str, int] = {}
-    """For each queue that a reload left over its maximum, when its quota preemption delay ends."""
     nodes: dict[str, NodeSource] = {}
     unanswered: dict[str, int] = {}
     """Registrations less answers, for each node where they differ."""
@@ -46,11 +48,21 @@ class View(Struct, frozen=True, gc=False):
     live: dict[str, Live] = {}
     refused: frozenset[tuple[str, str]] = frozenset()
     """Pairs of key and node."""
+    blockers: dict[tuple[str, str], tuple[str, ...]] = {}
+    """Such pairs that are refused only while one of these keys is on the node."""
+    announced: frozenset[str] = frozenset()
+    """The asks that stand reported for autoscaling."""
+    past: Past = Past()
     holding: bool = False
     removing_node: bool = False
     """A node removal may be waiting for the RM, and later node requests must wait for it."""
     history: ClusterHistory | None = None
     """Set once a real shim, which is then the RM, has taken a step."""
+
+    def refuses(self, key: str, node: Node, gone: Container[str] = ()) -> bool:
+        pair = key, node.name
+        blockers = self.blockers.get(pair, ())
+        return pair in self.refused or any(each in node.allocations and each not in gone for each in blockers)
 
 
 def first_view(config: Config) -> View:

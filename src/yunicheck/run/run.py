@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cache
 from itertools import groupby
+from typing import TypedDict, Unpack
 
 from msgspec.structs import replace
 
@@ -148,7 +149,7 @@ class Run:
         # A scheduler that restarts is not waiting for anything.
         first = letting_go(self.state, self.view) if isinstance(op, ops.Restart) else ()
         sent = tuple(request for each in first for request in self._send(each))
-        for request in requests_for(op, self.view):
+        for request in requests_for(op, self.state, self.view):
             if not self.over:
                 sent += (request,)
                 self._take(request, self.target.apply(request))
@@ -265,14 +266,20 @@ class Run:
         return mismatch.contained and any(amount > last.get(kind, 0) for kind, amount in offset.items())
 
 
-def play(
-    target: Target, scenario: Scenario, *, persist: bool = False, record: bool = False, teardown: bool = True
-) -> Run:
+class Playing(TypedDict, total=False):
+    """As for `Run`."""
+
+    persist: bool
+    record: bool
+    watch: Callable[[Transition], None]
+
+
+def play(target: Target, scenario: Scenario, *, teardown: bool = True, **how: Unpack[Playing]) -> Run:
     """Runs a whole scenario, and the teardown after it."""
     for number, op in enumerate(scenario.steps, 1):
         if not isinstance(op, ops.Expect) and ops.name_of(op) not in target.abilities.operations:
             raise LacksOperation(f"step {number}: this target has no `{ops.name_of(op)}` operation")
-    run = Run(target, scenario.setup, persist=persist, record=record)
+    run = Run(target, scenario.setup, **how)
     run.apply_all(scenario.steps)
     if teardown:
         run.tear_down()
@@ -280,11 +287,11 @@ def play(
 
 
 def try_play(
-    target: Target, scenario: Scenario, *, persist: bool = False, record: bool = False, teardown: bool = True
+    target: Target, scenario: Scenario, *, teardown: bool = True, **how: Unpack[Playing]
 ) -> Run | None:
     """None where this target cannot run this scenario."""
     try:
-        return play(target, scenario, persist=persist, record=record, teardown=teardown)
+        return play(target, scenario, teardown=teardown, **how)
     except (ConfigRejected, RequirementMissed, LacksOperation):
         return None
 

@@ -76,7 +76,8 @@ class Violation(Struct, frozen=True):
 
     def has_all_of(self, other: "Violation") -> bool:
         """Whether it could have the cause of one whose steps are shrunk, so that they hold nothing needless."""
-        return other.events <= self.events and other.mismatch.aside == self.mismatch.aside
+        aside = other.mismatch.aside
+        return aside == self.mismatch.aside and (bool(aside) or other.events <= self.events)
 
     @property
     def severity(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from .operations import Config
 from .quantities import parse_quantity
@@ -21,12 +22,18 @@ class Limit(Struct, frozen=True):
 NO_LIMIT = Limit()
 
 
-class ConfiguredQueue(Struct, frozen=True):
+class Template(Struct, frozen=True):
+    """What a configured queue and a child template have in common."""
+
+    max: Resources = {}
+    guaranteed: Resources = {}
+    max_apps: int = 0
+    properties: dict[str, str] = {}
+
+
+class ConfiguredQueue(Template, frozen=True, kw_only=True):
     leaf: bool
-    max: Resources
-    guaranteed: Resources
-    max_apps: int
-    properties: dict[str, str]
+    template: Template | None
     submit_acl: str
     admin_acl: str
     users: dict[str, Limit]
@@ -45,6 +52,12 @@ class QueueTree(Struct, frozen=True):
     queues: dict[str, ConfiguredQueue]
     """By path in lower case, parents first."""
     rules: tuple[dict[str, Any], ...]
+    packs_nodes: bool
+    """Whether the node policy is bin packing, and not fair."""
+    weights: dict[str, float]
+    """Of each type, in how full a node is."""
+    preemption: bool
+    quota_preemption: bool
 
     def user_limit(self, user: str, path: str) -> Limit:
         queue = self.queues.get(path)
@@ -98,7 +111,16 @@ def read_tree(config: Config) -> QueueTree:
         # A partition's limits are root's.
         root = root | {"limits": root.get("limits") or partition.get("limits")}
         queues = {path: _queue(path, raw) for path, raw in walk_queues(root)}
-        return QueueTree(partition_name(partition), queues, tuple(_entries(partition.get("placementrules"))))
+        nodes, preemption = partition.get("nodesortpolicy") or {}, partition.get("preemption") or {}
+        return QueueTree(
+            partition_name(partition),
+            queues,
+            tuple(_entries(partition.get("placementrules"))),
+            str(nodes.get("type")).lower() == "binpacking",
+            nodes.get("resourceweights") or {"vcore": 1, "memory": 1},
+            preemption.get("enabled") is not False,
+            preemption.get("quotapreemptionenabled") is True,
+        )
     except (AttributeError, IndexError, KeyError, TypeError) as error:
         raise ValueError(
             "expected `partitions`, a list in which each has a list of `queues`, each with a `name`"
@@ -111,23 +133,31 @@ def partition_name(partition: dict[str, Any]) -> str:
 
 
 def _queue(path: str, raw: dict[str, Any]) -> ConfiguredQueue:
-    resources = raw.get("resources") or {}
+    template = _template(raw.get("childtemplate") or {})
     users: dict[str, Limit] = {}
     groups: dict[str, Limit] = {}
     for entry in _entries(raw.get("limits")):
-        limit = Limit(_amounts(entry.get("maxresources")), _count(entry))
+        limit = Limit(_unless_zero(_amounts(entry.get("maxresources"))), _count(entry))
         users |= {str(user): limit for user in entry.get("users") or ()}
         groups |= {str(group): limit for group in entry.get("groups") or ()}
     return ConfiguredQueue(
+        *astuple(_template(raw)),
+        template=template if template != Template() else None,
         leaf=path != "root" and not (raw.get("parent") or _entries(raw.get("queues"))),
-        max=_amounts(resources.get("max")),
-        guaranteed=_amounts(resources.get("guaranteed")),
-        max_apps=_count(raw),
-        properties={key: str(value) for key, value in (raw.get("properties") or {}).items()},
         submit_acl=str(raw.get("submitacl") or ""),
         admin_acl=str(raw.get("adminacl") or ""),
         users=users,
         groups=groups,
+    )
+
+
+def _template(raw: dict[str, Any]) -> Template:
+    resources = raw.get("resources") or {}
+    return Template(
+        _amounts(resources.get("max")),
+        _unless_zero(_amounts(resources.get("guaranteed"))),
+        _count(raw),
+        {key: str(value) for key, value in (raw.get("properties") or {}).items()},
     )
 
 
@@ -139,6 +169,9 @@ def _count(raw: dict[str, Any]) -> int:
 
 
 def _amounts(written: dict[str, Any] | None) -> Resources:
-    amounts = {kind: parse_quantity(kind, amount) for kind, amount in (written or {}).items()}
-    # YuniKorn ignores a setting in which every type is zero.
+    return {kind: parse_quantity(kind, amount) for kind, amount in (written or {}).items()}
+
+
+def _unless_zero(amounts: Resources) -> Resources:
+    """To guarantee nothing is to have no guarantee, and a limit of nothing at all is not allowed."""
     return amounts if any(amounts.values()) else {}

@@ -4,7 +4,7 @@ from functools import partial, reduce
 from operator import or_
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, get_args
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 from msgspec.structs import asdict
 
 from . import limits
@@ -145,6 +145,12 @@ class Ask(Operation, frozen=True, tag="ask"):
     originator: bool = False
     may_preempt: bool = True
     preemptible: bool = True
+    age: Seconds = 0
+    """How long before this step its pod was made."""
+
+    def created_ms(self, now_ms: int) -> int:
+        """In whole seconds, as the shim tells it."""
+        return (now_ms - round(self.age * 1000)) // 1000 * 1000
 
     def describe(self) -> str:
         what = f"{'placeholder ' * self.placeholder}{self.key} of {self.app}"
@@ -153,6 +159,7 @@ class Ask(Operation, frozen=True, tag="ask"):
             "originator" * self.originator,
             "may not preempt" * (not self.may_preempt),
             "not preemptible" * (not self.preemptible),
+            self.age and f"{self.age:.10g} s old",
         )
         return f"{action} {_details(self.size, *_wishes(self), *flags)}"
 
@@ -204,17 +211,29 @@ class Refuse(Operation, frozen=True, tag="refuse"):
 
     key: Name
     node: Name
-    traits = Traits("predicates refuse {key} on {node}", actor="rm")
+    blocker: Text = field(default="", name="while")
+    """If set, only while this key is on that node, as with anti-affinity."""
+    traits = Traits(actor="rm")
+
+    def describe(self) -> str:
+        condition = f" while {self.blocker} is there" * bool(self.blocker)
+        return f"predicates refuse {self.key} on {self.node}{condition}"
 
 
 class Schedule(Operation, frozen=True, tag="schedule"):
     cycles: Annotated[int, Meta(ge=1, le=limits.CYCLES)] = 1
     outcome: Outcome | None = None
     """The model's choice for the first cycle. Real code ignores it."""
+    map_order: Annotated[int, Meta(ge=0, le=7)] = 0
+    """Unless 0, these cycles iterate over Go's maps from that place on, whatever the scenario's own order."""
     traits = Traits(fronts=_BOTH, actor="cycle", way="schedule", activity="cycle")
 
     def describe(self) -> str:
-        return "schedule" + f" {self.cycles} cycles" * (self.cycles > 1)
+        return (
+            "schedule"
+            + f" {self.cycles} cycles" * (self.cycles > 1)
+            + f" in map order {self.map_order}" * bool(self.map_order)
+        )
 
 
 class Advance(Operation, frozen=True, tag="advance"):
@@ -435,6 +454,7 @@ MessageKind = Literal[
     "released",
     "ask-rejected",
     "outstanding",
+    "withdrawn",
     "reloaded",
     "reload-rejected",
 ]

@@ -47,6 +47,8 @@ class Allocation(Record, frozen=True):
     """It has already caused a preemption."""
     checked_ms: int | None = None
     """When preemption was last considered for it."""
+    tried: bool = False
+    """A cycle has looked for room for it."""
 
 
 class TaskGroup(Record, frozen=True):
@@ -73,6 +75,8 @@ class App(Record, frozen=True):
     priority: int | None = None
     """The cached highest priority of its pending asks."""
     backoff_until_ms: int = 0
+    created_ms: int = 0
+    """Its submission or, if that is earlier, the creation of its oldest pod."""
 
 
 class NodeAllocation(Record, frozen=True):
@@ -134,6 +138,7 @@ class QueueSettings(Record, frozen=True):
     preemption_delay_ms: int = 30_000
     quota_delay_ms: int = 0
     backoff_asks: int = 0
+    backoff_delay_ms: int = 30_000
 
 
 class Tracked(Record, frozen=True):

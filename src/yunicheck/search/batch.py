@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from ..results.progress import RawFinding
+from ..results.result import Aspect
 from ..run.violation import Signature
 from ..scenario.scenario import Scenario
 from ..strategies.swarm import Scope
@@ -14,7 +15,6 @@ from ..strategies.universe import Universe
 from ..targets.driver.build import Driver
 from ..targets.spec import TargetSpec
 from ..targets.target import Nesting
-from ..triage.differences import Aspect
 from .free_running import FreeRuns
 
 Engine = Literal["fuzz", "hypothesis", "interleave", "corpus"]
@@ -58,6 +58,8 @@ class Batch(Struct, frozen=True, kw_only=True):
     engine: Engine
     target: TargetSpec
     base: TargetSpec | None = None
+    compares_all: bool = False
+    """Whether every sequence goes to the base, to look for differences."""
     race: Driver | None = None
     scope: Scope
     seed: int

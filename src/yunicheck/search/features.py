@@ -3,7 +3,7 @@
 import zlib
 
 from ..invariants.registry import Transition
-from ..scenario.snapshot import App
+from ..scenario.snapshot import App, QueueSettings, queue_paths
 
 
 def abstract_state(step: Transition) -> int:
@@ -11,9 +11,17 @@ def abstract_state(step: Transition) -> int:
     said = sorted({message.kind + message.reason for message in step.messages})
     apps = step.before.apps
     outlines = sorted({_outline(apps[message.app]) for message in step.messages if message.app in apps})
+    victims = [apps[each.app] for each in step.messages if each.reason == "preempted" and each.app in apps]
+    outlines += [f"{len(victims)} from {_line(app, step)}" for app in victims[:1]]
     leaving = bool(step.before.queues and step.before.queues["root"].preempting)
     # Python's own hash of a string differs between processes.
     return zlib.crc32(f"{type(step.op).__name__}{said}{outlines}{leaving}".encode())
+
+
+def _line(app: App, step: Transition) -> str:
+    """Which of the queues above it have a guarantee, and which a maximum."""
+    line = [step.before.settings.get(path, QueueSettings()) for path in queue_paths(app.queue)[:-1]]
+    return "".join(str(bool(each.guaranteed) + 2 * bool(each.max)) for each in line)
 
 
 def _outline(app: App) -> str:

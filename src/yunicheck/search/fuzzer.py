@@ -54,6 +54,9 @@ class Fuzzer:
             run = self._run = self._recorder.begin(setup, self._watch)
             self._walker.open(world, run)
             wanted = source.randint(length // 2, length * 3 // 2)
+            if "contention" in world.traits:
+                # It is deep from the start, and thins out as it goes on.
+                wanted = len(run.steps) + source.randint(length // 15, length // 2)
         self._walker.walk(world, run, min(wanted, most))
         # The state is at its richest, and about to be torn down. What tears down costs nothing here.
         self._walker.walk(world, run, min(len(run.steps) + source.randrange(3), most), self._finales)

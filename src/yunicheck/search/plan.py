@@ -26,6 +26,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     max_seconds: float | None = None
     workers: int = 1
     fail_fast: bool = False
+    fail_on_difference: bool = False
     corpus: Path | None = None
     # These two are for the benchmark that shows what each technique is worth.
     swarm: bool = True

@@ -15,17 +15,21 @@ from ..shrink.serializing import plainest
 from ..shrink.unqueueing import without_holding
 from ..targets.target import Target
 from ..triage.comparison import also_shows, has_diverged
-from ..triage.differences import differing
+from ..triage.differences import differences
 from .batch import Batch, BatchResult, nesting_id
 
 # A sequence that broke nothing goes to the base only to look for differences.
 _COMPARED_ONE_IN = 8
+# Of those that differ, for one batch. Each costs a run in every map order.
+_ENOUGH = 2
 
 
 class Recorder:
     def __init__(self, batch: Batch, target: Target, base: Target | None) -> None:
         self.result = BatchResult()
         self._batch, self._target, self._base = batch, target, base
+        self._differing = 0
+        self._seen: list[Transition] = []
 
     def steps_left(self) -> int:
         if self._batch.deadline is not None and time.time() >= self._batch.deadline:
@@ -45,6 +49,7 @@ class Recorder:
 
     def begin(self, setup: Setup, watch: Callable[[Transition], None]) -> Run:
         """Counts a rejected configuration before passing the error on."""
+        self._seen = []
         try:
             return Run(self._target, setup, watch=watch)
         except ConfigRejected as error:
@@ -54,6 +59,8 @@ class Recorder:
             raise
 
     def watch(self, step: Transition) -> None:
+        if self._base:
+            self._seen.append(step)
         for situation in (BY_OPERATION if step.messages else SILENT_BY_OPERATION)[type(step.op)]:
             if situation.reached(step):
                 self.result.situations[situation.name] += 1
@@ -70,12 +77,16 @@ class Recorder:
         for nesting in self._target.newly_nested():
             if nesting_id(nesting) not in self._batch.nested:
                 result.nestings.setdefault(nesting, Scenario(tuple(run.steps), run.setup))
-        run = self._without_holding(plainest(self._target, run))
-        found = [violation for violation in run.violations if violation.leads]
-        if found:
-            self._note(run, found)
-        if self._base and result.sequences % _COMPARED_ONE_IN == 0:
-            self._compare(run.scenario(), self._base)
+        plain = self._without_holding(plainest(self._target, run))
+        found = [violation for violation in plain.violations if violation.leads]
+        theirs: list[Transition] = []
+        wanted = found or self._batch.compares_all or result.sequences % _COMPARED_ONE_IN == 0
+        base = self._base if wanted else None
+        on_base = try_play(base, plain.scenario(), persist=True, watch=theirs.append) if base else None
+        self._note(plain, found, on_base)
+        if base and plain is run and self._differing < _ENOUGH and _look_different(self._seen, theirs):
+            self._compare(Scenario(tuple(run.steps), run.setup), base)
+        self._seen = []
         return covered
 
     def _without_holding(self, run: Run) -> Run:
@@ -91,8 +102,7 @@ class Recorder:
         plain = try_play(self._target, without_holding(run.scenario()))
         return plain if plain and _is_corrupt(plain) else run
 
-    def _note(self, run: Run, found: list[Violation]) -> None:
-        on_base = try_play(self._base, run.scenario(), persist=True) if self._base else None
+    def _note(self, run: Run, found: list[Violation], on_base: Run | None) -> None:
         for violation in found:
             old = on_base is not None and also_shows(run, on_base, violation)
             diverged = on_base is not None and not old and has_diverged(run, on_base, violation)
@@ -103,11 +113,15 @@ class Recorder:
             )
 
     def _compare(self, scenario: Scenario, base: Target) -> None:
-        ours, theirs = (
-            try_play(each, scenario, persist=True, teardown=False) for each in (self._target, base)
-        )
-        for aspect in differing(ours, theirs) if ours and theirs else ():
-            self.result.differ(aspect, scenario)
+        found = differences(self._target, base, scenario)
+        self._differing += bool(found)
+        for each in found:
+            self.result.differ(each.aspect, scenario)
+
+
+def _look_different(ours: list[Transition], theirs: list[Transition]) -> bool:
+    pairs = zip(ours, theirs, strict=False)
+    return any(one.messages != other.messages or one.after != other.after for one, other in pairs)
 
 
 def _is_corrupt(run: Run) -> bool:

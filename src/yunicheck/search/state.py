@@ -44,6 +44,7 @@ class SearchState:
             engine=engine,
             target=plan.target,
             base=plan.base,
+            compares_all=plan.fail_on_difference,
             race=None if engine == "interleave" else plan.race,
             scope=self._scope,
             seed=self._random.getrandbits(64),

@@ -9,6 +9,7 @@ from ..rm.requests import requests_for
 from ..run.run import Run
 from ..scenario import operations as ops
 from ..strategies.choice import Pick, at_random
+from ..strategies.core.crowding import crowd
 from ..strategies.move import Move
 from ..strategies.moves import MOVES, NEEDS_CONTEXT, moves_in, still_possible
 from ..strategies.universe import Universe
@@ -32,9 +33,15 @@ class Walker:
         """Nothing of interest happens before there are nodes and applications."""
         for move in moves_in(world):
             count = len(getattr(world, move.opens)) if move.opens else 0
-            for _ in range(count and self._pick((count, count, count - 1))):
+            for _ in range(count and self._pick((count, count, count - ("contention" not in world.traits)))):
                 if not run.over:
                     run.apply(move.make(world, run.state, run.view, self._pick))
+        for op in (
+            crowd(world, lambda: (run.state, run.view), self._pick) if "contention" in world.traits else ()
+        ):
+            if run.over:
+                return
+            run.apply(op)
 
     @staticmethod
     def regrow(world: Universe, run: Run, steps: Sequence[ops.Op]) -> None:
@@ -102,6 +109,6 @@ def _intent(op: ops.Op, run: Run) -> str:
     state, view = run.state, run.view
     live = view.live.get(getattr(op, "key", ""))
     if live and isinstance(op, ops.Resize | ops.Confirm):
-        op = requests_for(op, view)[0]
+        op = requests_for(op, state, view)[0]
     app = state.apps.get(live.app if live else getattr(op, "app", ""))
     return f"{meaning(op, state, view)} {backdrop(op, state)} {app.state if app else ''} {state.waiting}"

@@ -44,7 +44,9 @@ def _amounts_of(op: ops.Op) -> Resources:
 
 def magnitude(scenario: Scenario) -> int:
     return sum(
-        sum(_amounts_of(op).values()) + int(getattr(op, "seconds", 0)) + getattr(op, "cycles", 0)
+        sum(_amounts_of(op).values())
+        + int(getattr(op, "seconds", 0) + getattr(op, "age", 0))
+        + getattr(op, "cycles", 0)
         for op in scenario.steps
     )
 
@@ -64,9 +66,10 @@ def merged_steps(scenario: Scenario) -> Iterator[Scenario]:
     for at, (first, second) in enumerate(pairwise(scenario.steps)):
         if isinstance(first, ops.Schedule | ops.Tick) and isinstance(second, ops.Schedule | ops.Tick):
             cycles = getattr(first, "cycles", 1) + getattr(second, "cycles", 1)
-            yield _with_step(
-                scenario, at, ops.Schedule(cycles, getattr(first, "outcome", None)), instead_of=2
+            merged_cycles = (
+                replace(first, cycles=cycles) if isinstance(first, ops.Schedule) else ops.Schedule(cycles)
             )
+            yield _with_step(scenario, at, merged_cycles, instead_of=2)
     for (early, first), (late, second) in combinations(enumerate(scenario.steps), 2):
         merged = _merge(first, second)
         if merged:
@@ -135,6 +138,10 @@ def smaller_amounts(scenario: Scenario) -> Iterator[Scenario]:
         if isinstance(op, ops.Schedule) and op.cycles > 1:
             yield _with_step(scenario, at, replace(op, cycles=op.cycles // 2))
             yield _with_step(scenario, at, replace(op, cycles=op.cycles - 1))
+        if isinstance(op, ops.Ask):
+            yield from (
+                _with_step(scenario, at, replace(op, age=less)) for less in (1, 3, 31) if less < op.age
+            )
         if isinstance(op, ops.Advance):
             yield from (_with_step(scenario, at, ops.Advance(less)) for less in (1, 3, 21, 31, 60, 901))
 

@@ -11,7 +11,7 @@ from ..scenario.scenario import Scenario
 Name = tuple[str, str]
 """The kind of thing, and what it is called."""
 
-_KIND_OF_FIELD = {"node": "node", "required_node": "node", "app": "app", "key": "key"}
+_KIND_OF_FIELD = {"node": "node", "required_node": "node", "app": "app", "key": "key", "blocker": "key"}
 
 
 def names_in(op: ops.Op) -> list[Name]:

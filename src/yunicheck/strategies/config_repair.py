@@ -20,14 +20,13 @@ def _read(holder: Raw, key: str) -> Resources:
 
 def _clamp(holder: Raw, key: str, ceiling: Resources) -> Resources:
     amounts = {kind: min(amount, ceiling.get(kind, amount)) for kind, amount in _read(holder, key).items()}
-    _write(holder, key, amounts)
-    return amounts
-
-
-def _write(holder: Raw, key: str, amounts: Resources) -> None:
-    holder[key] = {kind: write_quantity(kind, amount) for kind, amount in amounts.items() if amount}
+    # Only in a queue's maximum does a zero mean anything.
+    holder[key] = {
+        kind: write_quantity(kind, amount) for kind, amount in amounts.items() if amount or key == "max"
+    }
     if not holder[key]:
         del holder[key]
+    return amounts
 
 
 def _repair(queue: Raw, ceiling: Resources, max_apps: int, limits_above: list[Raw]) -> None:
@@ -61,9 +60,6 @@ def _share(queue: Raw, room: Resources) -> None:
 
 def _repair_limits(queue: Raw, ceiling: Resources, max_apps: int, above: list[Raw]) -> None:
     limits = queue.get("limits", [])
-    if not any(limit.get("groups", [WILDCARD]) != [WILDCARD] for limit in limits):
-        # A wildcard for groups may not stand alone.
-        limits = [limit for limit in limits if "groups" not in limit]
     for limit in limits:
         kind = "users" if "users" in limit else "groups"
         _clamp(limit, "maxresources", ceiling)
@@ -73,4 +69,8 @@ def _repair_limits(queue: Raw, ceiling: Resources, max_apps: int, above: list[Ra
             _clamp(limit, "maxresources", _read(outer, "maxresources"))
             if most := outer.get("maxapplications"):
                 limit["maxapplications"] = min(limit.get("maxapplications", most), most, max_apps or most)
+    limits = [limit for limit in limits if "maxresources" in limit or "maxapplications" in limit]
+    if not any(limit.get("groups", [WILDCARD]) != [WILDCARD] for limit in limits):
+        # A wildcard for groups may not stand alone.
+        limits = [limit for limit in limits if "groups" not in limit]
     queue["limits"] = sorted(limits, key=lambda limit: [WILDCARD] in limit.values())

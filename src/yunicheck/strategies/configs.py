@@ -8,7 +8,8 @@ import msgspec
 from ..scenario.config import WILDCARD, main_partition, walk_queues
 from ..scenario.operations import Config
 from ..scenario.quantities import write_quantity
-from .choice import EITHER, SELDOM, SOMETIMES, Pick
+from ..scenario.resources import Resources
+from .choice import EITHER, SELDOM, SOMETIMES, THIRD, USUALLY, Pick
 from .config_repair import Raw, repair
 from .universe import Universe
 
@@ -22,6 +23,20 @@ _SHAPES: tuple[_Shape, ...] = (
     {"p": {"a": {}, "b": {}}, "q": {"c": {}}},
     {"p": {"q": {"a": {}}, "b": {}}},
 )
+# Three siblings or more, names that begin with one another, and depth.
+_CONTENDED_SHAPES: tuple[_Shape, ...] = (
+    {"a": {}, "b": {}},
+    {"a": {}, "b": {}, "c": {}},
+    {"a": {}, "ab": {}, "b": {}},
+    {"a": {}, "ab": {}, "b": {}, "c": {}},
+    {"p": {"a": {}, "b": {}}},
+    {"p": {"a": {}, "b": {}, "c": {}}},
+    {"p": {"a": {}, "b": {}}, "c": {}},
+    {"p": {"a": {}, "ab": {}}, "pq": {"b": {}, "c": {}}},
+    {"p": {"q": {"a": {}, "b": {}}, "c": {}}, "r": {"d": {}}},
+    {"p": {"q": {"b": {}}, "r": {"a": {}}}},
+)
+_SORTING = ("application.sort.policy", "application.sort.priority", "priority.policy", "priority.offset")
 _PROPERTIES = {
     "preemption.policy": ("disabled", "fence", "default"),
     "preemption.delay": ("1s", "5s"),
@@ -36,23 +51,56 @@ _RULES: tuple[list[Raw], ...] = (
     [{"name": "provided"}, {"name": "user", "create": True}],
     [{"name": "user", "create": True, "parent": {"name": "tag", "value": "namespace", "create": True}}],
     [{"name": "provided", "create": True, "filter": {"type": "deny", "users": ["user2"]}}],
+    [{"name": "provided", "create": True, "parent": {"name": "user", "create": True}}],
+    [{"name": "tag", "value": "namespace"}, {"name": "fixed", "value": "root.z", "create": True}],
+    [
+        {
+            "name": "tag",
+            "value": "namespace",
+            "create": True,
+            "parent": {"name": "fixed", "value": "x", "create": True},
+        },
+        {"name": "provided"},
+    ],
+    [
+        {
+            "name": "fixed",
+            "value": "y",
+            "create": True,
+            "filter": {"type": "allow", "groups": ["group2", "group3"]},
+        },
+        {"name": "provided"},
+    ],
+    [
+        {"name": "user", "create": True, "filter": {"users": ["user[13]"]}},
+        {"name": "provided", "create": True},
+    ],
 )
 _MULTIPLES = (4, 2, 3, 6, 8, 1)
 
 
 def first_config(world: Universe, pick: Pick) -> Config:
-    root = {"name": "root", "submitacl": "*", "queues": _queues(pick(_SHAPES))}
+    shape = pick(_CONTENDED_SHAPES if "contention" in world.traits else _SHAPES)
+    root = {"name": "root", "submitacl": "*", "queues": _queues(shape)}
     partition: Raw = {"name": "default", "queues": [root]}
     for trait, edit in _edits(world):
         if trait != "reshaping":
             for _ in range(pick((1, 1, 2))):
                 edit(partition, world, pick)
+    for queue in _every_queue(partition)[1:] if "contention" in world.traits else ():
+        # Some queues are owed much, and the others so little that they can spare something.
+        rich = queue["name"] in ("a", "ab")
+        if pick(USUALLY if rich else THIRD):
+            multiples = (8, 12, 6, 4) if queue.get("queues") else (4, 6, 3, 2) if rich else (1, 2, 3)
+            queue.setdefault("resources", {})["guaranteed"] = _amounts(world, pick, multiples)
+        if "maxima" in world.traits and pick(THIRD):
+            queue.setdefault("resources", {})["max"] = _amounts(world, pick, (4, 6, 8, 12))
     repair(root)
     return {"partitions": [partition]}
 
 
 def edited(config: Config, world: Universe, pick: Pick) -> Config:
-    copy: Config = msgspec.json.decode(msgspec.json.encode(config))
+    copy = _copied(config)
     partition = main_partition(copy)
     edits = [_delete_setting, *(edit for _, edit in _edits(world))]
     for _ in range(pick((1, 1, 2))):
@@ -62,6 +110,19 @@ def edited(config: Config, world: Universe, pick: Pick) -> Config:
         # Root may not have a maximum, so the whole reload must be rejected.
         partition["queues"][0]["resources"] = {"max": _amounts(world, pick)}
     return copy
+
+
+def with_quota(config: Config, path: str, most: Resources, delay: str) -> Config:
+    copy = _copied(config)
+    partition = main_partition(copy)
+    amounts = {kind: write_quantity(kind, amount) for kind, amount in most.items()}
+    _set_quota(partition, dict(walk_queues(partition["queues"][0]))[path], amounts, delay)
+    repair(partition["queues"][0])
+    return copy
+
+
+def _copied(config: Config) -> Config:
+    return msgspec.json.decode(msgspec.json.encode(config), type=Config)
 
 
 def _queues(shape: _Shape) -> list[Raw]:
@@ -78,17 +139,21 @@ def _below_root(partition: Raw, pick: Pick) -> Raw:
     return pick(_every_queue(partition)[1:])
 
 
-def _amounts(world: Universe, pick: Pick) -> dict[str, Any]:
+def _amounts(world: Universe, pick: Pick, multiples: tuple[int, ...] = _MULTIPLES) -> dict[str, Any]:
     first, *others = world.units
     kinds = [first, *(kind for kind in others if pick(EITHER))]
-    return {kind: write_quantity(kind, world.units[kind] * pick(_MULTIPLES)) for kind in kinds}
+    return {kind: write_quantity(kind, world.units[kind] * pick(multiples)) for kind in kinds}
 
 
 def _maximum(partition: Raw, world: Universe, pick: Pick) -> None:
     queues = _every_queue(partition)[1:]
     # A maximum binds several queues only on a parent, and a change matters most where one is set.
     weighty = [queue for queue in queues if queue.get("queues") or "max" in queue.get("resources", ())]
-    pick(queues + weighty * 2).setdefault("resources", {})["max"] = _amounts(world, pick)
+    most = _amounts(world, pick)
+    if "policies" in world.traits and pick(SOMETIMES):
+        # That shuts the queue out of a type.
+        most = pick((most, {})) | {pick(list(world.units)): 0}
+    pick(queues + weighty * 2).setdefault("resources", {})["max"] = most
 
 
 def _guarantee(partition: Raw, world: Universe, pick: Pick) -> None:
@@ -101,11 +166,18 @@ def _guarantee(partition: Raw, world: Universe, pick: Pick) -> None:
 
 def _property(partition: Raw, world: Universe, pick: Pick) -> None:
     if pick(SELDOM):
-        partition["nodesortpolicy"] = {"type": pick(("binpacking", "fair"))}
-    elif pick(SELDOM):
         partition.setdefault("preemption", {})["enabled"] = pick(EITHER)
     else:
         name = pick(list(_PROPERTIES))
+        pick(_every_queue(partition)).setdefault("properties", {})[name] = pick(_PROPERTIES[name])
+
+
+def _policy(partition: Raw, world: Universe, pick: Pick) -> None:
+    if pick(THIRD):
+        weights = {"resourceweights": {kind: pick((1, 4, 0)) for kind in world.units}} if pick(EITHER) else {}
+        partition["nodesortpolicy"] = {"type": pick(("binpacking", "binpacking", "fair")), **weights}
+    for _ in range(pick((1, 2, 3))):
+        name = pick(_SORTING)
         pick(_every_queue(partition)).setdefault("properties", {})[name] = pick(_PROPERTIES[name])
 
 
@@ -125,7 +197,7 @@ def _limit(partition: Raw, world: Universe, pick: Pick) -> None:
 
 
 def _app_limit(partition: Raw, world: Universe, pick: Pick) -> None:
-    _below_root(partition, pick)["maxapplications"] = pick((1, 2, 3))
+    pick(_every_queue(partition))["maxapplications"] = pick((1, 2, 3))
 
 
 def _acl(partition: Raw, world: Universe, pick: Pick) -> None:
@@ -138,20 +210,29 @@ def _acl(partition: Raw, world: Universe, pick: Pick) -> None:
 def _rule(partition: Raw, world: Universe, pick: Pick) -> None:
     partition["placementrules"] = pick(_RULES)
     if pick(EITHER):
-        template = {"resources": {"max": _amounts(world, pick)}, "properties": {"preemption.delay": "1s"}}
+        name = pick(list(_PROPERTIES))
+        template = {
+            "resources": {pick(("max", "max", "guaranteed")): _amounts(world, pick)},
+            "properties": {name: pick(_PROPERTIES[name])},
+            "maxapplications": pick((0, 0, 1, 2)) if "app-limits" in world.traits else 0,
+        }
         pick([queue for queue in _every_queue(partition) if queue.get("queues")])["childtemplate"] = template
 
 
 def _quota_preemption(partition: Raw, world: Universe, pick: Pick) -> None:
-    partition.setdefault("preemption", {})["quotapreemptionenabled"] = True
     queues = _every_queue(partition)[1:]
     queue = pick(
         queues + [queue for queue in queues if "quota.preemption.delay" in queue.get("properties", ())] * 4
     )
+    _set_quota(partition, queue, _amounts(world, pick), pick(("2s", "2s", "10s")))
+
+
+def _set_quota(partition: Raw, queue: Raw, most: Raw, delay: str) -> None:
+    partition.setdefault("preemption", {})["quotapreemptionenabled"] = True
     # The property was renamed after v1.8.0, and each version ignores the other name.
     names = ("quota.preemption.delay", "preemption.quota.delay")
-    queue.setdefault("properties", {}).update(dict.fromkeys(names, pick(("2s", "2s", "10s"))))
-    queue.setdefault("resources", {})["max"] = _amounts(world, pick)
+    queue.setdefault("properties", {}).update(dict.fromkeys(names, delay))
+    queue.setdefault("resources", {})["max"] = most
 
 
 def _backoff(partition: Raw, world: Universe, pick: Pick) -> None:
@@ -177,7 +258,7 @@ def _reshape(partition: Raw, world: Universe, pick: Pick) -> None:
 
 def _delete_setting(partition: Raw, world: Universe, pick: Pick) -> None:
     places: list[tuple[Any, Any]] = [
-        (partition, key) for key in ("placementrules", "preemption") if key in partition
+        (partition, key) for key in ("placementrules", "preemption", "nodesortpolicy") if key in partition
     ]
     for queue in _every_queue(partition):
         places += [(queue, key) for key in ("maxapplications", "adminacl", "childtemplate") if key in queue]
@@ -195,6 +276,7 @@ _EDITS: dict[str, _Edit] = {
     "maxima": _maximum,
     "guarantees": _guarantee,
     "properties": _property,
+    "policies": _policy,
     "limits": _limit,
     "app-limits": _app_limit,
     "acls": _acl,

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ..scenario import operations as ops
-from ..scenario.config import main_partition, read_tree
+from ..scenario.config import read_tree
 from ..scenario.resources import Resources
 from ..scenario.scenario import Scenario
 from .choice import Pick, distinct
@@ -55,7 +55,7 @@ def features_of(scenario: Scenario) -> set[str]:
     used = set()
     for config in _configs(scenario):
         try:
-            tree, preemption = read_tree(config), main_partition(config).get("preemption")
+            tree = read_tree(config)
         except ValueError:
             # A reload may be wrong on purpose, and is then never in force.
             continue
@@ -66,7 +66,7 @@ def features_of(scenario: Scenario) -> set[str]:
             "app-limits": any(queue.max_apps for queue in queues) or any(limit.max_apps for limit in limits),
             "backoff": any("application.unschedasks.backoff" in queue.properties for queue in queues),
             "placement-rules": tree.rules,
-            "quota-preemption": isinstance(preemption, dict) and preemption.get("quotapreemptionenabled"),
+            "quota-preemption": tree.quota_preemption,
         }
         used |= {name for name, sign in signs.items() if sign}
     return used

@@ -29,6 +29,8 @@ _ODDS = {
     "reshaping": EITHER,
     "properties": THIRD,
     "tags": EITHER,
+    "policies": EITHER,
+    "blockers": EITHER,
 }
 
 _USERS = (User("user1", ("group1",)), User("user2", ("group1", "group2")), User("user3", ("group3",)))
@@ -84,7 +86,7 @@ def _vocabulary(scope: Scope, pick: Pick) -> Universe:
     possible = [name for name in TRAITS if name in scope.abilities.features or name not in FEATURES]
     possible += [trait for name, move in moves.items() if name in operations for trait in move.traits]
     traits = [name for name in possible if is_in(_ODDS.get(name, SOMETIMES))]
-    return Universe(
+    world = Universe(
         frozenset(operations),
         frozenset(traits),
         scope.profile,
@@ -100,6 +102,30 @@ def _vocabulary(scope: Scope, pick: Pick) -> Universe:
         priorities=pick(((0,), (0,), (0, 0, 1), (0, 5, -5))),
         durations=_SHORT + (_LONG if pick(one_in(12)) else ()),
         units=pick(_UNITS),
+        ages=pick(((0,), (0,), (0, 0, 1, 3))),
+    )
+    return _contended(world, scope, pick) if "recover" in offered and pick(EITHER) else world
+
+
+def _contended(world: Universe, scope: Scope, pick: Pick) -> Universe:
+    more = ["contention", *(name for name in ("preemption-flags", "required-nodes") if pick(SOMETIMES))]
+    reloading = {"reload"} & scope.operations if "quota-preemption" in world.traits else set()
+    # These would keep most applications from running at all.
+    fewer = [
+        name
+        for name in ("acls", "app-limits", "gangs", "placement-rules", "mistakes", "guarantees", "limits")
+        if pick(USUALLY)
+    ]
+    return replace(
+        world,
+        operations=world.operations | {"recover", "release", "confirm"} | reloading,
+        traits=world.traits.union(more).difference(fewer),
+        nodes=("n1", "n2", "n3")[: pick((1, 2, 2, 3))],
+        apps=("app1", "app2", "app3", "app4", "app5")[: pick((2, 3, 3, 4, 5))],
+        keys=tuple(f"k{number}" for number in range(1, pick((7, 7, 7, 13)))),
+        priorities=pick(((0,), (0, 0, 1), (0, 5, -5), (0, 1, 2))),
+        ages=pick(((0, 31), (0, 1, 3), (0, 3, 31, 40), (31, 32, 40), (0, 31, 40, 4000))),
+        durations=_SHORT + (_LONG if pick(SOMETIMES) else ()),
     )
 
 

@@ -26,9 +26,11 @@ TRAITS = (
     "quota-preemption",
     "backoff",
     "reshaping",
+    "policies",
 )
 """Optional sides of operations and configurations. `repeats` sends live keys and names again, and
-`mistakes` names what does not exist or confirms what was not asked. A move may bring more.
+`mistakes` names what does not exist or confirms what was not asked. A move may bring more, and a sequence
+that starts from a crowded cluster has `contention`.
 """
 
 
@@ -60,6 +62,7 @@ class Universe(Struct, frozen=True):
     gang_timeouts: tuple[float, ...] = (20,)
     task_groups: tuple[str, ...] = ("workers",)
     priorities: tuple[int, ...] = (0,)
+    ages: tuple[float, ...] = (0,)
     durations: tuple[float, ...] = (31,)
     units: Resources = field(default_factory=lambda: {"memory": 1})
     """What maxima, guarantees and limits are multiples of."""

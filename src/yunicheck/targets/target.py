@@ -16,6 +16,7 @@ FEATURES = {
     "app-limits": "queues, users and groups can limit running applications",
     "backoff": "an application backs off after too many unschedulable asks",
     "placement-rules": "rules place applications, and create queues",
+    "policies": "the target itself decides whom to serve and where, by its queues' settings",
     "preemption-policy": "the target itself decides when to preempt, and whom",
     "quota-preemption": "a queue over a lowered maximum is trimmed",
     "reservations": "a waiting ask reserves a node",

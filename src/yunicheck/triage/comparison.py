@@ -45,12 +45,12 @@ def same_steps(target: Target, scenario: Scenario, violation: Violation) -> Iter
     return chain(in_each_order(scenario), other_aims(target, scenario, violation))
 
 
-def decided_alike(change: Target, base: Target, scenario: Scenario, violation: Violation) -> bool:
+def decided_alike(
+    change: Target, base: Target, scenario: Scenario, violation: Violation, *, short_of_it: bool = False
+) -> bool:
     """Whether both made the same choices, up to the violation. If so, no tie that broke otherwise led to it."""
-    last = violation.step
     # An ask that fits must be placed however ties break.
-    if violation.signature.property == "progress":
-        last -= 1
+    last = violation.step - (short_of_it or violation.signature.property == "progress")
     for steps in (
         serial_orders(scenario)
         if violation.signature.race
@@ -60,6 +60,14 @@ def decided_alike(change: Target, base: Target, scenario: Scenario, violation: V
             try_play(each, steps, persist=True, record=True, teardown=False) for each in (change, base)
         )
         if not ours or not theirs or _choices(ours) != _choices(theirs):
+            return False
+        # Where the base has already gone wrong and the change has not, the two are no longer on one path.
+        if any(
+            each.leads
+            and each.step < violation.step
+            and not any(is_same_bug(each, own) for own in ours.violations)
+            for each in theirs.violations
+        ):
             return False
     return True
 

@@ -1,51 +1,136 @@
-"""Where a change decides otherwise than its base, rightly or not."""
+"""Where a change behaves otherwise than its base, rightly or not, as an RM or an operator would see it."""
 
-from collections.abc import Callable, Sequence
-from typing import Literal
+from collections.abc import Iterator
+from typing import get_args
 
-from ..results.result import Difference
-from ..run.run import Run, try_play
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from ..invariants.registry import Transition
+from ..results.result import Aspect, Difference
+from ..run.pause_points import has_pause
+from ..run.run import try_play
+from ..scenario.quantities import show_resources
 from ..scenario.scenario import Scenario
-from ..scenario.snapshot import Message
+from ..scenario.snapshot import Message, Snapshot
 from ..shrink.shrinker import shrink
 from ..targets.target import Target
+from .comparison import in_each_order
 
-Aspect = Literal["placements", "victims", "application states"]
-
+_TRIES = 400
 _ANSWERS = {"app-accepted": "accepted", "app-rejected": "rejected", "app-state": ""}
-_TOLD: dict[Aspect, Callable[[Message], str | None]] = {
-    "placements": lambda m: f"{m.key} on {m.node}" if m.kind == "placed" else None,
-    "victims": lambda m: m.key if m.kind == "released" and m.reason == "preempted" else None,
-    "application states": lambda m: f"{m.app} {m.reason or _ANSWERS[m.kind]}" if m.kind in _ANSWERS else None,
+# What the REST API shows of each. The rest is the core's own business.
+_SHOWN = {
+    "apps": ("application", "queue state pending allocated placeholder task_groups reservations priority"),
+    "ended": ("ended application", "state"),
+    "nodes": ("node", "capacity allocated occupied available schedulable reservations"),
+    "queues": ("queue", "allocated pending preempting running starting"),
+    "settings": (
+        "queue",
+        "leaf managed state max guaranteed max_apps sort_policy sort_by_priority priority_policy priority_offset "
+        "preemption_policy preemption_delay_ms",
+    ),
 }
-_TRIES = 800
 
 
-def _decisions(aspect: Aspect, messages: Sequence[Message]) -> list[str]:
-    # Only placements come one a cycle. The order within a batch of the others means nothing.
-    in_order = messages if aspect == "placements" else sorted(messages, key=lambda each: each.key or each.app)
-    return [text for message in in_order if (text := _TOLD[aspect](message))]
-
-
-def differing(ours: Run, theirs: Run) -> list[Aspect]:
-    """Both must have taken the same steps to the end."""
-    if ours.steps != theirs.steps or any(
-        each.signature.property == "no-crash" for each in (*ours.violations, *theirs.violations)
-    ):
-        return []
-    if ours.messages == theirs.messages:
-        return []
-    return [each for each in _TOLD if _decisions(each, ours.messages) != _decisions(each, theirs.messages)]
+def differences(change: Target, base: Target, scenario: Scenario) -> list[Difference]:
+    """Those that no order of the base's maps explains. A pause is at a lock, and locks may move."""
+    ours = None if has_pause(scenario) else _watched(change, scenario)
+    found: dict[Aspect, Difference] | None = None
+    for each in in_each_order(scenario) if ours else ():
+        theirs = _watched(base, each)
+        now = {aspect: Difference(aspect, scenario, *sides) for aspect, sides in _compared(ours, theirs)}
+        found = now if found is None else {aspect: kept for aspect, kept in found.items() if aspect in now}
+        if not found:
+            break
+    return list(found.values()) if found else []
 
 
 def shortest(change: Target, base: Target, scenario: Scenario, aspect: Aspect) -> Difference | None:
-    def both(candidate: Scenario) -> tuple[Run, Run] | None:
-        ours, theirs = (try_play(each, candidate, persist=True, teardown=False) for each in (change, base))
-        return (ours, theirs) if ours and theirs and aspect in differing(ours, theirs) else None
+    def shown(candidate: Scenario) -> Difference | None:
+        return next((each for each in differences(change, base, candidate) if each.aspect == aspect), None)
 
-    small = shrink(scenario, lambda candidate: candidate if both(candidate) else None, _TRIES)
-    runs = both(small)
-    if runs is None:
-        return None
-    ours, theirs = (tuple(_decisions(aspect, run.messages)) for run in runs)
-    return Difference(aspect, small, ours, theirs)
+    return shown(shrink(scenario, lambda candidate: candidate if shown(candidate) else None, _TRIES))
+
+
+def _watched(target: Target, scenario: Scenario) -> list[Transition] | None:
+    """None if it cannot be compared: a crash is a finding of its own."""
+    steps: list[Transition] = []
+    run = try_play(target, scenario, persist=True, teardown=False, watch=steps.append)
+    return steps if run and not any(step.crash for step in steps) else None
+
+
+def _compared(
+    ours: list[Transition] | None, theirs: list[Transition] | None
+) -> Iterator[tuple[Aspect, tuple[tuple[str, ...], tuple[str, ...]]]]:
+    if not ours or not theirs:
+        return
+    if [step.messages for step in ours] != [step.messages for step in theirs]:
+        told = {aspect: (_heard(aspect, ours), _heard(aspect, theirs)) for aspect in get_args(Aspect)}
+        if unlike := [(aspect, sides) for aspect, sides in told.items() if sides[0] != sides[1]]:
+            # All else follows from what was decided.
+            yield from [each for each in unlike if each[0] != "other messages"] or unlike
+            return
+    for one, other in zip(ours, theirs, strict=False):
+        if not (one.after.waiting or other.after.waiting) and one.after != other.after:
+            left, right = _books(one.after), _books(other.after)
+            if names := sorted(name for name in left | right if left.get(name) != right.get(name)):
+                sides = (
+                    tuple(f"{name} {side.get(name, 'none')}" for name in names) for side in (left, right)
+                )
+                yield "books", (next(sides), next(sides))
+                return
+
+
+def _heard(aspect: Aspect, steps: list[Transition]) -> tuple[str, ...]:
+    messages = [message for step in steps for message in step.messages]
+    # Only placements come one a cycle. The order within a batch of the others means nothing.
+    in_order = (
+        messages
+        if aspect == "placements"
+        else sorted(messages, key=lambda each: each.key or each.app or each.node)
+    )
+    return tuple(text for kind, text in map(_told, in_order) if kind == aspect)
+
+
+def _told(message: Message) -> tuple[Aspect, str]:
+    if message.kind == "placed":
+        return "placements", f"{message.key} on {message.node}"
+    if message.reason == "preempted":
+        return "victims", message.key
+    if message.kind in _ANSWERS:
+        return "application states", f"{message.app} {message.reason or _ANSWERS[message.kind]}"
+    return "other messages", " ".join(
+        filter(None, (message.key or message.node, message.kind, message.reason))
+    )
+
+
+def _books(state: Snapshot) -> dict[str, str]:
+    facts: dict[str, object] = {
+        f"{kind} {name} {field.replace('_', ' ')}": getattr(record, field)
+        for table, (kind, fields) in _SHOWN.items()
+        for name, record in getattr(state, table).items()
+        for field in fields.split()
+    }
+    for kind, trackers in (("user", state.users), ("group", state.groups)):
+        for name, tracker in trackers.items():
+            # A tracker is made whenever a cycle happens to look, so only those in use count.
+            facts |= {
+                f"{kind} {name} in {path}": each
+                for path, each in tracker.queues.items()
+                if each.usage or each.apps
+            }
+    return {name: _shown(value) for name, value in facts.items() if value not in ({}, (), None)}
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, Struct):
+        value = {name.replace("_", " "): _shown(each) for name, each in asdict(value).items() if each}
+    if isinstance(value, dict):
+        amounts = all(type(each) is int for each in value.values())
+        return (
+            show_resources(value)
+            if amounts
+            else ", ".join(f"{key} {_shown(each)}" for key, each in value.items())
+        )
+    return ", ".join(value) if isinstance(value, tuple) else str(value)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ..scenario import operations as ops
 from ..scenario.scenario import Scenario
 from ..scenario.snapshot import Message
+from ..shrink.reductions import reload_first
 from ..shrink.renaming import all_names, renamed
 from ..strategies.swarm import MAP_ORDERS
 from .comparison import in_order
@@ -18,8 +19,9 @@ _NEIGHBOURS = 400
 
 def neighbours(scenario: Scenario, messages: Sequence[Message]) -> Iterator[Scenario]:
     source = Random(0)
-    starts = [scenario, _steered(scenario, messages)]
-    yield starts[1]
+    # A reload that the change gets right may bring it to a state that the base has only from the start.
+    starts = [scenario, _steered(scenario, messages), *reload_first(scenario)]
+    yield from starts[1:]
     for _ in range(_NEIGHBOURS if scenario.steps else 0):
         near = in_order(source.choice(starts), source.randrange(MAP_ORDERS))
         for _ in range(source.choice((1, 1, 2, 3))):

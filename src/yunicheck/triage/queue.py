@@ -4,12 +4,13 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from ..results.findings import reproduce
 from ..results.progress import Listener, RawFinding
 from ..results.result import Finding
 from ..run.violation import Signature
 from ..shrink.shrinker import BRIEF, THOROUGH
 from .known_bugs import KnownBugs
-from .rule import judged, judged_against
+from .rule import judged, judged_against, witness_in_catalogue
 from .settling import TriageTask
 
 # A signature that proved old may still hide a new cause, so it gets a few more attempts.
@@ -83,8 +84,12 @@ class TriageQueue:
             self._attempts[signature] += 1
             if finding is None:
                 self.unrepeatable.add(signature)
-        if finding:
-            self.record(self.judged(finding, on_base=finding.status != "new"))
+        if finding is None:
+            return
+        before, is_new = self.before, finding.status == "new"
+        witness = before and is_new and witness_in_catalogue(finding, self.known.target, before)
+        old = before and witness and reproduce(before.spec, witness.scenario, witness.signature)
+        self.record(self.judged(old or finding, on_base=bool(old) or not is_new))
 
     def judged(self, finding: Finding, *, on_base: bool) -> Finding:
         if self.before is None:

@@ -2,7 +2,8 @@
 
 Against a base, a finding is pre-existing only with a witness: steps that fail on the base in the same way. They
 are its own steps or, if the two sides decided otherwise on those, the same story with its ties broken in
-another way. That the base has the signature somewhere else counts for nothing, and nor does the catalogue.
+another way. If they had parted before the failing step, a catalogued scenario with the same cause will do too.
+That the base has the signature somewhere else counts for nothing.
 
 Without a base, it is known if a catalogued bug still shows that signature on this target, and all that the bug
 needs has happened in its steps. All else is new. So is what a defect of the model causes, unless the user has
@@ -69,6 +70,24 @@ def witness_on_base(change: Target, base: Target, scenario: Scenario, signature:
     return witness_among(base, chain.from_iterable(aimed), violation, near=True)
 
 
+def witness_in_catalogue(finding: Finding, change: Target, before: KnownBugs) -> Witness | None:
+    """A change that rightly decides otherwise still meets the old bugs, by steps that no longer lead the base there."""
+    violation, entry = finding.violation, before.entry_for(finding.violation)
+    if not entry or not entry.built_in:
+        return None
+    if decided_alike(change, before.target, finding.shown_by(), violation, short_of_it=True):
+        return None
+    ways = (way for way in entry.ways if any(map(violation.signature.matches, way.scenario.shows)))
+    shown = (each for way in ways if (each := before.shown(entry, way)))
+    alike = (
+        Witness(each.scenario, old.signature)
+        for each in shown
+        for old in each.violations
+        if violation.signature.matches(str(old.signature))
+    )
+    return next(alike, None)
+
+
 def _is_alike(theirs: Signature, ours: Signature) -> bool:
     # The change may have renamed a function as well, so one in common will do.
     in_common = not ours.where or not set(ours.where).isdisjoint(theirs.where)
@@ -106,7 +125,10 @@ def judged_replay(finding: Finding, known: KnownBugs, before: KnownBugs | None) 
         return [judged(finding, known)]
 
     def is_new(violation: Violation) -> bool:
-        return not witness_on_base(known.target, before.target, finding.scenario, violation.signature)
+        return not (
+            witness_on_base(known.target, before.target, finding.scenario, violation.signature)
+            or witness_in_catalogue(replace(finding, violation=violation), known.target, before)
+        )
 
     if is_new(finding.violation):
         return [judged_against(finding, known, before, on_base=False)]

@@ -29,7 +29,7 @@ def first_world(setup: Setup, defects: frozenset[str]) -> World:
 def next_world(world: World, op: Op) -> World:
     model, before, known = world.model, world.snapshot, world.rm
     arrival: tuple[Transition, ...] = ()
-    for request in requests_for(op, known):
+    for request in requests_for(op, before, known):
         model, messages = machine.step(model, request)
         after = model.snapshot()
         rm = observe(known, request, before, Step(after, messages))

@@ -121,6 +121,21 @@ STORIES = {
     "none of a pinned victim": (
         guaranteed(), NODE, JOB, LOW, recover("v1", 4, "low", more="required-node: n1"), ask("k1", 4), *LATER, NO_VICTIM,
     ),
+    "a refusal lasts while its blocker is there": (
+        NODE, JOB, recover("k0", 1), "refuse, key: k1, node: n1, while: k0", ask("k1", 1), *pending(),
+        "release, key: k0", "schedule", "require, key: k1, state: placed",
+    ),
+    "a victim that blocks is needed": (
+        guaranteed(), *CONTENDED, "refuse, key: k1, node: n1, while: v1", ask("k1", 4), *LATER, "require, key: v1, state: preempted",
+    ),
+    "a pod's age counts toward the delay": (guaranteed(), *CONTENDED, ask("k1", 4, more="age: 31"), "schedule", "require, key: v1, state: preempted"),
+    "and makes its application the older": (
+        NODE, JOB, "advance, seconds: 1", SECOND, ask("k1", 4), ask("k2", 4, "second", "age: 5"), "schedule", "require, key: k2, state: placed",
+    ),
+    "a task that opted out is taken if no other is left": (
+        guaranteed(), NODE, JOB, LOW, recover("v1", 4, "low", more="preemptible: false"), ask("k1", 4), *LATER, "require, key: v1, state: preempted",
+    ),
+    "a partition without resources tries nothing": (JOB, ask("k1", 1), *pending(), "scan", "require, message: outstanding, count: 0"),
     "a restart brings everything back": (
         *PLACED_GANG, JOB, ask("k1", 9), "foreign, key: f1, node: n1, size: {memory: 1}", "hold-rm", "restart",
         "require, node: n1, available: {memory: 1}", "require, key: k1, state: pending",
@@ -151,3 +166,20 @@ def test_a_cycle_that_only_moves_a_reservation_is_not_idle(core):
     assert [
         each for each in broken(core, story, persist=True) if each.startswith(("progress", "expect"))
     ] == []
+
+
+def test_either_of_two_tied_applications_may_go_first(core):
+    def served(order):
+        story = scenario(
+            NODE, JOB, SECOND, ask("k1", 4), ask("k2", 4, "second"), f"schedule, map-order: {order}"
+        )
+        run = play(core, story)
+        assert [each for each in run.violations if each.signature.property == "order"] == []
+        return next(each.key for each in run.messages if each.kind == "placed")
+
+    assert set(map(served, range(4))) == {"k1", "k2"}
+
+
+def test_rules_of_which_one_is_broken_promise_no_queue(core):
+    rules = "placementrules: [{name: provided}, {name: fixed, value: root.b, parent: {name: user}}],"
+    assert broken(core, scenario(JOB, partition=rules)) == []

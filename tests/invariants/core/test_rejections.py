@@ -8,6 +8,7 @@ from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, recover, reload
 from yunicheck.export.gotest.checks import TWINS
 from yunicheck.invariants.judge import Judge
 from yunicheck.invariants.registry import CHECKS
+from yunicheck.rm.past import standing
 from yunicheck.scenario.snapshot import Crash, HeldLock, Message, NodeAllocation
 
 ONE = {"memory": 1}
@@ -27,6 +28,61 @@ CONTENDED = (
 )
 QUOTA = "{name: a, resources: {max: {memory: %d}}, properties: {preemption.quota.delay: 1s}}"
 QUOTA_ON = "preemption: {quotapreemptionenabled: true},"
+PREEMPTED = (GUARANTEED, *CONTENDED, "schedule")
+OTHER = "add-app, app: other, queue: root.%s"
+SIBLINGS = (
+    NODE,
+    JOB,
+    OTHER % "b",
+    recover("k0", 1, "other"),
+    ask("k1", 1),
+    ask("k2", 1, "other"),
+    "schedule",
+)
+RIVALS = (NODE, JOB, "advance, seconds: 1", OTHER % "a", ask("k1", 1), ask("k2", 1, "other"), "schedule")
+TWO_NODES = (NODE, NODE.replace("n1", "n2"), JOB, recover("k0", 1, node="n2"), ask("k1", 1), "schedule")
+RESERVED = (
+    NODE,
+    NODE.replace("n1", "n2").replace("4", "2"),
+    JOB,
+    recover("k0", 2),
+    ask("k1", 3, more="age: 3"),
+    "schedule",
+)
+TWO_VICTIMS = (GUARANTEED, *CONTENDED[:3], recover("v1", 2, "low", more="age: 1"), recover("v2", 2, "low"))
+PINNED = (
+    *RESERVED[:3],
+    recover("v1", 2, more="age: 1"),
+    recover("v2", 2),
+    ask("k1", 2, more="required-node: n1"),
+    "schedule",
+    "schedule",
+)
+TRIMMED = (
+    QUOTA % 4,
+    NODE,
+    JOB,
+    recover("k1", 1),
+    recover("k2", 1),
+    ask("k3", 9),
+    reload(QUOTA % 1, QUOTA_ON),
+    "advance, seconds: 2",
+    "schedule",
+)
+BACKED_OFF = (
+    "{name: a, properties: {application.unschedasks.backoff: 1}}",
+    NODE,
+    JOB,
+    "refuse, key: k1, node: n1",
+    ask("k1", 1),
+    ask("k2", 9),
+    "schedule",
+)
+TOO_BIG = (NODE, JOB, ask("k1", 9), "schedule")
+TEMPLATE = reload(
+    "{name: p, parent: true, childtemplate: {maxapplications: 2}}",
+    "placementrules: [{name: provided, create: true}],",
+)
 
 
 def idle(step):
@@ -35,6 +91,10 @@ def idle(step):
 
 def hears(*messages):
     return lambda step: replace(step, messages=(*step.messages, *messages))
+
+
+def has_happened_before(step):
+    return put(step, ["rm_before", "past", "preempted_in"], frozenset({standing(step.before)}))
 
 
 def ended_with_its_allocation(step):
@@ -96,16 +156,44 @@ CASES = [
     ("outstanding_requests_fit", (NODE, JOB, ask("k1", 9), "schedule", "scan"), lie("after/settings/root.a/max", ONE), "queue headroom of outstanding asks exceeded"),
     ("an_ask_that_fits_is_placed", RUNNING, idle, "ask that fits a node not placed"),
     ("an_ask_that_fits_is_placed", (NODE, GANG, PLACEHOLDER, "schedule", MEMBER, "schedule"), idle, "ask that fits its placeholder not placed"),
-    ("preemption_is_useful", (GUARANTEED, *CONTENDED, "schedule"), lie("before/nodes/n1/available", {"memory": -1}), "queue preemption too little room on the node"),
-    ("preemption_is_useful", (GUARANTEED, *CONTENDED, "schedule"), lie("after/settings/root.b/guaranteed", ONE), "victim queue left under its guarantee"),
-    ("preemption_is_useful", (GUARANTEED, *CONTENDED, "schedule"), lie("after/settings/root.a/preemption_policy", "fence"), "victim outside the fence"),
-    ("eligible_ask_gets_victims", (GUARANTEED, *CONTENDED, "schedule"), idle, "one victim not taken, though enough alone"),
-    (
-        "lowered_maximum_is_enforced",
-        (QUOTA % 4, NODE, JOB, recover("k1", 1), recover("k2", 1), ask("k3", 9), reload(QUOTA % 1, QUOTA_ON), "advance, seconds: 2", "schedule"),
-        idle,
-        "leaf over its quota not trimmed",
-    ),
+    ("reservations_have_a_point", RESERVED, lie("rm/refused", frozenset({("k1", "n1")})), "reservation made although the predicates refuse it"),
+    ("back_off_has_a_reason", BACKED_OFF, lie("after/settings/root.a/backoff_asks", 3), "back-off without a reason"),
+    ("back_off_has_a_reason", BACKED_OFF, lie("after/settings/root.a/backoff_delay_ms", 1), "back-off of the wrong length"),
+    ("the_first_is_served", SIBLINGS, lie("before/queues/root.a/allocated", {"memory": 2}), "queue served against fair share"),
+    ("the_first_is_served", SIBLINGS, lie("before/settings/root.b/priority_offset", 1), "queue served against priority"),
+    ("the_first_is_served", RIVALS, lie("before/apps/other/created_ms", -1), "application served against FIFO"),
+    ("the_first_is_served", RIVALS, lie("before/apps/other/requests/k2/priority", 1), "application served against priority"),
+    ("the_first_is_served", RIVALS, both(lie("before/settings/root.a/sort_policy", "fair"), lie("before/apps/job/allocated", ONE)), "application served against fair usage"),
+    ("the_first_is_served", (NODE, JOB, ask("k1", 1, more="priority: 1"), ask("k2", 1), "schedule"), lie("before/apps/job/requests/k2/priority", 2), "ask served against priority"),
+    ("the_first_node_is_chosen", TWO_NODES, lie("before/nodes/n1/available", {"memory": 2}), "node chosen against the fair policy"),
+    ("the_first_node_is_chosen", TWO_NODES, lie("rm/tree/packs_nodes", True), "node chosen against bin packing"),
+    ("the_first_node_is_chosen", RESERVED, lie("before/nodes/n1/available", {"memory": 3}), "ask that fits a node only reserved"),
+    ("records_are_as_sent", (JOB, ask("k1", 1)), lie("after/apps/job/requests/k1/preemptible", False), "ask preemptible not as sent"),
+    ("configured_queues_are_as_promised", (LIMITED, JOB), lie("after/settings/root.a/max", ONE), "queue max wrong"),
+    ("dynamic_queues_are_as_promised", (TEMPLATE, OTHER % "p.new"), lie("after/settings/root.p.new/max_apps", 0), "dynamic queue max apps not applied"),
+    ("the_scan_tells_what_waits_for_nodes", (*TOO_BIG, "scan"), lie("rm/announced", frozenset()), "ask that waits for a node not reported"),
+    ("the_scan_tells_what_waits_for_nodes", (*TOO_BIG, "scan"), lie("after/apps/job/requests/k1/required_node", "n1"), "ask reported in vain"),
+    ("the_scan_tells_what_waits_for_nodes", (*TOO_BIG, "scan", "scan"), lie("after/settings/root.a/max", ONE), "ask without headroom not withdrawn"),
+    ("an_idle_cycle_has_tried_all", TOO_BIG, idle, "ask never tried"),
+    ("preemption_is_useful", PREEMPTED, lie("before/nodes/n1/available", {"memory": -1}), "queue preemption too little room on the node"),
+    ("no_victim_could_be_spared", (*TWO_VICTIMS, *CONTENDED[4:], "schedule"), both(lie("before/nodes/n1/available", {"memory": 2}), lie("before/settings/root/max", {})), "queue preemption takes a needless victim"),
+    ("guarantees_are_kept", PREEMPTED, lie("after/settings/root.b/guaranteed", ONE), "victim queue left under its guarantee"),
+    ("victims_may_be_taken", PREEMPTED, lie("before/settings/root.a/preemption_policy", "fence"), "victim outside the fence"),
+    ("victims_may_be_taken", PREEMPTED, lie("before/settings/root.b/preemption_policy", "disabled"), "victim preemption is disabled"),
+    ("victims_may_be_taken", PREEMPTED, lie("before/settings/root.b/priority_offset", 1), "victim of higher priority"),
+    ("victims_may_be_taken", PREEMPTED, lie("before/settings/root.a/preemption_delay_ms", 32_000), "victim the delay has not passed"),
+    ("victims_may_be_taken", PREEMPTED, lie("before/settings/root.a/guaranteed", {}), "victim for a queue that has its guarantee"),
+    ("victims_may_be_taken", PREEMPTED, lie("after/apps/job/requests/k1/may_preempt", False), "victim the ask may not preempt"),
+    ("victims_may_be_taken", PREEMPTED, lie("after/apps/low/allocations/v1/required_node", "n1"), "victim pinned to its node"),
+    ("victims_are_taken_in_order", (*TWO_VICTIMS, ask("k1", 2, more="age: 31"), "schedule"), lie("after/apps/low/allocations/v2/preemptible", False), "queue preemption takes a victim against its kind"),
+    ("victims_are_taken_in_order", PINNED, lie("after/apps/job/allocations/v1/priority", -1), "required-node preemption takes a victim against priority"),
+    ("victims_are_taken_in_order", PINNED, lie("after/apps/job/allocations/v1/created_ms", 1), "required-node preemption takes a victim against age"),
+    ("quota_preemption_waits", TRIMMED, lie("before/settings/root.a/quota_delay_ms", 3000), "quota preemption before its delay"),
+    ("quota_preemption_waits", TRIMMED, lie("before/partition/quota_preemption", False), "quota preemption switched off"),
+    ("preemption_settles", PREEMPTED, has_happened_before, "preemption goes round in a loop"),
+    ("eligible_ask_gets_victims", PREEMPTED, idle, "one victim not taken, though enough alone"),
+    ("pinned_ask_gets_victims", PINNED, idle, "victims on a required node not taken"),
+    ("maximum_is_enforced", TRIMMED, idle, "leaf over its quota not trimmed"),
 ]  # fmt: skip
 
 

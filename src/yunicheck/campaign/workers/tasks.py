@@ -2,7 +2,7 @@
 
 import gc
 
-from ...results.result import Difference, Finding
+from ...results.result import Aspect, Difference, Finding
 from ...scenario.scenario import Scenario
 from ...search.batch import Batch, BatchResult
 from ...search.data_races import RacingRecorder, close_runners
@@ -11,7 +11,7 @@ from ...search.races.interleaver import Interleaver
 from ...search.recorder import Recorder
 from ...targets.spec import TargetSpec
 from ...targets.target import Target
-from ...triage.differences import Aspect, shortest
+from ...triage.differences import shortest
 from ...triage.settling import TriageTask, settled
 from ..corpus.file_replay import replay_files
 

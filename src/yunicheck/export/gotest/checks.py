@@ -18,6 +18,7 @@ from .literals import call, config_text, literal
 _TAKE_THE_STEP: dict[str, type] = {
     "an_ask_that_fits_is_placed": ops.Schedule,
     "eligible_ask_gets_victims": ops.Schedule,
+    "pinned_ask_gets_victims": ops.Schedule,
     "placements_fit": ops.Schedule,
     "outstanding_requests_fit": ops.Scan,
     "rejected_reload_changes_nothing": ops.Reload,
@@ -41,8 +42,17 @@ _QUEUE_FIELDS = {
 _SETTINGS = _QUEUE_FIELDS | {
     "quota_delay_ms": "quotaPreemptionDelay",
     "backoff_asks": "unschedAskBackoff",
+    "backoff_delay_ms": "askBackoffDelay",
     "preemption": "preemptionEnabled",
     "quota_preemption": "quotaPreemptionEnabled",
+    # Of an ask.
+    "priority": "priority",
+    "placeholder": "placeholder",
+    "task_group": "taskGroupName",
+    "required_node": "requiredNode",
+    "originator": "originator",
+    "may_preempt": "allowPreemptOther",
+    "preemptible": "allowPreemptSelf",
 }
 
 
@@ -60,9 +70,17 @@ def _limit(case: Case) -> str:
     return call("checkCycleKeepsLimit", *case.owner, case.limit.max)
 
 
-def _preemption(case: Case) -> str:
-    if case.subject.kind == "ask":
-        return call("checkVictimsMakeRoom", case.name)
+def _setting(case: Case) -> str:
+    setting, right = case.mismatch.setting, case.mismatch.right
+    assert isinstance(right, dict | int | str)
+    finder = {"queue": "rm.partition().GetQueue", "ask": "rm.find"}.get(case.subject.kind)
+    owner = f"{finder}({literal(case.name)})" if finder else "rm.partition()"
+    wanted = f"{right}*time.Millisecond" if setting.endswith("_ms") else literal(right)
+    what = literal(f"{_SETTINGS[setting]} of {case.subject}")
+    return f"rm.equal({what}, setting({owner}, {literal(_SETTINGS[setting])}), {wanted})"
+
+
+def _guarantees(case: Case) -> str:
     before = {
         key for app in case.last.before.apps.values() for key, ask in app.requests.items() if ask.triggered
     }
@@ -70,7 +88,7 @@ def _preemption(case: Case) -> str:
     queues = (
         app.queue for app in apps for key, ask in app.requests.items() if ask.triggered and key not in before
     )
-    return call("checkGuaranteesAreKept", case.name, next(queues, "root"))
+    return call("checkGuaranteesAreKept", case.name, next(queues, ""))
 
 
 def _rejected_reload(case: Case) -> str:
@@ -107,7 +125,12 @@ TWINS: dict[str, str | Callable[[Case], str]] = {
     "placements_fit": _limit,
     "outstanding_requests_fit": lambda case: call("checkScanKeepsLimit", *case.owner, case.limit.max),
     "an_ask_that_fits_is_placed": lambda case: call("checkCycleServes", case.name),
-    "preemption_is_useful": _preemption,
+    "preemption_is_useful": lambda case: call("checkVictimsMakeRoom", case.name),
+    "no_victim_could_be_spared": lambda case: call(
+        "checkOneIsSpared", *(each.key for each in case.last.messages if each.reason == "preempted")
+    ),
+    "guarantees_are_kept": _guarantees,
+    "pinned_ask_gets_victims": lambda case: call("checkCyclePreemptsFor", case.name),
     "eligible_ask_gets_victims": lambda case: call("checkCyclePreemptsFor", case.name),
 }
 
@@ -119,6 +142,8 @@ def check_for(case: Case) -> tuple[str, bool]:
         raise Inexpressible("it is in the shim's caches, and yunikorn-core has none of them.")
     if isinstance(last, ops.Expect) and case.finding.signature.property == EXPECTATION:
         return "\n\t\t".join(assertions(last, "equal")), False
+    if mismatch.field == "setting" and mismatch.right is not None:
+        return _setting(case), False
     if mismatch.field and mismatch.right is not None:
         return right_value(case.subject, mismatch.field, mismatch.right), False
     if check not in TWINS:

@@ -18,6 +18,10 @@ def right_value(subject: Subject, field: str, right: Value | Not) -> str:
     actual = f"{facts}[{literal(field)}]"
     if kind == "queue" and subject.app:
         actual = call("reservationsIn", name, subject.app)
+    elif field == "reported":
+        actual = call("isReported", name)
+    elif field == "back-off":
+        actual = call("backOffLeft", name)
     elif field == "listed":
         actual = call("isListed", name, subject.queue)
     method, value = ("differs", right.value) if isinstance(right, Not) else ("equal", right)

@@ -61,6 +61,8 @@ def _request(op: ops.Op, app_of: dict[str, str]) -> str:
             return _node(op, "nil")
         case ops.AddApp():
             return _application(op)
+        case ops.Ask() if op.age:
+            return f"rm.askAged({duration(op.age)}, {struct('&si.Allocation', _ask_fields(op))})"
         case ops.Ask():
             return f"rm.ask({struct('&si.Allocation', _ask_fields(op))})"
         case ops.Foreign():

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from ...scenario.config import main_partition, root_queue, walk_queues
-from ...scenario.resources import subtract, within
 from ..circumstances import Circumstance, circumstance
 from ..mismatch import Mismatch
 from ..registry import Transition
+from .headroom import is_reachable
 from .limits import outstanding_requests_fit, placements_fit
-from .preemption_useful import preemption_is_useful
-from .progress import an_ask_that_fits_is_placed, is_reachable
+from .progress import an_ask_that_fits_is_placed
 from .trackers import group_of, tracker_usage
 
 
@@ -64,12 +63,3 @@ def what_stands_in_the_way(mismatch: Mismatch, step: Transition) -> Iterator[Cir
         for ask in app.requests.values()
     ):
         yield Circumstance(before=" beside one that requires a node")
-
-
-@circumstance(preemption_is_useful)
-def what_the_queue_could_spare(mismatch: Mismatch, step: Transition) -> Iterator[Circumstance]:
-    path, before = mismatch.subject.queue, step.before
-    if path in before.queues:
-        used = subtract(before.queues[path].allocated, before.queues[path].preempting)
-        if within(used, before.settings[path].guaranteed):
-            yield Circumstance(aside="it was not over its guarantee")

@@ -71,7 +71,7 @@ def partition_counts(state: Snapshot) -> Iterator[Mismatch]:
             )
 
 
-def _running(state: Snapshot) -> dict[str, int]:
+def running_apps(state: Snapshot) -> dict[str, int]:
     counts: dict[str, int] = {}
     for app in state.apps.values():
         if app.state == "Running":
@@ -84,7 +84,7 @@ def _running(state: Snapshot) -> dict[str, int]:
 def queue_counts(step: Transition) -> Iterator[Mismatch]:
     """A queue's counts of running applications, starting applications and reservations equal a recount."""
     state = step.after
-    running = _running(state)
+    running = running_apps(state)
     for path, queue in state.queues.items():
         expected = running.get(path, 0)
         if queue.running > expected or (queue.running < expected and not _capped(path, step)):
@@ -106,8 +106,8 @@ def _capped(path: str, step: Transition) -> bool:
     before = step.before
     if step.after.settings[path].max_apps or before.waiting or path not in before.queues:
         return True
-    missed = _running(before).get(path, 0) - before.queues[path].running
-    return missed >= _running(step.after).get(path, 0) - step.after.queues[path].running
+    missed = running_apps(before).get(path, 0) - before.queues[path].running
+    return missed >= running_apps(step.after).get(path, 0) - step.after.queues[path].running
 
 
 @always("counters", reads=("apps", "trackers"))

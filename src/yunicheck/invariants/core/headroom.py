@@ -1,5 +1,7 @@
 """What stands between an ask and a node, by the target's own books. Other properties check those books."""
 
+from collections.abc import Iterator
+
 from ...rm.view import View
 from ...scenario.config import QueueTree
 from ...scenario.resources import Resources, fits, within
@@ -7,12 +9,13 @@ from ...scenario.snapshot import Allocation, App, Node, Snapshot, Tracked, queue
 from .trackers import group_of
 
 
-def tracked_line(app: App, state: Snapshot, tree: QueueTree) -> list[Tracked]:
+def tracked_line(app: App, state: Snapshot, tree: QueueTree, *, as_bound: bool = False) -> list[Tracked]:
     """The entries of the application's user and group, along its queue path.
 
-    Entries and bindings are made lazily. Until then, the configuration says what they will be.
+    Entries and bindings are made lazily. Until then, the configuration says what they will be. An
+    application may also stay unbound, so to show that it lacks room, take it `as_bound`.
     """
-    group = group_of(app, state) or tree.group_for(app.groups, app.queue) or ""
+    group = group_of(app, state) or ("" if as_bound else tree.group_for(app.groups, app.queue) or "")
     line = []
     for path in queue_paths(app.queue):
         for tracker, limit in (
@@ -24,8 +27,11 @@ def tracked_line(app: App, state: Snapshot, tree: QueueTree) -> list[Tracked]:
     return line
 
 
-def fits_user(size: Resources, app: App, state: Snapshot, tree: QueueTree) -> bool:
-    return all(within(size, tracked.max, tracked.usage) for tracked in tracked_line(app, state, tree))
+def fits_user(size: Resources, app: App, state: Snapshot, tree: QueueTree, *, as_bound: bool = False) -> bool:
+    return all(
+        within(size, tracked.max, tracked.usage)
+        for tracked in tracked_line(app, state, tree, as_bound=as_bound)
+    )
 
 
 def fits_queues(size: Resources, app: App, state: Snapshot) -> bool:
@@ -38,9 +44,7 @@ def fits_queues(size: Resources, app: App, state: Snapshot) -> bool:
 
 def may_be_scheduled(app: App, state: Snapshot, tree: QueueTree) -> bool:
     """Whether neither back-off nor an application limit holds the application back."""
-    if app.queue not in state.settings or state.settings[app.queue].backoff_asks:
-        return False
-    if app.backoff_until_ms > state.now_ms:
+    if app.queue not in state.settings or app.backoff_until_ms > state.now_ms:
         return False
     if app.state != "Accepted":
         return True
@@ -68,6 +72,27 @@ def is_open(node: Node, ask: Allocation, view: View) -> bool:
         node.schedulable
         and ask.required_node in ("", node.name)
         and (not node.reservations or ask.key in node.reservations)
-        and (ask.key, node.name) not in view.refused
+        and not view.refuses(ask.key, node)
         and fits(ask.size, node.capacity)
     )
+
+
+def nodes_with_room(ask: Allocation, app: App, state: Snapshot, view: View) -> list[Node]:
+    """Those on which the ask could be placed now."""
+    nodes = [
+        node for node in state.nodes.values() if fits(ask.size, node.available) and is_open(node, ask, view)
+    ]
+    allowed = nodes and fits_queues(ask.size, app, state) and fits_user(ask.size, app, state, view.tree)
+    return nodes if allowed and may_be_scheduled(app, state, view.tree) else []
+
+
+def waiting_asks(state: Snapshot) -> Iterator[tuple[App, Allocation]]:
+    for app in state.apps.values():
+        if app.pending and app.queue in state.settings:
+            yield from ((app, ask) for ask in app.requests.values() if not ask.allocated)
+
+
+def is_reachable(app: App, state: Snapshot) -> bool:
+    """Whether the application is still in a leaf beneath parents. A reload can change a queue's type."""
+    leaf, *parents = [state.settings[path].leaf for path in queue_paths(app.queue)]
+    return leaf and not any(parents)

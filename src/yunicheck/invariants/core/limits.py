@@ -10,6 +10,7 @@ from ...scenario.resources import Resources, add, total, within
 from ...scenario.snapshot import Allocation, App, Snapshot, Tracked, queue_paths
 from ..mismatch import Mismatch, Not, Subject
 from ..registry import Transition, each_step
+from .counters import running_apps
 from .trackers import group_of, trackers_by_kind
 
 _UNTRACKED = Tracked()
@@ -67,18 +68,14 @@ def _on_node(ask: Allocation, step: Transition) -> Iterator[Mismatch]:
     elsewhere = partial(
         Mismatch, Subject("allocation", ask.key), field="node", right=Not(node.name), contained=True
     )
-    if (ask.key, node.name) in step.rm.refused:
+    if step.rm.refuses(ask.key, node):
         text = f"{ask.key} was placed on {node.name}, which the RM's predicates refuse."
         yield elsewhere("predicates", "ignored", text)
     if ask.required_node not in ("", node.name):
         text = f"{ask.key} requires {ask.required_node}, but was placed on {node.name}."
         yield elsewhere("required node", "ignored", text)
-    # A daemon set's pod may go to a drained node, and a reservation made before the drain is honoured.
-    if (
-        not node.schedulable
-        and not ask.required_node
-        and ask.key not in step.before.nodes[node.name].reservations
-    ):
+    # Kubernetes lets a daemon set's pod go to a drained node.
+    if not node.schedulable and not ask.required_node:
         text = f"{ask.key} was placed on {node.name}, which is drained."
         yield elsewhere("drained node", "ignored", text)
 
@@ -101,12 +98,12 @@ def _within_limits(ask: Allocation, app: App, step: Transition) -> Iterator[Mism
 def _may_start(app: App, step: Transition) -> Iterator[Mismatch]:
     if app.state != "Accepted":
         return
-    before = step.before
+    before, running = step.before, running_apps(step.before)
     full = [
         (Subject("queue", path), most)
         for path in queue_paths(app.queue)
         if app.name not in (queue := before.queues[path]).starting
-        and 0 < (most := before.settings[path].max_apps) <= queue.running + len(queue.starting)
+        and 0 < (most := before.settings[path].max_apps) <= running.get(path, 0) + len(queue.starting)
     ] + [
         (subject, limit.max_apps)
         for subject, limit, tracked in _owners(app, step, before)

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from ...scenario import operations as ops
-from ...scenario.resources import add, fits, subtract, total, within
+from ...scenario.resources import Resources, add, fits, subtract, total, within
 from ...scenario.snapshot import Allocation, App, Node, Snapshot, queue_paths
 from ..mismatch import Mismatch, Not, Subject
 from ..registry import Transition, each_step
-from .headroom import fits_user, is_open, may_be_scheduled, placeholders_for
-from .preemption_useful import Owned, fence_of, has_plain_priorities
-from .progress import cycle_was_idle, is_reachable
+from .headroom import fits_user, is_open, is_reachable, may_be_scheduled, placeholders_for, waiting_asks
+from .preemption_laws import objection
+from .preemptions import Owned, is_staying, preemptors_of
+from .progress import cycle_was_idle
 
 _RETRY_GAP_MS = 15_000
 # Brute force is for small states.
@@ -73,7 +74,6 @@ def _is_eligible(ask: Allocation, app: App, step: Transition) -> bool:
         and not any(live.owed for live in step.rm.live.values())
         and sum(len(each.requests) for each in state.apps.values() if each.queue == app.queue)
         <= _ATTEMPTS_PER_QUEUE
-        and has_plain_priorities(state)
         and is_reachable(app, state)
         and may_be_scheduled(app, state, step.rm.tree)
         and fits_user(ask.size, app, state, step.rm.tree)
@@ -82,16 +82,12 @@ def _is_eligible(ask: Allocation, app: App, step: Transition) -> bool:
 
 def _legal_victims(ask: Allocation, app: App, step: Transition) -> tuple[Node, list[Allocation]] | None:
     state = step.after
-    fence = fence_of(app, state)
     candidates = [
         (owner, each)
         for owner in state.apps.values()
-        if owner.queue != app.queue
-        and fence in queue_paths(owner.queue)
-        and is_reachable(owner, state)
-        and state.settings[owner.queue].preemption_policy != "disabled"
+        if is_reachable(owner, state)
         for each in owner.allocations.values()
-        if each.priority <= ask.priority and not each.required_node
+        if not each.required_node and not objection(app, ask, owner, each, state)
     ][:_MOST_CANDIDATES]
     nodes = [node for node in state.nodes.values() if is_open(node, ask, step.rm)]
     # An ask that fits as things are is a matter for `progress`.
@@ -120,34 +116,102 @@ def _queues_allow(ask: Allocation, app: App, victims: tuple[Owned, ...], state: 
 @each_step(
     "preemption-due",
     on=(ops.Schedule,),
+    needs="preemption-policy",
+    warning=True,
+    contained=True,
+    any_step=True,
+)
+def pinned_ask_gets_victims(step: Transition) -> Iterator[Mismatch]:
+    """An ask that requires a node gets victims there, if those of no higher priority would make room."""
+    state, tree = step.after, step.rm.tree
+    for app, ask in waiting_asks(state) if cycle_was_idle(step) else ():
+        node = state.nodes.get(ask.required_node)
+        if node is None or ask.triggered or fits(ask.size, node.available) or placeholders_for(ask, app):
+            continue
+        victims = [
+            each
+            for owner in state.apps.values()
+            for each in owner.allocations.values()
+            if each.node == node.name
+            and is_staying(each)
+            and not each.required_node
+            and each.priority <= ask.priority
+        ]
+        if (
+            fits(ask.size, add(node.available, total(each.size for each in victims)))
+            # Root's maximum is the nodes, and the victims would make room there too.
+            and all(
+                within(ask.size, state.settings[path].max, state.queues[path].allocated)
+                for path in queue_paths(app.queue)[:-1]
+            )
+            and is_reachable(app, state)
+            and may_be_scheduled(app, state, tree)
+            and fits_user(ask.size, app, state, tree)
+            and not step.rm.refuses(ask.key, node)
+        ):
+            text = f"{ask.key} requires {node.name}, where it would fit after a preemption, yet nothing was preempted."
+            yield Mismatch(
+                Subject("ask", ask.key, app=app.name), "victims on a required node", "not taken", text
+            )
+
+
+@each_step(
+    "preemption-due",
+    on=(ops.Schedule,),
     needs="quota-preemption",
     warning=True,
     contained=True,
     any_step=True,
 )
-def lowered_maximum_is_enforced(step: Transition) -> Iterator[Mismatch]:
-    """With quota preemption on, a queue over a lowered maximum is trimmed after its delay."""
-    state = step.after
-    for path, due_ms in () if step.before.waiting else step.rm_before.lowered.items():
-        if state.now_ms <= due_ms or path not in state.queues or state.queues[path].preempting:
+def maximum_is_enforced(step: Transition) -> Iterator[Mismatch]:
+    """With quota preemption on, a queue that has been over its maximum for its delay is trimmed. Where one leaf
+    holds it all, no task is left that fits what is still too much.
+    """
+    state, past = step.after, step.rm_before.past
+    for path, since in past.untrimmed.items() if state.partition.quota_preemption else ():
+        queue = state.settings[path]
+        if step.before.waiting or since is None or state.now_ms <= since + queue.quota_delay_ms:
             continue
-        most, used = state.settings[path].max, state.queues[path].allocated
-        excess = {kind: used[kind] - most[kind] for kind in most if used.get(kind, 0) > most[kind]}
-        # Quota preemption never takes more than the excess, nor a queue below its guarantee.
-        spare = [
-            each.key
-            for app in state.apps.values()
-            if path in queue_paths(app.queue)
-            and is_reachable(app, state)
-            and not any(state.settings[above].guaranteed for above in queue_paths(app.queue))
-            for each in app.allocations.values()
-            if not (each.required_node or each.released)
-            and each.size.keys() & excess
-            and within(each.size, excess)
-        ]
-        if spare:
-            kind = "leaf" if state.settings[path].leaf else "parent"
-            text = f"{path} is over its lowered maximum and its delay has passed, yet {spare[0]} was not preempted."
+        some = state.queues[path].preempting != step.before.queues[path].preempting
+        if not queue.managed or (some and (len(past.untrimmed) > 1 or preemptors_of(step))):
+            continue
+        if spare := _could_be_trimmed(path, state):
+            kind = "leaf" if queue.leaf else "parent"
+            text = f"{path} is over its maximum and its delay has passed, yet {spare} was not preempted."
             yield Mismatch(
-                Subject("queue", path), f"{kind} over its quota", "not trimmed", text, "preempting", Not({})
+                Subject("queue", path),
+                f"{kind} over its quota",
+                "trimmed too little" if some else "not trimmed",
+                text,
+                "preempting",
+                Not(state.queues[path].preempting),
             )
+
+
+def _could_be_trimmed(path: str, state: Snapshot) -> str | None:
+    """Quota preemption never takes more than the excess, nor a queue below its guarantee."""
+
+    def kept(each: str) -> Resources:
+        return subtract(state.queues[each].allocated, state.queues[each].preempting)
+
+    most, used = state.settings[path].max, kept(path)
+    excess = {kind: used[kind] - most[kind] for kind in most if used.get(kind, 0) > most[kind]}
+    # A type that was too much, and no longer is, has nothing more to give.
+    spent = {kind: 0 for kind in most if state.queues[path].allocated.get(kind, 0) > most[kind]}
+    apps = [app for app in state.apps.values() if app.allocations and path in queue_paths(app.queue)]
+    # Each leaf's share of the excess is rounded down, so what several leave undone is no fault.
+    alone = len({app.queue for app in apps}) == 1
+    for app in apps if alone or not state.queues[path].preempting else ():
+        line = [each for each in queue_paths(app.queue) if state.settings[each].guaranteed]
+        for held in app.allocations.values() if is_reachable(app, state) and (alone or not line) else ():
+            if (
+                is_staying(held)
+                and not held.required_node
+                and held.size.keys() & excess
+                and within(held.size, spent | excess)
+                and all(
+                    fits(state.settings[each].guaranteed, subtract(kept(each), held.size)) for each in line
+                )
+            ):
+                return held.key
+    return None

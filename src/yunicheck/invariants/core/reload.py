@@ -9,9 +9,7 @@ from ...scenario.snapshot import Acl, QueueSettings, Tracked, Tracker
 from ..mismatch import PARTITION, Kind, Mismatch, Not, Subject
 from ..registry import Transition, each_step
 
-# Root's maximum is the sum of the nodes, and a reload does not refresh its application limit.
-_NOT_FOR_ROOT = ("max", "max_apps")
-_RELOADING = (ops.Reload, ops.ResumeRm, ops.AnswerRm, ops.Resume)
+RELOADING = (ops.Reload, ops.ResumeRm, ops.AnswerRm, ops.Resume)
 
 
 def _show(value: object) -> str:
@@ -22,7 +20,11 @@ def _show(value: object) -> str:
     return str(value)
 
 
-@each_step("reload", on=_RELOADING, any_step=True)
+def setting_in_words(field: str, value: object) -> tuple[str, str]:
+    return field.removesuffix("_ms").replace("_", " "), _show(value) + " ms" * field.endswith("_ms")
+
+
+@each_step("reload", on=RELOADING, any_step=True)
 def limits_are_as_configured(step: Transition) -> Iterator[Mismatch]:
     """After a reload, each user and group has the configured limits on each configured queue."""
     if step.fresh is None:
@@ -56,7 +58,7 @@ def _compare(
         yield Mismatch(Subject(kind, name, path), f"{kind} limit", direction, text, "maximum")
 
 
-@each_step("reload", on=_RELOADING, any_step=True)
+@each_step("reload", on=RELOADING, any_step=True)
 def queues_are_as_if_fresh(step: Transition) -> Iterator[Mismatch]:
     """Each configured queue is active and has the settings of a fresh start. Each dropped queue drains."""
     fresh, state = step.fresh, step.after
@@ -84,12 +86,10 @@ def _settings(path: str, actual: QueueSettings, wanted: QueueSettings) -> Iterat
     default = QueueSettings()
     for field in QueueSettings.__struct_fields__:
         has, should = getattr(actual, field), getattr(wanted, field)
-        if has != should and not (path == "root" and field in _NOT_FOR_ROOT):
-            name = field.removesuffix("_ms").replace("_", " ")
-            unit = " ms" if field.endswith("_ms") else ""
-            text = (
-                f"Queue {path} has {name} {_show(has)}{unit}, but a fresh start gives {_show(should)}{unit}."
-            )
+        # Root's maximum is the sum of the nodes.
+        if has != should and (path, field) != ("root", "max"):
+            name, told = setting_in_words(field, has)
+            text = f"Queue {path} has {name} {told}, but a fresh start gives {setting_in_words(field, should)[1]}."
             direction = "left over" if should == getattr(default, field) else "not applied"
             # The other properties go by the settings that the target has.
             yield Mismatch(

@@ -6,7 +6,7 @@ from ...rm.disruptions import SENT_EARLY
 from ...rm.history import ClusterHistory
 from ...scenario.cluster import Cluster
 from ..circumstances import Circumstance, circumstance
-from ..core.admission import RECOVERY_QUEUE
+from ..core.placement import RECOVERY_QUEUE
 from ..mismatch import THE_CORE, Mismatch
 from ..registry import Transition
 from .agreement import cluster_of, pods_agree, restart_keeps_state

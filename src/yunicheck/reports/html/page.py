@@ -12,7 +12,7 @@ from ...scenario.quantities import show_resources
 from ...scenario.resources import subtract
 from ...scenario.writer import dump_scenario
 from .. import text, wording
-from ..story import FRAMES_SHOWN
+from ..story import FRAMES_SHOWN, difference_lines
 from . import lock_graph, plot, sequence, svg
 
 # Steps drawn in the whole page, shared out among its findings.
@@ -43,6 +43,7 @@ def _templates() -> Environment:
     )
     environment.globals |= {"wording": wording, "text": text, "sequence": sequence, "subtract": subtract}
     environment.globals |= {"svg": svg, "plot": plot, "lock_graph": lock_graph, "FRAMES_SHOWN": FRAMES_SHOWN}
+    environment.globals["difference_lines"] = difference_lines
     environment.filters |= {"resources": show_resources, "listing": _listing, "grouped": "{:,}".format}
     return environment
 

@@ -5,7 +5,6 @@ import msgspec
 
 from ...rm.view import View
 from ...scenario import operations as ops
-from ...scenario.quantities import write_quantity
 from ...scenario.snapshot import Snapshot
 from ..choice import EITHER, SELDOM, SOMETIMES, Pick
 from ..universe import Universe
@@ -37,17 +36,19 @@ def queue_for(world: Universe, state: Snapshot, rm: View, pick: Pick) -> str:
     leaves = world.queues or sorted(path for path, settings in state.settings.items() if settings.leaf)
     if not leaves or (pick(SOMETIMES) if rm.tree.rules else "mistakes" in world.traits and pick(SELDOM)):
         # A parent, or a queue that only a placement rule could make.
-        return pick(list(rm.tree.queues)) + pick((".new", ""))
+        path = pick(list(rm.tree.queues)) + pick((".new", ".new", "", ".new.deep"))
+        return path.rpartition(".")[2] if rm.tree.rules and "." in path and pick(SOMETIMES) else path
     # Queues compete only if applications are spread over them.
     empty = [path for path in leaves if path in state.queues and not state.queues[path].apps]
     return pick([*leaves, *empty, *empty])
 
 
 def _tags(world: Universe, rm: View, queue: str, pick: Pick) -> dict[str, str]:
-    tags = {name: queue.rpartition(".")[2] for name in _tags_read(list(rm.tree.rules))}
+    values = (queue.rpartition(".")[2],) * 4 + (queue, "p", "a.b", "")
+    tags = {name: text for name in _tags_read(list(rm.tree.rules)) if (text := pick(values))}
     if "tags" in world.traits and len(rm.tree.rules) > 0 and pick(EITHER):
         # The shim passes a namespace's annotations on in this way, for queues that rules create.
-        amounts = {kind: str(write_quantity(kind, unit * 4)) for kind, unit in world.units.items()}
+        amounts = {"resources": {kind: {"value": unit * pick((4, 2))} for kind, unit in world.units.items()}}
         setting, value = pick((("quota", amounts), ("guaranteed", amounts), ("maxapps", 1)))
         tags[f"namespace.resource{setting}"] = msgspec.json.encode(value).decode()
     return tags

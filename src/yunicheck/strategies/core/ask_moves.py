@@ -11,7 +11,7 @@ _UNASKED: tuple[ops.Reason, ...] = ("replaced", "timeout", "preempted")
 _OFTEN = (True, True, True, False)
 
 
-def _free_keys(world: Universe, rm: View, app: str) -> list[str]:
+def free_keys(world: Universe, rm: View, app: str) -> list[str]:
     return [key for suffix in world.keys if (key := f"{app}-{suffix}") not in rm.live]
 
 
@@ -46,10 +46,14 @@ def recover(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
 
 def _new_ask(world: Universe, state: Snapshot, rm: View, pick: Pick) -> dict[str, Any]:
     app = pick(list(rm.apps))
-    keys = _free_keys(world, rm, app)
-    if not keys:
-        app = next(app for app in rm.apps if _free_keys(world, rm, app))
-        keys = _free_keys(world, rm, app)
+    if not free_keys(world, rm, app):
+        app = next(app for app in rm.apps if free_keys(world, rm, app))
+    return new_ask(app, world, state, rm, pick)
+
+
+def new_ask(app: str, world: Universe, state: Snapshot, rm: View, pick: Pick) -> dict[str, Any]:
+    """The fields of one, for an application that has a free key."""
+    keys = free_keys(world, rm, app)
     # A key that the core still lists comes back only when a node or a gang does.
     listed = state.apps[app].requests if app in state.apps else {}
     unlisted = [key for key in keys if key not in listed]
@@ -59,11 +63,12 @@ def _new_ask(world: Universe, state: Snapshot, rm: View, pick: Pick) -> dict[str
         "key": key,
         "size": pick(world.sizes),
         "priority": pick(world.priorities),
+        "age": pick(world.ages),
     }
     gang = rm.apps[app].gang
     if gang:
         fields |= _gang_fields(world, gang, app, rm, pick)
-    elif "required-nodes" in world.traits and pick(SOMETIMES):
+    elif "required-nodes" in world.traits and pick(SELDOM if "contention" in world.traits else SOMETIMES):
         fields["required_node"] = pick(world.nodes)
     if "preemption-flags" in world.traits:
         fields |= {"originator": pick(SOMETIMES), "may_preempt": pick(_OFTEN), "preemptible": pick(_OFTEN)}
@@ -122,7 +127,13 @@ def refuse(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
     key = pick(waiting + members * 4)
     # Refusing the node where the application already is, as anti-affinity does, changes most.
     near = [each.node for each in rm.live.values() if each.app == rm.live[key].app and each.node in rm.nodes]
-    return ops.Refuse(key, pick([*rm.nodes, *near, *near]))
+    node = pick([*rm.nodes, *near, *near])
+    there = [name for name, each in rm.live.items() if each.node == node and "blockers" in world.traits]
+    return ops.Refuse(key, node, pick(["", *there]))
+
+
+def schedule(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
+    return ops.Schedule(map_order=pick((0, 0, 1, 1, 2, 3)) if "map-orders" in world.traits else 0)
 
 
 def can_schedule(world: Universe, state: Snapshot, rm: View) -> bool:

@@ -14,7 +14,7 @@ _MOVES = (
     _ADD_NODE,
     Move("add-app", 8, app_moves.can_add, app_moves.add, ALWAYS, opens="apps"),
     Move("ask", 28, ask_moves.can_ask, ask_moves.ask, ALWAYS, (_CYCLE, 0.5)),
-    Move("schedule", 20, ask_moves.can_schedule, lambda *_: ops.Schedule(), ALWAYS),
+    Move("schedule", 20, ask_moves.can_schedule, ask_moves.schedule, ALWAYS, traits=("map-orders",)),
     Move(
         "advance",
         12,
@@ -27,7 +27,7 @@ _MOVES = (
     one_of("confirm", 10, ask_moves.can_confirm, odds=USUALLY, then=(_CYCLE, 0.5)),
     Move("recover", 8, ask_moves.can_recover, ask_moves.recover, EITHER),
     Move("resize", 3, lambda world, state, rm: rm.live, ask_moves.resize),
-    Move("refuse", 3, ask_moves.can_refuse, ask_moves.refuse, EITHER, (_CYCLE, 0.6)),
+    Move("refuse", 3, ask_moves.can_refuse, ask_moves.refuse, EITHER, (_CYCLE, 0.6), traits=("blockers",)),
     Move("foreign", 2, ask_moves.can_add_foreign, ask_moves.add_foreign),
     *_CHANGE_NODE,
     one_of("remove-app", 2, lambda world, state, rm: rm.apps),
@@ -46,7 +46,14 @@ _MOVES = (
     Move(
         "restart", 1, lambda world, state, rm: rm.live and not rm.holding, lambda *_: ops.Restart(), one_in(8)
     ),
-    Move("scan", 2, lambda world, state, rm: rm.live, lambda *_: ops.Scan()),
+    Move(
+        "scan",
+        4,
+        lambda world, state, rm: rm.live,
+        lambda *_: ops.Scan(),
+        THIRD,
+        (("release", "recover", "schedule", "scan"), 0.5),
+    ),
     Move(
         "inspect",
         1,

@@ -22,8 +22,8 @@ class Disagreement(Struct, frozen=True):
 
 
 def _allocations(table: dict[str, Allocation]) -> dict[str, Allocation]:
-    # The time of the last preemption check belongs to the policy.
-    return {key: replace(each, checked_ms=None) for key, each in table.items()}
+    # What a cycle has looked at, and when, belongs to the policy.
+    return {key: replace(each, checked_ms=None, tried=False) for key, each in table.items()}
 
 
 def _apps(apps: dict[str, App]) -> object:
@@ -33,6 +33,7 @@ def _apps(apps: dict[str, App]) -> object:
             requests=_allocations(app.requests),
             allocations=_allocations(app.allocations),
             reservations={},
+            created_ms=0,
         )
         for name, app in apps.items()
     }

@@ -71,7 +71,7 @@ class Fingerprinter:
         parts += (
             digests((model.nodes, model.foreign, model.partition, model.caches, rm.nodes), _nodes),
             digests((model.queues, model.settings, model.users, model.groups), _queues),
-            digests((model.refused, rm.live), _keys),
+            digests((model.refused, rm.live), _as_it_is),
             digests((model.gangs, rm.apps, timers, model.held, rm.unanswered, rm.removing_node), _as_it_is),
         )
         if model.replies or model.lost:
@@ -144,7 +144,3 @@ def _queues(queues: dict[str, Queue], settings: object, *trackers: dict[str, Tra
         for path, queue in queues.items()
     }
     return books, settings, [{name: tracked(each) for name, each in table.items()} for table in trackers]
-
-
-def _keys(refused: dict[str, tuple[str, ...]], live: object) -> object:
-    return {key: _unordered(nodes) for key, nodes in refused.items()}, live

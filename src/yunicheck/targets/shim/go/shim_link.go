@@ -1,6 +1,10 @@
 package driver
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/apache/yunikorn-scheduler-interface/lib/go/api"
 	siCommon "github.com/apache/yunikorn-scheduler-interface/lib/go/common"
 	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
@@ -100,6 +104,13 @@ func describeApp(out *encoder, app *si.AddApplicationRequest) {
 	out.text("user", app.Ugi.GetUser())
 	out.texts("groups", app.Ugi.GetGroups())
 	out.flag("forced", app.Tags[siCommon.AppTagCreateForce] == "true")
+	out.open("tags", '{')
+	for _, name := range slices.Sorted(maps.Keys(app.Tags)) {
+		if strings.HasPrefix(name, "namespace") {
+			out.text(name, app.Tags[name])
+		}
+	}
+	out.close('}')
 	if len(app.PlaceholderAsk.GetResources()) > 0 {
 		out.open("gang", '{')
 		describeResource(out, "size", app.PlaceholderAsk)
@@ -196,7 +207,10 @@ func (t *tap) SendEvent([]*si.EventRecord) {}
 func (t *tap) Predicates(args *si.PredicatesArgs) error {
 	defer t.enter()()
 	err := t.ResourceManagerCallback.Predicates(args)
-	t.noteVerdict(placement{args.AllocationKey, args.NodeID}, err != nil)
+	// A reservation is put to fewer predicates, so its passing undoes no refusal.
+	if args.Allocate || err != nil {
+		t.noteVerdict(placement{args.AllocationKey, args.NodeID}, err != nil)
+	}
 	return err
 }
 

@@ -13,7 +13,7 @@ func describe() {
 		"has": map[string]bool{
 			"foreign":          allocForeign.exists,
 			"quota-preemption": partitionQuotaPreemption.exists && queueQuotaDelay.exists,
-			"backoff":          queueBackoff.exists && appBackoff.exists,
+			"backoff":          queueBackoff.exists && queueBackoffDelay.exists && appBackoff.exists,
 		},
 		"blocks": blocks,
 	})

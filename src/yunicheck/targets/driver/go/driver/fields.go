@@ -55,7 +55,7 @@ var (
 	nodeReservations = required[table](nodeType, "reservations")
 
 	reservationNode = required[pointer](nodeReservations.target(), "node")
-	reservationAsk  = required[pointer](nodeReservations.target(), reservedAskField())
+	reservationAsk  = required[pointer](nodeReservations.target(), eitherName[pointer](nodeReservations.target(), "ask", "alloc"))
 )
 
 func collectionType() reflect.Type {
@@ -64,12 +64,12 @@ func collectionType() reflect.Type {
 	return reflect.TypeOf(objects.NewNodeCollection("")).Elem()
 }
 
-// The field was renamed when asks and allocations became one type.
-func reservedAskField() string {
-	if optional[pointer](nodeReservations.target(), "ask").exists {
-		return "ask"
+// eitherName is for a field that was renamed between two releases.
+func eitherName[T any](owner reflect.Type, earlier, later string) string {
+	if optional[T](owner, earlier).exists {
+		return earlier
 	}
-	return "alloc"
+	return later
 }
 
 var (
@@ -87,6 +87,7 @@ var (
 	appReservations = required[table](appType, "reservations")
 	appTaskGroups   = required[map[string]*objects.PlaceholderData](appType, "placeholderData")
 	appPriority     = required[int32](appType, "askMaxPriority")
+	appCreated      = required[time.Time](appType, eitherName[time.Time](appType, "SubmissionTime", "submissionTime"))
 	appBackoff      = optional[time.Time](appType, "backoffDeadline")
 
 	machineState = required[string](appMachine.target(), "current")
@@ -112,6 +113,7 @@ var (
 	allocPartner      = required[pointer](allocType, "release")
 	allocTriggered    = required[bool](allocType, "preemptionTriggered")
 	allocChecked      = required[time.Time](allocType, "preemptCheckTime")
+	allocTried        = required[bool](allocType, "schedulingAttempted")
 	allocForeign      = optional[bool](allocType, "foreign")
 )
 
@@ -142,6 +144,7 @@ var (
 	queuePreemptionDelay  = required[time.Duration](queueType, "preemptionDelay")
 	queueQuotaDelay       = optional[time.Duration](queueType, "quotaPreemptionDelay")
 	queueBackoff          = optional[uint64](queueType, "unschedAskBackoff")
+	queueBackoffDelay     = optional[time.Duration](queueType, "askBackoffDelay")
 
 	aclType     = reflect.TypeFor[security.ACL]()
 	aclEveryone = required[bool](aclType, "allAllowed")

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"runtime"
+	"strconv"
 	"time"
 
 	siCommon "github.com/apache/yunikorn-scheduler-interface/lib/go/common"
@@ -25,14 +26,21 @@ var terminations = map[string]si.TerminationType{
 	"replaced":  si.TerminationType_PLACEHOLDER_REPLACED,
 }
 
+// ownOrder marks the order of one step. The overlay knows it too.
+const ownOrder = 1 << 32
+
 // apply performs one operation, and returns when the core can do no more by itself.
 func (s *session) apply(r *request) {
 	var err error
 	s.onlyAllocations = r.Op == "ask" || r.Op == "recover" || r.Op == "release" || r.Op == "schedule" || r.Op == "pause"
 	switch r.Op {
 	case "refuse":
-		s.rm.refused[placement{r.Key, r.Node}] = true
+		s.rm.refuse(placement{r.Key, r.Node}, r.While)
 	case "schedule":
+		if r.MapOrder != 0 {
+			defer func(usual uint64) { runtime.YunicheckMapRand = usual }(runtime.YunicheckMapRand)
+			runtime.YunicheckMapRand = ownOrder | r.MapOrder
+		}
 		s.cycle()
 	case "advance":
 		time.Sleep(r.Seconds.duration())
@@ -114,7 +122,8 @@ func (s *session) application(r *request) *si.AddApplicationRequest {
 }
 
 func (s *session) allocation(r *request) *si.Allocation {
-	tags := map[string]string{}
+	created := time.Now().Add(-r.Age.duration())
+	tags := map[string]string{siCommon.CreationTime: strconv.FormatInt(created.Unix(), 10)}
 	if r.Op == "foreign" {
 		// Older versions of the interface have no constants for this.
 		tags["foreign"] = "default"

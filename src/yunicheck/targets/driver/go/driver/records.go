@@ -65,6 +65,7 @@ func writeSettings(out *encoder, queue pointer) {
 	out.alwaysNumber("preemption_delay_ms", queuePreemptionDelay.of(queue).Milliseconds())
 	out.number("quota_delay_ms", queueQuotaDelay.of(queue).Milliseconds())
 	out.number("backoff_asks", int64(queueBackoff.of(queue)))
+	out.number("backoff_delay_ms", queueBackoffDelay.of(queue).Milliseconds())
 }
 
 func writeACL(out *encoder, name string, value security.ACL) {
@@ -114,6 +115,7 @@ func (s *session) writeApp(out *encoder, app pointer) {
 	if priority := appPriority.of(app); priority != math.MinInt32 {
 		out.alwaysNumber("priority", int64(priority))
 	}
+	out.number("created_ms", s.ms(appCreated.of(app)))
 	if until := appBackoff.of(app); !until.IsZero() {
 		out.number("backoff_until_ms", s.ms(until))
 	}
@@ -138,6 +140,7 @@ func (s *session) writeAllocation(out *encoder, allocation pointer) {
 		out.text("partner", allocKey.of(partner))
 	}
 	out.flag("triggered", allocTriggered.of(allocation))
+	out.flag("tried", allocTried.of(allocation))
 	if checked := allocChecked.of(allocation); !checked.IsZero() {
 		out.alwaysNumber("checked_ms", s.ms(checked))
 	}

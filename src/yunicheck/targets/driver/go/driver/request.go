@@ -53,6 +53,8 @@ type request struct {
 	MayPreempt   bool    `json:"may-preempt"`
 	Preemptible  bool    `json:"preemptible"`
 	Reason       string  `json:"reason"`
+	Age          seconds `json:"age"`
+	While        string  `json:"while"`
 
 	Init     amounts `json:"init"`
 	Sidecar  amounts `json:"sidecar"`

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/apache/yunikorn-core/pkg/mock"
 	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
@@ -19,6 +20,9 @@ type resourceManager struct {
 	mock.ResourceManagerCallback
 	messages []message
 	refused  map[placement]bool
+	// blockers has the keys that refuse a placement for as long as isOn finds them on its node.
+	blockers map[placement][]string
+	isOn     func(placement) bool
 	holding  bool
 	// waiting is true while a callback is unanswered.
 	waiting  bool
@@ -28,7 +32,7 @@ type resourceManager struct {
 }
 
 func newResourceManager() *resourceManager {
-	return &resourceManager{refused: map[placement]bool{}, answered: make(chan struct{})}
+	return &resourceManager{refused: map[placement]bool{}, blockers: map[placement][]string{}, answered: make(chan struct{})}
 }
 
 func (rm *resourceManager) hear(m message) { rm.messages = append(rm.messages, m) }
@@ -100,20 +104,45 @@ func (rm *resourceManager) UpdateNode(response *si.NodeResponse) error {
 	return rm.returnWhenAllowed()
 }
 
+func (rm *resourceManager) refuse(pair placement, blocker string) {
+	if blocker == "" {
+		rm.refused[pair] = true
+	} else {
+		rm.blockers[pair] = append(rm.blockers[pair], blocker)
+	}
+}
+
+// allows tells whether the predicates pass once some keys are gone.
+func (rm *resourceManager) allows(pair placement, gone []string) bool {
+	return !rm.refused[pair] && !slices.ContainsFunc(rm.blockers[pair], func(blocker string) bool {
+		return rm.isOn(placement{blocker, pair.node}) && !slices.Contains(gone, blocker)
+	})
+}
+
 func (rm *resourceManager) Predicates(args *si.PredicatesArgs) error {
-	if rm.refused[placement{args.AllocationKey, args.NodeID}] {
+	if !rm.allows(placement{args.AllocationKey, args.NodeID}, nil) {
 		return errRefused
 	}
 	return nil
 }
 
-// PreemptionPredicates needs no more victims than the core's own arithmetic does.
+// PreemptionPredicates names the last victim that has to go, as the shim does.
 func (rm *resourceManager) PreemptionPredicates(args *si.PreemptionPredicatesArgs) *si.PreemptionPredicatesResponse {
-	return &si.PreemptionPredicatesResponse{Success: !rm.refused[placement{args.AllocationKey, args.NodeID}], Index: args.StartIndex}
+	for last := max(int(args.StartIndex), 0); last < len(args.PreemptAllocationKeys); last++ {
+		if rm.allows(placement{args.AllocationKey, args.NodeID}, args.PreemptAllocationKeys[:last+1]) {
+			return &si.PreemptionPredicatesResponse{Success: true, Index: int32(last)}
+		}
+	}
+	return &si.PreemptionPredicatesResponse{Index: -1}
+}
+
+var autoscaling = map[si.UpdateContainerSchedulingStateRequest_SchedulingState]string{
+	si.UpdateContainerSchedulingStateRequest_FAILED:  "outstanding",
+	si.UpdateContainerSchedulingStateRequest_SKIPPED: "withdrawn",
 }
 
 func (rm *resourceManager) UpdateContainerSchedulingState(request *si.UpdateContainerSchedulingStateRequest) {
-	if request.State == si.UpdateContainerSchedulingStateRequest_FAILED {
-		rm.hear(message{kind: "outstanding", app: request.ApplicationID, key: request.AllocationKey})
+	if kind, known := autoscaling[request.State]; known {
+		rm.hear(message{kind: kind, app: request.ApplicationID, key: request.AllocationKey})
 	}
 }

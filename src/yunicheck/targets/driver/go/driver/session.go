@@ -55,6 +55,7 @@ type session struct {
 // boot starts a core that has no resource manager yet.
 func boot(reset *request) *session {
 	s := &session{partition: reset.Partition, epoch: time.Now(), appOf: map[string]string{}, looping: map[string]bool{}, rm: newResourceManager()}
+	s.rm.isOn = s.isOn
 	time.Sleep(time.Duration(reset.StartMs) * time.Millisecond)
 	resetGlobals()
 	runtime.YunicheckChannelCap = roomyChannel

@@ -74,6 +74,13 @@ func eachNode(partition pointer, visit func(pointer)) {
 	}
 }
 
+func (s *session) isOn(pair placement) (found bool) {
+	eachNode(s.partitionContext(), func(node pointer) {
+		found = found || nodeName.of(node) == pair.node && nodeAllocations.of(node)[pair.key] != nil
+	})
+	return found
+}
+
 func eachQueue(queue pointer, visit func(pointer)) {
 	visit(queue)
 	if children := queueChildren.of(queue); len(children) > 0 {

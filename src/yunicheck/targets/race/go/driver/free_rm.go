@@ -56,7 +56,10 @@ func isSet(flag *bool) bool { return flag != nil && *flag }
 func (rm *freeRM) obey(r *request) {
 	switch r.Op {
 	case "refuse":
-		setFlag(rm.refused[placement{r.Key, r.Node}], true)
+		// To ask where a blocker is would order the goroutines, so such a refusal never holds here.
+		if r.While == "" {
+			setFlag(rm.refused[placement{r.Key, r.Node}], true)
+		}
 	case "hold-rm":
 		setFlag(&rm.holding, true)
 	case "answer-rm":

@@ -1,0 +1,33 @@
+format: 1
+shows:
+  - 'settings: dynamic queue priority policy not applied'
+config:
+  partitions:
+    - name: default
+      placementrules:
+        - {name: provided, create: true}
+      queues:
+        - name: root
+          submitacl: '*'
+          queues:
+            - name: p
+              childtemplate: {properties: {priority.policy: fence}}
+              queues:
+                - {name: q, parent: true}
+steps:
+  - op: reload
+    config:
+      partitions:
+        - name: default
+          placementrules:
+            - {name: provided, create: true}
+          queues:
+            - name: root
+              submitacl: '*'
+              queues:
+                - name: p
+                  childtemplate: {properties: {priority.policy: fence}}
+                  queues:
+                    - {name: q, parent: true}
+                - {name: b}
+  - {op: add-app, app: app1, queue: root.p.q.new}

@@ -1,0 +1,34 @@
+format: 1
+shows:
+  - 'no-crash: DPanic in objects.(*Application).tryNode < objects.(*Application).tryRequiredNode, in a race of cycle and resize'
+config:
+  partitions:
+    - name: default
+      queues:
+        - name: root
+          submitacl: '*'
+          queues:
+            - name: p
+              queues:
+                - name: q
+                  queues:
+                    - {name: a, resources: {guaranteed: {gpu: 6}}}
+            - name: r
+              queues:
+                - {name: d}
+steps:
+  - {op: add-node, node: n1, capacity: {gpu: 0}}
+  - {op: add-node, node: n2, capacity: {memory: 1, gpu: 4}}
+  - {op: add-app, app: app1, queue: root.r.d}
+  - {op: add-app, app: app2, queue: root.p.q.a}
+  - {op: recover, app: app2, key: k1, size: {memory: 1}, node: n1}
+  - {op: recover, app: app1, key: k2, size: {gpu: 1}, node: n1}
+  - {op: ask, app: app2, key: k3, size: {memory: 1, gpu: 1}, age: 31}
+  - {op: schedule}
+  - {op: recover, app: app2, key: k4, size: {gpu: 1}, node: n2}
+  - {op: recover, app: app2, key: k5, size: {gpu: 1}, node: n1}
+  - {op: ask, app: app1, key: k6, size: {gpu: 1}, required-node: n2}
+  - {op: pause, goroutine: cycle, function: Application.GetQueue}
+  - {op: schedule}
+  - {op: resize, key: k5, size: {gpu: 2}}
+  - {op: resume}

@@ -1,0 +1,130 @@
+"""A cycle serves what the policies put first, among all that it could have placed."""
+
+from collections.abc import Iterator
+
+from ...scenario import operations as ops
+from ...scenario.resources import fits
+from ...scenario.snapshot import Allocation, App, Snapshot
+from ..mismatch import Mismatch, Not, Subject
+from ..registry import Transition, each_step
+from . import policies
+from .headroom import is_open, is_reachable, nodes_with_room
+
+AGAINST_PRIORITY = "served against priority"
+Reason = tuple[str, str]
+"""The rule, for the signature, and how it applies here."""
+
+
+def _served(step: Transition) -> tuple[App, Allocation, str] | None:
+    """The ask that the cycle placed or made a reservation for, as it was before, and its node if placed."""
+    before, after = step.before, step.after
+    if before.waiting or before.apps is after.apps:
+        return None
+    placed = {each.key: each.node for each in step.messages if each.kind == "placed"}
+    for name, app in after.apps.items():
+        earlier = before.apps.get(name)
+        if earlier and earlier is not app and earlier.queue in before.settings:
+            for key in (*placed, *(key for key in app.reservations if key not in earlier.reservations)):
+                if key in earlier.requests:
+                    return earlier, earlier.requests[key], placed.get(key, "")
+    return None
+
+
+@each_step("order", on=(ops.Schedule,), needs="policies", contained=True, any_step=True)
+def the_first_is_served(step: Transition) -> Iterator[Mismatch]:
+    """Of the asks that could have been placed, none comes before the one that was served: by its queue's
+    priority and share, by its application's priority and its age or usage, or by its own priority.
+
+    An ask that holds a reservation, and a gang's member, are served ahead of that order.
+    """
+    served, state = _served(step), step.before
+    if served is None or served[1].key in served[0].reservations:
+        return
+    app, ask, node = served
+    for other in state.apps.values():
+        if not other.pending or other.queue not in state.settings:
+            continue
+        reason = None if other is app else _comes_first(other, app, state)
+        for rival in other.requests.values() if reason or other is app else ():
+            if rival.allocated or (other is app and rival.priority <= ask.priority):
+                continue
+            if _could_be_placed(rival, other, step):
+                rule, how = reason or ("priority", f"has priority {rival.priority} against {ask.priority}")
+                kind = "ask" if other is app else "application" if other.queue == app.queue else "queue"
+                text = f"{ask.key} was served although {rival.key} could have been placed, and {how}."
+                subject = Subject("ask", ask.key, other.queue, app.name)
+                wrong = Not("placed" if node else "reserved")
+                yield Mismatch(subject, kind, f"served against {rule}", text, "state", wrong)
+                return
+
+
+def _could_be_placed(ask: Allocation, app: App, step: Transition) -> bool:
+    state = step.before
+    is_member = ask.task_group in app.task_groups and not ask.placeholder
+    backs_off = step.after.apps.get(app.name, app).backoff_until_ms > state.now_ms
+    return (
+        not (is_member or backs_off)
+        and is_reachable(app, state)
+        and bool(nodes_with_room(ask, app, state, step.rm))
+    )
+
+
+def _comes_first(one: App, other: App, state: Snapshot) -> Reason | None:
+    if one.queue == other.queue:
+        return _within_a_leaf(one, other, state)
+    if not policies.are_apart(one.queue, other.queue) or not other.pending:
+        return None
+    parent, ours, theirs = policies.parting(one.queue, other.queue)
+    if state.settings[parent].sort_by_priority:
+        high, low = policies.queue_priority(ours, state), policies.queue_priority(theirs, state)
+        if high != low:
+            return (
+                ("priority", f"{ours} has priority {high} against {low} of {theirs}") if high > low else None
+            )
+    small, large = policies.share(ours, state), policies.share(theirs, state)
+    how = f"{ours} has a share of {small:.3g} against {large:.3g} of {theirs}"
+    return ("fair share", how) if policies.is_less(small, large) else None
+
+
+def _within_a_leaf(one: App, other: App, state: Snapshot) -> Reason | None:
+    leaf = state.settings[one.queue]
+    high, low = policies.app_priority(one), policies.app_priority(other)
+    if leaf.sort_by_priority and high != low:
+        return ("priority", f"{one.name} has priority {high} against {low}") if high > low else None
+    if leaf.sort_policy == "fair":
+        return (
+            ("fair usage", f"{one.name} uses less than {other.name}")
+            if policies.uses_less(one, other)
+            else None
+        )
+    return ("FIFO", f"{one.name} is older than {other.name}") if one.created_ms < other.created_ms else None
+
+
+@each_step("order", on=(ops.Schedule,), needs="policies", contained=True, any_step=True)
+def the_first_node_is_chosen(step: Transition) -> Iterator[Mismatch]:
+    """An ask goes to the emptiest node that can take it or, with bin packing, to the fullest, by the weights
+    of the types. It reserves no node while one can take it.
+
+    The node that it has reserved comes first.
+    """
+    served, state, tree = _served(step), step.before, step.rm.tree
+    if served is None:
+        return
+    app, ask, name = served
+    if not name and (room := nodes_with_room(ask, app, state, step.rm)):
+        text = f"{ask.key} made a reservation although it could have been placed on {room[0].name}."
+        yield Mismatch(
+            Subject("ask", ask.key), "ask that fits a node", "only reserved", text, "state", "placed"
+        )
+    if name not in state.nodes or app.reservations.get(ask.key) == name:
+        return
+    chosen = policies.utilisation(state.nodes[name], tree)
+    for node in state.nodes.values():
+        if node.name != name and fits(ask.size, node.available) and is_open(node, ask, step.rm):
+            other = policies.utilisation(node, tree)
+            if policies.is_less(*((chosen, other) if tree.packs_nodes else (other, chosen))):
+                rule = "bin packing" if tree.packs_nodes else "the fair policy"
+                text = f"{ask.key} went to {name} ({chosen:.0%} full), but {rule} prefers {node.name} ({other:.0%})."
+                subject = Subject("allocation", ask.key)
+                yield Mismatch(subject, "node", f"chosen against {rule}", text, "node", Not(name))
+                return

@@ -1,0 +1,112 @@
+"""Where the placement rules put an application, by the pages placement_rules and acls."""
+
+import re
+from typing import Any
+
+from ...scenario import operations as ops
+from ...scenario.config import QueueTree
+from ...scenario.snapshot import Acl, Snapshot, queue_paths
+
+RECOVERY_QUEUE = "root.@recovery@"
+_DEFAULT_QUEUE = "root.default"
+# Narrower than what any release accepts.
+_PLAIN_NAME = re.compile(r"[_a-zA-Z][\w.-]{0,40}", re.ASCII)
+_PLAIN_PART = re.compile(r"[\w-]{1,64}", re.ASCII)
+# Of regular expressions, only what Python and Go read alike.
+_PLAIN_PATTERN = re.compile(r"\^?(?:(?:[\w.]|\[[\w-]+\])[*+?]?)+\$?", re.ASCII)
+
+
+class Unsaid(Exception):
+    """The documentation does not say what happens here."""
+
+
+def queue_by_the_rules(op: ops.AddApp, tree: QueueTree, state: Snapshot) -> str | None:
+    """None if it is to be rejected. Raises Unsaid."""
+    if not _PLAIN_NAME.fullmatch(op.user) or any(map(_is_broken, tree.rules)):
+        raise Unsaid
+    for rule in tree.rules or ({"name": "provided"},):
+        path = _generated(rule, op, state)
+        if path and _matches(path, op, state):
+            return path
+    if op.forced:
+        return RECOVERY_QUEUE
+    return (
+        _DEFAULT_QUEUE if _DEFAULT_QUEUE in state.settings and _matches(_DEFAULT_QUEUE, op, state) else None
+    )
+
+
+def meets_a_leaf(op: ops.AddApp, tree: QueueTree, state: Snapshot) -> bool:
+    """Whether some rule gives a queue beneath a leaf."""
+    paths = filter(None, (_generated(rule | {"create": True}, op, state) for rule in tree.rules))
+    return any(
+        each in state.settings and state.settings[each].leaf
+        for path in paths
+        for each in queue_paths(path)[1:]
+    )
+
+
+def _is_broken(rule: dict[str, Any]) -> bool:
+    """One such rule puts the whole set out of use."""
+    kind, value, parent = str(rule.get("name")).lower(), str(rule.get("value") or ""), rule.get("parent")
+    if kind not in ("provided", "user", "fixed", "tag") or (kind in ("fixed", "tag") and not value):
+        return True
+    return bool(parent) and (
+        (kind == "fixed" and value.lower().startswith("root")) or _is_broken(rule["parent"])
+    )
+
+
+def may_submit(op: ops.AddApp, path: str, state: Snapshot) -> bool:
+    line = [state.settings[each] for each in queue_paths(path) if each in state.settings]
+    return any(_allows(each.submit_acl, op) or _allows(each.admin_acl, op) for each in line)
+
+
+def _allows(acl: Acl, op: ops.AddApp) -> bool:
+    return (
+        acl.everyone or op.user in acl.users or any(group in acl.groups for group in op.groups or (op.user,))
+    )
+
+
+def _matches(path: str, op: ops.AddApp, state: Snapshot) -> bool:
+    nearest = next(each for each in queue_paths(path) if each in state.settings)
+    queue = state.settings[nearest]
+    if nearest != path and queue.state != "Active" and not queue.leaf:
+        raise Unsaid
+    return queue.leaf == (nearest == path) and queue.state == "Active" and may_submit(op, path, state)
+
+
+def _generated(rule: dict[str, Any], op: ops.AddApp, state: Snapshot) -> str | None:
+    kind, value = str(rule.get("name")).lower(), str(rule.get("value") or "")
+    tags = {name.lower(): text for name, text in op.tags.items()}
+    name = {"provided": op.queue, "user": op.user, "fixed": value, "tag": tags.get(value.lower(), "")}[kind]
+    if name.lower().startswith("root") and not name.startswith("root."):
+        raise Unsaid
+    if not name or not _passes(rule.get("filter") or {}, op):
+        return None
+    if kind == "user" or not name.startswith("root."):
+        parent = _generated(rule["parent"], op, state) if rule.get("parent") else "root"
+        if parent is None:
+            return None
+        name = f"{parent}.{name if kind == 'fixed' else name.replace('.', '_dot_')}"
+    if not all(map(_PLAIN_PART.fullmatch, name.split("."))):
+        raise Unsaid
+    return name.lower() if rule.get("create") or name.lower() in state.settings else None
+
+
+def _passes(written: dict[str, Any], op: ops.AddApp) -> bool:
+    users, groups = ([str(each) for each in written.get(key) or ()] for key in ("users", "groups"))
+    kind = written.get("type") or "allow"
+    if kind not in ("allow", "deny") or (kind == "deny" and not (users or groups)):
+        raise Unsaid
+    named = _names(users, (op.user,)) or _names(groups, op.groups or (op.user,))
+    return not (users or groups) or named == (kind == "allow")
+
+
+def _names(entries: list[str], names: tuple[str, ...]) -> bool:
+    if all(_PLAIN_PART.fullmatch(each) for each in entries):
+        return any(name in entries for name in names)
+    if len(entries) > 1 or not _PLAIN_PATTERN.fullmatch(entries[0]) or len(entries[0]) > 24:
+        raise Unsaid
+    try:
+        return any(re.search(entries[0], name) for name in names)
+    except re.error as error:
+        raise Unsaid from error

@@ -1,0 +1,158 @@
+"""The seven laws of preemption, and those of the pages simple_preemptor and quota_preemption.
+
+The first law, that opting out only puts a task last, is in `victim_order.py`.
+"""
+
+from collections.abc import Iterator
+
+from ...rm.past import is_over, standing
+from ...scenario.quantities import show_resources
+from ...scenario.resources import subtract
+from ...scenario.snapshot import Allocation, App, Snapshot, queue_paths
+from ..mismatch import Mismatch, Subject
+from ..registry import Transition
+from .policies import are_apart, effective_priority, parting
+from .preemption_useful import of_a_preemption
+from .preemptions import fence_of, no_victim, sole_preemption, victims_of
+
+OF_HIGHER_PRIORITY = "of higher priority"
+
+
+@of_a_preemption
+def victims_may_be_taken(step: Transition) -> Iterator[Mismatch]:
+    """No victim is pinned to its node, or of higher effective priority than its preemptor. Queue preemption
+    needs a queue under its guarantee and past its delay, and keeps to other queues within its fence that allow it.
+    """
+    for _, victim in victims_of(step) if step.messages else ():
+        if victim.required_node:
+            text = f"{victim.key} requires its node, but was preempted."
+            yield no_victim(Subject("allocation", victim.key), "victim", "pinned to its node", text)
+    found = sole_preemption(step)
+    if found is None or found.preemptor is None:
+        return
+    app, ask = found.preemptor
+    for owner, victim in found.victims:
+        if reason := objection(app, ask, owner, victim, step.before):
+            text = f"{victim.key} was preempted for {ask.key}, although {_IN_WORDS.get(reason, reason)}."
+            yield no_victim(Subject("allocation", victim.key, owner.queue), "victim", reason, text)
+
+
+_IN_WORDS = {"for a queue that has its guarantee": "the ask's queue is not under its guarantee"} | {
+    each: f"it is {each}" for each in (OF_HIGHER_PRIORITY, "in the same queue", "outside the fence")
+}
+
+
+def objection(app: App, ask: Allocation, owner: App, victim: Allocation, state: Snapshot) -> str | None:
+    """Why this ask may not take this victim, the victim's guarantee aside."""
+    ours, theirs = ask.priority, victim.priority
+    if ask.required_node:
+        return OF_HIGHER_PRIORITY if theirs > ours else None
+    if are_apart(app.queue, owner.queue):
+        _, above_ours, above_theirs = parting(app.queue, owner.queue)
+        ours = effective_priority(ours, app.queue, above_ours, state)
+        theirs = effective_priority(theirs, owner.queue, above_theirs, state)
+    disabled = not state.partition.preemption or state.settings[owner.queue].preemption_policy == "disabled"
+    reasons = {
+        OF_HIGHER_PRIORITY: theirs > ours,
+        "preemption is disabled": disabled,
+        "the ask may not preempt": not ask.may_preempt,
+        "the delay has not passed": state.now_ms
+        < ask.created_ms + state.settings[app.queue].preemption_delay_ms,
+        "in the same queue": owner.queue == app.queue,
+        "outside the fence": fence_of(app, state) not in queue_paths(owner.queue),
+        "for a queue that has its guarantee": not _is_under_its_guarantee(app.queue, state),
+    }
+    return next((reason for reason, holds in reasons.items() if holds), None)
+
+
+def _is_under_its_guarantee(leaf: str, state: Snapshot) -> bool:
+    """In any type. For one that it has no guarantee of, a queue stands as its parent does."""
+    under: dict[str, bool] = {}
+    for path in queue_paths(leaf):
+        used = subtract(state.queues[path].allocated, state.queues[path].preempting)
+        under = {
+            kind: used.get(kind, 0) < least for kind, least in state.settings[path].guaranteed.items()
+        } | under
+    return any(under.values())
+
+
+@of_a_preemption
+def guarantees_are_kept(step: Transition) -> Iterator[Mismatch]:
+    """No victim leaves a queue under its guarantee, but for a queue that its preemptor is in too.
+
+    Required-node preemption ignores guarantees.
+    """
+    found, state = sole_preemption(step), step.after
+    if found is None or (found.preemptor and found.preemptor[1].required_node):
+        return
+    for owner, victim in found.victims:
+        line, earlier = queue_paths(owner.queue), step.before.queues
+        if found.preemptor:
+            exempt = list(queue_paths(found.preemptor[0].queue))
+        else:
+            # A guarantee further up that is not even used does not entitle a queue to stay over its maximum.
+            over = [
+                path for path in line if state.settings[path].quota_delay_ms and is_over(path, step.before)
+            ]
+            above = queue_paths(over[0])[1:] if over else ()
+            exempt = [
+                path
+                for path in above
+                if any(
+                    earlier[path].allocated.get(kind, 0) <= least
+                    for kind, least in state.settings[path].guaranteed.items()
+                )
+            ]
+        for path in [each for each in line if each not in exempt]:
+            guaranteed = state.settings[path].guaranteed
+            left = subtract(earlier[path].allocated, state.queues[path].preempting)
+            if any(left.get(kind, 0) < guaranteed.get(kind, 0) for kind in victim.size):
+                text = (
+                    f"Without {victim.key}, {path} keeps {show_resources(left)} "
+                    f"of its guaranteed {show_resources(guaranteed)}."
+                )
+                label = "victim queue" if found.preemptor else "quota victim's queue"
+                yield Mismatch(
+                    Subject("allocation", victim.key, path), label, "left under its guarantee", text
+                )
+
+
+@of_a_preemption
+def quota_preemption_waits(step: Transition) -> Iterator[Mismatch]:
+    """A victim that no ask needs is in a queue that has been over its maximum for its quota preemption delay."""
+    found, state = sole_preemption(step), step.before
+    for owner, victim in found.victims if found and not found.preemptor else ():
+        subject, since = Subject("allocation", victim.key), step.rm_before.past.over_since
+        over = [path for path in queue_paths(owner.queue) if is_over(path, state)]
+        delays = {path: state.settings[path].quota_delay_ms for path in over if path in since}
+        if not over:
+            text = f"{victim.key} was preempted for no ask, and no queue above it is over its maximum."
+            yield no_victim(subject, "quota preemption", "within the maximum", text)
+        elif not state.partition.quota_preemption or not any(delays.values()):
+            text = f"{victim.key} was preempted for no ask, although {over[0]} has not opted in to that."
+            yield no_victim(subject, "quota preemption", "switched off", text)
+        elif all(state.now_ms < since[path] + delay for path, delay in delays.items()):
+            path = next(iter(delays))
+            text = (
+                f"{victim.key} was preempted {(state.now_ms - since[path]) / 1000:g} s after {path} went over "
+                f"its maximum, but its delay is {delays[path] / 1000:g} s."
+            )
+            yield no_victim(subject, "quota preemption", "before its delay", text)
+
+
+@of_a_preemption
+def preemption_settles(step: Transition) -> Iterator[Mismatch]:
+    """Where victims only come back as new asks, evictions do not lead back to where they began.
+
+    The documentation warns of a loop between siblings that have only their parent's guarantee.
+    """
+    earlier, state = step.rm_before.past.preempted_in, step.before
+    found = sole_preemption(step) if earlier else None
+    if found and found.preemptor and standing(state) in earlier:
+        app, ask = found.preemptor
+        if ask.required_node or state.settings[app.queue].guaranteed:
+            victim = found.victims[0][1].key
+            text = (
+                f"{victim} was preempted for {ask.key}, from a state that earlier evictions have led back to."
+            )
+            yield no_victim(Subject("allocation", victim), "preemption", "goes round in a loop", text)

@@ -1,0 +1,71 @@
+"""Who was preempted in a step, and for whom."""
+
+from functools import partial
+
+from msgspec import Struct
+
+from ...rm.past import is_over
+from ...scenario.snapshot import Allocation, App, Snapshot, queue_paths
+from ..mismatch import Mismatch, Not
+from ..registry import Transition
+
+Owned = tuple[App, Allocation]
+no_victim = partial(Mismatch, field="state", right=Not("preempted"))
+
+
+class Preemption(Struct, frozen=True):
+    victims: list[Owned]
+    preemptor: Owned | None
+    """None for quota preemption."""
+
+    @property
+    def kind(self) -> str:
+        if self.preemptor is None:
+            return "quota preemption"
+        return "required-node preemption" if self.preemptor[1].required_node else "queue preemption"
+
+
+def victims_of(step: Transition) -> list[Owned]:
+    apps = step.after.apps
+    return [
+        (apps[message.app], apps[message.app].allocations[message.key])
+        for message in (() if step.before.waiting else step.messages)
+        if message.reason == "preempted"
+        and message.app in apps
+        and message.key in apps[message.app].allocations
+    ]
+
+
+def preemptors_of(step: Transition) -> list[Owned]:
+    """With victims but no preemptor, it was quota preemption."""
+    earlier = step.before.apps
+    return [
+        (app, ask)
+        for name, app in step.after.apps.items()
+        for key, ask in app.requests.items()
+        if ask.triggered and name in earlier and not earlier[name].requests.get(key, ask).triggered
+    ]
+
+
+def sole_preemption(step: Transition) -> Preemption | None:
+    """Victims cannot be told apart when two preemptions may share a cycle."""
+    victims = victims_of(step) if step.messages else []
+    if not victims:
+        return None
+    preemptors, state = preemptors_of(step), step.before
+    if not preemptors:
+        return Preemption(victims, None)
+    trims = state.partition.quota_preemption and any(
+        each.quota_delay_ms and is_over(path, state) for path, each in state.settings.items()
+    )
+    return None if trims or len(preemptors) > 1 else Preemption(victims, preemptors[0])
+
+
+def fence_of(app: App, state: Snapshot) -> str:
+    """The queue beneath which this application's asks may look for victims."""
+    paths = queue_paths(app.queue)
+    return next((path for path in paths if state.settings[path].preemption_policy == "fence"), "root")
+
+
+def is_staying(held: Allocation) -> bool:
+    return not (held.preempted or held.released)

@@ -1,0 +1,81 @@
+"""Each queue has the settings that the configuration gives it. The other properties go by those."""
+
+from collections.abc import Iterator
+
+from ...scenario import operations as ops
+from ...scenario.config import QueueTree
+from ...scenario.snapshot import QueueSettings, Snapshot, queue_paths
+from ..mismatch import PARTITION, Mismatch, Subject
+from ..registry import Transition, each_step
+from . import promised
+from .placement import RECOVERY_QUEUE
+from .reload import RELOADING, setting_in_words
+
+_BY_TAGS = ("max", "guaranteed", "max_apps")
+
+
+@each_step("settings", on=(ops.AddApp, *RELOADING), needs="policies", contained=True, any_step=True)
+def configured_queues_are_as_promised(step: Transition) -> Iterator[Mismatch]:
+    """A configured queue has its own maximum, guarantee, application limit, ACLs and properties, and those that
+    it inherits. It is judged when it takes an application, and after a reload on a fresh start.
+    """
+    op, tree, state = step.op, step.rm.tree, step.fresh or step.after
+    app = None if step.rm.reloaded or not isinstance(op, ops.AddApp) else state.apps.get(op.app)
+    paths = tree.queues if step.fresh else queue_paths(app.queue) if app else ()
+    for path in paths:
+        if path in tree.queues and path in state.settings:
+            yield from _compare(
+                "queue", path, state.settings[path], promised.of_a_configured_queue(path, tree)
+            )
+    if paths:
+        yield from _switches(state, tree)
+
+
+def _switches(state: Snapshot, tree: QueueTree) -> Iterator[Mismatch]:
+    for switch in ("preemption", "quota_preemption"):
+        if getattr(state.partition, switch) != (right := getattr(tree, switch)):
+            text = f"The partition's {switch} switch is not as configured."
+            yield Mismatch(PARTITION, f"partition {switch}", "wrong", text, "setting", right, setting=switch)
+
+
+@each_step("settings", on=(ops.AddApp,), needs="policies", contained=True, any_step=True)
+def dynamic_queues_are_as_promised(step: Transition) -> Iterator[Mismatch]:
+    """A leaf that a rule creates has the nearest child template's settings, and those that it inherits. An
+    application's tags replace those that they name, on a dynamic queue only.
+    """
+    op = step.op
+    app = (
+        step.after.apps.get(op.app) if isinstance(op, ops.AddApp) and op.app not in step.before.apps else None
+    )
+    if (
+        not app
+        or not isinstance(op, ops.AddApp)
+        or step.before.waiting
+        or app.queue not in step.after.settings
+    ):
+        return
+    earlier, now = step.before.settings.get(app.queue), step.after.settings[app.queue]
+    if earlier:
+        promise = {field: [getattr(earlier, field)] for field in _BY_TAGS}
+    elif app.queue == RECOVERY_QUEUE:
+        promise = {field: [getattr(QueueSettings(), field)] for field in _BY_TAGS}
+    else:
+        promise = promised.of_a_new_dynamic_leaf(app.queue, step.rm.tree)
+    if not now.managed and app.queue != RECOVERY_QUEUE:
+        promise |= promised.by_tags(op.tags)
+    yield from _compare("queue" if now.managed else "dynamic queue", app.queue, now, promise)
+
+
+def _compare(kind: str, path: str, actual: QueueSettings, promise: promised.Promise) -> Iterator[Mismatch]:
+    for field, allowed in promise.items():
+        has = getattr(actual, field)
+        if has not in allowed:
+            name, told = setting_in_words(field, has)
+            text = (
+                f"Queue {path} has {name} {told}, but should have {setting_in_words(field, allowed[0])[1]}."
+            )
+            direction = "not applied" if has == getattr(QueueSettings(), field) else "wrong"
+            right = allowed[0] if isinstance(allowed[0], dict | int | str) else None
+            yield Mismatch(
+                Subject("queue", path), f"{kind} {name}", direction, text, "setting", right, setting=field
+            )

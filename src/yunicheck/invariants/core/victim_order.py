@@ -1,0 +1,79 @@
+"""Victims are taken in the documented order. One is judged against another that would have done as well."""
+
+from collections.abc import Iterator
+
+from ...scenario.resources import fits
+from ...scenario.snapshot import Allocation, App
+from ..mismatch import Mismatch, Subject
+from ..registry import Transition
+from .preemption_laws import objection
+from .preemption_useful import of_a_preemption
+from .preemptions import Preemption, is_staying, no_victim, sole_preemption
+
+_HOUR_MS = 3_600_000
+
+
+@of_a_preemption
+def victims_are_taken_in_order(step: Transition) -> Iterator[Mismatch]:
+    """A task that opted out, or that is its application's originator, is taken after those that are neither.
+    Required-node and quota preemption then take the lowest priority first, and then the youngest.
+
+    Required-node preemption takes an originator before a task that opted out. Quotas count age in hours, and
+    then take the smallest.
+    """
+    found = sole_preemption(step)
+    for owner, victim in found.victims if found else ():
+        assert found
+        for app in step.after.apps.values():
+            for other in app.allocations.values():
+                rule = (
+                    _goes_first(other, victim, found)
+                    if other.key in step.before.apps[app.name].allocations
+                    else None
+                )
+                if rule and _would_do(app, other, owner, victim, found, step):
+                    text = f"{victim.key} was preempted, but {other.key} would do, and goes first by {rule}."
+                    yield no_victim(
+                        Subject("allocation", victim.key), found.kind, f"takes a victim against {rule}", text
+                    )
+                    return
+
+
+def _would_do(
+    app: App, other: Allocation, owner: App, victim: Allocation, found: Preemption, step: Transition
+) -> bool:
+    if not is_staying(other) or other.required_node:
+        return False
+    if found.preemptor is None:
+        # It goes down its list and takes all that fits the excess, so a smaller one would have fitted.
+        return (
+            app.queue == owner.queue
+            and other.size.keys() == victim.size.keys()
+            and fits(other.size, victim.size)
+        )
+    alike = app.queue == owner.queue and other.size == victim.size
+    ask = found.preemptor[1]
+    return (
+        other.node == victim.node
+        and (fits(victim.size, other.size) if ask.required_node else alike)
+        and not objection(*found.preemptor, app, other, step.before)
+        and victim.key not in step.rm.blockers.get((ask.key, victim.node), ())
+    )
+
+
+def _goes_first(one: Allocation, other: Allocation, found: Preemption) -> str | None:
+    ours, theirs = ((not each.preemptible, each.originator) for each in (one, other))
+    for_a_node = bool(found.preemptor and found.preemptor[1].required_node)
+    if ours != theirs:
+        if all(mine <= its for mine, its in zip(ours, theirs, strict=True)):
+            # One that is both has no class of its own.
+            return None if for_a_node and any(ours) else "its kind"
+        return "its kind, as an originator" if for_a_node and ours < theirs else None
+    if found.preemptor and not for_a_node:
+        return None
+    if one.priority != other.priority:
+        return "priority" if one.priority < other.priority else None
+    unit = 1 if for_a_node else _HOUR_MS
+    if (born := one.created_ms // unit - other.created_ms // unit) or for_a_node:
+        return "age" if born > 0 else None
+    return "size" if all(amount < other.size.get(kind, 0) for kind, amount in one.size.items()) else None

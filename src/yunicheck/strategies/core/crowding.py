@@ -1,0 +1,138 @@
+"""A full, contended cluster in a few steps. A random walk seldom gets there, and the policies matter only there."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from msgspec.structs import asdict
+
+from ...rm.view import View
+from ...scenario import operations as ops
+from ...scenario.resources import fits
+from ...scenario.snapshot import Snapshot, queue_paths
+from ..choice import EITHER, SELDOM, SOMETIMES, USUALLY, Pick, one_in
+from ..configs import with_quota
+from ..universe import Universe
+from .ask_moves import free_keys, new_ask
+
+Now = Callable[[], tuple[Snapshot, View]]
+"""Each step that is yielded has been applied by the time that the next is wanted."""
+
+_MOST_PER_NODE = 8
+_ROUNDS = 6
+_PAST_THE_DELAY = 31
+
+
+def crowd(world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
+    """For a scheduler that has its nodes and applications."""
+    state, rm = now()
+    apps, nodes = [name for name in rm.apps if name in state.apps], list(rm.nodes)
+    if not apps or not nodes:
+        return
+    if pick(EITHER if "policies" in world.traits else one_in(8)):
+        # With room left, the question is who goes first.
+        for node in nodes:
+            yield from _filled(node, pick((0, 1, 2, 3)), apps, world, now, pick)
+        yield from _waiting(apps, {}, world, now, pick)
+    else:
+        yield from _full(apps, nodes, world, now, pick)
+    if not pick(SELDOM):
+        yield ops.Schedule(pick((1, 2, 3)))
+        if pick(USUALLY):
+            yield from _steadily(now)
+    if "quota-preemption" in world.traits and "reload" in world.operations:
+        yield from _squeezed(world, now, pick)
+
+
+def _full(apps: list[str], nodes: list[str], world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
+    """Some hold all, and those that are owed room ask for it, past their delay or on one particular node."""
+    state = now()[0]
+    lines = {name: queue_paths(state.apps[name].queue) for name in apps}
+    owed = {
+        name: max(sum(state.settings[path].guaranteed.values()) for path in line)
+        for name, line in lines.items()
+    }
+    asker = pick(apps + [name for name in apps if owed[name] == max(owed.values())] * 12)
+    holders = apps + [name for name in apps if lines[name] != lines[asker]] * 12
+    pinned = "required-nodes" in world.traits and len(nodes) > 1 and pick(EITHER)
+    if pinned:
+        # The others stay empty, so that root has headroom.
+        nodes = [max(nodes, key=lambda name: sum(state.nodes[name].capacity.values()))]
+    for node in nodes:
+        yield from _filled(node, _MOST_PER_NODE, holders, world, now, pick)
+    wishes: dict[str, Any] = {"required_node": nodes[0]} if pinned else {"age": _PAST_THE_DELAY}
+    if pick(USUALLY if pinned else EITHER):
+        wishes["priority"] = max(world.priorities)
+    yield from _waiting(apps + [asker] * 2 * len(apps), wishes, world, now, pick)
+    if pinned:
+        # Such an ask first reserves its node.
+        yield ops.Schedule(2)
+
+
+def _filled(node: str, most: int, apps: list[str], world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
+    # Small ones leave a choice of victims.
+    offered = pick((world.sizes, world.sizes[:1] * 3 + world.sizes[:3]))
+    for _ in range(most):
+        sizes = [each for each in offered if fits(each, now()[0].nodes[node].available)]
+        if sizes and (fields := _ask_of(apps, world, now, pick)):
+            fields.update(size=pick(sizes), required_node=node * ("required_node" in fields))
+            yield ops.Recover(**fields, node=node)
+
+
+def _waiting(
+    apps: list[str], wishes: dict[str, Any], world: Universe, now: Now, pick: Pick
+) -> Iterator[ops.Op]:
+    for _ in range(pick((2, 3, 4, 5, 12 if len(world.keys) > 6 else 3))):
+        if fields := _ask_of(apps, world, now, pick):
+            fields.update({} if pick(SOMETIMES) else wishes | {"size": pick(world.sizes[:3])})
+            yield ops.Ask(**fields)
+            yield from _blocked(fields["key"], world, now, pick)
+
+
+def _ask_of(apps: list[str], world: Universe, now: Now, pick: Pick) -> dict[str, Any] | None:
+    state, rm = now()
+    able = [name for name in apps if name in rm.apps and free_keys(world, rm, name)]
+    return new_ask(pick(able), world, state, rm, pick) if able else None
+
+
+def _blocked(key: str, world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
+    placed = [each for each in now()[1].live.values() if each.node]
+    if placed and "blockers" in world.traits and pick(EITHER):
+        blocker = pick(placed)
+        yield ops.Refuse(key, blocker.node, blocker.request.key)
+
+
+def _squeezed(world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
+    """One queue's maximum is moved about near what it uses, while its delay runs."""
+    state, rm = now()
+    busy = [
+        path
+        for path in rm.tree.queues
+        if path != "root" and path in state.queues and state.queues[path].allocated
+    ]
+    path, delay = pick(busy or [""]), pick(("2s", "10s"))
+    for _ in range(pick((1, 2, 3, 4)) if path else 0):
+        state, rm = now()
+        used = state.queues[path].allocated
+        most = {
+            kind: max(used.get(kind, 0) + unit * pick((-1, -2, 1, 0, 2)), unit)
+            for kind, unit in world.units.items()
+        }
+        yield ops.Reload(with_quota(rm.config, path, most, pick((delay, delay, delay, "5s"))))
+        yield ops.Advance(pick((1, 3, 3, 11)))
+        if pick(USUALLY):
+            yield ops.Schedule()
+
+
+def _steadily(now: Now) -> Iterator[ops.Op]:
+    """As with replica sets: each victim goes at once, and another pod is asked for in its place."""
+    for _ in range(_ROUNDS):
+        victims = [each.request for each in now()[1].live.values() if each.owed == "preempted"]
+        if not victims:
+            return
+        for victim in victims:
+            yield ops.Confirm(victim.key)
+            if isinstance(victim, ops.Ask):
+                fields: dict[str, Any] = asdict(victim) | {"age": _PAST_THE_DELAY}
+                fields.pop("node", None)
+                yield ops.Ask(**fields)
+        yield ops.Schedule(3)

@@ -1,0 +1,69 @@
+"""A change that only breaks a tie otherwise: no promise is broken, but an RM can see it."""
+
+import json
+
+import pytest
+from stories import JOB, LEAK, NODE, ask, scenario, text
+from trees import copy_of, edit
+
+from yunicheck.catalogue.entries import built_in, look_up
+from yunicheck.replay.scenarios import NamedScenario, replay
+from yunicheck.targets.spec import choose_target
+from yunicheck.triage.known_bugs import KnownBugs
+from yunicheck.triage.rule import witness_in_catalogue
+
+TIE = (NODE, NODE.replace("n1", "n2"), JOB, ask("k1", 1), "schedule")
+
+
+@pytest.fixture(scope="module")
+def tree(core_spec, tmp_path_factory):
+    tree = copy_of(core_spec("v1.9.0").driver.source.folder, tmp_path_factory.mktemp("tie") / "core")
+    edit(tree, "pkg/scheduler/objects/node_collection.go", "nr.node.NodeID < other", "nr.node.NodeID > other")
+    return tree
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "yunicheck-out"
+
+
+def test_replay_shows_both_sides_and_fails_only_if_asked(cli, tree, tmp_path):
+    (tmp_path / "tie.yaml").write_text(text(*TIE))
+    command = ("replay", "tie.yaml", "--core", tree, "--base", "v1.9.0")
+    done = cli(*command)
+    assert done.returncode == 0
+    assert any("k1 on n2" in line and "k1 on n1" in line for line in done.stdout.splitlines()), done.stdout
+    assert cli(*command, "--fail-on-difference").returncode == 1
+
+
+def test_the_gate_fails_on_it_with_the_shortest_steps(cli, tree, out):
+    flags = ("--core", tree, "--base", "v1.9.0", "--fail-on-difference", "--no-catalogue")
+    assert cli("check", *flags, "--max-steps", 2000, "--workers", 1, "--fail-fast").returncode == 1
+    result = json.loads((out / "result.json").read_text())
+    assert [each for each in result["findings"] if each["status"] == "new"] == []
+    [placements] = [each for each in result["differences"] if each["aspect"] == "placements"]
+    assert (out / placements["scenario"]).read_text().count("op:") == len(TIE)
+    assert "<failure" in (out / "junit.xml").read_text()
+    assert cli("replay", out / placements["scenario"], *flags, "--out", "again").returncode == 1
+
+
+def test_a_release_does_not_differ_from_itself(cli, core_spec):
+    core_spec("v1.9.0")
+    flags = ("--core", "v1.9.0", "--base", "v1.9.0", "--fail-on-difference", "--no-catalogue")
+    assert cli("fuzz", *flags, "--max-steps", 1500, "--workers", 1).returncode == 0
+
+
+def test_there_is_no_difference_without_a_base(cli):
+    done = cli("check", "--fail-on-difference")
+    assert (done.returncode, "--base" in done.stderr) == (2, True)
+
+
+def test_a_catalogued_scenario_is_a_witness_only_once_the_sides_have_parted(core_spec, tree):
+    def witness(*steps):
+        [finding, *_] = replay([NamedScenario("mine", scenario(*steps))], [spec]).findings
+        return witness_in_catalogue(finding, change, before)
+
+    spec = choose_target(str(tree))
+    with KnownBugs(built_in(), core_spec("v1.9.0")) as before, spec.open() as change:
+        assert witness(*LEAK) is None
+        assert witness(TIE[1], *LEAK).scenario == look_up("3380")[0].scenario
