@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,9 @@ from yunicheck.search.batch import Batch, BatchResult
 from yunicheck.search.plan import Plan
 from yunicheck.search.state import SearchState
 from yunicheck.strategies.swarm import Scope
+from yunicheck.targets.spec import choose_target
+
+RELEASE = "v1.9.0"
 
 
 def cpu_seconds() -> float:
@@ -34,17 +38,31 @@ def family_cpu_seconds(process: psutil.Process) -> float:
     return total
 
 
-def yunicheck(*arguments: object, out: Path | None = None) -> dict[str, Any]:
+def yunicheck(*arguments: object, out: Path | None = None, **environment: object) -> dict[str, Any]:
     """Runs the command, and returns its result.json with `status` and `wall_s` added."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = out or Path(scratch)
         command = [sys.executable, "-m", "yunicheck", *map(str, arguments), "--out", str(folder)]
         began = time.monotonic()
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        variables = os.environ | {name: str(value) for name, value in environment.items()}
+        done = subprocess.run(command, env=variables, capture_output=True, text=True, check=False)
         if not (folder / "result.json").exists():
             sys.exit(done.stderr)
         result: dict[str, Any] = json.loads((folder / "result.json").read_text("utf-8"))
     return result | {"status": done.returncode, "wall_s": time.monotonic() - began}
+
+
+def edited(tree: Path, edits: list[tuple[str, str, str]]) -> Path:
+    """A copy of the released module. An edit is a file beneath pkg/scheduler, the old text and the new."""
+    driver = choose_target(RELEASE).driver
+    assert driver
+    shutil.copytree(driver.source.folder, tree, copy_function=shutil.copyfile)
+    subprocess.run(["chmod", "-R", "u+w", tree], check=True)
+    for name, old, new in edits:
+        file = tree / "pkg" / "scheduler" / name
+        assert old in file.read_text(), old
+        file.write_text(file.read_text().replace(old, new))
+    return tree
 
 
 def search_here(plan: Plan, steps: int, /, **changes: object) -> tuple[BatchResult, list[Batch], float]:

@@ -1,20 +1,18 @@
-"""Does the gate tell a change's own fault from a catalogued bug with the same symptom, and pass a harmless one?
+"""Does the gate tell a change's own fault from a catalogued bug with the same symptom, catch an inverted
+rule of order, and pass a harmless change?
 
 Each edit is ours, and is made in a temporary copy of the released module. Further arguments go to `check`.
 """
 
 import argparse
-import shutil
-import subprocess
+import re
 import tempfile
 from pathlib import Path
 
-from harness import yunicheck
+from harness import RELEASE, edited, yunicheck
 
 from yunicheck.catalogue.entries import look_up
-from yunicheck.targets.spec import choose_target
 
-RELEASE = "v1.9.0"
 APP, QUEUE, PARTITION = "objects/application.go", "objects/queue.go", "partition.go"
 NODE_ADDED = "sn := objects.NewNode(nodeInfo)\n"
 ALLOCATE = ") allocate(result *objects.AllocationResult) *objects.AllocationResult {\n"
@@ -33,6 +31,36 @@ FAULTS = {
         ("objects/preemption.go", "if val < 0 {", "if val <= 0 {"),
     ],
 }
+# Each inverts one documented rule of order.
+SORTERS, NODES = "objects/sorters.go", "objects/nodesorting.go"
+VICTIMS, PREEMPTION = "objects/preemption_utilities.go", "objects/preemption.go"
+INVERSIONS = {
+    "application priority": [
+        (SORTERS, "leftPriority := l.", "leftPriority := -l."),
+        (SORTERS, "rightPriority := r.", "rightPriority := -r."),
+    ],
+    "FIFO": [(SORTERS, "l.GetSubmissionTime().Before(", "l.GetSubmissionTime().After(")],
+    "FIFO without priorities": [
+        (SORTERS, "lSubTime.Before(", "lSubTime.After("),
+        (SORTERS, "rSubTime.Before(", "rSubTime.After("),
+    ],
+    "fair applications": [(SORTERS, "globalResource) < 0", "globalResource) > 0")],
+    "queue priority": [
+        (SORTERS, "lPriority := l.", "lPriority := -l."),
+        (SORTERS, "rPriority := r.", "rPriority := -r."),
+    ],
+    "fair share": [(SORTERS, "\t\t}\n\t\treturn comp < 0", "}\nreturn comp > 0")],
+    "priority offset": [(QUEUE, "result := int64(offset) +", "result := -int64(offset) +")],
+    "priority fence": [(QUEUE, "Policy:\n\t\treturn offset", "Policy:\nreturn offset - priority")],
+    "fair nodes": [(NODES, "return absResourceUsage(", "return -absResourceUsage(")],
+    "bin packing": [(NODES, "float64(1) - absRes", "absRes")],
+    "resource weights": [(NODES, "\t\tusage += v * weight", "weight = 1 / weight\nusage += v * weight")],
+    "opting out": [(PREEMPTION, "Ask.IsAllowPreemptSelf() && !", "Ask.IsAllowPreemptSelf() == false && ")],
+    "priority of victims": [
+        (VICTIMS, "lPriority := l.", "lPriority := -l."),
+        (VICTIMS, "rPriority := r.", "rPriority := -r."),
+    ],
+}
 # One rename and one lock are on the path of YUNIKORN-3481.
 HARMLESS = [
     (APP, "timeoutPlaceholderProcessing", "onPlaceholderTimeout"),
@@ -42,33 +70,30 @@ HARMLESS = [
     (PARTITION, ") allocate(", ") commit("),
     ("objects/node_collection.go", "nr.node.NodeID < other", "nr.node.NodeID > other"),
 ]
-
-
-def edited(tree: Path, edits: list[tuple[str, str, str]]) -> Path:
-    driver = choose_target(RELEASE).driver
-    assert driver
-    shutil.copytree(driver.source.folder, tree, copy_function=shutil.copyfile)
-    subprocess.run(["chmod", "-R", "u+w", tree], check=True)
-    for name, old, new in edits:
-        file = tree / "pkg" / "scheduler" / name
-        assert old in file.read_text(), old
-        file.write_text(file.read_text().replace(old, new))
-    return tree
+TREES = {"faults": FAULTS, "inversions": INVERSIONS, "harmless": {"harmless": HARMLESS}}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("trees", choices=["faults", "harmless"])
+    parser.add_argument("trees", choices=TREES)
     parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--named", default="", help="only the trees whose names match this pattern")
     options, flags = parser.parse_known_args()
-    for name, edits in FAULTS.items() if options.trees == "faults" else [("harmless", HARMLESS)]:
+    for name, edits in TREES[options.trees].items():
+        if not re.search(options.named, name):
+            continue
         listed = look_up(name)[0].signatures if name in FAULTS else set()
         with tempfile.TemporaryDirectory() as scratch:
             tree = edited(Path(scratch) / "core", edits)
             for seed in range(1, options.seeds + 1):
                 result = yunicheck("check", "--core", tree, "--base", RELEASE, "--seed", seed, *flags)
                 effort = f"{result['steps']:,} steps, {result['wall_s']:.0f} s"
-                print(f"{name}, seed {seed}: exit {result['status']}, {effort}", *result["fixed"], flush=True)
+                print(
+                    f"{name}, seed {seed}: exit {result['status']}, {effort}",
+                    *result["fixed"],
+                    *result["partly_fixed"],
+                    flush=True,
+                )
                 for each in [each for each in result["findings"] if each["status"] == "new"]:
                     same = " (the bug's own signature)" * (each["signature"] in listed)
                     print(f"  new in {each['steps']} steps: {each['signature']}{same}", flush=True)

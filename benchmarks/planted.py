@@ -1,0 +1,239 @@
+"""How many random small faults does the gate catch, and how many do the core's own unit tests?
+
+All are planted in one temporary copy of the released module, and a variable of the environment switches one on.
+"""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+import yaml
+from harness import RELEASE, edited, yunicheck
+from msgspec import Struct
+from msgspec.json import decode
+
+from yunicheck.targets.driver.source import find_source
+from yunicheck.targets.driver.toolchain import find_toolchain
+from yunicheck.targets.driver.workspace import module_manifest
+
+HERE = Path(__file__).parent
+PACKAGES = ("scheduler", "scheduler/objects", "scheduler/ugm")
+SWITCH = """package {package}
+
+import (
+	"fmt"
+	"os"
+	"strings"
+)
+
+var plantedOn, plantedLog, plantedSeen = plantedBy("PLANTED"), plantedBy("PLANTED_LOG"), [9999]bool{{}}
+
+// A driver inherits no environment, so it looks at its parent's.
+func plantedBy(variable string) string {{
+	theirs, _ := os.ReadFile(fmt.Sprint("/proc/", os.Getppid(), "/environ"))
+	for _, each := range append(os.Environ(), strings.Split(string(theirs), "\\x00")...) {{
+		if value, found := strings.CutPrefix(each, variable+"="); found {{
+			return value
+		}}
+	}}
+	return ""
+}}
+
+// planted gives the wrong value if that fault is on. With a log, it notes each fault that would have mattered.
+func planted(number int, name string, right, wrong bool) bool {{
+	if plantedLog != "" && right != wrong && !plantedSeen[number] {{
+		plantedSeen[number] = true
+		_ = os.WriteFile(fmt.Sprint(plantedLog, "/", name), nil, 0o600)
+	}}
+	return plantedOn == name && wrong || plantedOn != name && right
+}}
+"""
+
+
+class Site(Struct, frozen=True, rename="pascal"):
+    file: str
+    function: str
+    kind: str
+    line: int
+    start: int
+    end: int
+    turned: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line} {self.kind}"
+
+
+def sample(tree: Path, count: int, seed: int, *, preemption: bool) -> list[Site]:
+    """No two overlap, so each can be planted without regard to the others."""
+    folder = tree / "pkg"
+    files = [file for name in PACKAGES for file in sorted((folder / name).glob("*.go"))]
+    names = [str(file.relative_to(folder)) for file in files if not file.name.endswith("_test.go")]
+    program = tree.with_name("sites")
+    find_toolchain().run("build", "-o", str(program), "main.go", cwd=HERE / "sites")
+    lines = subprocess.run([program, *names], cwd=folder, capture_output=True, check=True).stdout
+    sites = [decode(line, type=Site) for line in lines.splitlines()]
+    if preemption:
+        sites = [each for each in sites if re.search("(?i)preempt|predicates", each.file + each.function)]
+    Random(seed).shuffle(sites)
+    chosen: list[Site] = []
+    for site in sites:
+        if not any(
+            each.file == site.file and each.start < site.end and site.start < each.end for each in chosen
+        ):
+            chosen += [site] * (len(chosen) < count)
+    return chosen
+
+
+def plant(tree: Path, sites: list[Site]) -> None:
+    for name in PACKAGES:
+        (tree / "pkg" / name / "planted.go").write_text(SWITCH.format(package=Path(name).name))
+    for number, site in sorted(enumerate(sites), key=lambda each: -each[1].start):
+        file = tree / "pkg" / site.file
+        text = file.read_bytes()
+        old, switch = text[site.start : site.end].decode(), f'planted({number}, "{number}"'
+        new = {
+            "skipped": f"if {switch}, true, false) {{ {old} }}",
+            "never true": f"{switch}, {old}, false)",
+            "always true": f"{switch}, {old}, true)",
+            "turned": f"{switch}, {old}, {site.turned})",
+        }[site.kind]
+        file.write_bytes(text[: site.start] + new.encode() + text[site.end :])
+
+
+def unit_tests(tree: Path) -> Callable[[int], bool]:
+    """Builds them, and gives what tells whether they fail with one fault on."""
+    toolchain, programs = find_toolchain(), {}
+    manifest = module_manifest(find_source(str(tree), toolchain), toolchain)[0]
+    interface = next(
+        line for line in manifest.splitlines() if line.startswith("replace") and "interface" in line
+    )
+    ours = tree.with_name("tests.mod")
+    ours.write_text(f"{(tree / 'go.mod').read_text()}\n{interface}\n")
+    for name in (*reversed(PACKAGES), "scheduler/tests"):
+        programs[name] = tree.with_name(f"{Path(name).name}.test")
+        toolchain.run(
+            "test", "-c", "-vet=off", f"-modfile={ours}", "-o", str(programs[name]), f"./pkg/{name}", cwd=tree
+        )
+
+    def failing(name: str, number: int, *flags: str) -> str | None:
+        """The first test that fails. A panic or a hang outside any gives them all."""
+        done = subprocess.run(
+            [programs[name], "-test.failfast", "-test.timeout=5m", *flags],
+            cwd=tree / "pkg" / name,
+            env=os.environ | {"PLANTED": str(number)},
+            capture_output=True,
+            check=False,
+        )
+        test = re.search(rb"(?m)^--- FAIL: (\w+)", done.stdout)
+        return (test[1].decode() if test else ".*") if done.returncode else None
+
+    def catch(name: str, number: int) -> bool:
+        """Some depend on the time of day or on the load, so a test must fail twice, and pass with no fault."""
+        flaky: list[str] = []
+        while ".*" not in flaky and (test := failing(name, number, f"-test.skip=^({'|'.join(flaky)})$")):
+            alone = f"-test.run=^{test}$"
+            if failing(name, number, alone) and not failing(name, -1, alone):
+                return True
+            flaky.append(test)
+        return False
+
+    return lambda number: any(catch(name, number) for name in programs)
+
+
+def gate(tree: Path, steps: int, *flags: str, **environment: object) -> dict:
+    size = ("--max-steps", steps, "--workers", 1, "--fail-fast")
+    return yunicheck("check", "--core", tree, "--base", RELEASE, *size, *flags, **environment)
+
+
+def verdict(tree: Path, steps: int, number: int) -> dict[str, str]:
+    """The search is the same with the flag, so only a difference leaves open what the plain gate says."""
+    out = tree.with_name(f"out-{number}")
+    result = gate(tree, steps, "--fail-on-difference", out=out, PLANTED=number)
+    differs = result["differences"]
+    if differs:
+        result = gate(tree, steps, out=out, PLANTED=number)
+    for new in [each for each in result["findings"] if each["status"] == "new"]:
+        detail = f"{new['signature']}, in {new['steps']} steps, after {result['steps']:,}"
+        return {"gate": "caught", "detail": detail, "scenario": (out / new["scenario"]).read_text()}
+    if result["status"] == 3:
+        return {"gate": "caught", "detail": f"inconclusive: {result['inconclusive'][0][:100]}"}
+    return {"gate": "differs", "detail": differs[0]["aspect"]} if differs else {"gate": "missed"}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--faults", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--steps", type=int, default=50_000)
+    parser.add_argument("--preemption", action="store_true", help="only in the preemption code")
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--only", choices=["gate", "tests"])
+    parser.add_argument("--keep", type=Path, help="a file of verdicts to add to, and to go on from")
+    options = parser.parse_args()
+    known: dict[str, dict] = {}
+    with suppress(FileNotFoundError):
+        for line in options.keep.read_text().splitlines() if options.keep else ():
+            row = json.loads(line)
+            known.setdefault(row["fault"], {}).update(row)
+
+    def note(site: Site, **row: object) -> None:
+        known.setdefault(str(site), {}).update(row)
+        print(
+            site,
+            f"in {site.function}:",
+            *(value for key, value in row.items() if key != "scenario"),
+            flush=True,
+        )
+        if options.keep:
+            with options.keep.open("a") as file:
+                print(json.dumps({"fault": str(site), **row}), file=file)
+
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as jobs:
+        tree = edited(Path(scratch) / "core", [])
+        sites = sample(tree, options.faults, options.seed, preemption=options.preemption)
+        plant(tree, sites)
+        if options.only != "tests":
+            # A fault that would not have mattered in this run leaves the run as it is.
+            (reached := Path(scratch) / "reached").mkdir()
+            sound = gate(tree, options.steps, "--fail-on-difference", PLANTED_LOG=reached)
+            assert sound["status"] == 0, "the gate fails with no fault"
+
+            def judge(number: int) -> None:
+                unmet = {"gate": "missed", "detail": "never met"}
+                matters = (reached / str(number)).exists()
+                note(sites[number], **(verdict(tree, options.steps, number) if matters else unmet))
+
+            list(
+                jobs.map(
+                    judge, [at for at, each in enumerate(sites) if "gate" not in known.get(str(each), ())]
+                )
+            )
+        if options.only != "gate":
+            fail = unit_tests(tree)
+            left = [at for at, each in enumerate(sites) if "tests" not in known.get(str(each), ())]
+            list(jobs.map(lambda number: note(sites[number], tests=fail(number)), left))
+    sum_up([(str(each), known[str(each)]) for each in sites])
+
+
+def sum_up(rows: list[tuple[str, dict]]) -> None:
+    unseen = yaml.safe_load((HERE / "planted.yaml").read_text())
+    seen = [row for name, row in rows if name not in unseen or row.get("gate") in ("caught", "differs")]
+    print(f"{len(rows)} faults, of which a user could see {len(seen)}")
+    for title, count in {
+        "the gate": sum(row.get("gate") == "caught" for row in seen),
+        "with --fail-on-difference": sum(row.get("gate") in ("caught", "differs") for row in seen),
+        "the unit tests": sum(row.get("tests", False) for row in seen),
+    }.items():
+        print(f"{title}: {count}, {count / len(seen):.0%}")
+
+
+if __name__ == "__main__":
+    main()
