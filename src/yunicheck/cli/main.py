@@ -12,7 +12,7 @@ from typer.core import TyperGroup
 from ..reports.terminal import new_console, say, say_lines
 from ..results.result import Result
 from ..scenario.errors import BadInput, CannotRun
-from . import bisecting, conform, explore, exporting, prove, scenarios, searching
+from . import bisecting, conform, explore, exporting, listing, prove, scenarios, searching
 from .reporting import INTERRUPTED, ReportingCommand
 from .settings import WithStandingOptions
 from .signals import stop_as_on_ctrl_c
@@ -54,7 +54,7 @@ _verb("export", exporting.export)
 _verb("explore", explore.explore)
 _verb("prove", prove.prove)
 _verb("conform", conform.conform)
-_verb("list", scenarios.list_topics)
+_verb("list", listing.list_topics)
 
 
 def _show_version(asked: bool) -> None:

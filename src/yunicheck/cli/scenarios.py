@@ -1,7 +1,6 @@
-"""`replay`, `shrink` and `list`."""
+"""`replay` and `shrink`."""
 
 from collections.abc import Sequence
-from enum import StrEnum
 from itertools import product
 from typing import Annotated
 
@@ -10,8 +9,6 @@ from typer import Argument, Option
 from ..catalogue.entries import look_up
 from ..replay import scenarios as replaying
 from ..replay.names import refuse_empty_claims
-from ..reports import listing
-from ..reports.terminal import new_console
 from ..results.result import Result
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.operations import CLUSTER_OPERATIONS, name_of
@@ -95,23 +92,3 @@ def shrink(
     target = common.target_from(core, defects, shim=shim)
     with common.announced(f"Shrinking {named.name}"):
         return replaying.shrink_named(named, target, common.catalogue_from(None, False))
-
-
-class Topic(StrEnum):
-    PROPERTIES = "properties"
-    DEFECTS = "defects"
-    BUGS = "bugs"
-
-
-def list_topics(
-    topic: Annotated[Topic | None, Argument(help="Only this part.")] = None,
-    catalogues: options.Catalogues = None,
-) -> None:
-    """Show the properties, the model's defects and the known bugs."""
-    console = new_console()
-    if topic in (None, Topic.PROPERTIES):
-        listing.print_properties(console)
-    if topic in (None, Topic.DEFECTS):
-        listing.print_defects(console)
-    if topic in (None, Topic.BUGS):
-        listing.print_bugs(console, common.catalogue_from(catalogues, False))

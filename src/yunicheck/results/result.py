@@ -17,6 +17,24 @@ Verdict = Literal["pass", "fail", "inconclusive"]
 Aspect = Literal["placements", "victims", "application states", "other messages", "books"]
 
 
+class Suspect(Struct, frozen=True):
+    """Go code that may be at fault."""
+
+    function: str
+    """As in a stack: "objects.(*Application).tryAllocate"."""
+    place: str
+    """From the root of the repository: "pkg/scheduler/objects/application.go:1031"."""
+    why: str
+    source: tuple[tuple[int, str], ...] = ()
+    """A few numbered lines around the place."""
+    changed: bool = False
+    """The line differs from the base's."""
+
+    @property
+    def line(self) -> int:
+        return int(self.place.rpartition(":")[2])
+
+
 class Finding(Struct, frozen=True, kw_only=True):
     violation: Violation
     also: tuple[Violation, ...] = ()
@@ -37,6 +55,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     """The one that shows it again from its file."""
     free_running: bool = False
     """Seen under `--race`. Its scenario was running at the time, and need not show it again."""
+    suspects: tuple[Suspect, ...] = ()
+    """The likeliest first. Only for a finding on real code that is told in full."""
 
     @property
     def signature(self) -> Signature:

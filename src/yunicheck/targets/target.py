@@ -43,6 +43,8 @@ class Block(Struct, frozen=True, array_like=True):
     first_line: int
     last_line: int
     statements: int
+    function: str = ""
+    """As Go's coverage names it: "*Application.tryAllocate"."""
 
 
 class Point(Struct, frozen=True):
@@ -117,6 +119,10 @@ class Target(ABC):
 
     def newly_covered(self) -> Sequence[int]:
         """Indexes into `blocks` that have run, each given at least once."""
+        return ()
+
+    def just_run(self) -> Sequence[int]:
+        """Indexes into `blocks` that have run since the last call or reset. They are then lost to `newly_covered`."""
         return ()
 
     def newly_nested(self) -> Sequence[Nesting]:

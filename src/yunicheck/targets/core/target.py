@@ -187,6 +187,9 @@ class CoreTarget(Target):
         self._nestings.update(reply.nestings)
         return reply.covered
 
+    def just_run(self) -> Sequence[int]:
+        return self._query("just-run").covered
+
     def newly_nested(self) -> Sequence[Nesting]:
         nestings, self._nestings = self._nestings, set()
         return sorted(nestings)

@@ -16,15 +16,15 @@ var coveredModule = corePrefix
 type functionID struct{ pkg, function uint32 }
 
 var (
-	// blocks has the file, first line, last line and statement count of each block of the core.
-	blocks     [][4]any
+	// blocks has the file, first line, last line, statement count and function of each block of the core.
+	blocks     [][5]any
 	firstBlock = map[functionID]int{}
 	reported   []bool
 )
 
 // loadBlocks must run after every package has registered its counters, which they do in init.
 func loadBlocks() {
-	err := coverage.YunicheckBlocks(func(pkg, function uint32, file string, first, last, statements uint32) {
+	err := coverage.YunicheckBlocks(func(pkg, function uint32, file, name string, first, last, statements uint32) {
 		path, inCore := strings.CutPrefix(file, coveredModule)
 		if !inCore {
 			return
@@ -32,7 +32,7 @@ func loadBlocks() {
 		if _, seen := firstBlock[functionID{pkg, function}]; !seen {
 			firstBlock[functionID{pkg, function}] = len(blocks)
 		}
-		blocks = append(blocks, [4]any{path, first, last, statements})
+		blocks = append(blocks, [5]any{path, first, last, statements, name})
 	})
 	if err != nil {
 		giveUp(err.Error())
@@ -48,6 +48,23 @@ func clearCoverage() {
 
 // writeNewCoverage lists the blocks that this sequence ran and this process has not yet reported.
 func writeNewCoverage(out *encoder) {
+	writeCovered(out, func(block int, _ *uint32) bool {
+		isNew := !reported[block]
+		reported[block] = true
+		return isNew
+	})
+}
+
+// writeJustRun lists the blocks that ran since it was last called.
+func writeJustRun(out *encoder) {
+	// The headers stay, as a goroutine in a loop does not enter its function again.
+	writeCovered(out, func(_ int, counter *uint32) bool {
+		*counter = 0
+		return true
+	})
+}
+
+func writeCovered(out *encoder, wanted func(block int, counter *uint32) bool) {
 	// A function that has run has a header of three words: its block count, its package from 1, its index.
 	const header = 3
 	counters := runtime.YunicheckCounters()
@@ -61,9 +78,8 @@ func writeNewCoverage(out *encoder) {
 			break
 		}
 		first, inCore := firstBlock[functionID{counters[at+1] - 1, counters[at+2]}]
-		for offset, hits := range counters[at+header : at+header+size] {
-			if inCore && hits != 0 && !reported[first+offset] {
-				reported[first+offset] = true
+		for offset := range size {
+			if counter := &counters[at+header+offset]; inCore && *counter != 0 && wanted(first+offset, counter) {
 				out.element(int64(first + offset))
 			}
 		}

@@ -73,6 +73,8 @@ func (p *pipe) next() *request {
 				writeNewCoverage(out)
 				writeNestings(out)
 			})
+		case "just-run":
+			p.send(writeJustRun)
 		case "forget-coverage":
 			clear(reported)
 			deadlock.ForgetNestings()
