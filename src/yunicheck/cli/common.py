@@ -5,11 +5,14 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 import typer
+from msgspec.structs import replace
 
 from ..catalogue.entries import Entry, built_in, read_folder
+from ..invariants.own import own_checks
 from ..reports.progress import TerminalProgress, announce
 from ..reports.terminal import new_console
 from ..scenario.errors import BadInput
+from ..scenario.property_file import read_properties
 from ..targets.spec import TargetSpec, choose_target
 
 
@@ -22,9 +25,17 @@ def progress(context: typer.Context) -> TerminalProgress:
 
 
 def target_from(
-    core: str | None, defects: Sequence[str] | None = None, *, shim: str | None = None
+    core: str | None,
+    defects: Sequence[str] | None = None,
+    *,
+    shim: str | None = None,
+    properties: Path | None = None,
 ) -> TargetSpec:
-    return choose_target(core, defects or (), shim=shim, announce=announced)
+    own = read_properties(properties) if properties else None
+    if own:
+        # A mistake should show before a build.
+        own_checks(own)
+    return replace(choose_target(core, defects or (), shim=shim, announce=announced), properties=own)
 
 
 def base_from(base: str | None, target: TargetSpec) -> TargetSpec | None:

@@ -31,6 +31,7 @@ def export(
     core: options.Core = None,
     shim: options.Shim = None,
     defects: options.Defects = None,
+    properties: options.Properties = None,
     output: Annotated[Path | None, Option(metavar="FILE", help="Unless set, standard output.")] = None,
 ) -> None:
     """Write a scenario's finding for a JIRA, or as a Go test. With --core, that test is seen to fail first."""
@@ -40,7 +41,7 @@ def export(
     refuse_without_shim([named], shim)
     if output and output.exists() and not output.is_file():
         raise BadInput(f"--output {output} is not a plain file. Name the file to write.")
-    target = target_for(named, common.target_from(core, defects, shim=shim))
+    target = target_for(named, common.target_from(core, defects, shim=shim, properties=properties))
     text = _go_test(named, target) if form is Format.GO else jira.render(finding_to_export(named, target))
     if output:
         write_whole(output, text)

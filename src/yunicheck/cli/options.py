@@ -43,6 +43,9 @@ Defects = Annotated[
 ConfigFile = Annotated[
     Path | None, Option("--config", metavar="FILE", help="Your own queues.yaml, bare or inside a ConfigMap.")
 ]
+Properties = Annotated[
+    Path | None, Option(metavar="FILE.py", help="Your own properties, judged beside ours at every step.")
+]
 Profile = Annotated[
     ProfileName,
     Option(help="Generate all that the scheduler interface allows, or only what today's shim sends."),

@@ -56,6 +56,7 @@ def replay(
     base: options.Base = None,
     fail_on_difference: options.FailOnDifference = False,
     defects: options.Defects = None,
+    properties: options.Properties = None,
     catalogues: options.Catalogues = None,
     no_catalogue: options.NoCatalogue = False,
     # It limits generation only, but scripts pass the same flags to check and to replay.
@@ -72,7 +73,7 @@ def replay(
     catalogue = common.catalogue_from(catalogues, no_catalogue)
     unset: Sequence[str | None] = [None]
     pairs = list(dict.fromkeys(product(cores or unset, shims or unset)))
-    targets = [common.target_from(core, defects, shim=shim) for core, shim in pairs]
+    targets = [common.target_from(core, defects, shim=shim, properties=properties) for core, shim in pairs]
     result = replaying.replay(named, targets, common.base_from(base, targets[0]), catalogue)
     result.fails_on_difference = fail_on_difference
     result.comparing = (*targets[0].flags, "--base", base) if base else ()
@@ -84,11 +85,12 @@ def shrink(
     core: options.Core = None,
     shim: options.Shim = None,
     defects: options.Defects = None,
+    properties: options.Properties = None,
     out: options.Out = None,
 ) -> Result:
     """Make a failing scenario as small as it gets, keeping its finding. The file itself is left alone."""
     named = one_scenario(scenario)
     refuse_without_shim([named], shim)
-    target = common.target_from(core, defects, shim=shim)
+    target = common.target_from(core, defects, shim=shim, properties=properties)
     with common.announced(f"Shrinking {named.name}"):
         return replaying.shrink_named(named, target, common.catalogue_from(None, False))

@@ -29,6 +29,7 @@ def search(
     shim: options.Shim = None,
     base: options.Base = None,
     defects: options.Defects = None,
+    properties: options.Properties = None,
     config: options.ConfigFile = None,
     profile: options.Profile = options.ProfileName.SI,
     catalogues: options.Catalogues = None,
@@ -56,7 +57,7 @@ def search(
     if corpus:
         refuse_unusable(corpus, writing=verb == "fuzz")
     with _workers(cluster, workers) as open_pool:
-        target = common.target_from(core, defects, shim=shim)
+        target = common.target_from(core, defects, shim=shim, properties=properties)
         plan = Plan(
             verb=verb,
             target=target,

@@ -12,8 +12,8 @@ from ..scenario.errors import suggestion
 from ..targets.driver.settings import FILE_NAME, Setting, read_settings
 
 # What is tested, where reports go and which cluster is trusted are for whoever runs it to say.
-_KEYS = ("catalogue", "config", "corpus", "max-steps", "max-time", "profile", "workers")
-_PATHS = ("catalogue", "config", "corpus")
+_KEYS = ("catalogue", "config", "corpus", "max-steps", "max-time", "profile", "properties", "workers")
+_PATHS = ("catalogue", "config", "corpus", "properties")
 # Flags that also set aside another option than their own.
 _OVERRULED = {"no-catalogue": "catalogue", "max-steps": "max-time", "max-time": "max-steps"}
 # In the others, a flag of the same name means something else.
@@ -69,7 +69,7 @@ def _value(setting: Setting, options: dict[str, Any], ctx: Any) -> str | list[st
         raise setting.error(f"{key} must be a single value" + " or a list of them" * option.multiple)
     words = [str(setting.file.parent / str(each) if key in _PATHS else each) for each in written]
     # A corpus is made on first use.
-    for word in words if key in ("catalogue", "config") else ():
+    for word in words if key in _PATHS and key != "corpus" else ():
         if not Path(word).exists():
             raise setting.error(f"{key}: {word} does not exist")
     value = words if option.multiple else words[0]

@@ -5,8 +5,10 @@ from typing import get_args
 from msgspec.structs import replace
 
 from ..rm.teardown import Stage
+from ..scenario.property_file import PropertyFile
 from .circumstances import in_its_circumstances
 from .mismatch import Mismatch
+from .own import own_checks
 from .registry import CHECKS, Check, Table, Transition
 
 _BIT = {table: 1 << position for position, table in enumerate(get_args(Table))}
@@ -19,8 +21,9 @@ Verdict = list[tuple[Check, Mismatch]]
 class Judge:
     """Pure but for a cache. A table that is the same object as before the step is not checked again."""
 
-    def __init__(self, features: frozenset[str]) -> None:
+    def __init__(self, features: frozenset[str], own: PropertyFile | None = None) -> None:
         self._checks = [check for check in CHECKS if check.needs is None or check.needs in features]
+        self._checks += own_checks(own) if own else ()
         self._plans: dict[tuple[int, type, bool], list[Check]] = {}
 
     def step(self, step: Transition) -> Verdict:

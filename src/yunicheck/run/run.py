@@ -67,7 +67,7 @@ class Run:
         self._sent: list[ops.Op] = []
         self.over = False
         self._persist, self._record, self._watch = persist, record, watch
-        self._judge = _judge_for(target.abilities.features)
+        self._judge = _judge_for(target.abilities.features, target.spec and target.spec.properties)
         self._corrupt = False
         self._racing: frozenset[str] = frozenset()
         self._events: frozenset[str] = frozenset()

@@ -8,12 +8,11 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.stateful import run_state_machine_as_test
 
 from ..run.run import Run
-from ..run.violation import Violation
+from ..scenario.errors import BadInput, CannotRun
 from ..scenario.scenario import Setup
-from ..strategies.machine import SchedulerMachine
+from ..strategies.machine import Machine
 from ..strategies.swarm import Scope
 from ..targets.driver.cache import cache_folder
-from ..targets.driver.process import Killed
 from ..targets.target import Target
 from .batch import Batch
 from .recorder import Recorder
@@ -24,9 +23,9 @@ class _BudgetSpent(KeyboardInterrupt):
 
 
 def search_with_hypothesis(batch: Batch, chosen: Target, recorder: Recorder) -> None:
-    killed: list[Killed] = []
+    stops: list[Exception] = []
 
-    class Searching(SchedulerMachine):
+    class Searching(Machine):
         target = chosen
         config = batch.scope.config
 
@@ -41,19 +40,16 @@ def search_with_hypothesis(batch: Batch, chosen: Target, recorder: Recorder) -> 
         def _begin(self, setup: Setup) -> Run:
             return recorder.begin(setup, recorder.watch)
 
-        def on_violation(self, violation: Violation) -> None:
-            """The run keeps them, and `teardown` hands them on."""
-
         def teardown(self) -> None:
             # This runs in a `finally`. Hypothesis would take the error for a flaky test.
             try:
-                if isinstance(failure := sys.exception(), Killed):
+                if isinstance(failure := sys.exception(), BadInput | CannotRun):
                     raise failure
                 if self._run:
                     self._run.tear_down()
                     recorder.finish(self._run)
-            except Killed as error:
-                killed.append(error)
+            except (BadInput, CannotRun) as error:
+                stops.append(error)
                 raise _BudgetSpent from error
 
     # It would otherwise write into the current folder, which may be the tree under test.
@@ -70,5 +66,5 @@ def search_with_hypothesis(batch: Batch, chosen: Target, recorder: Recorder) -> 
     )
     with suppress(_BudgetSpent):
         run_state_machine_as_test(hypothesis.seed(batch.seed)(Searching), settings=settings)
-    if killed:
-        raise killed[0]
+    if stops:
+        raise stops[0]

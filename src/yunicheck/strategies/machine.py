@@ -14,7 +14,6 @@ from ..scenario.errors import ConfigRejected
 from ..scenario.operations import Config, Op
 from ..scenario.scenario import DEFAULT_CONFIG, Setup
 from ..scenario.snapshot import Snapshot
-from ..scenario.writer import dump_scenario
 from ..targets.model import ModelTarget
 from ..targets.target import Target
 from .choice import Pick
@@ -23,10 +22,6 @@ from .swarm import Scope, draw_start
 from .universe import Profile, Universe
 
 T = TypeVar("T")
-
-
-class PropertyViolated(AssertionError):
-    """A property failed. The message ends with a scenario file that shows it."""
 
 
 def _picker(data: st.DataObject) -> Pick:
@@ -39,9 +34,7 @@ def _picker(data: st.DataObject) -> Pick:
     return pick
 
 
-class SchedulerMachine(RuleBasedStateMachine):
-    """Subclass it to set `target`, and to add rules and invariants. See docs/python.md."""
-
+class Machine(RuleBasedStateMachine):
     target: ClassVar[Target] = ModelTarget()
     profile: ClassVar[Profile] = "si"
     config: ClassVar[Config | None] = None
@@ -60,11 +53,7 @@ class SchedulerMachine(RuleBasedStateMachine):
         self._run.apply(op)
 
     def on_violation(self, violation: Violation) -> None:
-        """Fails the test, unless it is only a warning. Override it to let known bugs pass."""
-        assert self._run
-        if violation.severity == "error":
-            scenario = dump_scenario(self._run.scenario(violation))
-            raise PropertyViolated(f"{violation.signature.property}: {violation.mismatch.text}\n\n{scenario}")
+        """Hears of each once. The run keeps them too."""
 
     def _scope(self) -> Scope:
         return Scope(self.target.abilities, self.profile, self.config and to_config(self.config))
@@ -117,7 +106,7 @@ class SchedulerMachine(RuleBasedStateMachine):
 
 
 def _rule_for(name: str) -> Any:
-    def take(self: SchedulerMachine) -> None:
+    def take(self: Machine) -> None:
         self._make(name)
 
     take.__name__ = take.__qualname__ = name.replace("-", "_")
@@ -125,4 +114,4 @@ def _rule_for(name: str) -> Any:
 
 
 for _name in dict.fromkeys(name for moves in MOVES.values() for name in moves):
-    setattr(SchedulerMachine, _name.replace("-", "_"), _rule_for(_name))
+    setattr(Machine, _name.replace("-", "_"), _rule_for(_name))

@@ -6,10 +6,12 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..model.defects import DEFECTS
 from ..scenario.errors import BadInput, CannotRun, ConfigRejected
 from ..scenario.jira import jira_id
+from ..scenario.property_file import PropertyFile
 from ..scenario.scenario import DEFAULT_CONFIG, Setup
 from ..scenario.snapshot import Crash
 from .core.build import build_driver
@@ -30,11 +32,14 @@ class TargetSpec(Struct, frozen=True):
     driver: Driver | None = None
     """None for the model."""
     defects: frozenset[str] = frozenset()
+    properties: PropertyFile | None = None
+    """The user's own, which judge every run on it."""
 
     def open(self) -> Target:
-        if self.driver is None:
-            return ModelTarget(self.defects)
-        return (ShimTarget if self.project == SHIM else CoreTarget)(self.driver)
+        kind = ShimTarget if self.project == SHIM else CoreTarget
+        target = kind(self.driver) if self.driver else ModelTarget(self.defects)
+        target.spec = self
+        return target
 
     @property
     def project(self) -> Project:
@@ -53,8 +58,10 @@ class TargetSpec(Struct, frozen=True):
         """The same kind of target at another revision, which may be one of its tree's. A shim keeps its core."""
         if self.driver and self.project == SHIM:
             core = self.driver.core.label if self.driver.core else None
-            return choose_target(core, shim=revision, beside=self.tree, announce=announce)
-        return choose_target(revision, beside=self.tree, announce=announce)
+            other = choose_target(core, shim=revision, beside=self.tree, announce=announce)
+        else:
+            other = choose_target(revision, beside=self.tree, announce=announce)
+        return replace(other, properties=self.properties)
 
     def start_up_crash(self, setup: Setup = _PLAIN) -> Crash | None:
         """A rejected configuration is none."""
@@ -78,11 +85,11 @@ class TargetSpec(Struct, frozen=True):
     @property
     def flags(self) -> tuple[str, ...]:
         """The arguments that choose it on the command line."""
-        if self.driver:
-            return tuple(
-                word for each in self.driver.sources for word in (f"--{each.project.noun}", each.label)
-            )
-        return tuple(word for defect in sorted(self.defects) for word in ("--defect", defect))
+        sources = self.driver.sources if self.driver else []
+        pairs = [(f"--{each.project.noun}", each.label) for each in sources]
+        pairs += [("--defect", defect) for defect in sorted(self.defects)]
+        pairs += [("--properties", self.properties.name)] if self.properties else []
+        return tuple(word for pair in pairs for word in pair)
 
     @property
     def tree(self) -> Path | None:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from msgspec import Struct
 
@@ -10,6 +10,9 @@ from ..rm.teardown import OF_THE_CORE, Teardown
 from ..scenario.operations import Config, Front, Goroutine, Op, Pause
 from ..scenario.scenario import Setup
 from ..scenario.snapshot import Step
+
+if TYPE_CHECKING:
+    from .spec import TargetSpec
 
 FEATURES = {
     "acls": "submit and admin ACLs decide who may use a queue",
@@ -84,6 +87,8 @@ class Target(ABC):
 
     abilities: Abilities
     teardown: Teardown = OF_THE_CORE
+    spec: "TargetSpec | None" = None
+    """What it was opened from."""
 
     @abstractmethod
     def reset(self, setup: Setup) -> Step:

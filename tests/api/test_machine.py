@@ -1,13 +1,16 @@
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis.stateful import invariant, rule, run_state_machine_as_test
+from stories import LEAK, scenario
 
 import yunicheck
 from yunicheck import PropertyViolated, SchedulerMachine, open_target, operations
 from yunicheck.scenario.plain_yaml import parse_document
 from yunicheck.scenario.reader import to_scenario
+from yunicheck.scenario.scenario import DEFAULT_CONFIG
 
 QUICK = settings(max_examples=15, stateful_step_count=20)
+FEW = settings(max_examples=2, stateful_step_count=2, phases=[Phase.generate])
 
 
 def test_there_is_a_rule_for_each_kind_of_operation():
@@ -32,8 +35,10 @@ def test_a_subclass_adds_its_own_rule_and_invariant():
             assert "giant" not in self.state.nodes, "my own invariant"
 
     run_state_machine_as_test(SchedulerMachine, settings=QUICK)
-    with pytest.raises(AssertionError, match="my own invariant"):
+    with pytest.raises(AssertionError, match="my own invariant") as failure:
         run_state_machine_as_test(Mine, settings=QUICK)
+    ending = str(failure.value).rpartition("\n\n")[2]
+    assert to_scenario(parse_document(ending)).steps[-1].node == "giant"
 
 
 def test_a_violation_fails_the_test_with_a_scenario():
@@ -66,6 +71,19 @@ def test_it_runs_on_the_real_core(core):
 
     run_state_machine_as_test(Real, settings=QUICK)
     assert placed
+
+
+def test_one_setting_lets_known_bugs_pass(core):
+    class Leaking(SchedulerMachine):
+        target, config = core, DEFAULT_CONFIG
+
+        def _make(self, name):
+            for op in () if self._run.steps else scenario(*LEAK).steps:
+                self.apply(op)
+
+    with pytest.raises(PropertyViolated, match="tracker-usage"):
+        run_state_machine_as_test(Leaking, settings=FEW)
+    run_state_machine_as_test(type("Passing", (Leaking,), {"known_bugs_pass": True}), settings=FEW)
 
 
 def test_every_public_name_exists():

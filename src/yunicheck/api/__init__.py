@@ -1,0 +1,1 @@
+"""What the public names add to the layers beneath."""

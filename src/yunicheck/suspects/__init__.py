@@ -1,0 +1,1 @@
+"""Which Go code a finding points at."""
