@@ -1,12 +1,14 @@
 """The same story with its ties broken in other ways."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from itertools import permutations
 from random import Random
 
 from msgspec.structs import replace
 
 from ..scenario import operations as ops
+from ..scenario.config import main_partition, root_queue, walk_queues
 from ..scenario.scenario import Scenario
 from ..scenario.snapshot import Message
 from ..shrink.reductions import reload_first
@@ -15,12 +17,14 @@ from ..strategies.swarm import MAP_ORDERS
 from .comparison import in_order
 
 _NEIGHBOURS = 400
+_PLENTY = 10**15
 
 
 def neighbours(scenario: Scenario, messages: Sequence[Message]) -> Iterator[Scenario]:
     source = Random(0)
-    # A reload that the change gets right may bring it to a state that the base has only from the start.
-    starts = [scenario, _steered(scenario, messages), *reload_first(scenario)]
+    # The change may act on an occasion on which the base rests, and then do what the base does on others.
+    occasions = [*reload_first(scenario), *_limited_later(scenario), _kept_busy(scenario)]
+    starts = [scenario, _steered(scenario, messages), *occasions]
     yield from starts[1:]
     for _ in range(_NEIGHBOURS if scenario.steps else 0):
         near = in_order(source.choice(starts), source.randrange(MAP_ORDERS))
@@ -35,6 +39,29 @@ def _steered(scenario: Scenario, messages: Sequence[Message]) -> Scenario:
     chosen = {each.key: each.node for each in messages if each.kind == "placed"}
     refusals = [ops.Refuse(key, node) for key in chosen for node in nodes if chosen[key] != node]
     return replace(scenario, steps=(*refusals, *scenario.steps))
+
+
+def _limited_later(scenario: Scenario) -> Iterator[Scenario]:
+    """Its maxima come by a reload, before time passes."""
+    config, steps = scenario.setup.config, scenario.steps
+    loose = deepcopy(config)
+    for _, queue in walk_queues(root_queue(main_partition(loose))):
+        most = (queue.get("resources") or {}).get("max") or {}
+        most.update(dict.fromkeys(most, str(_PLENTY)))
+    for at, op in enumerate(steps) if loose != config else ():
+        if isinstance(op, ops.Advance):
+            later = (*steps[:at], ops.Reload(config), *steps[at:])
+            yield replace(scenario, steps=later, setup=replace(scenario.setup, config=loose))
+
+
+def _kept_busy(scenario: Scenario) -> Scenario:
+    """Each application has an ask that fits nowhere, so every cycle visits its queue."""
+    steps: list[ops.Op] = []
+    for op in scenario.steps:
+        steps.append(op)
+        if isinstance(op, ops.AddApp):
+            steps.append(ops.Ask(op.app, f"{op.app}-waiting", {"memory": _PLENTY}))
+    return replace(scenario, steps=tuple(steps))
 
 
 def _swap_names(scenario: Scenario, source: Random) -> Scenario:

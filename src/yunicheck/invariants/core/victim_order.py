@@ -15,11 +15,10 @@ _HOUR_MS = 3_600_000
 
 @of_a_preemption
 def victims_are_taken_in_order(step: Transition) -> Iterator[Mismatch]:
-    """A task that opted out, or that is its application's originator, is taken after those that are neither.
-    Required-node and quota preemption then take the lowest priority first, and then the youngest.
+    """A task that opted out is taken after regular ones, and an application's originator last. Required-node and
+    quota preemption then take the lowest priority first, and then the youngest.
 
-    Required-node preemption takes an originator before a task that opted out. Quotas count age in hours, and
-    then take the smallest.
+    The first order is YUNIKORN-3517's. Quotas count age in hours, and then take the smallest.
     """
     found = sole_preemption(step)
     for owner, victim in found.victims if found else ():
@@ -62,13 +61,13 @@ def _would_do(
 
 
 def _goes_first(one: Allocation, other: Allocation, found: Preemption) -> str | None:
-    ours, theirs = ((not each.preemptible, each.originator) for each in (one, other))
+    ours, theirs = (2 if each.originator else int(not each.preemptible) for each in (one, other))
     for_a_node = bool(found.preemptor and found.preemptor[1].required_node)
-    if ours != theirs:
-        if all(mine <= its for mine, its in zip(ours, theirs, strict=True)):
-            # One that is both has no class of its own.
-            return None if for_a_node and any(ours) else "its kind"
-        return "its kind, as an originator" if for_a_node and ours < theirs else None
+    if ours < theirs:
+        return "its kind, as it is no originator" if ours else "its kind"
+    # Nothing orders two originators of which one has opted out.
+    if ours > theirs or one.preemptible != other.preemptible:
+        return None
     if found.preemptor and not for_a_node:
         return None
     if one.priority != other.priority:
