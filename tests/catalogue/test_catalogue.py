@@ -1,7 +1,12 @@
-import pytest
-from catalogued import unaccounted, unshown
+from collections import Counter
 
+import pytest
+from catalogued import unaccounted, undeclared, unshown
+
+from yunicheck.catalogue.data_races import known_races
 from yunicheck.catalogue.entries import built_in, look_up
+from yunicheck.catalogue.ranking import bug_of, bug_of_race
+from yunicheck.catalogue.releases import releases_with
 from yunicheck.run.patterns import read_pattern
 from yunicheck.run.run import play
 from yunicheck.triage.known_bugs import KnownBugs
@@ -35,8 +40,26 @@ def test_no_entry_has_a_wildcard():
 def test_each_entry_says_what_it_is():
     for entry in built_in():
         about = entry.scenario
-        assert about.title and about.cause and about.affects and about.shim is not None, entry.name
-        assert about.jira == (f"YUNIKORN-{entry.name[:4]}" if entry.name[0].isdigit() else None)
+        assert about.title and about.cause and about.affects, entry.name
+        assert (about.harm and about.function) or not releases_with(about.affects), entry.name
+        # Users replay by name, so an entry keeps its name when its report is found.
+        assert not entry.name[0].isdigit() or about.jira == f"YUNIKORN-{entry.name[:4]}"
+
+
+def test_a_root_cause_is_given_only_where_it_is_shared():
+    given = Counter(entry.scenario.root_cause for entry in built_in())
+    assert [words for words, count in given.items() if count == 1] == []
+
+
+def test_an_entry_says_shim_true_exactly_if_it_has_a_way_under_the_shim():
+    said = {entry.name for entry in built_in() if entry.scenario.shim}
+    assert said == {entry.name for entry in built_in() if entry.ways_under_shim}
+
+
+def test_each_guilty_function_is_in_a_release_that_has_the_bug(core_spec):
+    bugs = [bug_of(entry) for entry in built_in() if entry.scenario.function and not entry.is_shims]
+    bugs += map(bug_of_race, known_races())
+    assert undeclared(bugs, lambda version: [core_spec(version).driver.source.folder], VERSIONS) == []
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,13 @@
 """Holds the catalogue to what its scenarios really show."""
 
+import re
+
 from yunicheck.catalogue.entries import built_in
+from yunicheck.catalogue.releases import releases_with
 from yunicheck.run.run import try_play
-from yunicheck.scenario.operations import AddPod
 from yunicheck.triage.known_bugs import KnownBugs
+
+_FUNCTION = re.compile(r"^func (?:\(\w+ \*?(\w+)\) )?(\w+)", re.MULTILINE)
 
 
 def unaccounted(known):
@@ -24,7 +28,7 @@ def unshown(specs, *, with_pods):
         (entry, way, listed)
         for entry in entries
         for way in entry.ways
-        if with_pods == (entry.is_shims or any(isinstance(op, AddPod) for op in way.scenario.steps))
+        if with_pods == (way in entry.ways_under_shim)
         for listed in way.scenario.shows
     ]
     for spec in specs:
@@ -35,3 +39,23 @@ def unshown(specs, *, with_pods):
                 if not ((shown := known.shown(entry, way)) and listed in shown.patterns)
             ]
     return [f"{way.path}: {listed}" for _, way, listed in left]
+
+
+def undeclared(bugs, folders_of, versions):
+    """The guilty functions that none of these releases declares while it has the bug."""
+    declared = {
+        version: {name for folder in folders_of(version) for name in _functions(folder)}
+        for version in versions
+    }
+    return [
+        f"{bug.name}: {bug.function}"
+        for bug in bugs
+        if not any(bug.function in declared.get(each, ()) for each in releases_with(bug.affects))
+    ]
+
+
+def _functions(folder):
+    for file in (folder / "pkg").rglob("*.go"):
+        if not file.name.endswith("_test.go"):
+            for receiver, name in _FUNCTION.findall(file.read_text()):
+                yield f"{receiver}.{name}" if receiver else name

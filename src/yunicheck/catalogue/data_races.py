@@ -7,20 +7,25 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from ..scenario.scenario import Harm
+
 NO_DATA_RACE = "no-data-race"
 _OURS = Path(__file__).with_suffix(".yaml")
 
 
-class KnownRace(Struct, frozen=True, forbid_unknown_fields=True):
+class KnownRace(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     name: str
     title: str
     cause: str
+    harm: Harm
     affects: str
     unlocked: tuple[str, ...]
     """The functions at fault. In these and the next, `*` stands for any text."""
     against: tuple[str, ...]
     """The functions that they can race with."""
     jira: str | None = None
+    see_also: tuple[str, ...] = ()
+    fixed: str = ""
 
     def explains(self, one: str, other: str) -> bool:
         return any(

@@ -4,6 +4,7 @@
     PartitionContext.AddRejectedApplication creates and writes the map of rejected applications with no lock, while
     the REST handlers and the cleaner iterate over it. Go ends the process if it notices that. A reader that finds
     the application there may also see it half built.
+  harm: crash
   affects: v1.6.0 to v1.9.0
   unlocked:
     - scheduler.(*PartitionContext).AddRejectedApplication
@@ -23,6 +24,7 @@
   cause: >-
     newQueueTracker calls Manager.getUserWildCardLimitsConfig, which takes no lock, while a reload fills a new map of
     limits and puts it in place of the old one.
+  harm: crash
   affects: v1.6.0 to v1.9.0
   unlocked:
     - ugm.(*Manager).getUserWildCardLimitsConfig
@@ -37,6 +39,7 @@
   cause: >-
     Queue.findPreemptionFenceRoot reads allocatedResource directly, in the scheduling cycle, while a handler releases
     or recovers an allocation. The amounts are a map, so Go may end the process.
+  harm: crash
   affects: v1.6.0 to v1.9.0
   unlocked:
     - objects.(*Queue).findPreemptionFenceRoot
@@ -54,6 +57,7 @@
   cause: >-
     Queue.TryIncAllocatedResource puts allocatedResource and maxResource into its error and its log line, outside the
     lock, while a handler changes them. The amounts are a map, so Go may end the process.
+  harm: crash
   affects: v1.6.0 to v1.9.0
   unlocked:
     - objects.(*Queue).TryIncAllocatedResource
@@ -69,6 +73,7 @@
   cause: >-
     Manager.resetGroupEarlierUsage deletes from UserTracker.appGroupTrackers under the manager's lock alone, while the
     cycle, the handlers and the REST API use that map under the tracker's. Go ends the process if it notices that.
+  harm: crash
   affects: v1.6.0 to v1.9.0
   unlocked:
     - ugm.(*Manager).resetGroupEarlierUsage
@@ -84,6 +89,7 @@
   cause: >-
     Application.GetAllPlaceholderData copies the list under the lock, but not the records in it, which
     getPlaceholderDAO reads afterwards. The answer may hold counts from different moments.
+  harm: cosmetic
   affects: v1.6.0 to v1.9.0
   unlocked:
     - webservice.getPlaceholderDAO
@@ -99,6 +105,7 @@
   cause: >-
     Each reload starts a goroutine for EventSystemImpl.reloadConfig, which writes the two capacities under the lock
     and reads them back after releasing it.
+  harm: cosmetic
   affects: v1.6.0 to v1.9.0
   unlocked:
     - events.(*EventSystemImpl).reloadConfig

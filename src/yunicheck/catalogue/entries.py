@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from ..scenario.errors import BadInput
 from ..scenario.jira import jira_id
+from ..scenario.operations import AddPod
 from ..scenario.reader import load_scenario
 from ..scenario.scenario import Scenario
 
@@ -42,6 +43,15 @@ class Entry(Struct, frozen=True):
     def is_shims(self) -> bool:
         """Whether it is one of ours about the shim's own code."""
         return self.path.parent == _OURS / "shim"
+
+    @property
+    def ways_under_shim(self) -> tuple[Way, ...]:
+        """Those that only `--shim` runs."""
+        return tuple(
+            way
+            for way in self.ways
+            if self.is_shims or any(isinstance(op, AddPod) for op in way.scenario.steps)
+        )
 
 
 def scenario_files(folder: Path) -> list[Path]:

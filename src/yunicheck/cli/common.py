@@ -45,4 +45,5 @@ def catalogue_from(folders: Sequence[Path] | None, no_catalogue: bool) -> tuple[
     if no_catalogue and folders:
         raise BadInput("--catalogue and --no-catalogue contradict each other.")
     own = [entry for folder in folders or () for entry in read_folder(folder)]
-    return () if no_catalogue else (*own, *built_in())
+    replaced = {entry.name.lower() for entry in own}
+    return () if no_catalogue else (*own, *(entry for entry in built_in() if entry.name not in replaced))

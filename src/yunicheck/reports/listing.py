@@ -1,11 +1,7 @@
-"""`yunicheck list`."""
-
-from collections.abc import Sequence
+"""The properties and the defects, for `yunicheck list`."""
 
 from rich.console import Console
 
-from ..catalogue.data_races import known_races
-from ..catalogue.entries import Entry
 from ..invariants.registry import properties
 from ..invariants.situations import SITUATIONS
 from ..model.defects import DEFECTS
@@ -28,18 +24,3 @@ def print_defects(console: Console) -> None:
         [[plain(name, "cyan"), plain(each.property), plain(each.summary)] for name, each in DEFECTS.items()],
     )
     say(console)
-
-
-def print_bugs(console: Console, entries: Sequence[Entry]) -> None:
-    say(console, "Known bugs, for replay", "bold")
-    rows = [[plain(heading, "dim") for heading in ("name", "JIRA", "affects", "shim", "title")]]
-    for entry in entries:
-        about = entry.scenario
-        shim = {True: "yes", False: "no", None: ""}[about.shim]
-        jira = about.jira or "no report found" * entry.built_in
-        rows.append([plain(entry.name, "cyan"), *map(plain, (jira, about.affects, shim, about.title))])
-    print_grid(console, rows)
-    say(console)
-    say(console, "Known data races, which only --race shows", "bold")
-    races = [(each.name, each.jira or "no report found", each.affects, each.title) for each in known_races()]
-    print_grid(console, [[plain(name, "cyan"), *map(plain, rest)] for name, *rest in races])

@@ -14,7 +14,7 @@ from .errors import BadInput, suggestion
 from .fields import to_struct
 from .jira import jira_id
 from .plain_yaml import parse_document, read_text
-from .scenario import DEFAULT_CONFIG, FORMAT, Scenario, Setup
+from .scenario import DEFAULT_CONFIG, FORMAT, Harm, Scenario, Setup
 
 
 class _Head(Struct, rename="kebab"):
@@ -25,6 +25,11 @@ class _Head(Struct, rename="kebab"):
     cause: str = ""
     affects: str = ""
     shim: bool | None = None
+    harm: Harm | None = None
+    function: str = ""
+    root_cause: str = ""
+    fixed: str = ""
+    see_also: tuple[str, ...] = ()
     shows: tuple[str, ...] = ()
     map_order: Annotated[int, Meta(ge=0, lt=2**32)] = 0
     channel_capacity: Annotated[int, Meta(ge=1, le=2**20)] | None = None
@@ -63,6 +68,11 @@ def to_scenario(document: Any) -> Scenario:
         head.cause,
         head.affects,
         head.shim,
+        head.harm,
+        head.function,
+        head.root_cause,
+        head.fixed,
+        tuple(map(_jira, head.see_also)),
     )
 
 

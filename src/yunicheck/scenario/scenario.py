@@ -1,10 +1,15 @@
 """A scenario: a way to start the scheduler, and what then happens to it."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from .operations import Config, Op
 
 FORMAT = 1
+
+Harm = Literal["crash", "hang", "lost-capacity", "wrong-decision", "cosmetic"]
+"""The worst first."""
 
 DEFAULT_CONFIG: Config = {
     "partitions": [
@@ -39,4 +44,13 @@ class Scenario(Struct, frozen=True):
     cause: str = ""
     affects: str = ""
     shim: bool | None = None
-    """Whether today's shim can send these steps."""
+    """True if it is known to come about behind today's shim, and false if that cannot send what it needs."""
+    harm: Harm | None = None
+    function: str = ""
+    """The guilty one, as `Type.method` or a plain name."""
+    root_cause: str = ""
+    """Bugs that give the same words are listed together."""
+    fixed: str = ""
+    """Where, if `affects` does not tell."""
+    see_also: tuple[str, ...] = ()
+    """Further JIRA ids, of reports that cover it in whole or in part."""

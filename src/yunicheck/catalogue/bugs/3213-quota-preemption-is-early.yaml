@@ -2,8 +2,10 @@ format: 1
 title: A harmless cut of a maximum starts the clock, so a later real cut preempts before its delay
 jira: YUNIKORN-3213
 cause: Queue.setPreemptionTime sets the start time at any cut, without looking at the usage, and a later cut keeps it.
+root-cause: The delay of quota preemption starts from how the maximum changed, not from the usage
+function: Queue.setPreemptionTime
+harm: wrong-decision
 affects: v1.8.0
-shim: true
 shows:
   - 'preemption-useful: quota preemption before its delay'
 config:

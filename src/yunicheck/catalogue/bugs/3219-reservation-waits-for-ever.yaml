@@ -2,8 +2,9 @@ format: 1
 title: A reservation whose ask has lost its headroom keeps its node for ever
 jira: YUNIKORN-3219
 cause: Application.tryReservedAllocate skips such a reservation, and nothing cancels it.
+function: Application.tryReservedAllocate
+harm: lost-capacity
 affects: v1.6.0 to v1.8.0
-shim: true
 shows:
   - 'progress: reservation kept although it has no headroom'
 steps:

@@ -2,8 +2,9 @@ format: 1
 title: Preemption deadlocks when it cancels an old reservation of its own application
 jira: YUNIKORN-3318
 cause: Preemptor.initWorkingState calls Application.UnReserve, which takes the lock that the cycle already holds.
+function: Preemptor.initWorkingState
+harm: hang
 affects: v1.8.0
-shim: true
 shows:
   - 'no-crash: deadlock in objects.(*Application).UnReserve < objects.(*Preemptor).initWorkingState.func1'
 config:

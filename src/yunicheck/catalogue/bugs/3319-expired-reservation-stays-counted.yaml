@@ -2,6 +2,9 @@ format: 1
 title: A reservation cancelled after its wait leaves the reservation count high
 jira: YUNIKORN-3319
 cause: The cycle and the preemptor cancel reservations that have waited too long, without telling the partition.
+root-cause: Whoever cancels a reservation must tell the partition, and not all do
+function: Preemptor.initWorkingState
+harm: cosmetic
 affects: v1.8.0 to v1.9.0
 shim: true
 shows:

@@ -2,6 +2,9 @@ format: 1
 title: Queue preemption holds the application lock while the RM answers
 jira: YUNIKORN-3411
 cause: Preemptor.TryPreemption notifies the RM from inside Application.tryAllocate.
+root-cause: The core waits for the RM with an application's lock held
+function: Preemptor.TryPreemption
+harm: hang
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

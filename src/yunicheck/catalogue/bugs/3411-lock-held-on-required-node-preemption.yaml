@@ -2,6 +2,9 @@ format: 1
 title: Required-node preemption holds the application lock while the RM answers
 jira: YUNIKORN-3411
 cause: The required-node preemptor notifies the RM from inside Application.tryReservedAllocate.
+root-cause: The core waits for the RM with an application's lock held
+function: PreemptionContext.tryPreemption
+harm: hang
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -2,6 +2,9 @@ format: 1
 title: Cancelling a placeholder smaller than its ask holds the application lock while the RM answers
 jira: YUNIKORN-3411
 cause: Application.tryPlaceholderAllocate notifies the RM before it unlocks.
+root-cause: The core waits for the RM with an application's lock held
+function: Application.tryPlaceholderAllocate
+harm: hang
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -2,8 +2,10 @@ format: 1
 title: The core cuts the victim list short of the one that the predicates need gone
 jira: YUNIKORN-3442
 cause: Preemptor.TryPreemption keeps victims only until their sizes cover the ask, whatever index the predicates gave.
+root-cause: Victims are counted against the ask's size, not against what it lacks
+function: Preemptor.TryPreemption
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'preemption-useful: queue preemption leaves what the predicates need gone'
 config:

@@ -2,6 +2,8 @@ format: 1
 title: An ask that loses its headroom stays reported to the autoscaler, and is never reported again
 jira: YUNIKORN-3448
 cause: Scheduler.inspectOutstandingRequests sets scaleUpTriggered once, and nothing clears it or tells the RM.
+function: Scheduler.inspectOutstandingRequests
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

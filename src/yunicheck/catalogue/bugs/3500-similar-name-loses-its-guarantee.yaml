@@ -2,6 +2,8 @@ format: 1
 title: A queue whose name begins another's loses the protection of its guarantee
 jira: YUNIKORN-3500
 cause: QueuePreemptionSnapshot.GetRemainingGuaranteedResource tests for an ancestor with strings.HasPrefix, so root.a counts as one of root.ab.
+function: QueuePreemptionSnapshot.GetRemainingGuaranteedResource
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

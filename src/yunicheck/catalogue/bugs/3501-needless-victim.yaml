@@ -2,6 +2,9 @@ format: 1
 title: An ask for a required node takes two victims where one and the free room would do
 jira: YUNIKORN-3501
 cause: PreemptionContext.GetVictims takes victims until they alone cover the ask, and leaves out the node's free room.
+root-cause: Victims are counted against the ask's size, not against what it lacks
+function: PreemptionContext.GetVictims
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -2,6 +2,8 @@ format: 1
 title: With three busy siblings, the queue with the larger share is served first
 jira: YUNIKORN-3546
 cause: sortQueue swaps the queues but not the slice of their fair maxima, so after a swap a queue is weighed against another's.
+function: sortQueue
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -1,8 +1,10 @@
 format: 1
 title: An ask that arrives while its ended application is put away stays pending on the queue
 cause: moveTerminatedApp, on a goroutine of its own, takes the application's totals off the queue first, and the application out of the partition last. A handler can find it and add to it in between.
+root-cause: An ended application is put away later, on a goroutine of its own
+function: PartitionContext.moveTerminatedApp
+harm: hang
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'ledgers: queue pending too high, in a race of spawned goroutine and ask'
 steps:

@@ -1,8 +1,10 @@
 format: 1
 title: An ask that the cycle places in the middle of its release stays allocated
 cause: PartitionContext.removeAllocation first looks for an allocation, and later removes the ask, under separate locks. What the cycle does to the ask in between is never undone.
+root-cause: A handler looks at an ask and changes it under separate locks
+function: PartitionContext.removeAllocation
+harm: lost-capacity
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'rm-view: allocation unknown to the RM, in a race of cycle and release'
 steps:

@@ -1,6 +1,8 @@
 format: 1
 title: Asks reported for autoscaling exceed their user's limit together
 cause: Queue.getOutStandingRequestsInternal computes the user's headroom afresh for each application.
+function: Queue.getOutStandingRequestsInternal
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

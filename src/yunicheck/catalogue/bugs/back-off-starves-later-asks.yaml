@@ -1,8 +1,9 @@
 format: 1
 title: An ask that fits waits for ever behind unschedulable ones, if its queue has a back-off
 cause: Application.tryAllocate starts again from the first ask after each back-off, and so reaches the threshold at the same place.
+function: Application.tryAllocate
+harm: hang
 affects: v1.8.0 to v1.9.0
-shim: true
 shows:
   - 'progress: ask that fits a node starved by back-off'
 config:

@@ -1,8 +1,9 @@
 format: 1
 title: One cycle cancels a placeholder and then replaces it
 cause: Application.tryPlaceholderAllocate remembers a placeholder for a cross-node replacement, cancels it for a later ask, and still uses it.
+function: Application.tryPlaceholderAllocate
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'rm-view: second release timeout, then replaced after cycle that cancels a placeholder'
 steps:

@@ -1,6 +1,9 @@
 format: 1
 title: A gang timeout releases a placeholder that was already cancelled
 cause: For a gang that is not yet running, Application.timeoutPlaceholderProcessing does not skip released placeholders.
+root-cause: A gang timeout releases placeholders that are already leaving
+function: Application.timeoutPlaceholderProcessing
+harm: cosmetic
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -1,6 +1,9 @@
 format: 1
 title: A placeholder released before it is placed keeps its real ask waiting
 cause: Application.removeAsksInternal does not count it in the task group, so canReplace expects a placeholder for ever.
+root-cause: A placeholder that is cancelled is not counted as gone
+function: Application.removeAsksInternal
+harm: hang
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

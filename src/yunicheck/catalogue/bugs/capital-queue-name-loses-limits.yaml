@@ -1,6 +1,8 @@
 format: 1
 title: User and group limits on a queue with capitals in its name are never applied
 cause: ugm.Manager.internalProcessConfig builds the path from the name as written, and queues have theirs in lower case.
+function: Manager.internalProcessConfig
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

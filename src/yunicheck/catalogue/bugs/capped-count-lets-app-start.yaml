@@ -1,6 +1,8 @@
 format: 1
 title: A queue that was over its application limit starts an application while it is still at the limit
 cause: Queue.incRunningApps stops counting at the limit, but decRunningApps counts every application that ends.
+function: Queue.incRunningApps
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

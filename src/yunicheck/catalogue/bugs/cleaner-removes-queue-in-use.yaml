@@ -1,8 +1,9 @@
 format: 1
 title: An application that joins a dynamic queue as the cleaner removes it is never scheduled
 cause: Queue.RemoveQueue checks that the queue is empty, and unlinks it from its parent, without the partition's lock that AddApplication relies on to keep the cleaner out.
+function: Queue.RemoveQueue
+harm: hang
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'cross-references: application in its queue missing, in a race of timer and add-app'
 config:

@@ -1,8 +1,9 @@
 format: 1
 title: An application completes with a node still reserved
 cause: An ask that is placed from outside keeps its reservation until a cycle with pending work cancels it, and Application.cleanupAsks forgets the ask only.
+function: Application.cleanupAsks
+harm: lost-capacity
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'app-state: Completed application holds a reservation'
 steps:

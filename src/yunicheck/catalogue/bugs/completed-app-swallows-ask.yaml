@@ -1,8 +1,10 @@
 format: 1
 title: An ask that arrives as its application completes is never answered
 cause: A Completed application stays in the partition until moveTerminatedApp runs in its own goroutine, and takes asks meanwhile.
+root-cause: An ended application is put away later, on a goroutine of its own
+function: PartitionContext.moveTerminatedApp
+harm: hang
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'app-state: Completed application holds a pending ask'
 steps:

@@ -1,6 +1,8 @@
 format: 1
 title: An application completes at the moment its replacement is confirmed
 cause: Application.ReplaceAllocation removes the last placeholder first, which takes a Completing application to Completed.
+function: Application.ReplaceAllocation
+harm: lost-capacity
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -1,8 +1,9 @@
 format: 1
 title: Required-node preemption takes a task that opted out before an originator
 cause: SortAllocations ranks an originator last. The design page ranks a task that opted out last.
+function: SortAllocations
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'preemption-useful: required-node preemption takes a victim against its kind, as an originator'
 steps:

@@ -1,6 +1,8 @@
 format: 1
 title: An ask for a required node gets no victims while the cluster as a whole is full
 cause: Application.tryAllocate and tryReservedAllocate skip an ask that exceeds the headroom, which includes root's, before they reserve or preempt.
+function: Application.tryAllocate
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

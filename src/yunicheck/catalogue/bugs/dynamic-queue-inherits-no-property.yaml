@@ -1,6 +1,8 @@
 format: 1
 title: A dynamic queue does not inherit its parent's properties
 cause: newDynamicQueueInternal takes only the child template, and does not call mergeProperties as NewConfiguredQueue does.
+function: newDynamicQueueInternal
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -1,6 +1,8 @@
 format: 1
 title: A small victim is taken although a later, larger one is enough alone
 cause: The preemptors add victims in order until the ask fits, and never look back at whether the earlier ones are still needed.
+function: Preemptor.TryPreemption
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -1,8 +1,10 @@
 format: 1
 title: Removing the rest of an application that has just ended panics
 cause: moveTerminatedApp, on a goroutine of its own, sets the application's usage totals to nil, while the handler that ended it may still have allocations to remove and add to them.
+root-cause: An ended application is put away later, on a goroutine of its own
+function: PartitionContext.moveTerminatedApp
+harm: crash
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'no-crash: panic in resources.(*TrackedResource).AggregateTrackedResource < objects.(*Application).updateUsedResource, in a race of remove-node'
 steps:

@@ -1,8 +1,10 @@
 format: 1
 title: The cycle panics on an application that took an ask just as it completed
 cause: A completed application still takes asks until moveTerminatedApp, on a goroutine of its own, has put it away. That sets its queue to nil, under a cycle that has already listed it.
+root-cause: An ended application is put away later, on a goroutine of its own
+function: PartitionContext.moveTerminatedApp
+harm: crash
 affects: v1.8.0 to v1.9.0
-shim: true
 shows:
   - 'no-crash: panic in objects.(*Queue).GetMaxAppUnschedAskBackoff < objects.(*Application).tryAllocate, in a race of cycle and spawned goroutine and ask'
 steps:

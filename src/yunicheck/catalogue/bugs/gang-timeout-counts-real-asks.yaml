@@ -1,6 +1,9 @@
 format: 1
 title: A gang timeout counts pending real asks as timed-out placeholders
 cause: Application.timeoutPlaceholderProcessing raises TimedOut for every pending ask of a task group.
+root-cause: A gang timeout takes every pending ask for a placeholder
+function: Application.timeoutPlaceholderProcessing
+harm: cosmetic
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

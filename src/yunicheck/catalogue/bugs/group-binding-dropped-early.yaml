@@ -1,6 +1,9 @@
 format: 1
 title: Releasing the last real allocation leaves its group charged for the placeholders
 cause: Application.removeAllocationInternal unbinds the application from its group while it still holds placeholders.
+root-cause: Whether an application leaves the trackers is decided as an allocation goes, from part of what it holds
+function: Application.removeAllocationInternal
+harm: lost-capacity
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -1,8 +1,9 @@
 format: 1
 title: No victim is taken that is larger than what is left of the guarantee
 cause: Preemptor.calculateVictimsByNode stops at the first victim that does not fit the asking queue's remaining guarantee.
+function: Preemptor.calculateVictimsByNode
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'preemption-due: one victim not taken, though enough alone'
 config:

@@ -1,8 +1,9 @@
 format: 1
 title: An application that is bound to a group again after a reload brings none of its usage
 cause: ugm.Manager.ensureGroupTrackerForApp binds it without adding what it holds, and its releases are then subtracted all the same.
+function: Manager.ensureGroupTrackerForApp
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'tracker-usage: group tracked, with a binding made late, too low'
 config:

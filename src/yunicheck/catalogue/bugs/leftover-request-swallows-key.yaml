@@ -1,8 +1,9 @@
 format: 1
 title: A key that lost its node, or timed out, is ignored when it is sent again
 cause: Node removal and timeout confirmations drop the allocation but keep its request, which PartitionContext.UpdateAllocation then takes for a live one.
+function: PartitionContext.removeNodeAllocations
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'rm-view: ask lost after reuse of a key that the core still lists'
 steps:

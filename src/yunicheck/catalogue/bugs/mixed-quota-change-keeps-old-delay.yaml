@@ -1,8 +1,10 @@
 format: 1
 title: A longer quota preemption delay is ignored if the same reload raises one type and lowers another
 cause: Queue.setPreemptionTime moves the start time only if the maximum is equal, lower or higher as a whole.
+root-cause: The delay of quota preemption starts from how the maximum changed, not from the usage
+function: Queue.setPreemptionTime
+harm: wrong-decision
 affects: v1.9.0
-shim: true
 shows:
   - 'preemption-useful: quota preemption before its delay'
 config:

@@ -1,8 +1,9 @@
 format: 1
 title: A limit that a reload moves to a child queue is lost
 cause: ugm.Manager.UpdateConfig sets the new limits first, and clearing the old one then unlinks every idle tracker beneath it.
+function: Manager.UpdateConfig
+harm: wrong-decision
 affects: v1.7.0 to v1.9.0
-shim: true
 shows:
   - 'reload: user limit lost'
 config:

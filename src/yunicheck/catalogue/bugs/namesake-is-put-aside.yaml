@@ -1,8 +1,11 @@
 format: 1
 title: An application added right after its namesake was removed is put aside as ended
 cause: PartitionContext.moveTerminatedApp runs later, in its own goroutine, and looks the application up by name.
+root-cause: An ended application is put away later, on a goroutine of its own
+function: PartitionContext.moveTerminatedApp
+harm: hang
 affects: v1.6.0 to v1.9.0
-shim: true
+shim: false
 shows:
   - 'app-state: live application put aside as ended'
 steps:

@@ -1,8 +1,9 @@
 format: 1
 title: A tag for a dynamic queue's guarantee wipes its maximum, and the reverse
 cause: PartitionContext.AddApplication passes both to Queue.SetResources, which takes a missing one to mean none.
+function: Queue.SetResources
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'settings: dynamic queue max not applied'
 config:

@@ -1,6 +1,8 @@
 format: 1
 title: A node keeps its place in the node order when a foreign pod or a resize changes its usage
 cause: Node notifies the node collection, which keeps each score, only of its own allocations coming and going. UpdateAllocatedResource and the paths for foreign pods do not.
+function: Node.UpdateAllocatedResource
+harm: wrong-decision
 affects: v1.8.0 to v1.9.0
 shim: true
 shows:

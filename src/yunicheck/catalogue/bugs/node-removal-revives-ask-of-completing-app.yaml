@@ -1,6 +1,8 @@
 format: 1
 title: Removing a node during a replacement leaves a Completing application with a pending ask
 cause: PartitionContext.removeNodeAllocations makes the real ask pending again, without moving the application back to Running.
+function: PartitionContext.removeNodeAllocations
+harm: hang
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -1,6 +1,9 @@
 format: 1
 title: An ask too large for its required node takes every cycle
 cause: Application.tryRequiredNode returns a reservation that Node.Reserve refuses, and the cycle ends there each time.
+root-cause: An ask that its required node cannot take ends the cycle
+function: Application.tryRequiredNode
+harm: hang
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

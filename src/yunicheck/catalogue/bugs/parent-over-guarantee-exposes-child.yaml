@@ -1,6 +1,8 @@
 format: 1
 title: A queue within its guarantee loses a task because its parent is over its own
 cause: QueuePreemptionSnapshot.GetRemainingGuaranteedResource takes the lesser of a queue's remainder and its parent's.
+function: QueuePreemptionSnapshot.GetRemainingGuaranteedResource
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

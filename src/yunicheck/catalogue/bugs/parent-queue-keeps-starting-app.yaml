@@ -1,6 +1,8 @@
 format: 1
 title: An application that leaves before it runs keeps a slot of its parent queue's limit
 cause: Queue.RemoveApplication deletes it from allocatingAcceptedApps in the leaf only.
+function: Queue.RemoveApplication
+harm: lost-capacity
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -1,6 +1,9 @@
 format: 1
 title: Resizing a placeholder is booked as a real allocation
 cause: Application.UpdateAllocationResources adds the difference to allocatedResource, also for a placeholder.
+root-cause: Every resize is booked as that of a plain, placed allocation
+function: Application.UpdateAllocationResources
+harm: lost-capacity
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

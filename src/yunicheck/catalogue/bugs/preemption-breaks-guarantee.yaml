@@ -1,6 +1,8 @@
 format: 1
 title: A victim is taken although its queue falls below its guarantee
 cause: The preemptor checks that the queue is over its guarantee before the victim goes, not after. Upstream debates this.
+function: Preemptor.calculateVictimsByNode
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

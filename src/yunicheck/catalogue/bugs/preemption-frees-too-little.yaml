@@ -1,6 +1,9 @@
 format: 1
 title: Victims are preempted although the ask still does not fit
 cause: Preemptor.TryPreemption trims the victims once they add up to the ask, whatever the node or the queue is short of.
+root-cause: Victims are counted against the ask's size, not against what it lacks
+function: Preemptor.TryPreemption
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -1,8 +1,10 @@
 format: 1
 title: Queue preemption takes two victims where one and the free room would do
 cause: Preemptor.calculateAdditionalVictims adds victims while the guarantee lasts, and TryPreemption drops them only once the victims alone cover the ask.
+root-cause: Victims are counted against the ask's size, not against what it lacks
+function: Preemptor.TryPreemption
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'preemption-useful: queue preemption takes a needless victim'
 config:

@@ -1,8 +1,9 @@
 format: 1
 title: A reload that changes a queue's type stops its applications for good
 cause: Queue.applyConf switches between leaf and parent whatever the queue holds, and the cycle looks at only one of the two.
+function: Queue.applyConf
+harm: hang
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'progress: ask in a queue that changed type not placed'
 config:

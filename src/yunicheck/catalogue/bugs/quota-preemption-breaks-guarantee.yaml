@@ -1,6 +1,8 @@
 format: 1
 title: Quota preemption takes a queue under its guarantee in another type
 cause: QuotaPreemptionContext.preemptVictims weighs a victim only in the types that are over the maximum.
+function: QuotaPreemptionContext.preemptVictims
+harm: wrong-decision
 affects: v1.9.0
 shim: true
 shows:

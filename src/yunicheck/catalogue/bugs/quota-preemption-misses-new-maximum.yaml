@@ -1,8 +1,10 @@
 format: 1
 title: A queue that gets its first maximum, or has no pending ask, is not trimmed
 cause: Queue.setPreemptionTime starts the delay only for a maximum that was set before. Up to v1.8.0 only a cycle that visits the queue looks at it.
+root-cause: The delay of quota preemption starts from how the maximum changed, not from the usage
+function: Queue.setPreemptionTime
+harm: wrong-decision
 affects: v1.8.0 to v1.9.0
-shim: true
 shows:
   - 'preemption-due: leaf over its quota not trimmed'
 config:

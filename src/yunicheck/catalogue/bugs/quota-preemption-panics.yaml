@@ -1,8 +1,9 @@
 format: 1
 title: Quota preemption panics on a parent with nothing left to preempt
 cause: setPreemptableResources leaves nil when victims already cover the excess, and getChildQueuesPreemptableResource reads it.
+function: getChildQueuesPreemptableResource
+harm: crash
 affects: v1.8.0 to v1.9.0
-shim: true
 shows:
   - 'no-crash: panic in objects.getChildQueuesPreemptableResource < objects.(*QuotaPreemptionContext).tryPreemption'
 config:

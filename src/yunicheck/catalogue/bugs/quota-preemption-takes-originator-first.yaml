@@ -1,6 +1,8 @@
 format: 1
 title: Quota preemption takes originators and tasks that opted out first, not last
 cause: SortAllocationsBasedOnAsk puts the highest score first, and scoreAllocationBasedOnAsk raises the score of exactly those tasks.
+function: SortAllocationsBasedOnAsk
+harm: wrong-decision
 affects: v1.9.0
 shim: true
 shows:

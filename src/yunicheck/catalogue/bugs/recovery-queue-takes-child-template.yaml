@@ -1,6 +1,8 @@
 format: 1
 title: The recovery queue gets the quota of root's child template
 cause: NewRecoveryQueue goes through Queue.addChildQueue, which applies the template to every dynamic leaf.
+function: NewRecoveryQueue
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -1,8 +1,11 @@
 format: 1
 title: Removing an application during a cross-node replacement leaves the real ask on its node
 cause: The real ask is on its node but not yet among the application's allocations, which are all that removal walks.
+root-cause: Removing one side of a replacement does not undo the other
+function: Application.RemoveAllAllocations
+harm: lost-capacity
 affects: v1.6.0 to v1.9.0
-shim: true
+shim: false
 shows:
   - 'cross-references: allocation on its node left over after removal of an application during a replacement'
 steps:

@@ -1,6 +1,8 @@
 format: 1
 title: After release-all an application never ends
 cause: Application.RemoveAllAllocations clears the state timer that it has just started, and never leaves Failing or Resuming.
+function: Application.RemoveAllAllocations
+harm: hang
 affects: v1.6.0 to v1.9.0
 shim: false
 shows:

@@ -1,8 +1,10 @@
 format: 1
 title: An allocation that is released while its node is removed stays charged to the queue
 cause: Node requests have their own handler. removeAllocation skips the queue when it finds the node gone, and removeNodeAllocations skips it when it finds the allocation gone.
+root-cause: A node's removal runs beside the handler of allocations
+function: PartitionContext.removeAllocation
+harm: lost-capacity
 affects: v1.9.0
-shim: true
 shows:
   - 'ledgers: queue allocated too high, in a race of release and remove-node'
 steps:

@@ -1,6 +1,9 @@
 format: 1
 title: An ask released during its replacement is bound all the same
 cause: Application.removeAsksInternal drops the real ask but not its link from the placeholder, nor its place on another node.
+root-cause: Removing one side of a replacement does not undo the other
+function: Application.removeAsksInternal
+harm: lost-capacity
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

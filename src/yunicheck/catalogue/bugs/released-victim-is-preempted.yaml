@@ -1,8 +1,9 @@
 format: 1
 title: A victim that is released after it was chosen stays counted as preempting
 cause: Allocation.MarkPreempted refuses only what the core itself has released. For one that the RM has stopped since the candidates were listed, the queue's preempting total goes up and nothing takes it down.
+function: Allocation.MarkPreempted
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'ledgers: queue preempting too high, in a race of cycle and release'
 config:

@@ -1,8 +1,9 @@
 format: 1
 title: A new priority offset or fence does not count for asks that are already waiting
 cause: Queue.UpdateQueueProperties sets them, but does not pass the queue's new priority up to its parent, which keeps each child's.
+function: Queue.UpdateQueueProperties
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'order: queue served against priority'
 config:

@@ -1,8 +1,10 @@
 format: 1
 title: A reload that drops a group's limit panics if a user's last allocation is just going
 cause: Manager.DecreaseTrackedResource deletes the user's tracker before it takes the application off the group's. Manager.resetGroupEarlierUsage finds the application there in between, and follows it to a user tracker that is nil.
+root-cause: A user's tracker is deleted while others still rely on it
+function: Manager.resetGroupEarlierUsage
+harm: crash
 affects: v1.9.0
-shim: true
 shows:
   - 'no-crash: panic in ugm.(*Manager).resetGroupEarlierUsage < ugm.(*Manager).clearEarlierSetGroupLimits, in a race of release and reload'
 config:

@@ -1,8 +1,9 @@
 format: 1
 title: Removing a group's limit from one queue wipes its usage in the queues above
 cause: QueueTracker.decreaseTrackedResourceUsageDownwards clears every ancestor, whatever other queues contributed.
+function: QueueTracker.decreaseTrackedResourceUsageDownwards
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'tracker-usage: group tracked too low after reload'
 config:

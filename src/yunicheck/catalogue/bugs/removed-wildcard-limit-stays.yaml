@@ -1,8 +1,9 @@
 format: 1
 title: A wildcard user limit that a reload removes stays if the queue also has a named one
 cause: Manager.clearEarlierSetUserWildCardLimits clears it only where the queue lacks named limits, before or after.
+function: Manager.clearEarlierSetUserWildCardLimits
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'reload: user limit left over'
 steps:

@@ -1,6 +1,8 @@
 format: 1
 title: A gang's member that is refused on its placeholder's node goes to a node other than the one that it requires
 cause: Application.tryPlaceholderAllocate falls back on every node, and never looks at the required one.
+function: Application.tryPlaceholderAllocate
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: false
 shows:

@@ -1,8 +1,9 @@
 format: 1
 title: A queue over its maximum keeps a placeholder's size when its node is removed in a replacement
 cause: PartitionContext.removeNodeAllocations gives back the difference in size with Queue.TryIncAllocatedResource, which a queue over its maximum refuses.
+function: PartitionContext.removeNodeAllocations
+harm: lost-capacity
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'ledgers: queue allocated too high after removal of a node during a replacement'
 steps:

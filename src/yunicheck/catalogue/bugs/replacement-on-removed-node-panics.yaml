@@ -1,8 +1,10 @@
 format: 1
 title: Removing a node just after the cycle has started a replacement on it panics
 cause: removeNodeAllocations unlinks the real ask from its placeholder, and the cycle then follows that link to log and to announce the release.
+root-cause: A node's removal and the start of a replacement do not exclude each other
+function: PartitionContext.tryPlaceholderAllocate
+harm: crash
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'no-crash: panic in objects.(*Allocation).GetAllocationKey < scheduler.(*PartitionContext).tryPlaceholderAllocate, in a race of cycle and remove-node'
 steps:

@@ -1,8 +1,10 @@
 format: 1
 title: The cycle starts to replace a placeholder that a node's removal is taking away
 cause: removeNodeAllocations asks whether a replacement is under way, and later removes the placeholder, under separate locks. One that starts in between loses its placeholder, and is never finished.
+root-cause: A node's removal and the start of a replacement do not exclude each other
+function: PartitionContext.removeNodeAllocations
+harm: lost-capacity
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'cross-references: allocation on its node left over, in a race of cycle and remove-node'
 steps:

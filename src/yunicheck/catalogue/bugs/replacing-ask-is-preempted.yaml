@@ -1,6 +1,8 @@
 format: 1
 title: Required-node preemption takes an ask that is still waiting to replace its placeholder
 cause: PreemptionContext.filterAllocations walks the node, where the real ask of a cross-node replacement already is, although no queue is charged for it and the RM has not heard of it.
+function: PreemptionContext.filterAllocations
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -1,8 +1,10 @@
 format: 1
 title: A reservation whose ask, application or node goes while it is made stays on the books
 cause: PartitionContext.reserve books it on the application and the node, then on the queue, then on the partition, each under another lock and after it last checked that they exist. A removal in between cleans up only what is booked so far.
+root-cause: The cycle books its choice in steps, and a removal can come between them
+function: PartitionContext.reserve
+harm: lost-capacity
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'counters: queue reservation count too high, in a race of cycle and remove-app'
 steps:

@@ -1,8 +1,9 @@
 format: 1
 title: An ask reserved before a drain is placed on the drained node
 cause: Application.tryReservedAllocate tries the reserved node without asking whether it is still schedulable.
+function: Application.tryReservedAllocate
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'limits: drained node ignored after cycle that places an ask'
 steps:

@@ -1,8 +1,10 @@
 format: 1
 title: An allocation that is resized while its node is removed leaves the difference charged
 cause: Node requests have their own handler. The removal leaves the request listed and marked as allocated, so UpdateAllocationResources, already past the check for the node, books the change.
+root-cause: A node's removal runs beside the handler of allocations
+function: PartitionContext.UpdateAllocation
+harm: lost-capacity
 affects: v1.9.0
-shim: true
 shows:
   - 'ledgers: application allocated too high, in a race of remove-node and resize'
 steps:

@@ -1,6 +1,9 @@
 format: 1
 title: Resizing an ask during its replacement charges what it does not hold yet
 cause: Application.UpdateAllocationResources takes an ask that is marked as allocated for one that is charged.
+root-cause: Every resize is booked as that of a plain, placed allocation
+function: Application.UpdateAllocationResources
+harm: lost-capacity
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

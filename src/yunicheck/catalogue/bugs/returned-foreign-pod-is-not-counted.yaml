@@ -1,8 +1,9 @@
 format: 1
 title: A foreign pod on a node that left and returned takes no room
 cause: PartitionContext.removeNode keeps the node's entries in foreignAllocs, so sending one again is handled as an update.
+function: PartitionContext.removeNode
+harm: wrong-decision
 affects: v1.7.0 to v1.9.0
-shim: true
 shows:
   - 'ledgers: node occupied too low after new foreign pod'
 steps:

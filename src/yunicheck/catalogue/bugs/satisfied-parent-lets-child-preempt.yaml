@@ -1,6 +1,8 @@
 format: 1
 title: A queue preempts from its sibling although the guarantee that they share is met
 cause: Preemptor.calculateVictimsByNode takes the victim off the shared parent first, and only then asks whether the preemptor is under its guarantee.
+function: Preemptor.calculateVictimsByNode
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -1,6 +1,8 @@
 format: 1
 title: A second partition wipes the first one's user and group limits
 cause: Each partition hands its limits to the one ugm.Manager, which takes them for a reload of the partition before.
+function: Manager.UpdateConfig
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -1,6 +1,8 @@
 format: 1
 title: A priority offset or fence above both queues counts for the preemptor but not for its victim
 cause: Queue.findPreemptionFenceRoot applies each queue's own offset before its children are compared, and the way down does not apply it to the victims.
+function: Queue.findPreemptionFenceRoot
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

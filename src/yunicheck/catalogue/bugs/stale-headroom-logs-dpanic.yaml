@@ -1,8 +1,9 @@
 format: 1
 title: A queue that fills, or whose maximum falls, after the cycle read its headroom gives a DPanic
 cause: Queue.TryAllocate reads the headroom once, and Application.tryNode takes a later failure of TryIncAllocatedResource to be impossible. It does undo the placement, so only a development build dies.
+function: Application.tryNode
+harm: cosmetic
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'no-crash: DPanic in objects.(*Application).tryNode < objects.(*Application).tryNodes.func1, in a race of cycle and recover'
 config:

@@ -1,6 +1,8 @@
 format: 1
 title: A placeholder sent again after its gang timed out becomes a second ask
 cause: The gang timeout empties the request map while the placeholders are still allocated, so an update of one looks new.
+function: Application.timeoutPlaceholderProcessing
+harm: wrong-decision
 affects: v1.6.3 to v1.9.0
 shim: true
 shows:

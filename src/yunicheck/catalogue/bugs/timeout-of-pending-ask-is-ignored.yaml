@@ -1,6 +1,9 @@
 format: 1
 title: A pending ask that the RM releases as timed out stays pending
 cause: PartitionContext.removeAllocation keeps the ask on a timeout, taking for granted that the core has already dropped it.
+root-cause: The core trusts the reason that the RM gives for a release
+function: PartitionContext.removeAllocation
+harm: lost-capacity
 affects: v1.6.0 to v1.9.0
 shim: false
 shows:

@@ -1,6 +1,8 @@
 format: 1
 title: A queue that has all of its guarantee preempts for a type that it is not guaranteed
 cause: Preemptor.checkPreemptionQueueGuarantees uses FitInActual, by which an ask fits a guarantee that has none of its types.
+function: Preemptor.checkPreemptionQueueGuarantees
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -1,6 +1,8 @@
 format: 1
 title: The node utilisation endpoint panics on a node that is more than full
 cause: getPartitionNodesUtilJSON has ten buckets, and does not cap the index. The web server recovers, and the request fails.
+function: getPartitionNodesUtilJSON
+harm: cosmetic
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

@@ -1,6 +1,9 @@
 format: 1
 title: Resizing a victim leaves the queue's preempting total at the old size
 cause: Application.UpdateAllocationResources does not touch preemptingResource, and the release subtracts the new size.
+root-cause: Every resize is booked as that of a plain, placed allocation
+function: Application.UpdateAllocationResources
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

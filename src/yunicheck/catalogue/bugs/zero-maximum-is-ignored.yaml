@@ -1,6 +1,8 @@
 format: 1
 title: A queue whose maximum for a type is zero is given that type
 cause: Queue.setResources drops a maximum in which no type is above zero.
+function: Queue.setResources
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
 shim: true
 shows:

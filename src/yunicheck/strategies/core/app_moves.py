@@ -60,6 +60,12 @@ def _tags_read(rules: list[dict[str, Any]]) -> list[str]:
     return own + _tags_read(parents) if parents else own
 
 
+def can_remove(world: Universe, state: Snapshot, rm: View) -> Iterable[str]:
+    # Today's shim removes only an application that has never asked. A mutation could put an ask ahead of such a
+    # step, so idle applications are left to the teardown.
+    return rm.apps if world.profile == "si" else ()
+
+
 def can_release_all(world: Universe, state: Snapshot, rm: View) -> Iterable[str]:
     # Today's shim never sends it.
     return rm.apps if world.profile == "si" and rm.live else ()

@@ -30,7 +30,7 @@ _MOVES = (
     Move("refuse", 3, ask_moves.can_refuse, ask_moves.refuse, EITHER, (_CYCLE, 0.6), traits=("blockers",)),
     Move("foreign", 2, ask_moves.can_add_foreign, ask_moves.add_foreign),
     *_CHANGE_NODE,
-    one_of("remove-app", 2, lambda world, state, rm: rm.apps),
+    one_of("remove-app", 2, app_moves.can_remove),
     one_of("release-all", 2, app_moves.can_release_all),
     Move(
         "reload",

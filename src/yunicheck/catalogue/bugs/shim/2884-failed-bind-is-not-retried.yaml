@@ -2,6 +2,8 @@ format: 1
 title: A pod whose bind fails stays Pending for ever
 jira: YUNIKORN-2884
 cause: Task.postTaskAllocated fails the task, which releases the allocation. Nothing asks for the pod again, and nothing tells Kubernetes.
+function: Task.postTaskAllocated
+harm: hang
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

@@ -2,6 +2,9 @@ format: 1
 title: An application whose pod goes before the core has accepted it stays New for ever
 jira: YUNIKORN-3089
 cause: Task.releaseAllocation sends its release before the core has the application, and nothing removes the application later.
+root-cause: Only an ask moves an application on from New
+function: Task.releaseAllocation
+harm: cosmetic
 affects: shim v1.8.0
 shim: true
 shows:

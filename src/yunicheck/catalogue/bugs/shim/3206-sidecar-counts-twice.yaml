@@ -2,6 +2,8 @@ format: 1
 title: A sidecar is counted twice while init containers run
 jira: YUNIKORN-3206
 cause: checkInitContainerRequest adds a sidecar to the running total of sidecars, and then adds that total to the sidecar itself.
+function: checkInitContainerRequest
+harm: lost-capacity
 affects: shim v1.8.0
 shim: true
 shows:

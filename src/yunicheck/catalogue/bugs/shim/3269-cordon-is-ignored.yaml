@@ -2,6 +2,8 @@ format: 1
 title: The core keeps scheduling on a cordoned node
 jira: YUNIKORN-3269
 cause: Context.updateNodeInternal enables every new node, and for a known one looks only at its capacity.
+function: Context.updateNodeInternal
+harm: wrong-decision
 affects: shim v1.8.0
 shim: true
 shows:

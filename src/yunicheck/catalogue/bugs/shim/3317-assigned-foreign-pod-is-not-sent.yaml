@@ -2,6 +2,8 @@ format: 1
 title: A foreign pod that is assigned after it was created takes no room in the core
 jira: YUNIKORN-3317
 cause: Context.updateForeignPod sends a pod only if there is no old version or its size changed, and an assignment is neither.
+function: Context.updateForeignPod
+harm: wrong-decision
 affects: shim v1.8.0
 shim: true
 shows:

@@ -2,6 +2,9 @@ format: 1
 title: A pod that was only assumed on a node is adopted as placed when the node returns
 jira: YUNIKORN-3374
 cause: SchedulerCache.removeNode makes orphans of assumed pods too, and updateNode adopts them with the node name that the shim itself wrote.
+root-cause: The shim's cache takes the node of an assumed pod for a real one
+function: SchedulerCache.removeNode
+harm: lost-capacity
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

@@ -2,6 +2,8 @@ format: 1
 title: The pods of a node that left and returned take no room in the core
 jira: YUNIKORN-3375
 cause: The core releases them with the node, but their tasks stay Bound, so Context.updateYuniKornPod has nothing to send when they are adopted.
+function: Context.updateYuniKornPod
+harm: wrong-decision
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

@@ -2,6 +2,8 @@ format: 1
 title: A foreign pod that finishes while its node is away stays in the cache, and is booked when the node returns
 jira: YUNIKORN-3381
 cause: Context.updateForeignPod skips a terminated pod that is orphaned, and so leaves its running version among the orphans.
+function: Context.updateForeignPod
+harm: lost-capacity
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

@@ -2,6 +2,8 @@ format: 1
 title: The dispatcher and the shim's loop deadlock on a task that completes as it is scheduled
 jira: YUNIKORN-3421
 cause: Task.shouldAppRelease gives up the task's lock inside a transition. Task.handle can take it meanwhile, and then waits for that transition to end.
+function: Task.shouldAppRelease
+harm: hang
 affects: shim v1.9.0
 shim: true
 shows:

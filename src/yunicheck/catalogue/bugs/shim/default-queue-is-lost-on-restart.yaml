@@ -1,6 +1,8 @@
 format: 1
 title: After a restart, an application that fell back to root.default is in the recovery queue
 cause: The shim forces a recovered application, and the core's AppPlacementManager falls back to root.default only if its last rule, the recovery rule, gives nothing.
+function: AppPlacementManager.PlaceApplication
+harm: wrong-decision
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

@@ -1,6 +1,8 @@
 format: 1
 title: A pod that goes while its node registers comes back in the shim, for ever
 cause: Context.updateNodeInternal lists the orphans to adopt, gives up its lock until the core has answered, and then adopts them as they were.
+function: Context.updateNodeInternal
+harm: lost-capacity
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

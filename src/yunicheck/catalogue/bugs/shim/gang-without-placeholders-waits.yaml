@@ -1,6 +1,8 @@
 format: 1
 title: A gang whose placeholders are deleted before they are placed waits for ever
 cause: Application.onReserving makes placeholders only once, and the core's timer starts only when one is placed, so nothing ends Reserving.
+function: Application.onReserving
+harm: hang
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

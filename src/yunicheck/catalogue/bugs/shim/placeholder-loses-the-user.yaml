@@ -1,6 +1,8 @@
 format: 1
 title: After a restart, an application whose oldest pod is a placeholder belongs to another user
 cause: newPlaceholder does not copy the user.info annotation, and getAppMetadata takes the user from the first pod that it sees.
+function: newPlaceholder
+harm: wrong-decision
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

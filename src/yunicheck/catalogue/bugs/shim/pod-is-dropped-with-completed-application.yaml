@@ -1,6 +1,9 @@
 format: 1
 title: A pod that arrives just as its application completes is never scheduled
 cause: AsyncRMCallback.UpdateApplication removes a Completed application with all its tasks, even one that the shim's loop has not yet sent.
+root-cause: The shim gives new pods to an application that the core is completing
+function: AsyncRMCallback.UpdateApplication
+harm: hang
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

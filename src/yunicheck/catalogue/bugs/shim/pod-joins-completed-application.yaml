@@ -1,6 +1,9 @@
 format: 1
 title: A pod that arrives before the shim hears that its application has completed is never scheduled
 cause: The pod becomes a task of the application that the core has already put away. Its ask is rejected, which fails the task for good, or it is removed unsent with the application.
+root-cause: The shim gives new pods to an application that the core is completing
+function: AsyncRMCallback.UpdateApplication
+harm: hang
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

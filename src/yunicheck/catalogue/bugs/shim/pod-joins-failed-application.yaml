@@ -1,6 +1,8 @@
 format: 1
 title: A pod that joins a failed application stays Pending, and keeps the application for ever
 cause: Pods are failed only as the application fails. KubernetesShim.schedule neither schedules a later one nor removes an application that has it.
+function: KubernetesShim.schedule
+harm: hang
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

@@ -1,6 +1,9 @@
 format: 1
 title: Resizing a pod whose bind has failed asks for it again, and nothing ever releases that
 cause: Task.SetTaskPod sends the new size whatever the task's state, so the core takes it as a new ask. The task has already failed, and does not release it or report it again.
+root-cause: The shim sends a pod's new size whatever its task's state
+function: Task.SetTaskPod
+harm: lost-capacity
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

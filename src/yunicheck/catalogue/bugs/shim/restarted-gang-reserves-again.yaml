@@ -1,6 +1,9 @@
 format: 1
 title: After a restart, a running gang reserves again, and its pods take no room in the core meanwhile
 cause: Every recovered task starts as New, so Application.skipReservationStage sees no reason to skip, and a Reserving application sends only placeholders.
+root-cause: The shim guesses from its tasks' states whether a recovered gang has reserved
+function: Application.skipReservationStage
+harm: wrong-decision
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

@@ -1,6 +1,8 @@
 format: 1
 title: A soft gang whose placeholders are gone before it hears of its timeout never runs
 cause: Context.notifyTaskComplete prompts only an application that is already Resuming, and entering that state checks nothing.
+function: Context.notifyTaskComplete
+harm: hang
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

@@ -1,6 +1,9 @@
 format: 1
 title: Placeholders that are not yet sent when an application runs stay unknown to the core
 cause: A Running application sends no placeholder, and Application.skipReservationStage makes it run as soon as any other task has left New.
+root-cause: The shim guesses from its tasks' states whether a recovered gang has reserved
+function: Application.skipReservationStage
+harm: wrong-decision
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

@@ -1,6 +1,8 @@
 format: 1
 title: One slow bind stops the shim from handling any node
 cause: Task.postTaskAllocated holds the task's lock during the bind. An update of that pod waits for it in SetTaskPod with the context's lock held.
+function: Task.postTaskAllocated
+harm: hang
 affects: shim v1.8.0 to v1.9.0
 shim: true
 shows:

@@ -1,0 +1,17 @@
+format: 1
+shows:
+  - 'limits: user limit exceeded beside another partition after cycle that places an ask'
+config:
+  partitions:
+    - name: default
+      queues:
+        - name: root
+          submitacl: '*'
+          queues:
+            - {name: a, limits: [{limit: user, users: [user1], maxresources: {memory: 1}}]}
+    - name: second
+      queues: []
+steps:
+  - {op: add-node, node: n1, capacity: {memory: 2}}
+  - {op: add-pod, key: p1, size: {memory: 2}, app: app1, queue: root.a}
+  - {op: schedule, cycles: 3}

@@ -1,0 +1,106 @@
+"""The known bugs in words: the ranking, and one bug in full."""
+
+import shlex
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from ..catalogue.entries import Entry, Way
+from ..catalogue.ranking import Bug, ranked
+from ..catalogue.releases import RELEASES, releases_with
+from .terminal import plain, print_grid, say
+
+_SHIM = {True: "shown under --shim", None: "not shown under --shim", False: "the shim cannot send it"}
+
+
+def print_ranking(console: Console, bugs: Sequence[Bug]) -> None:
+    replayable = [bug for bug in bugs if bug.entry]
+    parts = {
+        "Open bugs, the worst first": [bug for bug in replayable if bug.is_open],
+        "Bugs that are fixed, or that no release had": [bug for bug in replayable if not bug.is_open],
+        "Data races, which only --race shows": [bug for bug in bugs if not bug.entry],
+    }
+    for heading, part in parts.items():
+        if groups := ranked(part):
+            causes = f", with {len(groups)} root cause{'s' * (len(groups) > 1)}" * (len(groups) < len(part))
+            say(console, f"{heading}: {len(part)}{causes}", "bold")
+            for rank, group in enumerate(groups, 1):
+                _print_group(console, rank, group)
+            say(console)
+    say(console, "`yunicheck list NAME` gives a bug's cause and command." if bugs else "No known bug matches.")
+
+
+def _print_group(console: Console, rank: int, group: Sequence[Bug]) -> None:
+    margin = f"{rank:>4}  "
+    if len(group) > 1:
+        say(console, f"{margin}Root cause: {group[0].root_cause}", "bold")
+        margin = " " * 8
+    for bug in group:
+        title = plain(f": {bug.title}" * bool(bug.title))
+        console.print(Text.assemble(margin, plain(bug.name, "cyan"), title), soft_wrap=True)
+        say(console, f"{' ' * len(margin)}  {facts(bug)}", "dim")
+
+
+def facts(bug: Bug) -> str:
+    said = (
+        " in ".join(filter(None, (_harm(bug), bug.function))),
+        bug.needs and f"needs {bug.needs}",
+        _SHIM[bug.shim] if bug.entry else "",
+        bug.affects,
+        bug.fixed and f"fixed in {bug.fixed}",
+        _reports(bug),
+    )
+    return "; ".join(filter(None, said))
+
+
+def print_bug(console: Console, bug: Bug, others: Sequence[Bug]) -> None:
+    say(console, ": ".join(filter(None, (bug.name, bug.title))), "bold")
+    kin = [each.name for each in others if each is not bug and each.root_cause == bug.root_cause]
+    rows = {
+        "Harm": _harm(bug),
+        "Function": bug.function,
+        "Cause": bug.cause,
+        "Root cause": bug.root_cause,
+        "Shared with": ", ".join(kin) if bug.root_cause else "",
+        "Needs": bug.needs or "no race",
+        "Shim": _SHIM[bug.shim] if bug.entry else "",
+        "Affects": bug.affects,
+        "Fixed": f"in {bug.fixed}" if bug.fixed else "no fix is known" * bug.is_open,
+        "JIRA": _reports(bug),
+    }
+    print_grid(console, [[plain(name, "dim"), plain(value)] for name, value in rows.items() if value])
+    if bug.entry:
+        say(console)
+        for number, op in enumerate(bug.entry.scenario.steps, 1):
+            say(console, f"{number:>4}  {op.describe()}")
+    say(console)
+    for command in commands(bug):
+        say(console, command)
+    say(console)
+
+
+def commands(bug: Bug) -> list[str]:
+    """Each shows it on the last release that has it."""
+    release = (releases_with(bug.affects) or RELEASES)[-1]
+    if bug.entry is None:
+        return [f"yunicheck check --core {release} --race"]
+    main = bug.entry.ways[0]
+    ways = [main, *(way for way in bug.entry.ways_under_shim[:1] if way.path != main.path)]
+    return [_replay(bug.entry, way, release) for way in ways]
+
+
+def _replay(entry: Entry, way: Way, release: str) -> str:
+    what = entry.name if entry.built_in and way.path == entry.path else str(way.path)
+    flag = "--shim" if way in entry.ways_under_shim else "--core"
+    return shlex.join(["yunicheck", "replay", what, flag, release])
+
+
+def _harm(bug: Bug) -> str:
+    return (bug.harm or "").replace("-", " ")
+
+
+def _reports(bug: Bug) -> str:
+    ours = bug.entry is None or bug.entry.built_in
+    also = bug.see_also and f"see also {', '.join(bug.see_also)}"
+    return ", ".join(filter(None, (bug.jira or "no report found" * ours, also or "")))
