@@ -53,6 +53,7 @@ def test_one_bug_is_shown_with_its_kin_and_its_commands():
     assert shim[2].endswith("shim.yaml") and shim[3:] == ["--shim", "v1.9.0"]
     assert "replay 3269-cordon-is-ignored --shim v1.8.0" in listed("3269-Cordon-is-ignored")
     assert "--race" in listed("YUNIKORN-3413")
+    assert listed("3496").startswith("preemption-breaks-guarantee")
 
 
 @pytest.mark.parametrize(

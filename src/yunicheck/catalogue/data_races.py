@@ -13,7 +13,7 @@ NO_DATA_RACE = "no-data-race"
 _OURS = Path(__file__).with_suffix(".yaml")
 
 
-class KnownRace(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
+class KnownRace(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     title: str
     cause: str
@@ -24,7 +24,6 @@ class KnownRace(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab")
     against: tuple[str, ...]
     """The functions that they can race with."""
     jira: str | None = None
-    see_also: tuple[str, ...] = ()
     fixed: str = ""
 
     def explains(self, one: str, other: str) -> bool:

@@ -1,4 +1,5 @@
 - name: rejected-app-is-stored-unlocked
+  jira: YUNIKORN-3409
   title: A rejected application is stored without the partition's lock
   cause: >-
     PartitionContext.AddRejectedApplication creates and writes the map of rejected applications with no lock, while
@@ -35,6 +36,7 @@
     - ugm.(*Manager).UpdateConfig
 
 - name: preemption-fence-reads-usage-unlocked
+  jira: YUNIKORN-3419
   title: Preemption reads a queue's usage without the queue's lock
   cause: >-
     Queue.findPreemptionFenceRoot reads allocatedResource directly, in the scheduling cycle, while a handler releases
@@ -53,6 +55,7 @@
     - objects.(*Queue).setResourcesFromConf
 
 - name: refusal-reads-usage-unlocked
+  jira: YUNIKORN-3419
   title: A queue that refuses an allocation reads its usage and maximum without its lock
   cause: >-
     Queue.TryIncAllocatedResource puts allocatedResource and maxResource into its error and its log line, outside the

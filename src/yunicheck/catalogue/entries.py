@@ -46,11 +46,13 @@ class Entry(Struct, frozen=True):
 
     @property
     def ways_under_shim(self) -> tuple[Way, ...]:
-        """Those that only `--shim` runs."""
+        """Those meant for `--shim`. A core could run one without `add-pod` too, so that is called shim.yaml."""
         return tuple(
             way
             for way in self.ways
-            if self.is_shims or any(isinstance(op, AddPod) for op in way.scenario.steps)
+            if self.is_shims
+            or way.path.name == "shim.yaml"
+            or any(isinstance(op, AddPod) for op in way.scenario.steps)
         )
 
 

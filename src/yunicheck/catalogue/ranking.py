@@ -29,8 +29,8 @@ class Bug(Struct, frozen=True):
     affects: str
     fixed: str
     jira: str | None
-    see_also: tuple[str, ...]
     needs: Timing
+    see_also: tuple[str, ...] = ()
     root_cause: str = ""
     shim: bool | None = None
     entry: Entry | None = None
@@ -85,7 +85,6 @@ def bug_of_race(race: KnownRace) -> Bug:
         affects=race.affects,
         fixed=race.fixed or first_without(race.affects),
         jira=race.jira,
-        see_also=race.see_also,
         needs="a race",
     )
 

@@ -70,7 +70,9 @@ def _wanted(release: str | None, function: str | None, harm: str | None) -> Want
 def _named(name: str, known: Sequence[Bug]) -> list[Bug]:
     jira = jira_id(name)
     found = [
-        bug for bug in known if bug.name.lower() == name.lower() or (jira and jira in (bug.jira, *bug.see_also))
+        bug
+        for bug in known
+        if bug.name.lower() == name.lower() or (jira and jira in (bug.jira, *bug.see_also))
     ]
     if not found:
         near = get_close_matches(name.lower(), [*_TOPICS, *(bug.name for bug in known)], n=1)

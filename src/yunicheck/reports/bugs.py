@@ -28,7 +28,9 @@ def print_ranking(console: Console, bugs: Sequence[Bug]) -> None:
             for rank, group in enumerate(groups, 1):
                 _print_group(console, rank, group)
             say(console)
-    say(console, "`yunicheck list NAME` gives a bug's cause and command." if bugs else "No known bug matches.")
+    say(
+        console, "`yunicheck list NAME` gives a bug's cause and command." if bugs else "No known bug matches."
+    )
 
 
 def _print_group(console: Console, rank: int, group: Sequence[Bug]) -> None:
@@ -44,7 +46,7 @@ def _print_group(console: Console, rank: int, group: Sequence[Bug]) -> None:
 
 def facts(bug: Bug) -> str:
     said = (
-        " in ".join(filter(None, (_harm(bug), bug.function))),
+        ", in ".join(filter(None, (_harm(bug), bug.function))),
         bug.needs and f"needs {bug.needs}",
         _SHIM[bug.shim] if bug.entry else "",
         bug.affects,

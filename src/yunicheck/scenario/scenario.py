@@ -53,4 +53,4 @@ class Scenario(Struct, frozen=True):
     fixed: str = ""
     """Where, if `affects` does not tell."""
     see_also: tuple[str, ...] = ()
-    """Further JIRA ids, of reports that cover it in whole or in part."""
+    """Further JIRA ids, of reports that overlap with it or bear on it."""

@@ -1,5 +1,6 @@
 format: 1
 title: An ask that arrives as its application completes panics
+see-also: [YUNIKORN-3572]
 cause: The handler has already looked the application up when moveTerminatedApp, on a goroutine of its own, sets its queue to nil.
 root-cause: An ended application is put away later, on a goroutine of its own
 function: PartitionContext.moveTerminatedApp

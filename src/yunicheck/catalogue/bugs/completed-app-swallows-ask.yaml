@@ -1,5 +1,6 @@
 format: 1
 title: An ask that arrives as its application completes is never answered
+see-also: [YUNIKORN-3572]
 cause: A Completed application stays in the partition until moveTerminatedApp runs in its own goroutine, and takes asks meanwhile.
 root-cause: An ended application is put away later, on a goroutine of its own
 function: PartitionContext.moveTerminatedApp

@@ -1,5 +1,6 @@
 format: 1
 title: An application completes at the moment its replacement is confirmed
+see-also: [YUNIKORN-1900]
 cause: Application.ReplaceAllocation removes the last placeholder first, which takes a Completing application to Completed.
 function: Application.ReplaceAllocation
 harm: lost-capacity

@@ -1,6 +1,7 @@
 format: 1
 title: Required-node preemption takes a task that opted out before an originator
-cause: SortAllocations ranks an originator last. The design page ranks a task that opted out last.
+see-also: [YUNIKORN-3517]
+cause: SortAllocations ranks an originator last. The design page ranks a task that opted out last. After v1.9.0 upstream changed that page, not the code.
 function: SortAllocations
 harm: wrong-decision
 affects: v1.6.0 to v1.9.0

@@ -1,5 +1,6 @@
 format: 1
 title: A dynamic queue does not inherit its parent's properties
+see-also: [YUNIKORN-193]
 cause: newDynamicQueueInternal takes only the child template, and does not call mergeProperties as NewConfiguredQueue does.
 function: newDynamicQueueInternal
 harm: wrong-decision

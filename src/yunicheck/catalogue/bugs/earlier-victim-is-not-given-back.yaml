@@ -1,5 +1,6 @@
 format: 1
 title: A small victim is taken although a later, larger one is enough alone
+see-also: [YUNIKORN-3460]
 cause: The preemptors add victims in order until the ask fits, and never look back at whether the earlier ones are still needed.
 function: Preemptor.TryPreemption
 harm: wrong-decision

@@ -1,5 +1,7 @@
 format: 1
 title: No victim is taken that is larger than what is left of the guarantee
+jira: YUNIKORN-3459
+see-also: [YUNIKORN-3458]
 cause: Preemptor.calculateVictimsByNode stops at the first victim that does not fit the asking queue's remaining guarantee.
 function: Preemptor.calculateVictimsByNode
 harm: wrong-decision

@@ -1,5 +1,6 @@
 format: 1
 title: A limit that a reload moves to a child queue is lost
+jira: YUNIKORN-3649
 cause: ugm.Manager.UpdateConfig sets the new limits first, and clearing the old one then unlinks every idle tracker beneath it.
 function: Manager.UpdateConfig
 harm: wrong-decision

@@ -1,5 +1,7 @@
 format: 1
 title: A victim is taken although its queue falls below its guarantee
+jira: YUNIKORN-3492
+see-also: [YUNIKORN-3496]
 cause: The preemptor checks that the queue is over its guarantee before the victim goes, not after. Upstream debates this.
 function: Preemptor.calculateVictimsByNode
 harm: wrong-decision

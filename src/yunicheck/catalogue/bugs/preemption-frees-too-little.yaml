@@ -1,5 +1,6 @@
 format: 1
 title: Victims are preempted although the ask still does not fit
+jira: YUNIKORN-3137
 cause: Preemptor.TryPreemption trims the victims once they add up to the ask, whatever the node or the queue is short of.
 root-cause: Victims are counted against the ask's size, not against what it lacks
 function: Preemptor.TryPreemption

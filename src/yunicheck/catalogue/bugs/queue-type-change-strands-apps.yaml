@@ -1,5 +1,7 @@
 format: 1
 title: A reload that changes a queue's type stops its applications for good
+jira: YUNIKORN-1566
+see-also: [YUNIKORN-1664]
 cause: Queue.applyConf switches between leaf and parent whatever the queue holds, and the cycle looks at only one of the two.
 function: Queue.applyConf
 harm: hang

@@ -1,5 +1,6 @@
 format: 1
 title: A queue that gets its first maximum, or has no pending ask, is not trimmed
+see-also: [YUNIKORN-3249]
 cause: Queue.setPreemptionTime starts the delay only for a maximum that was set before. Up to v1.8.0 only a cycle that visits the queue looks at it.
 root-cause: The delay of quota preemption starts from how the maximum changed, not from the usage
 function: Queue.setPreemptionTime

@@ -1,5 +1,6 @@
 format: 1
 title: Quota preemption takes originators and tasks that opted out first, not last
+jira: YUNIKORN-3445
 cause: SortAllocationsBasedOnAsk puts the highest score first, and scoreAllocationBasedOnAsk raises the score of exactly those tasks.
 function: SortAllocationsBasedOnAsk
 harm: wrong-decision

@@ -1,5 +1,6 @@
 format: 1
 title: The recovery queue gets the quota of root's child template
+jira: YUNIKORN-3658
 cause: NewRecoveryQueue goes through Queue.addChildQueue, which applies the template to every dynamic leaf.
 function: NewRecoveryQueue
 harm: wrong-decision

@@ -4,6 +4,7 @@ cause: PartitionContext.removeNode keeps the node's entries in foreignAllocs, so
 function: PartitionContext.removeNode
 harm: wrong-decision
 affects: v1.7.0 to v1.9.0
+shim: true
 shows:
   - 'ledgers: node occupied too low after new foreign pod'
 steps:

@@ -1,5 +1,6 @@
 format: 1
 title: A queue that fills, or whose maximum falls, after the cycle read its headroom gives a DPanic
+see-also: [YUNIKORN-2171]
 cause: Queue.TryAllocate reads the headroom once, and Application.tryNode takes a later failure of TryIncAllocatedResource to be impossible. It does undo the placement, so only a development build dies.
 function: Application.tryNode
 harm: cosmetic

@@ -1,6 +1,7 @@
 format: 1
 title: A queue whose maximum for a type is zero is given that type
-cause: Queue.setResources drops a maximum in which no type is above zero.
+see-also: [YUNIKORN-2534]
+cause: Queue.setResources drops a maximum in which no type is above zero. A maintainer holds that such a maximum is not allowed, but it is accepted.
 function: Queue.setResources
 harm: wrong-decision
 affects: v1.6.0 to v1.9.0

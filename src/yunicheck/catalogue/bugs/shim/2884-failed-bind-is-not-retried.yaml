@@ -5,6 +5,7 @@ cause: Task.postTaskAllocated fails the task, which releases the allocation. Not
 function: Task.postTaskAllocated
 harm: hang
 affects: shim v1.8.0 to v1.9.0
+fixed: master
 shim: true
 shows:
   - 'pods-progress: pod that fits never asked for, once its bind has failed'

@@ -1,5 +1,6 @@
 format: 1
 title: A pod that arrives before the shim hears that its application has completed is never scheduled
+see-also: [YUNIKORN-3572]
 cause: The pod becomes a task of the application that the core has already put away. Its ask is rejected, which fails the task for good, or it is removed unsent with the application.
 root-cause: The shim gives new pods to an application that the core is completing
 function: AsyncRMCallback.UpdateApplication

@@ -1,5 +1,6 @@
 format: 1
 title: One slow bind stops the shim from handling any node
+jira: YUNIKORN-3426
 cause: Task.postTaskAllocated holds the task's lock during the bind. An update of that pod waits for it in SetTaskPod with the context's lock held.
 function: Task.postTaskAllocated
 harm: hang
