@@ -1,9 +1,11 @@
 - name: rejected-app-is-stored-unlocked
+  jira: YUNIKORN-3409
   title: A rejected application is stored without the partition's lock
   cause: >-
     PartitionContext.AddRejectedApplication creates and writes the map of rejected applications with no lock, while
     the REST handlers and the cleaner iterate over it. Go ends the process if it notices that. A reader that finds
     the application there may also see it half built.
+  harm: crash
   affects: v1.6.0 to v1.9.0
   unlocked:
     - scheduler.(*PartitionContext).AddRejectedApplication
@@ -23,6 +25,7 @@
   cause: >-
     newQueueTracker calls Manager.getUserWildCardLimitsConfig, which takes no lock, while a reload fills a new map of
     limits and puts it in place of the old one.
+  harm: crash
   affects: v1.6.0 to v1.9.0
   unlocked:
     - ugm.(*Manager).getUserWildCardLimitsConfig
@@ -33,10 +36,12 @@
     - ugm.(*Manager).UpdateConfig
 
 - name: preemption-fence-reads-usage-unlocked
+  jira: YUNIKORN-3419
   title: Preemption reads a queue's usage without the queue's lock
   cause: >-
     Queue.findPreemptionFenceRoot reads allocatedResource directly, in the scheduling cycle, while a handler releases
     or recovers an allocation. The amounts are a map, so Go may end the process.
+  harm: crash
   affects: v1.6.0 to v1.9.0
   unlocked:
     - objects.(*Queue).findPreemptionFenceRoot
@@ -50,10 +55,12 @@
     - objects.(*Queue).setResourcesFromConf
 
 - name: refusal-reads-usage-unlocked
+  jira: YUNIKORN-3419
   title: A queue that refuses an allocation reads its usage and maximum without its lock
   cause: >-
     Queue.TryIncAllocatedResource puts allocatedResource and maxResource into its error and its log line, outside the
     lock, while a handler changes them. The amounts are a map, so Go may end the process.
+  harm: crash
   affects: v1.6.0 to v1.9.0
   unlocked:
     - objects.(*Queue).TryIncAllocatedResource
@@ -69,6 +76,7 @@
   cause: >-
     Manager.resetGroupEarlierUsage deletes from UserTracker.appGroupTrackers under the manager's lock alone, while the
     cycle, the handlers and the REST API use that map under the tracker's. Go ends the process if it notices that.
+  harm: crash
   affects: v1.6.0 to v1.9.0
   unlocked:
     - ugm.(*Manager).resetGroupEarlierUsage
@@ -84,6 +92,7 @@
   cause: >-
     Application.GetAllPlaceholderData copies the list under the lock, but not the records in it, which
     getPlaceholderDAO reads afterwards. The answer may hold counts from different moments.
+  harm: cosmetic
   affects: v1.6.0 to v1.9.0
   unlocked:
     - webservice.getPlaceholderDAO
@@ -99,6 +108,7 @@
   cause: >-
     Each reload starts a goroutine for EventSystemImpl.reloadConfig, which writes the two capacities under the lock
     and reads them back after releasing it.
+  harm: cosmetic
   affects: v1.6.0 to v1.9.0
   unlocked:
     - events.(*EventSystemImpl).reloadConfig
