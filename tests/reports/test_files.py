@@ -78,16 +78,17 @@ def test_markdown_fits_a_step_summary():
     result.notes = ["é" * 10_000] * 200
     text = markdown.render(result, OUT)
     assert len(text.encode()) < 2**20 // 4
-    assert "And 490 more." in text
+    assert "And 495 more." in text
     assert text.endswith("The rest is in report.html.\n")
 
 
 def test_names_stay_text_in_jira_and_its_scenario_loads_back():
     finding = failed(leak(HOSTILE, title=HOSTILE)).findings[0]
+    finding = replace(finding, suspects=with_everything(HOSTILE).findings[0].suspects)
     parts = jira.render(finding).split("{noformat}")
-    assert len(parts) == 7
+    assert len(parts) == 9
     assert not set("[]|{}\x00\x1b") & set("".join(parts[::2]))
-    assert to_scenario(parse_document(parts[3])) == finding.scenario
+    assert to_scenario(parse_document(parts[5])) == finding.scenario
 
 
 def test_html_does_not_grow_with_the_trace():

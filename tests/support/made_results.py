@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from yunicheck.replay.scenarios import NamedScenario, replay
-from yunicheck.results.result import Coverage, Difference, PartlyFixed, Replayed
+from yunicheck.results.result import Coverage, Difference, PartlyFixed, Replayed, Suspect
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.scenario import Scenario
 from yunicheck.targets.spec import choose_target
@@ -48,9 +48,42 @@ def with_findings(*statuses):
     return result
 
 
+def suspect(name, line=12, *, changed=False, why="Only the failing step ran it."):
+    source = tuple((n, f"\t\t{name}(line{n})") for n in range(line - 2, line + 3))
+    return Suspect(f"objects.(*Made).{name}", f"pkg/made.go:{line}", why, source, changed)
+
+
+SUSPECTS = (
+    suspect("first"),
+    suspect("second", 22, changed=True),
+    suspect("third", 32),
+    suspect("fourth", 42),
+)
+
+
+def like(finding, property, *, warning=False, **fields):
+    """The same story under another property."""
+    violation = replace(
+        finding.violation,
+        signature=replace(finding.signature, property=property),
+        mismatch=replace(finding.violation.mismatch, warning=warning),
+    )
+    return replace(finding, violation=violation, **fields)
+
+
+def crowded():
+    """A search with 20 old findings, 7 new ones and, last of all, a new crash with suspects."""
+    result = with_findings(*["pre-existing"] * 20, *["new"] * 7)
+    result.findings[3] = replace(result.findings[3], jira="YUNIKORN-77")
+    result.findings.append(like(result.findings[-1], "no-crash", suspects=SUSPECTS))
+    return result
+
+
 def with_everything(word):
     """Every part of a result is filled, and each holds `word` behind its own name."""
     result = failed(replace(leak(word, title=f"title {word}"), cause=f"cause {word}"))
+    hostile = Suspect(f"function {word}", f"place {word}:1", f"why {word}", ((1, f"source {word}"),), True)
+    result.findings[0] = replace(result.findings[0], suspects=(hostile,))
     result.base = f"base {word}"
     result.notes, result.inconclusive = [f"note {word}"], [f"reason {word}"]
     result.fixed, result.stale = [f"fixed {word}"], [f"stale {word}"]
@@ -79,4 +112,8 @@ PARTS = (
     "row",
     "column",
     "cell",
+    "function",
+    "place",
+    "why",
+    "source",
 )

@@ -1,5 +1,7 @@
 """A verb with `--out`. However it ends, the reports in that folder are about this run."""
 
+import os
+import sys
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
@@ -7,6 +9,7 @@ from typing import Any, NoReturn
 
 import typer
 
+from ..reports.annotations import annotations
 from ..reports.folder import OutputFolder, has_reports
 from ..reports.terminal import new_console, print_result
 from ..results.result import Result
@@ -56,7 +59,16 @@ class ReportingCommand(WithStandingOptions):
             _save(result, folder)
         finally:
             print_result(new_console(), result, folder.path)
+            if os.environ.get("GITHUB_ACTIONS") == "true":
+                _annotate(result)
         raise typer.Exit(EXIT_STATUS[result.verdict])
+
+
+def _annotate(result: Result) -> None:
+    """As bytes, since standard output defuses every workflow command in its text. These are escaped already."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write("".join(f"{line}\n" for line in annotations(result)).encode())
+    sys.stdout.buffer.flush()
 
 
 def _save(result: Result, folder: OutputFolder) -> None:

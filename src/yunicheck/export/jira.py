@@ -1,12 +1,14 @@
 """A finding in JIRA's wiki markup, as the description of an issue."""
 
 import re
-import shlex
 
 import yaml
 
 from ..reports import wording
+from ..reports.commands import Command
+from ..reports.rightness import what_is_right
 from ..reports.story import story_text
+from ..reports.suspects import suspect_lines
 from ..reports.text import title_of, visible
 from ..results.result import Finding
 from ..scenario.writer import dump_scenario
@@ -25,14 +27,16 @@ def render(finding: Finding) -> str:
         "Affects": finding.scenario.affects,
         "Cause": finding.scenario.cause,
     }
-    command = shlex.join(["yunicheck", "replay", "scenario.yaml", *finding.target.flags])
+    command = Command("replay", "scenario.yaml", finding.target.flags).anywhere()
     blocks = [
         f"h2. {_text(title_of(finding))}",
-        f"*What is wrong:* {_text(finding.violation.mismatch.text)}",
+        f"*What is wrong:* {_text(f'{finding.violation.mismatch.text} {what_is_right(finding)}'.strip())}",
         "\n".join(f"* *{name}:* {_text(value)}" for name, value in facts.items() if value),
         "h3. Steps",
         _verbatim(story_text(finding, _STEPS_TOLD)),
     ]
+    if finding.suspects:
+        blocks += ["h3. Where to look", _verbatim("\n".join(suspect_lines(finding)))]
     if finding.also:
         others = (
             f"* {_text(f'{each.mismatch.text} ({each.signature.property})')}" for each in finding.also[:10]

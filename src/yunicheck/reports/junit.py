@@ -6,9 +6,11 @@ from pathlib import Path
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
 from ..results.result import Finding, Result
-from . import wording
+from . import commands, wording
+from .rightness import what_is_right
 from .story import difference_lines, story_text
-from .text import by_importance, visible
+from .suspects import suspect_lines
+from .text import visible
 
 
 def render(result: Result, out: Path) -> str:
@@ -31,18 +33,24 @@ def render(result: Result, out: Path) -> str:
 
 def _cases(result: Result, out: Path) -> Iterator[TestCase]:
     yield _whole_run(result)
-    for finding in by_importance(result):
+    for finding in result.worst_first():
         yield _finding(finding, result, out)
     for difference in result.differences:
         heading = visible(wording.difference_heading(difference))
         outcome = (Failure if result.fails_on_difference else Skipped)(heading, "difference")
-        outcome.text = "\n".join(difference_lines(difference))
+        outcome.text = "\n".join(
+            [*difference_lines(difference), "", _replay(commands.for_difference(difference, result), out)]
+        )
         case = TestCase(heading, "yunicheck.difference", 0)
         case.result = [outcome]
         yield case
     for each in result.replayed:
         if each.outcome == "pass":
             yield TestCase(visible(f"{each.name} on {each.target}"), "yunicheck.replay", 0)
+
+
+def _replay(command: commands.Command, out: Path) -> str:
+    return visible(f"Replay, {command.how()}: {command.anywhere(out)}")
 
 
 def _whole_run(result: Result) -> TestCase:
@@ -75,7 +83,9 @@ def _finding(finding: Finding, result: Result, out: Path) -> TestCase:
         visible(finding.scenario.title),
         story_text(finding),
         visible(text),
-        visible(f"Replay: {wording.replay_command(finding, out)}"),
+        visible(what_is_right(finding)),
+        "\n".join(suspect_lines(finding)),
+        _replay(commands.for_finding(finding), out),
     ]
     outcome.text = "\n\n".join(filter(None, parts))
     case.result = [outcome]

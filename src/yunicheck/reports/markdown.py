@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..results.result import Finding, Result
-from . import wording
+from . import commands, wording
+from .rightness import what_is_right
 from .story import difference_lines, story_text
-from .text import by_importance, title_of, version_table, visible
+from .suspects import suspect_lines
+from .text import title_of, untold, version_table, visible
 
 # GitHub drops a step summary of over 1 MiB, and a step may run us several times.
 MOST_BYTES = 200_000
-_TOLD_IN_FULL = 10
 _MOST_ITEMS = 100
 # Markup, and what GitHub turns into a link, a mention, an emoji or a formula.
 _ACTIVE = re.compile(r"[\\`*_\[\]<>|~&$#@]|:(?=\S)|(?<=www)\.|^\s*\d*[-+.)=]", re.IGNORECASE)
@@ -54,21 +55,18 @@ def _blocks(result: Result, out: Path) -> Iterator[str]:
     yield f"## yunicheck {result.verb}: {result.verdict.upper()}"
     yield _text(f"{wording.summary(result)} ({wording.effort(result)}).")
     yield from _list("Why this run is inconclusive", result.inconclusive)
-    findings = by_importance(result)
-    full = [each for each in findings[:_TOLD_IN_FULL] if result.stresses(each)]
-    for finding in full:
+    for finding in result.told_in_full():
         yield from _finding(finding, out)
     for difference in result.differences:
         yield f"### {_text(wording.difference_heading(difference))}"
         yield _fenced("\n".join(difference_lines(difference)))
-        yield _fenced(visible(wording.difference_command(difference, result, out)))
-    if others := [each for each in findings if each not in full]:
-        yield "### Other findings" if full else f"### {_text(wording.other_findings(result))}"
-        rows = [
-            [wording.standing(each), each.severity, each.signature.property, title_of(each), each.file]
-            for each in others
-        ]
-        yield _table([["Status", "Severity", "Property", "What", "Scenario"], *rows])
+        yield from _command(commands.for_difference(difference, result), out)
+    pressing, old = untold(result)
+    yield from _rows("Other findings", pressing)
+    if result.config:
+        yield from _rows(wording.old_findings(result, old), old)
+    elif old:
+        yield f"{wording.old_findings(result, old)}, in `report.html#old`."
     for heading, lines in wording.remarks(result).items():
         yield from _list(heading, lines)
     yield from _comparison(result)
@@ -76,14 +74,34 @@ def _blocks(result: Result, out: Path) -> Iterator[str]:
     yield from _list("Notes", result.notes)
 
 
+def _rows(heading: str, findings: list[Finding]) -> Iterator[str]:
+    if findings:
+        yield f"### {_text(heading)}"
+        rows = [
+            [wording.standing(each), each.severity, each.signature.property, title_of(each), each.file]
+            for each in findings
+        ]
+        yield _table([["Status", "Severity", "Property", "What", "Scenario"], *rows])
+
+
 def _finding(finding: Finding, out: Path) -> Iterator[str]:
     yield f"### {_text(f'{finding.signature.property}: {title_of(finding)}')}"
-    yield _text(", ".join((wording.standing(finding), finding.target.label, wording.size_of(finding))))
-    yield _text(finding.violation.mismatch.text)
+    jira = finding.jira
+    standing = f"{finding.status}: [{jira}]({wording.jira_address(jira)})" if jira else None
+    facts = _text(f"{finding.target.label}, {wording.size_of(finding)}")
+    yield f"{standing or _text(wording.standing(finding))}, {facts}"
+    yield _text(f"{finding.violation.mismatch.text} {what_is_right(finding)}")
     yield _fenced(story_text(finding))
     if finding.scenario.cause:
         yield _text(f"Cause: {finding.scenario.cause}")
-    yield _fenced(visible(wording.replay_command(finding, out)))
+    if finding.suspects:
+        yield _fenced("\n".join(suspect_lines(finding)))
+    yield from _command(commands.for_finding(finding), out)
+
+
+def _command(command: commands.Command, out: Path) -> Iterator[str]:
+    yield _text(f"Replay, {command.how()}:")
+    yield _fenced(visible(command.anywhere(out)))
 
 
 def _comparison(result: Result) -> Iterator[str]:

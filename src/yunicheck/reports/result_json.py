@@ -85,5 +85,9 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "origin": finding.origin or None,
         "free_running": finding.free_running,
         "stacks": finding.violation.mismatch.stacks,
+        "suspects": [
+            {"function": each.function, "place": each.place, "why": each.why, "changed": each.changed}
+            for each in finding.suspects
+        ],
         "also": [_violation(each) for each in finding.also],
     }

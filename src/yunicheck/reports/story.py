@@ -6,13 +6,14 @@ from itertools import zip_longest
 
 from msgspec import Struct
 
-from ..invariants.mismatch import Mismatch
 from ..results.result import Difference, Finding
 from ..run.trace import Moment
 from ..scenario import operations as ops
 from ..scenario.quantities import show_resources
+from ..scenario.scenario import Scenario
 from .changes import changes, config_changes, facts, facts_about, unusual_settings
 from .kubernetes import shims_doing, stalls
+from .sides import sides, stack_titles
 from .text import visible
 from .wording import describe_message, describe_stop
 
@@ -64,24 +65,33 @@ def earlier_steps(finding: Finding, most: int = 40) -> list[str]:
     return [f"  ({skipped:,} earlier steps)"] * (skipped > 0)
 
 
-def sum_and_stacks(mismatch: Mismatch) -> Iterator[str]:
-    """What follows the steps, with an empty line before each block."""
+def evidence(finding: Finding, frames: int = FRAMES_SHOWN) -> Iterator[str]:
+    """What follows the steps: the sum, the sides and the stacks, with an empty line before each block."""
+    mismatch = finding.violation.mismatch
     if mismatch.sum and len(mismatch.sum.parts) > 1:
         parts = " + ".join(f"{name} ({show_resources(size)})" for name, size in mismatch.sum.parts)
         yield from ("", visible(f"{parts} = {show_resources(mismatch.sum.expected)}"))
-    for stack in mismatch.stacks[:3]:
-        width = max((len(frame.function) for frame in stack[:FRAMES_SHOWN]), default=0)
-        yield from (
-            "",
-            *(visible(f"{frame.function:<{width}}  {frame.place}") for frame in stack[:FRAMES_SHOWN]),
-        )
+    if parties := sides(finding):
+        yield from ("", "Side by side:", *(visible(f"  {each}") for each in parties))
+    stacks = mismatch.stacks[:3]
+    for title, stack in zip(stack_titles(finding), stacks, strict=False):
+        shown = stack[: frames if len(stacks) == 1 else frames * 2 // 3]
+        width = max((len(frame.function) for frame in shown), default=0)
+        cut = f", {len(shown)} of {len(stack)} calls" * (len(shown) < len(stack))
+        yield from ("", f"{title}{cut}:")
+        yield from (visible(f"  {frame.function:<{width}}  {frame.place}") for frame in shown)
+
+
+def settings_line(scenario: Scenario) -> str:
+    settings = unusual_settings(scenario.setup.config)
+    return f"With {'; '.join(settings)}" * bool(settings)
 
 
 def story_text(finding: Finding, most: int = 40) -> str:
     rows = story_rows(finding, most)
     width = min(60, max((len(action) for _, _, action, _ in rows), default=0))
     steps = (f"{number}  {action:<{width}}  {effects}".rstrip() for _, number, action, effects in rows)
-    return "\n".join([*earlier_steps(finding, most), *steps, *sum_and_stacks(finding.violation.mismatch)])
+    return "\n".join([*earlier_steps(finding, most), *steps, *evidence(finding)])
 
 
 def side_by_side(difference: Difference) -> list[tuple[str, str]]:
@@ -94,13 +104,12 @@ def side_by_side(difference: Difference) -> list[tuple[str, str]]:
 
 
 def difference_lines(difference: Difference) -> list[str]:
-    settings = unusual_settings(difference.scenario.setup.config)
     steps = [f"  {number}  {op.describe()}" for number, op in enumerate(difference.scenario.steps, 1)]
     rows = [(visible(ours), visible(theirs)) for ours, theirs in side_by_side(difference)]
     width = max(len("change"), *(len(ours) for ours, _ in rows))
-    sides = [f"{' ' if ours == theirs else '>'} {ours:<{width}}  {theirs}" for ours, theirs in rows]
-    heading = [f"With {'; '.join(settings)}"] * bool(settings)
-    return [*map(visible, (*heading, *steps)), "", f"  {'change':<{width}}  base", *sides]
+    both = [f"{' ' if ours == theirs else '>'} {ours:<{width}}  {theirs}" for ours, theirs in rows]
+    heading = settings_line(difference.scenario) or "With the default settings"
+    return [*map(visible, (heading, *steps)), "", f"  {'change':<{width}}  base", *both]
 
 
 def _effects(moment: Moment, finding: Finding, *, is_bad: bool) -> list[str]:

@@ -1,6 +1,8 @@
 """The report on standard output. What comes from a scenario is always Text, never markup."""
 
+import os
 from functools import partial
+from io import StringIO
 from pathlib import Path
 
 from rich.console import Console
@@ -9,11 +11,12 @@ from rich.table import Table
 from rich.text import Text
 
 from ..results.result import Finding, Result
-from . import wording
-from .changes import unusual_settings
+from . import commands, wording
 from .html.lock_graph import outcome
-from .story import difference_lines, earlier_steps, story_rows, sum_and_stacks
-from .text import version_table, visible
+from .rightness import what_is_right
+from .story import difference_lines, earlier_steps, evidence, settings_line, story_rows
+from .suspects import suspect_lines
+from .text import untold, version_table, visible
 
 _STYLES = {"pass": "bold green", "fail": "bold red", "inconclusive": "bold yellow", "warning": "yellow"}
 _CELL_STYLES = {
@@ -23,7 +26,9 @@ _CELL_STYLES = {
     "undecided": "yellow",
     "stopped": "yellow",
 }
-_TOLD_IN_FULL = 5
+# A finding should fit a window of this height. Its steps, its stack and its source are cut to that end.
+_SCREEN_LINES, _MOST_STEPS, _MOST_FRAMES = 48, 20, 6
+_MOST_NAMED = 10
 _MOST_REMARKS = 100
 
 
@@ -64,19 +69,13 @@ def print_result(console: Console, result: Result, out: Path) -> None:
     if result.config:
         say(console, f"With the queues of {result.config}: {wording.counts(result)}", "bold")
         say(console)
-    _print_tables(console, result)
-    in_table = len({each.target for each in result.replayed}) > 1
-    asked_for = result.verb in ("replay", "shrink") and not in_table
-    full = (
-        result.findings
-        if asked_for
-        else [each for each in result.findings if result.stresses(each)][:_TOLD_IN_FULL]
-    )
-    for finding in [] if in_table else full:
-        print_finding(console, finding, out)
+    told = result.told_in_full()
+    for finding in told:
+        _print_finding(console, finding, out, _SCREEN_LINES if finding is told[0] else 0)
     _print_differences(console, result, out)
-    if not in_table:
-        _print_others(console, [each for each in result.findings if each not in full], result)
+    _print_tables(console, result)
+    if not result.compares_versions:
+        _print_others(console, result, out)
     _print_replayed(console, result)
     _print_remarks(console, result)
     _print_comparison(console, result)
@@ -87,36 +86,60 @@ def print_result(console: Console, result: Result, out: Path) -> None:
         say_lines(console, reason, "yellow")
     verdict = Text(result.verdict.upper(), _STYLES[result.verdict])
     console.print(verdict + plain(f"  {wording.summary(result)} ({wording.effort(result)})"), soft_wrap=True)
+    if len(told) > 1:
+        say(console, f"The worst, told first: {told[0].signature}")
     say(console, f"Reports: {out / 'report.html'}", "dim")
 
 
-def print_finding(console: Console, finding: Finding, out: Path) -> None:
-    mismatch = finding.violation.mismatch
+def _print_finding(console: Console, finding: Finding, out: Path, room: int) -> None:
+    """The suspects' source gets the lines of `room` that the rest leaves."""
+    rest = StringIO()
+    trial = Console(file=rest, width=console.width)
+    _print_account(trial, finding)
+    _print_way_on(trial, finding, out)
+    _print_account(console, finding)
+    for line in suspect_lines(finding, room - rest.getvalue().count("\n")):
+        say(console, line, "bold" if line.lstrip().startswith(">") else "")
+    _print_way_on(console, finding, out)
+
+
+def _print_account(console: Console, finding: Finding) -> None:
     word = Text("FAILED", "bold red") if finding.severity == "error" else Text("WARNING", "bold yellow")
     facts = f"   {wording.standing(finding)}   {finding.target.label}   {wording.size_of(finding)}"
     console.print(word + plain(f" {finding.signature.property}", "bold") + plain(facts), soft_wrap=True)
     if heading := ": ".join(filter(None, (finding.origin, finding.scenario.title))):
         say(console, heading, "dim")
-    setup = finding.scenario.setup
-    if (
-        finding.found_in_steps is not None
-        and not setup.keep_config
-        and (settings := unusual_settings(setup.config))
-    ):
-        say(console, f"With {'; '.join(settings)}", "dim")
+    searched = finding.found_in_steps is not None and not finding.scenario.setup.keep_config
+    if searched and (settings := settings_line(finding.scenario)):
+        say(console, settings, "dim")
     say(console)
     _print_story(console, finding)
     say(console)
-    say(console, mismatch.text, "bold")
-    for line in sum_and_stacks(mismatch):
-        say(console, line and f"  {line}")
-    for other in finding.also[:4]:
+    say(console, finding.violation.mismatch.text, "bold")
+    if right := what_is_right(finding):
+        say(console, right, "green")
+    for line in evidence(finding, _MOST_FRAMES):
+        say(console, line)
+    say(console)
+    for other in finding.also[:2]:
         when = "Also" if other.step == finding.violation.step else f"Then, {_when(other.step, finding)}"
         say(console, f"{when} ({other.signature.property}): {other.mismatch.text}", "dim")
     if finding.scenario.cause:
         say(console, f"Cause: {finding.scenario.cause}")
-    say(console, f"Replay: {wording.replay_command(finding, out)}")
+
+
+def _print_way_on(console: Console, finding: Finding, out: Path) -> None:
+    _print_command(console, commands.for_finding(finding), out)
+    say(console, f"More: {out / 'report.html'}#{finding.name}", "dim")
     say(console)
+
+
+def _print_command(console: Console, command: commands.Command, out: Path) -> None:
+    # A CI server's log is read on another machine.
+    if os.environ.get("CI") and out.is_absolute():
+        say(console, f"Replay, {command.how()}: {command.anywhere()}")
+    else:
+        say(console, f"Replay: {command.here(out)}")
 
 
 def _when(step: int, finding: Finding) -> str:
@@ -124,10 +147,10 @@ def _when(step: int, finding: Finding) -> str:
 
 
 def _print_story(console: Console, finding: Finding) -> None:
-    for line in earlier_steps(finding):
+    for line in earlier_steps(finding, _MOST_STEPS):
         say(console, line, "dim")
     rows = []
-    for step, number, action, effects in story_rows(finding):
+    for step, number, action, effects in story_rows(finding, _MOST_STEPS):
         style = "bold" if step.is_bad else "dim" if step.tearing_down else ""
         rows.append(
             [Text(number, "bold red" if step.is_bad else style), Text(action, style), Text(effects, "cyan")]
@@ -135,31 +158,29 @@ def _print_story(console: Console, finding: Finding) -> None:
     print_grid(console, rows, 0)
 
 
-def _print_others(console: Console, findings: list[Finding], result: Result) -> None:
-    """A line each. Catalogued bugs are there on every run, so they share one, unless met on the user's queues."""
-    catalogued = [each for each in findings if each.bug and each.status != "new" and not result.config]
+def _print_others(console: Console, result: Result, out: Path) -> None:
+    """Old ones are there on every run, so they share a line, unless they were met on the user's queues."""
+    pressing, old = untold(result)
+    named = pressing + old if result.config else pressing[:_MOST_NAMED]
     rows = [
         [
             plain(
-                (wording.standing(each) if result.config else each.status)
-                + " warning" * (each.severity == "warning"),
+                wording.standing(each) + " warning" * (each.severity == "warning"),
                 "red" if result.fails_on(each) else "dim",
             ),
             plain(str(each.signature)),
             *([plain(wording.queues_of(each), "cyan")] if result.config else []),
             plain(each.file, "dim"),
         ]
-        for each in findings
-        if each not in catalogued
+        for each in named
     ]
     if rows:
         print_grid(console, rows)
+        if more := pressing[len(named) :]:
+            say(console, f"  and {len(more):,} more, in {out / 'report.html'}")
         say(console)
-    if catalogued:
-        ids = sorted({each.jira for each in catalogued if each.jira})
-        others = len({each.bug for each in catalogued if not each.jira})
-        names = ", ".join([*ids, *([f"{others} without a JIRA id"] if others else [])])
-        say(console, f"Catalogued bugs that it has: {names}.", "dim")
+    if old and not result.config:
+        say(console, f"{wording.old_findings(result, old)}, in {out / 'report.html'}#old", "dim")
 
 
 def _print_replayed(console: Console, result: Result) -> None:
@@ -203,7 +224,7 @@ def _print_differences(console: Console, result: Result, out: Path) -> None:
         console.print(word + plain(f" {wording.difference_heading(each)}", "bold"), soft_wrap=True)
         for line in difference_lines(each):
             say(console, line, "bold" if line.startswith(">") else "")
-        say(console, f"Replay: {wording.difference_command(each, result, out)}")
+        _print_command(console, commands.for_difference(each, result), out)
         say(console)
 
 

@@ -10,10 +10,11 @@ def visible(text: str, keep: str = "") -> str:
     return "".join(each if each.isprintable() or each in keep else repr(each)[1:-1] for each in text)
 
 
-def by_importance(result: Result) -> list[Finding]:
-    return sorted(
-        result.findings, key=lambda each: (not result.fails_on(each), each.status != "new", each.severity)
-    )
+def untold(result: Result) -> tuple[list[Finding], list[Finding]]:
+    """Of the findings that are not told in full, the pressing ones and the old ones. The worst come first."""
+    told = {id(each) for each in result.told_in_full()}
+    rest = [each for each in result.worst_first() if id(each) not in told]
+    return [*filter(result.is_pressing, rest)], [each for each in rest if not result.is_pressing(each)]
 
 
 def title_of(finding: Finding) -> str:

@@ -1,14 +1,17 @@
 """How messages and findings are put into words. Every report uses these, and escapes them itself."""
 
-import shlex
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
 from ..results.result import Difference, Finding, Result
 from ..scenario.operations import GOROUTINES
 from ..scenario.snapshot import Message, Paused
 
 _CALLERS_SHOWN = 3
+JIRA_ID = r"\bYUNIKORN-[0-9]+\b"
+
+
+def jira_address(jira: str) -> str:
+    return f"https://issues.apache.org/jira/browse/{jira}"
 
 
 def plural(count: int, noun: str) -> str:
@@ -53,21 +56,10 @@ def size_of(finding: Finding) -> str:
     return f"{finding.found_in_steps} steps shrunk to {steps}"
 
 
-def replay_command(finding: Finding, out: Path) -> str:
-    if finding.free_running:
-        search = shlex.join(["yunicheck", "fuzz", "--race", *finding.target.flags])
-        return f"{search}  # no exact replay; {finding.file} was running"
-    return shlex.join(["yunicheck", finding.verb, str(out / finding.file), *finding.target.flags])
-
-
 def difference_heading(difference: Difference) -> str:
     return f"The {difference.aspect} differ from the base's" + f" in {difference.origin}" * bool(
         difference.origin
     )
-
-
-def difference_command(difference: Difference, result: Result, out: Path) -> str:
-    return shlex.join(["yunicheck", "replay", str(out / difference.file), *result.comparing])
 
 
 def summary(result: Result) -> str:
@@ -81,9 +73,8 @@ def summary(result: Result) -> str:
 
 def remarks(result: Result) -> dict[str, list[str]]:
     """Under their headings, the signs that a replayed scenario did less than its author meant."""
-    in_table = len({each.target for each in result.replayed}) > 1
     rejected = [
-        f"{each.scenario}{f' on {each.target}' * in_table}: step {each.step}: "
+        f"{each.scenario}{f' on {each.target}' * result.compares_versions}: step {each.step}: "
         + f"{each.kind} {each.name}".strip()
         + f": {' '.join(each.reason.split()) or 'no reason given'}"
         for each in result.rejected
@@ -98,25 +89,22 @@ def queues_of(finding: Finding) -> str:
     return ", ".join(sorted(queues))
 
 
-def other_findings(result: Result) -> str:
-    return (
-        f"What happens with the queues of {result.config}"
-        if result.config
-        else "Findings that do not fail the run"
-    )
+def old_findings(result: Result, old: Sequence[Finding]) -> str:
+    if result.config:
+        return f"What happens with the queues of {result.config}"
+    return f"Not new: {', '.join(_counts(old))}"
 
 
 def counts(result: Result) -> str:
-    return ", ".join(_counts(result)) or "no findings"
+    differences = [plural(len(result.differences), "difference")] * bool(result.differences)
+    return ", ".join([*_counts(result.findings), *differences]) or "no findings"
 
 
-def _counts(result: Result) -> Iterator[str]:
+def _counts(findings: Sequence[Finding]) -> Iterator[str]:
     for status in ("new", "known", "pre-existing"):
         for severity, noun in (("error", "finding"), ("warning", "warning")):
-            if count := sum(each.status == status and each.severity == severity for each in result.findings):
+            if count := sum(each.status == status and each.severity == severity for each in findings):
                 yield plural(count, f"{status} {noun}")
-    if result.differences:
-        yield plural(len(result.differences), "difference")
 
 
 def effort(result: Result) -> str:

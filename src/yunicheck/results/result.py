@@ -15,6 +15,9 @@ from ..targets.target import Nesting
 Status = Literal["new", "known", "pre-existing"]
 Verdict = Literal["pass", "fail", "inconclusive"]
 Aspect = Literal["placements", "victims", "application states", "other messages", "books"]
+_MOST_TOLD = 5
+_STOPS_THE_SCHEDULER = ("no-crash", "no-lock-across-rm")
+"""The worse first."""
 
 
 class Suspect(Struct, frozen=True):
@@ -277,9 +280,54 @@ class Result(Struct, kw_only=True):
             return finding.status == "new"
         return finding.severity == "error" and (finding.status == "new" or self.verb in ("replay", "shrink"))
 
-    def stresses(self, finding: Finding) -> bool:
-        """Whether reports tell it in full. What was seen running free has no replay that would."""
-        return self.fails_on(finding) or (finding.free_running and finding.status == "new")
+    def is_pressing(self, finding: Finding) -> bool:
+        """Whether reports name it by itself. The rest are old, and a count."""
+        return self.fails_on(finding) or finding.status == "new"
+
+    def worst_first(self) -> list[Finding]:
+        """What fails the run, then what is new; among equals errors, and of those crashes."""
+        harms = {name: rank for rank, name in enumerate(_STOPS_THE_SCHEDULER)}
+        return sorted(
+            self.findings,
+            key=lambda each: (
+                not self.fails_on(each),
+                each.status != "new",
+                each.severity != "error",
+                harms.get(each.signature.property, len(harms)),
+            ),
+        )
+
+    def told_in_full(self) -> list[Finding]:
+        """Those that every report leads with: at most five, the worst first. Suspects have no say in it."""
+        ranked = self.worst_first()
+        if self.compares_versions:
+            # The table tells of the known ones, and one version is enough for a story.
+            first: dict[Signature, Finding] = {}
+            told = [
+                each
+                for each in ranked
+                if each.status == "new"
+                and self.fails_on(each)
+                and first.setdefault(each.signature, each) is each
+            ]
+        else:
+            told = [each for each in ranked if self._deserves_a_story(each)]
+        return told[:_MOST_TOLD]
+
+    def _deserves_a_story(self, finding: Finding) -> bool:
+        if self.fails_on(finding) or self.verb == "shrink":
+            return True
+        if self.verb != "replay":
+            # What was seen running free has no replay that would tell it.
+            return finding.free_running and finding.status == "new"
+        # Most scenarios meet an old warning in their teardown, and few are about it.
+        return finding.violation.step <= len(finding.scenario.steps) or (
+            finding.severity == "error" or finding.bug == finding.origin
+        )
+
+    @property
+    def compares_versions(self) -> bool:
+        return len({each.target for each in self.replayed}) > 1
 
     @property
     def verdict(self) -> Verdict:

@@ -7,13 +7,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from msgspec.structs import replace
 
-from ...results.result import Finding, Result
+from ...results.result import Difference, Finding, Result
 from ...scenario.quantities import show_resources
 from ...scenario.resources import subtract
-from ...scenario.writer import dump_scenario
-from .. import text, wording
-from ..story import FRAMES_SHOWN, difference_lines
-from . import lock_graph, plot, sequence, svg
+from ...scenario.writer import dump_config, dump_scenario
+from .. import commands, rightness, sides, story, suspects, text, wording
+from . import glossary, lock_graph, marks, plot, sequence, svg
 
 # Steps drawn in the whole page, shared out among its findings.
 _STEPS_IN_ALL = 1500
@@ -41,10 +40,29 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         finalize=_as_text,
     )
-    environment.globals |= {"wording": wording, "text": text, "sequence": sequence, "subtract": subtract}
-    environment.globals |= {"svg": svg, "plot": plot, "lock_graph": lock_graph, "FRAMES_SHOWN": FRAMES_SHOWN}
-    environment.globals["difference_lines"] = difference_lines
+    modules = (
+        commands,
+        glossary,
+        lock_graph,
+        plot,
+        rightness,
+        sequence,
+        sides,
+        story,
+        suspects,
+        svg,
+        text,
+        wording,
+    )
+    environment.globals |= {each.__name__.rpartition(".")[2]: each for each in modules}
+    environment.globals |= {"subtract": subtract, "STEPS_LISTED": _STEPS_LISTED}
     environment.filters |= {"resources": show_resources, "listing": _listing, "grouped": "{:,}".format}
+    environment.filters |= {
+        "linked": marks.linked,
+        "unlike": marks.unlike,
+        "yaml": dump_config,
+        "words": _words,
+    }
     return environment
 
 
@@ -52,8 +70,20 @@ def _as_text(value: object) -> object:
     return text.visible(value, "\n") if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
-def _listing(finding: Finding) -> str:
-    steps = finding.scenario.steps
+def _words(finding: Finding) -> str:
+    """What the search box looks in. Steps are left out, since nearly all findings have the same."""
+    mismatch, scenario = finding.violation.mismatch, finding.scenario
+    code = [word for each in finding.suspects for word in (each.function, each.place)]
+    code += [word for stack in mismatch.stacks for each in stack for word in (each.function, each.place)]
+    # Application.tryNode finds objects.(*Application).tryNode too.
+    code += [each.replace("(*", "").replace(")", "") for each in code]
+    names = (finding.name, finding.status, finding.severity, finding.bug, finding.jira, finding.origin)
+    told = (str(finding.signature), mismatch.text, scenario.title, scenario.cause, finding.target.label)
+    return " ".join(dict.fromkeys(filter(None, (*names, *told, *code)))).lower()
+
+
+def _listing(shown: Finding | Difference) -> str:
+    steps = shown.scenario.steps
     rest = len(steps) - _STEPS_LISTED
-    listed = dump_scenario(replace(finding.scenario, steps=steps[:_STEPS_LISTED]))
-    return listed + f"# and {rest:,} more steps, in {finding.file}\n" * (rest > 0)
+    listed = dump_scenario(replace(shown.scenario, steps=steps[:_STEPS_LISTED]))
+    return listed + f"# and {rest:,} more steps, in {shown.file}\n" * (rest > 0)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...results.result import Finding
 from ...run.trace import Moment
 from ...scenario import operations as ops
 from ...scenario.snapshot import HeldLock, Message, Snapshot
-from ..changes import Change, changes
+from ..changes import Change, changes, facts_about
 from ..kubernetes import is_held_back, shims_doing, stalls
 from ..story import Line, story
 from ..wording import describe_message
@@ -25,6 +26,8 @@ class Row(Struct, frozen=True):
     now_s: float
     events: tuple[Event, ...]
     changes: tuple[Change, ...]
+    at_fault: tuple[Change, ...]
+    """In the step that went wrong, those of the changes that the finding is about."""
     remarks: tuple[str, ...]
     """What the story says besides the messages and the changes, such as a total that should have moved."""
     barred: tuple[str, ...]
@@ -50,14 +53,31 @@ def chart(finding: Finding, most: int) -> Chart:
         else:
             events = list(draw(moment, line))
             barred = ("locks",) * bool(now.locks)
-        if line.is_bad and finding.signature.property == "no-crash":
-            lane = goroutines.lane_of(moment) if goroutines else "core"
-            events.append(Event(lane, lane, finding.signature.field, "wrong"))
         changed = sorted(changes(moment.before, now), key=lambda each: (each.kind, each.name))
         shown = {*map(str, changed), *(event.text for event in events)}
         remarks = tuple(each for each in line.effects if each not in shown)
-        rows.append(Row(line, now.now_ms / 1000, tuple(events), tuple(changed), remarks, barred))
+        at_fault: tuple[Change, ...] = ()
+        if line.is_bad:
+            events = _marked(events, finding, moment, _lane_at_fault(finding, moment, goroutines))
+            wrong = facts_about(finding.violation.mismatch, now)
+            at_fault = tuple(each for each in changed if (each.kind, each.name, each.field) in wrong)
+        rows.append(Row(line, now.now_ms / 1000, tuple(events), tuple(changed), at_fault, remarks, barred))
     return Chart(goroutines.lanes if goroutines else lanes, rows)
+
+
+def _lane_at_fault(finding: Finding, moment: Moment, goroutines: Goroutines | None) -> str:
+    if goroutines:
+        return goroutines.lane_of(moment)
+    return SHIM if finding.violation.mismatch.subject.kind in ("shim", "pod") and moment.parts else "core"
+
+
+def _marked(events: list[Event], finding: Finding, moment: Moment, lane: str) -> list[Event]:
+    """The messages about the finding's ask or allocation turn red, and a note says what is wrong."""
+    subject = finding.violation.mismatch.subject
+    key = subject.name if subject.kind in ("ask", "allocation") else None
+    about = {describe_message(each) for each in moment.messages if each.key == key}
+    marked = [replace(each, tone="wrong") if each.text in about else each for each in events]
+    return [*marked, Event(lane, lane, finding.signature.symptom(), "wrong")]
 
 
 def _plain(moment: Moment, line: Line) -> Iterator[Event]:

@@ -15,12 +15,13 @@ from ...scenario.snapshot import Wait
 from ...targets.target import Nesting
 
 _PACKAGES = ("scheduler", "objects", "placement", "ugm")
+_TYPES = ("Queue", "Application", "Allocation", "Node", "PartitionContext", "ClusterContext")
 
 
 def _kind(function: str) -> str:
-    """A function that is no method is a kind of its own."""
+    """A function that is no method, such as NewRecoveryQueue, locks the type that it is named for, if any."""
     owner, _, name = function.partition(".")
-    return name if owner in _PACKAGES else owner
+    return next(filter(name.endswith, _TYPES), name) if owner in _PACKAGES else owner
 
 
 def _kinds(nesting: Nesting) -> tuple[str, str]:

@@ -1,7 +1,6 @@
-"use strict";
-
-// The arrow keys move the finding that was last opened or clicked.
-let active = document.querySelector(".finding[open]");
+const findings = [...document.querySelectorAll(".finding")];
+// The one that was last clicked or linked to.
+let touched;
 
 const stepsOf = (finding) => [...finding.querySelectorAll(".step")];
 const positionOf = (finding) => stepsOf(finding).findIndex((step) => step.hasAttribute("aria-current"));
@@ -23,15 +22,24 @@ function show(finding, wanted) {
   list.scrollTop = steps[at].offsetTop - (list.clientHeight - steps[at].offsetHeight) / 2;
 }
 
-for (const finding of document.querySelectorAll(".finding")) {
+function heightInView(finding) {
+  const panes = finding.querySelector(".panes");
+  if (!finding.open || !panes?.checkVisibility()) return 0;
+  const { top, bottom } = panes.getBoundingClientRect();
+  return Math.max(0, Math.min(bottom, innerHeight) - Math.max(top, 0));
+}
+
+// The arrow keys never move what is out of sight. Of two in view, the one touched need show only half as much.
+function inView() {
+  const weight = (finding) => heightInView(finding) * (finding === touched ? 2 : 1);
+  return findings.filter(weight).sort((one, other) => weight(other) - weight(one))[0];
+}
+
+for (const finding of findings) {
   if (finding.open) show(finding, positionOf(finding));
-  finding.addEventListener("toggle", () => {
-    if (!finding.open) return;
-    active = finding;
-    show(finding, positionOf(finding));
-  });
+  finding.addEventListener("toggle", () => finding.open && show(finding, positionOf(finding)));
   finding.addEventListener("click", ({ target }) => {
-    active = finding;
+    touched = finding;
     const [button, step] = [target.closest("[data-move]"), target.closest(".step")];
     if (button) show(finding, positionOf(finding) + Number(button.dataset.move));
     if (step) show(finding, stepsOf(finding).indexOf(step));
@@ -40,10 +48,9 @@ for (const finding of document.querySelectorAll(".finding")) {
 
 document.addEventListener("keydown", (event) => {
   const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (!move || !active?.open || event.altKey || event.ctrlKey || event.metaKey) return;
+  const typing = document.activeElement?.matches("input, select");
+  const finding = move && !typing && !(event.altKey || event.ctrlKey || event.metaKey) && inView();
+  if (!finding) return;
   event.preventDefault();
-  show(active, positionOf(active) + move);
+  show(finding, positionOf(finding) + move);
 });
-
-const linked = document.getElementById(location.hash.slice(1));
-if (linked) linked.open = true;

@@ -1,0 +1,35 @@
+"""GitHub's annotations, which put a finding beside the changed line in a pull request."""
+
+import re
+from collections.abc import Iterator
+
+from ..results.result import Result
+from . import commands
+from .rightness import what_is_right
+from .text import visible
+
+
+def annotations(result: Result) -> Iterator[str]:
+    """One line for each failing finding that has a changed suspect, at the likeliest such."""
+    for finding in filter(result.fails_on, result.told_in_full()):
+        if suspect := next((each for each in finding.suspects if each.changed), None):
+            fields = {
+                "file": suspect.place.rpartition(":")[0],
+                "line": str(suspect.line),
+                "title": f"yunicheck: {finding.signature.property}",
+            }
+            command = commands.for_finding(finding)
+            told = (
+                finding.violation.mismatch.text,
+                what_is_right(finding),
+                f"Suspect: {suspect.function}  {suspect.why}",
+                f"Replay, {command.how()}: {command.anywhere()}",
+            )
+            named = ",".join(f"{name}={_escaped(value, ':,')}" for name, value in fields.items())
+            yield f"::error {named}::{'%0A'.join(map(_escaped, filter(None, told)))}"
+
+
+def _escaped(text: str, also: str = "") -> str:
+    """No line break is left to end the command, and no `##[` to start one of the older kind."""
+    spelt = re.sub(r"#(?=#\w*\[)", r"\\x23", visible(text))
+    return re.sub(f"[%{also}]", lambda found: f"%{ord(found[0]):02X}", spelt)

@@ -1,0 +1,100 @@
+"""The parties to a race or to a held lock: who stands still, who waits for whom, and what runs meanwhile."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from ..results.result import Finding
+from ..run.trace import Moment
+from ..scenario import operations as ops
+from ..scenario.snapshot import Paused
+from .changes import changes
+from .wording import describe_message
+
+_MOST = 6
+_RIVALS: dict[ops.Actor, str] = {
+    "handler": "a handler",
+    "cycle": "the cycle",
+    "timer": "a timer",
+    "reader": "a reader",
+    "kubernetes": "the shim",
+}
+
+
+class Side(Struct, frozen=True):
+    who: str
+    does: str
+    calls: tuple[str, ...] = ()
+    """Where it stands, innermost first."""
+
+    def __str__(self) -> str:
+        return f"{self.who} {self.does}."
+
+
+def sides(finding: Finding) -> list[Side]:
+    """Empty unless a goroutine was paused on the way, or the core waits for the RM at the failing step."""
+    trace = finding.trace[: finding.violation.step]
+    if any(each.after.paused for each in trace):
+        return list(_of_a_race(trace))[-_MOST:]
+    if trace and trace[-1].after.waiting:
+        return list(_of_a_held_rm(trace))[:_MOST]
+    return []
+
+
+def stack_titles(finding: Finding) -> list[str]:
+    mismatch = finding.violation.mismatch
+    count = len(mismatch.stacks)
+    if finding.signature.property == "no-data-race":
+        return ["One access", "The other access"][:count]
+    if finding.signature.property == "no-lock-across-rm":
+        return ["The holder of the lock"] * count
+    verb = {"deadlock": "waits", "hang": "is busy"}.get(mismatch.label, "fails")
+    return [f"The goroutine that {verb}" if count == 1 else f"Goroutine {n + 1} {verb}" for n in range(count)]
+
+
+def _of_a_race(trace: Sequence[Moment]) -> Iterator[Side]:
+    for number, moment in enumerate(trace, 1):
+        stopped = [each for each in moment.after.paused if each not in moment.before.paused]
+        yield from (_standing(each, number, trace) for each in stopped)
+        if moment.before.paused and not stopped:
+            yield from _meanwhile(number, moment)
+
+
+def _standing(paused: Paused, since: int, trace: Sequence[Moment]) -> Side:
+    until = next(
+        (n for n, each in enumerate(trace, 1) if n > since and paused not in each.after.paused), None
+    )
+    span = f"from step {since} " + (f"to step {until}" if until else "on")
+    where = f" in {paused.functions[0]}" if paused.functions else ""
+    held = f"the lock taken in {' and in '.join(paused.holders)}" if paused.holders else "no lock"
+    return Side(ops.GOROUTINES[paused.goroutine], f"stands{where} {span}, holding {held}", paused.functions)
+
+
+def _meanwhile(number: int, moment: Moment) -> Iterator[Side]:
+    """A snapshot does not tell a goroutine that waits from one that had nothing to do."""
+    if who := _RIVALS.get(moment.op.traits.actor):
+        step = f"step {number} ({moment.op.describe()})"
+        # What lies before the core takes an event whether the core does or not.
+        outside = ("cache", "Kubernetes", *["shim"] * (moment.op.traits.actor != "kubernetes"))
+        if moment.messages or any(each.kind not in outside for each in changes(moment.before, moment.after)):
+            yield Side(who, f"runs {step} meanwhile")
+        else:
+            yield Side(who, f"gets {step} meanwhile, with no effect yet: it waits, or has nothing to do")
+
+
+def _of_a_held_rm(trace: Sequence[Moment]) -> Iterator[Side]:
+    since = 1 + max((n for n, each in enumerate(trace, 1) if not each.after.waiting), default=0)
+    locks = [each for each in trace[-1].after.locks if each.kind != "other"]
+    for lock in sorted(locks, key=lambda each: each.blocked):
+        held = f"the {'write' if lock.write else 'read'} lock of {lock.kind} {lock.owner}"
+        awaited = "another lock" if lock.blocked else "the RM"
+        yield Side(lock.function, f"holds {held}, and waits for {awaited}")
+    heard = [describe_message(each) for moment in trace[since - 1 :] for each in moment.messages]
+    last = f"; the last that it heard is: {heard[-1]}" if heard else ""
+    yield Side("the RM", f"has kept the core waiting since step {since}{last}")
+    for number, moment in enumerate(trace[since:], since + 1):
+        yield from _meanwhile(number, moment)
+    for lock in locks:
+        if not lock.blocked:
+            who = f"whoever {'reads or changes' if lock.write else 'changes'} {lock.kind} {lock.owner}"
+            yield Side(who, "must wait until the RM answers. If the RM first waits for them, nobody goes on")
