@@ -15,6 +15,7 @@ from ..replay.scenarios import NamedScenario, target_for
 from ..reports.terminal import new_console, say
 from ..scenario.errors import BadInput
 from ..scenario.files import write_whole
+from ..suspects.pointing import with_suspects
 from ..targets.spec import TargetSpec
 from . import common, options
 from .scenarios import OneScenario, one_scenario, refuse_without_shim
@@ -42,7 +43,11 @@ def export(
     if output and output.exists() and not output.is_file():
         raise BadInput(f"--output {output} is not a plain file. Name the file to write.")
     target = target_for(named, common.target_from(core, defects, shim=shim, properties=properties))
-    text = _go_test(named, target) if form is Format.GO else jira.render(finding_to_export(named, target))
+    text = (
+        _go_test(named, target)
+        if form is Format.GO
+        else jira.render(with_suspects(finding_to_export(named, target)))
+    )
     if output:
         write_whole(output, text)
     else:

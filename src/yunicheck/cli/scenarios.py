@@ -12,6 +12,7 @@ from ..replay.names import refuse_empty_claims
 from ..results.result import Result
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.operations import CLUSTER_OPERATIONS, name_of
+from ..suspects.pointing import add_suspects
 from . import common, options
 
 OneScenario = Annotated[
@@ -74,7 +75,9 @@ def replay(
     unset: Sequence[str | None] = [None]
     pairs = list(dict.fromkeys(product(cores or unset, shims or unset)))
     targets = [common.target_from(core, defects, shim=shim, properties=properties) for core, shim in pairs]
-    result = replaying.replay(named, targets, common.base_from(base, targets[0]), catalogue)
+    before = common.base_from(base, targets[0])
+    result = replaying.replay(named, targets, before, catalogue)
+    add_suspects(result, before)
     result.fails_on_difference = fail_on_difference
     result.comparing = (*targets[0].flags, "--base", base) if base else ()
     return result
@@ -93,4 +96,6 @@ def shrink(
     refuse_without_shim([named], shim)
     target = common.target_from(core, defects, shim=shim, properties=properties)
     with common.announced(f"Shrinking {named.name}"):
-        return replaying.shrink_named(named, target, common.catalogue_from(None, False))
+        result = replaying.shrink_named(named, target, common.catalogue_from(None, False))
+    add_suspects(result)
+    return result

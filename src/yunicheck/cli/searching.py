@@ -16,6 +16,7 @@ from ..results.result import Result
 from ..scenario.config_file import load_config
 from ..scenario.errors import BadInput, CannotRun, ConfigRejected
 from ..search.plan import Plan
+from ..suspects.pointing import add_suspects
 from ..targets.race.build import build_race_driver
 from . import common, options
 
@@ -81,6 +82,7 @@ def search(
                 result = run_campaign(plan, progress, open_pool)
         except ConfigRejected as error:
             raise BadInput(f"{config}: {target.label} rejects it: {error}") from error
+    add_suspects(result, plan.base)
     result.comparing = (*target.flags, "--base", base) if base else ()
     result.config = str(config) if config else None
     return result

@@ -15,6 +15,7 @@ _CHECKOUTS = {
     "--core": ("YUNIKORN_CORE", "your checkout of the core"),
     "--shim": ("YUNIKORN_SHIM", "your checkout of the shim"),
     "--base": ("YUNIKORN_BASE", "a checkout of the base"),
+    "--properties": ("YUNIKORN_PROPERTIES", "your file of properties"),
 }
 
 
@@ -63,7 +64,8 @@ def _trees(flags: Sequence[str]) -> dict[str, str]:
     return {
         flag: word
         for flag, word in pairwise(flags)
-        if flag in _CHECKOUTS and (word.startswith((".", "/", "~")) or Path(word, "go.mod").exists())
+        if flag == "--properties"
+        or (flag in _CHECKOUTS and (word.startswith((".", "/", "~")) or Path(word, "go.mod").exists()))
     }
 
 

@@ -1,6 +1,7 @@
 """What would have been right, in one sentence."""
 
 from ..invariants.mismatch import Mismatch, Not, Value
+from ..invariants.own import own_checks
 from ..invariants.registry import CHECKS
 from ..results.result import Finding
 from ..scenario.quantities import show_resources
@@ -15,8 +16,9 @@ def what_is_right(finding: Finding) -> str:
 
 def _rule(finding: Finding) -> str:
     wanted = (finding.signature.property, finding.violation.check)
+    checks = (*CHECKS, *(own_checks(finding.target.properties) if finding.target.properties else ()))
     return next(
-        (each.statement() for each in CHECKS if (each.property, each.function.__name__) == wanted), ""
+        (each.statement() for each in checks if (each.property, each.function.__name__) == wanted), ""
     )
 
 

@@ -31,23 +31,27 @@ def _lines(file: Path) -> list[bytes]:
     return [line.strip() for line in file.read_bytes().split(b"\n")] if file.exists() else []
 
 
-def _changed(old: list[bytes], new: list[bytes]) -> set[int]:
-    """The numbers of the new lines that hold code, and of the line after each deletion."""
-    if old == new:
-        return set()
-    edits = SequenceMatcher(None, old, new).get_opcodes()
-    touched = {
-        at for kind, _, _, first, end in edits if kind != "equal" for at in range(first, max(end, first + 1))
-    }
+def touched_lines(base: Path, tree: Path, file: str) -> set[int]:
+    """The numbers of the new lines, and of the line after each deletion."""
+    old, new = _lines(base / file), _lines(tree / file)
+    edits = SequenceMatcher(None, old, new).get_opcodes() if old != new else ()
     return {
-        at + 1 for at in touched if at < len(new) and new[at].strip(b"{})") and not new[at].startswith(b"//")
+        at + 1
+        for kind, _, _, first, end in edits
+        if kind != "equal"
+        for at in range(first, min(max(end, first + 1), len(new)))
     }
 
 
 def _unreached(blocks: Sequence[Block], covered: set[int], tree: Path, base: Path) -> Iterator[str]:
     in_order = sorted(enumerate(blocks), key=lambda each: each[1].file)
     for file, own in groupby(in_order, lambda each: each[1].file):
-        changed = _changed(_lines(base / file), _lines(tree / file))
+        text = _lines(tree / file)
+        changed = {
+            number
+            for number in touched_lines(base, tree, file)
+            if text[number - 1].strip(b"{})") and not text[number - 1].startswith(b"//")
+        }
         reached: set[int] = set()
         missed: set[int] = set()
         for at, block in own if changed else ():

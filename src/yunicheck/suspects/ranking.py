@@ -6,7 +6,7 @@ a function has the sum of its lines. The factors were set on planted faults: see
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
@@ -16,7 +16,24 @@ from .clues import topic, writing
 from .source import GoSource
 from .spectrum import Spectrum, Trial
 
-W = dict(earlier=0.05, rare=1.0, common=3.0, near=2.0, writes=10.0, calls=5.0, topic=3.0, skipped=0.3, never=10.0, lost=5.0, outside=0.05, size=0.7, stack=30.0, decay=0.7, cond=1.0, last=5.0)
+W = dict(
+    earlier=0.05,
+    rare=1.0,
+    common=3.0,
+    near=2.0,
+    writes=10.0,
+    calls=5.0,
+    topic=3.0,
+    skipped=0.3,
+    never=10.0,
+    lost=5.0,
+    outside=0.05,
+    size=0.7,
+    stack=30.0,
+    decay=0.7,
+    cond=1.0,
+    last=5.0,
+)
 _CHANGED = 1000
 _MOST = 5
 _DECIDING = re.compile(r"pkg/(scheduler|cache|dispatcher|rmproxy)/(?!objects/events/)")
@@ -31,18 +48,21 @@ class _Clue(Struct, frozen=True):
 
 
 def ranked(
-    violation: Violation, spectrum: Spectrum, source: GoSource, changed: Mapping[str, set[int]]
+    violation: Violation, spectrum: Spectrum, source: GoSource, changed: Callable[[str], set[int]]
 ) -> tuple[Suspect, ...]:
-    """`changed` has the lines of each file that differ from the base's."""
+    """`changed` gives the lines of a file that differ from the base's."""
     by_function = defaultdict(list)
     for clue in _Weigher(violation, spectrum, source, changed).clues():
         by_function[source.names[clue.block]].append(clue)
-    odds = {name: sum(each.odds for each in own) / len(own) ** (1 - W["size"]) for name, own in by_function.items()}
+    odds = {
+        name: sum(each.odds for each in own) / len(own) ** (1 - W["size"])
+        for name, own in by_function.items()
+    }
     suspects = []
     for name in sorted(odds, key=lambda each: (-odds[each], each))[:_MOST]:
         best = max(by_function[name], key=lambda each: each.odds)
         file = source.blocks[best.block].file
-        is_changed = best.line in changed.get(file, ())
+        is_changed = best.line in changed(file)
         why = f"changed, and {best.why}" if is_changed else best.why
         suspects.append(Suspect(name, f"{file}:{best.line}", why, source.around(file, best.line), is_changed))
     return tuple(suspects)
@@ -54,7 +74,7 @@ def _all_run(trial: Trial) -> frozenset[int]:
 
 class _Weigher:
     def __init__(
-        self, violation: Violation, spectrum: Spectrum, source: GoSource, changed: Mapping[str, set[int]]
+        self, violation: Violation, spectrum: Spectrum, source: GoSource, changed: Callable[[str], set[int]]
     ) -> None:
         self._violation, self._source, self._changed = violation, source, changed
         own = spectrum.own
@@ -93,7 +113,9 @@ class _Weigher:
 
     def _running(self, block: int) -> tuple[float, str]:
         failing = sum(block in each for each in self._failing)
-        odds = (failing / len(self._failing)) ** W["common"] * (failing / (failing + self._passing[block])) ** W["rare"]
+        odds = (failing / len(self._failing)) ** W["common"] * (
+            failing / (failing + self._passing[block])
+        ) ** W["rare"]
         if block not in self._last:
             return odds * W["earlier"], "ran before the failing step"
         if block not in self._near:
@@ -123,14 +145,17 @@ class _Weigher:
     def _lines(self, block: int, odds: float, why: str) -> Iterator[_Clue]:
         source = self._source
         file = source.blocks[block].file
-        odds *= (1 if _DECIDING.match(file) else W["outside"]) * (W["topic"] if self._topic.search(source.names[block]) else 1)
-        for number, line in source.code[block]:
+        odds *= (1 if _DECIDING.match(file) else W["outside"]) * (
+            W["topic"] if self._topic.search(source.names[block]) else 1
+        )
+        span = source.blocks[block]
+        edited = {number for number in self._changed(file) if span.first_line <= number <= span.last_line}
+        # What was deleted may have left only a bracket.
+        for number, line in (dict.fromkeys(sorted(edited), "") | dict(source.code[block])).items():
             factor, more = self._concerns(line)
             factor *= W["cond"] if line.lstrip().startswith(("if ", "} else if")) else 1
-            if number in self._changed.get(file, ()):
-                factor *= _CHANGED
             if odds:
-                yield _Clue(odds * factor, block, number, more + why)
+                yield _Clue(odds * factor * (_CHANGED if number in edited else 1), block, number, more + why)
 
     def _on_the_stack(self) -> Iterator[_Clue]:
         source = self._source
@@ -138,7 +163,9 @@ class _Weigher:
             for depth, frame in enumerate(stack):
                 file, _, line = frame.place.rpartition(":")
                 inside = (
-                    at for at, each in enumerate(source.blocks) if each.file == file and each.first_line <= int(line) <= each.last_line
+                    at
+                    for at, each in enumerate(source.blocks)
+                    if each.file == file and each.first_line <= int(line) <= each.last_line
                 )
                 if (block := next(inside, None)) is not None:
                     odds = W["stack"] * W["decay"] ** depth * (1 if _DECIDING.match(file) else W["outside"])

@@ -29,7 +29,8 @@ class GoSource:
     def names(self) -> list[str]:
         """Of each block's function, as a stack has it."""
         return [
-            f"{block.file.split('/')[-2]}." + re.sub(r"^(\*[^.]+)", r"(\1)", block.function) for block in self.blocks
+            f"{block.file.split('/')[-2]}." + re.sub(r"^(\*[^.]+)", r"(\1)", block.function)
+            for block in self.blocks
         ]
 
     @cached_property
@@ -46,8 +47,11 @@ class GoSource:
         return [
             [
                 (number, line)
-                for number, line in enumerate(_lines(self.folder / block.file)[block.first_line - 1 : block.last_line], block.first_line)
-                if not _IDLE.match(line) and not (number == block.first_line < block.last_line and _opens(line, block, self))
+                for number, line in enumerate(
+                    _lines(self.folder / block.file)[block.first_line - 1 : block.last_line], block.first_line
+                )
+                if not _IDLE.match(line)
+                and not (number == block.first_line < block.last_line and _opens(line, block, self))
             ]
             for block in self.blocks
         ]

@@ -1,6 +1,5 @@
 """Which blocks of the Go code ran in the step that failed, and in steps that did not."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 
 from ..catalogue.entries import built_in
 from ..invariants.registry import Transition
+from ..results.result import Finding
 from ..run.pause_points import has_pause
 from ..run.run import Run
 from ..run.violation import EXPECTATION, Signature
@@ -30,6 +30,7 @@ class Trial(Struct):
     passed: list[tuple[type, frozenset[int]]] = field(default_factory=list)
     """For each request before that, its kind and its blocks."""
     failed: tuple[type, frozenset[int]] | None = None
+    hung: bool = False
 
 
 class Spectrum(Struct):
@@ -42,15 +43,12 @@ class Spectrum(Struct):
     def others(self) -> Iterator[Trial]:
         return chain(self.near, self.far)
 
-    def ever(self) -> Counter[int]:
-        """How many of the other scenarios ran each block."""
-        counts: Counter[int] = Counter()
-        for each in self.others():
-            counts.update(set().union(*(blocks for _, blocks in (*each.passed, *filter(None, [each.failed])))))
-        return counts
 
-
-def spectrum_of(target: Target, scenario: Scenario, signature: Signature) -> Spectrum:
+def spectrum_of(target: Target, finding: Finding) -> Spectrum:
+    scenario, signature = finding.shown_by(), finding.signature
+    # A hang takes its time, and a free run does not happen again. Their stacks must do.
+    if signature.field == "hang" or finding.free_running:
+        return Spectrum(Trial(), [], [])
     steps = scenario.steps
     near = (replace(scenario, steps=steps[:at] + steps[at + 1 :]) for at in reversed(range(len(steps))))
     return Spectrum(
@@ -69,9 +67,9 @@ def _stories() -> list[Scenario]:
 
 
 def _trials(target: Target, scenarios: Iterator[Scenario], signature: Signature, budget: int) -> list[Trial]:
-    trials = []
+    trials: list[Trial] = []
     for each in scenarios:
-        if len(each.steps) > budget:
+        if len(each.steps) > budget or (trials and trials[-1].hung):
             break
         names = {ops.name_of(op) for op in each.steps if not isinstance(op, ops.Expect)}
         if names <= target.abilities.operations:
@@ -89,6 +87,7 @@ def _trial(target: Target, scenario: Scenario, signature: Signature) -> Trial:
 
     def watch(step: Transition) -> None:
         trial.passed.append((type(step.op), frozenset(target.just_run())))
+        trial.hung = bool(step.crash and step.crash.kind == "hang")
 
     # A story that this target cannot finish still shows what its first steps run.
     with suppress(BadInput, CannotRun):
@@ -101,7 +100,9 @@ def _trial(target: Target, scenario: Scenario, signature: Signature) -> Trial:
             run.apply(op)
             if shows(run) and signature.property != EXPECTATION and len(trial.passed) > before:
                 # One step may be several requests.
-                trial.passed[before:] = [(type(op), frozenset().union(*(each for _, each in trial.passed[before:])))]
+                trial.passed[before:] = [
+                    (type(op), frozenset().union(*(each for _, each in trial.passed[before:])))
+                ]
         if signature.property == "drain":
             run.tear_down()
         if shows(run):

@@ -2,8 +2,9 @@ format: 1
 title: Queue preemption takes an originator before a task that opted out
 jira: YUNIKORN-3452
 cause: sortVictimsForPreemption sorts by the opt-out first, and only then by whether a task is an originator.
+function: sortVictimsForPreemption
+harm: wrong-decision
 affects: v1.6.0 to v1.9.0
-shim: true
 shows:
   - 'preemption-useful: queue preemption takes a victim against its kind, as it is no originator'
 config:
