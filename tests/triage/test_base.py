@@ -1,5 +1,5 @@
 import pytest
-from stories import JOB, NODE, ask, recover, reload, scenario
+from stories import GANG, JOB, MEMBER, NODE, ask, recover, reload, scenario
 
 from yunicheck.catalogue.entries import look_up
 from yunicheck.replay.scenarios import NamedScenario, replay, shrink_named
@@ -84,3 +84,15 @@ def test_a_fix_that_opens_the_way_to_an_old_bug_is_not_blamed_for_it(core_spec):
     )  # fmt: skip
     found = statuses(story, core_spec("v1.9.0"), core_spec("v1.8.0"))
     assert found[0] == ("preemption-useful", 7, "pre-existing")
+
+
+def test_a_new_occasion_for_an_old_bug_is_not_a_new_bug(core_spec):
+    """v1.8.0 trims a queue only after a reload, and only while it has an ask waiting."""
+    delays = "{quota.preemption.delay: 2s, preemption.quota.delay: 2s}"
+    story = scenario(
+        NODE, GANG, JOB, recover("ph1", 2, "gang", more="task-group: w, placeholder: true"), MEMBER,
+        recover("k1", 1, "gang"), "advance, seconds: 3", "schedule", "confirm, key: k1", "confirm, key: ph1",
+        queues=f"{{name: a, resources: {{max: {{memory: 2}}}}, properties: {delays}}}",
+        partition="preemption: {quotapreemptionenabled: true},",
+    )  # fmt: skip
+    assert statuses(story, core_spec("v1.9.0"), core_spec("v1.8.0")) == [("app-state", 10, "pre-existing")]

@@ -34,11 +34,16 @@ def neighbours(scenario: Scenario, messages: Sequence[Message]) -> Iterator[Scen
 
 
 def _steered(scenario: Scenario, messages: Sequence[Message]) -> Scenario:
-    """Predicates leave the base only the nodes that the change chose."""
+    """Predicates leave the base only the nodes that the change chose, and the change's victims go by themselves."""
     nodes = [name for kind, name in all_names(scenario) if kind == "node"]
     chosen = {each.key: each.node for each in messages if each.kind == "placed"}
     refusals = [ops.Refuse(key, node) for key in chosen for node in nodes if chosen[key] != node]
-    return replace(scenario, steps=(*refusals, *scenario.steps))
+    victims = {each.key for each in messages if each.reason == "preempted"}
+    steps = (
+        ops.Release(op.key) if isinstance(op, ops.Confirm) and op.key in victims else op
+        for op in scenario.steps
+    )
+    return replace(scenario, steps=(*refusals, *steps))
 
 
 def _limited_later(scenario: Scenario) -> Iterator[Scenario]:
