@@ -49,13 +49,13 @@ def core_alone(target: TargetSpec, streams: list[bytes]) -> float:
     steps, seconds = 0, 0.0
     for stream in streams:
         done = subprocess.run(
-            [target.driver.program, "bare"],
+            [target.driver.program, "bare", "1"],
             input=stream,
             env=process.environment(),
             capture_output=True,
             check=True,
         )
-        seconds += float(done.stdout)
+        seconds += float(done.stdout.split()[-1])
         steps += stream.count(b"\n") - stream.count(RESET)
     return steps / seconds
 

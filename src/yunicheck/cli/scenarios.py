@@ -12,7 +12,7 @@ from ..replay.names import refuse_empty_claims
 from ..results.result import Result
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.operations import CLUSTER_OPERATIONS, name_of
-from . import common, options
+from . import common, inside, options
 
 OneScenario = Annotated[
     str, Argument(metavar="FILE|JIRA-ID", help="A scenario file, or a bug of the catalogue.")
@@ -58,6 +58,10 @@ def replay(
     defects: options.Defects = None,
     catalogues: options.Catalogues = None,
     no_catalogue: options.NoCatalogue = False,
+    log: inside.Log = False,
+    log_level: inside.LogLevel = None,
+    dump: inside.DumpFile = None,
+    debug: inside.Debug = False,
     # It limits generation only, but scripts pass the same flags to check and to replay.
     profile: Annotated[options.ProfileName, Option(hidden=True)] = options.ProfileName.SI,
     out: options.Out = None,
@@ -72,8 +76,13 @@ def replay(
     catalogue = common.catalogue_from(catalogues, no_catalogue)
     unset: Sequence[str | None] = [None]
     pairs = list(dict.fromkeys(product(cores or unset, shims or unset)))
+    looking = inside.Looking(log_level or (inside.Level.DEBUG if log else None), dump, debug)
+    looking.refuse_misuse(named, len(pairs) if cores or shims else 0)
     targets = [common.target_from(core, defects, shim=shim) for core, shim in pairs]
-    result = replaying.replay(named, targets, common.base_from(base, targets[0]), catalogue)
+    before = common.base_from(base, targets[0])
+    notes = looking.look(named, targets)
+    result = replaying.replay(named, targets, before, catalogue)
+    result.notes += notes
     result.fails_on_difference = fail_on_difference
     result.comparing = (*targets[0].flags, "--base", base) if base else ()
     return result

@@ -3,20 +3,35 @@
 from collections.abc import Iterator, Sequence
 from typing import cast
 
+from msgspec.structs import replace
+
+from ..rm.view import View
 from ..scenario.operations import Expect
 from ..scenario.quantities import show_resources
 from ..scenario.resources import pruned
-from ..scenario.snapshot import Message, Snapshot, Tracked
+from ..scenario.snapshot import Message, Snapshot, Tracked, queue_paths
+from .core.waiting import tell_why, unplaced_asks
 from .mismatch import Kind, Mismatch, Subject
 
 _KINDS: dict[str, Kind] = {"key": "allocation", "app": "application"}
 _ABSENT: dict[str, object] = {"state": "absent"}
+_MOVED_BY_PLACING = {
+    "key": ("state", "node"),
+    "app": ("state", "allocated", "placeholder", "pending"),
+    "queue": ("allocated", "pending"),
+    "node": ("allocated", "available"),
+    "user": ("tracked",),
+    "group": ("tracked",),
+}
+_ASKS_TOLD = 2
 
 
-def unmet(claim: Expect, state: Snapshot, messages: Sequence[Message]) -> Iterator[Mismatch]:
+def unmet(claim: Expect, state: Snapshot, view: View, messages: Sequence[Message]) -> Iterator[Mismatch]:
     kind = claim.subject
     if kind == "message":
-        yield from _count(claim, messages)
+        for mismatch in _count(claim, messages):
+            lacks_a_placement = claim.message == "placed" and mismatch.direction == "too few"
+            yield _with_why(mismatch, claim, state, view) if lacks_a_placement else mismatch
         return
     name = getattr(claim, kind)
     facts = _facts(kind, claim, state)
@@ -26,7 +41,22 @@ def unmet(claim: Expect, state: Snapshot, messages: Sequence[Message]) -> Iterat
             found = f"it is {_show(actual)}" if field in facts else "there is none"
             text = f"Expected {field} {_show(wanted)} for {kind} {name}, but {found}."
             subject = Subject(_KINDS.get(kind) or cast(Kind, kind), name)
-            yield Mismatch(subject, f"{kind} {field}", "not as expected", text)
+            mismatch = Mismatch(subject, f"{kind} {field}", "not as expected", text)
+            yield _with_why(mismatch, claim, state, view) if field in _MOVED_BY_PLACING[kind] else mismatch
+
+
+def _with_why(mismatch: Mismatch, claim: Expect, state: Snapshot, view: View) -> Mismatch:
+    """Adds why the asks wait that the claim is about. Any may go to a node."""
+    asks = [
+        (app, ask)
+        for app, ask in unplaced_asks(state)
+        if claim.key in (None, ask.key)
+        and claim.app in (None, app.name)
+        and claim.user in (None, app.user)
+        and claim.group in (None, "*", *app.groups)
+        and (claim.queue or "root").lower() in queue_paths(app.queue)
+    ]
+    return replace(mismatch, text=" ".join([mismatch.text, *tell_why(asks, state, view, _ASKS_TOLD)]))
 
 
 def _normal(field: str, value: object) -> object:

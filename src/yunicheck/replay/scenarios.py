@@ -26,7 +26,7 @@ from ..triage.fixes import note_fixes
 from ..triage.known_bugs import KnownBugs
 from ..triage.rule import judged, judged_replay
 from .names import refuse_empty_claims
-from .remarks import add_remarks
+from .remarks import add_remarks, waiting_notes
 
 
 class NamedScenario(Struct, frozen=True):
@@ -102,7 +102,11 @@ def replay(
             with KnownBugs(entries, target) as known, KnownBugs(entries, base or target) as before:
                 known.unusable()
                 for named in scenarios:
-                    _replay_one(named, known, before if base else None, result, in_table=len(targets) > 1)
+                    run = _replay_one(
+                        named, known, before if base else None, result, in_table=len(targets) > 1
+                    )
+                    if run and len(scenarios) == len(targets) == 1:
+                        result.notes += waiting_notes(run)
                 if base and len(targets) == 1:
                     note_fixes(result, _bugs_in(scenarios, before), before, known)
     except KeyboardInterrupt:
@@ -119,7 +123,7 @@ def _bugs_in(scenarios: Sequence[NamedScenario], known: KnownBugs) -> list[Entry
 
 def _replay_one(
     named: NamedScenario, known: KnownBugs, before: KnownBugs | None, result: Result, *, in_table: bool
-) -> None:
+) -> Run | None:
     column = known.spec
     try:
         target = target_for(named, column)
@@ -132,7 +136,7 @@ def _replay_one(
             raise
         result.replayed.append(Replayed(named.name, column.label, "not run", str(error)))
         result.inconclusive.append(str(error))
-        return
+        return None
     add_remarks(result, named.name, named.scenario, run, column.label)
     result.steps += run.requests
     result.sequences += 1
@@ -150,6 +154,7 @@ def _replay_one(
     result.replayed.append(
         Replayed(named.name, column.label, "fail" if errors else "warning" if found else "pass", broken)
     )
+    return run
 
 
 def main_finding(named: NamedScenario, target: TargetSpec) -> Finding:

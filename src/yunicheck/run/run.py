@@ -16,12 +16,12 @@ from ..rm.meaning import backdrop, events_of, meaning
 from ..rm.observe import observe
 from ..rm.requests import is_plain, requests_for
 from ..rm.teardown import letting_go
-from ..rm.view import first_view
+from ..rm.view import View, first_view
 from ..scenario import operations as ops
 from ..scenario.errors import BadInput, CannotRun, ConfigRejected, one_line
 from ..scenario.resources import Resources, subtract
 from ..scenario.scenario import Scenario, Setup
-from ..scenario.snapshot import Message, Step
+from ..scenario.snapshot import Message, Snapshot, Step
 from ..targets.target import Target
 from .races import joined, parties
 from .trace import Moment
@@ -66,6 +66,8 @@ class Run:
         self.messages: list[Message] = []
         self._sent: list[ops.Op] = []
         self.over = False
+        self.before_teardown: tuple[Snapshot, View] | None = None
+        """Unless it was over by then."""
         self._persist, self._record, self._watch = persist, record, watch
         self._judge = _judge_for(target.abilities.features)
         self._corrupt = False
@@ -112,6 +114,7 @@ class Run:
     def tear_down(self) -> None:
         """Empties the scheduler, judging as it goes. Nothing can be applied afterwards."""
         self._teardown_from = len(self.steps)
+        self.before_teardown = None if self.over else (self.state, self.view)
         for phase in self.target.teardown:
             if not isinstance(phase, str):
                 self.apply_all(phase(self.state, self.view))
@@ -203,7 +206,7 @@ class Run:
             self._watch(transition)
 
     def _claim(self, claim: ops.Expect) -> None:
-        failed = list(unmet(claim, self.state, self.messages))
+        failed = list(unmet(claim, self.state, self.view, self.messages))
         if failed and isinstance(claim, ops.Require):
             raise RequirementMissed(f"step {len(self.steps)}: the scenario is invalid here. {failed[0].text}")
         for mismatch in failed:
@@ -274,11 +277,15 @@ class Playing(TypedDict, total=False):
     watch: Callable[[Transition], None]
 
 
-def play(target: Target, scenario: Scenario, *, teardown: bool = True, **how: Unpack[Playing]) -> Run:
-    """Runs a whole scenario, and the teardown after it."""
+def refuse_lacking(target: Target, scenario: Scenario) -> None:
     for number, op in enumerate(scenario.steps, 1):
         if not isinstance(op, ops.Expect) and ops.name_of(op) not in target.abilities.operations:
             raise LacksOperation(f"step {number}: this target has no `{ops.name_of(op)}` operation")
+
+
+def play(target: Target, scenario: Scenario, *, teardown: bool = True, **how: Unpack[Playing]) -> Run:
+    """Runs a whole scenario, and the teardown after it."""
+    refuse_lacking(target, scenario)
     run = Run(target, scenario.setup, **how)
     run.apply_all(scenario.steps)
     if teardown:

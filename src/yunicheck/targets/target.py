@@ -7,9 +7,11 @@ from typing import Self
 from msgspec import Struct
 
 from ..rm.teardown import OF_THE_CORE, Teardown
+from ..scenario.errors import CannotRun
 from ..scenario.operations import Config, Front, Goroutine, Op, Pause
 from ..scenario.scenario import Setup
 from ..scenario.snapshot import Step
+from .driver.tap import Tap
 
 FEATURES = {
     "acls": "submit and admin ACLs decide who may use a queue",
@@ -74,6 +76,10 @@ class Nesting(Struct, frozen=True, order=True):
     same_lock: bool = False
 
 
+class NoDump(CannotRun):
+    """The message says why, as a clause."""
+
+
 class Target(ABC):
     """A scheduler that can be started afresh and stepped.
 
@@ -135,6 +141,14 @@ class Target(ABC):
     def points(self) -> Sequence[Point]:
         """Those passed since the last call, named as for a `pause` at that call. None are noted after a reset."""
         return ()
+
+    def tap(self, log_level: str) -> Tap:
+        """Keeps what real code is sent and what it prints. Call it before the first reset."""
+        return Tap(log_level)
+
+    def state_dump(self) -> str:
+        """YuniKorn's own, as JSON. Raises NoDump. The caller must then reset."""
+        raise NoDump("only the real core has one")
 
     def close(self) -> None:  # noqa: B027 - a target need not hold anything
         """Frees what the target holds."""

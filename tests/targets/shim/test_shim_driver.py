@@ -163,7 +163,7 @@ def test_it_reads_no_kubeconfig_and_opens_no_socket(shim_spec, tmp_path):
         *RUNNING, pod("p2", 1, "gang", GANG), *["schedule"] * 9, "scan", "inspect", "advance, seconds: 60"
     )
     requests = reset_request(story.setup, shim=True) + msgspec.json.Encoder().encode_lines(story.steps)
-    calls, replies = system_calls([shim_spec("v1.9.0").driver.program, "serve"], tmp_path, requests)
+    calls, replies = system_calls([shim_spec("v1.9.0").driver.program, "serve", "1"], tmp_path, requests)
     assert replies.count(b"\n") == len(story.steps) + 1 and b'"reason":"replaced"' in replies
     assert ".kube" not in calls and "socket(" not in calls
 

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
@@ -15,7 +16,8 @@ from ...scenario.scenario import Setup
 from ...scenario.snapshot import Snapshot, Step
 from ..driver.build import Driver
 from ..driver.process import ANSWER_LIMIT_S, Died, Killed, Process
-from ..target import Block, Nesting, Point, Target
+from ..driver.tap import Tap
+from ..target import Block, Nesting, NoDump, Point, Target
 from .wire import Reply, decode_reply, next_step
 
 # A jump in time runs every tick of the core's cleaners, a million virtual seconds in about a real one.
@@ -48,6 +50,7 @@ class CoreTarget(Target):
         self._blocks, self._init_crash = description.blocks, description.crash
         self._limit_s = answer_limit_s
         self._process: Process | None = None
+        self._launch: Callable[[Path], Process] = Process
         self._unanswered = 0
         self._snapshot = Snapshot()
         self._twin: CoreTarget | None = None
@@ -81,6 +84,8 @@ class CoreTarget(Target):
 
     def _ask_to_start(self, request: bytes) -> bytes:
         if self._process:
+            # What a scheduler prints in a long search must not fill the disk.
+            self._process.take_output()
             # The teardown of the last sequence may end the process, and that is not under test.
             with suppress(Died, Killed):
                 return self._ask(request)
@@ -94,7 +99,7 @@ class CoreTarget(Target):
         return next_step(last, reply)
 
     def _ask(self, request: bytes) -> bytes:
-        self._process = process = self._process or Process(self._driver.program)
+        self._process = process = self._process or self._launch(self._driver.program)
         while self._unanswered:
             self._unanswered -= 1
             process.receive(self._limit_s)
@@ -196,6 +201,23 @@ class CoreTarget(Target):
 
     def points(self) -> Sequence[Point]:
         return self._query("points").points
+
+    def tap(self, log_level: str) -> Tap:
+        tap = Tap(log_level)
+        self._launch = tap.launch
+        return tap
+
+    def state_dump(self) -> str:
+        if not self._process:
+            raise NoDump("the scheduler has died")
+        try:
+            reply = decode_reply(self._ask(b'{"op":"dump"}\n'))
+        except Died as death:
+            self._stop_process()
+            raise NoDump(f"the dump itself ends in a {death.crash.kind}: {death.crash.text}") from None
+        if reply.refusal:
+            raise NoDump(reply.refusal.strip())
+        return reply.dump
 
     def _query(self, name: str) -> Reply:
         """A driver that has died has nothing to tell."""

@@ -65,6 +65,7 @@ class Reply(Struct, gc=False):
     points: tuple[Point, ...] = ()
     covered: tuple[int, ...] = ()
     nestings: tuple[Nesting, ...] = ()
+    dump: str = ""
 
 
 decode_reply = msgspec.json.Decoder(Reply).decode

@@ -16,7 +16,7 @@ from ..target import Abilities, Block
 from .cache import Seal, cache_folder, exclusively
 from .process import ANSWER_LIMIT_S, Died, Process, retry_if_killed
 from .renames import Misfit, Renames, undefined_in
-from .source import Source, digest
+from .source import CORE, SHIM, Project, Source, digest
 from .toolchain import GoFailed, Toolchain
 from .workspace import Workspace
 
@@ -108,13 +108,11 @@ def _build(
 ) -> None:
     project, partial = driver.source.project, driver.program.with_suffix(".partial")
     before, renames = _fingerprints(driver.sources), Renames(driver.sources)
-    cover = ["-cover", "-covermode=set", f"-coverpkg=yunicheck/command,{project.module}/pkg/..."]
     try:
         with fresh as space:
             renames.apply(space.folder / "driver")
-            # The counters would be races themselves.
-            flags = [*space.flags, *(["-race"] if space.race else cover), "-ldflags=-checklinkname=0 -s -w"]
-            toolchain.run("build", *flags, "-o", str(partial), "./command", cwd=space.folder, cgo=space.race)
+            flags = [*space.flags, *_flags(space, project), "-o", str(partial)]
+            toolchain.run("build", *flags, "./command", cwd=space.folder, cgo=space.kind == "race")
     except GoFailed as error:
         renames.refuse(undefined_in(str(error), renames.names))
         unfit = "yunicheck/driver" in str(error)
@@ -135,6 +133,17 @@ def _build(
     description.notes = space.notes
     driver.program.with_suffix(".json").write_bytes(msgspec.json.encode(description))
     partial.replace(driver.program)
+
+
+def _flags(space: Workspace, project: Project) -> list[str]:
+    link = "-ldflags=-checklinkname=0"
+    if space.kind == "debug":
+        # The rest stays optimised, and so comes from Go's build cache.
+        plain = (CORE.module, SHIM.module, "yunicheck")
+        return [link, *(f"-gcflags={module}/...=-N -l" for module in plain)]
+    cover = ["-cover", "-covermode=set", f"-coverpkg=yunicheck/command,{project.module}/pkg/..."]
+    # The counters would be races themselves.
+    return [f"{link} -s -w", *(["-race"] if space.kind == "race" else cover)]
 
 
 def _describe(program: Path, source: Source) -> Description:

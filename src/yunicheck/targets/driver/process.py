@@ -1,5 +1,6 @@
 """One driver process: lines in, lines out, and what it left behind when it died."""
 
+import fcntl
 import os
 import re
 import select
@@ -22,6 +23,8 @@ ANSWER_LIMIT_S = 10.0
 _OWN_FAULT = 70
 _DUMP_WAIT_S = 5
 _TRIES = 3
+# A loop that prints can fill gigabytes before it counts as a hang.
+_OUTPUT_READ_BYTES = 4 << 20
 # Go answers some signals with a dump and status 2. The code is 0 for one that a process sent.
 _SENT_SIGNAL = re.compile(r"^(SIG[A-Z]+): .*\nPC=.* sigcode=0\b", re.MULTILINE)
 
@@ -65,23 +68,35 @@ def kill_all_drivers() -> None:
 
 
 class Process:
-    def __init__(self, program: Path, command: str = "serve") -> None:
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the process
-        self._child = subprocess.Popen(
-            [program, command],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._errors,
-            bufsize=0,
-            env=environment(),
-            # Ctrl-C must not look like a crash of the scheduler. The driver ends when its input does.
-            start_new_session=True,
-        )
+    """Replies have a pipe of their own, since the scheduler may print. Its output is what it writes to standard
+    error and, only with a `log_level`, its log and its standard output.
+    """
+
+    def __init__(self, program: Path, command: str = "serve", log_level: str = "") -> None:
+        self._output = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 - closed with the process
+        # The file is emptied while the driver has it open.
+        fcntl.fcntl(self._output, fcntl.F_SETFL, os.O_APPEND)
+        reading, writing = os.pipe()
+        self._replies = os.fdopen(reading, "rb", buffering=0)
+        try:
+            self._child = subprocess.Popen(
+                [program, command, str(writing), log_level],
+                stdin=subprocess.PIPE,
+                stdout=self._output if log_level else subprocess.DEVNULL,
+                stderr=self._output,
+                pass_fds=[writing],
+                bufsize=0,
+                env=environment(),
+                # Ctrl-C must not look like a crash of the scheduler. The driver ends when its input does.
+                start_new_session=True,
+            )
+        finally:
+            os.close(writing)
         _running.add(self._child)
-        assert self._child.stdin and self._child.stdout
-        self._input, self._output = self._child.stdin.fileno(), self._child.stdout.fileno()
+        assert self._child.stdin
+        self._input = self._child.stdin.fileno()
         self._poll = select.poll()
-        self._poll.register(self._output, select.POLLIN)
+        self._poll.register(reading, select.POLLIN)
         self._unread = b""
 
     def send(self, lines: bytes) -> None:
@@ -98,16 +113,27 @@ class Process:
         while not newline:
             if not self._poll.poll(limit_s * 1000):
                 raise Died(self._hang(limit_s))
-            chunk = os.read(self._output, 1 << 16)
+            chunk = self._replies.read(1 << 16)
             if not chunk:
                 raise Died(self._death())
             more, newline, self._unread = chunk.partition(b"\n")
             line += more
         return line
 
+    def take_output(self) -> str:
+        """All since the last call."""
+        output = self._last_words()
+        if output:
+            self._output.truncate(0)
+        return output
+
     def _last_words(self) -> str:
-        self._errors.seek(0)
-        return self._errors.read().decode(errors="replace")
+        file = self._output.fileno()
+        size, half = os.fstat(file).st_size, _OUTPUT_READ_BYTES // 2
+        if size <= _OUTPUT_READ_BYTES:
+            return os.pread(file, size, 0).decode(errors="replace")
+        gap = f"\n({size - _OUTPUT_READ_BYTES:,} bytes left out)\n".encode()
+        return (os.pread(file, half, 0) + gap + os.pread(file, half, size - half)).decode(errors="replace")
 
     def _hang(self, limit_s: float) -> Crash:
         self._child.send_signal(signal.SIGQUIT)
@@ -133,5 +159,5 @@ class Process:
 
     def close(self) -> None:
         self._child.kill()
-        with self._child, self._errors:
+        with self._child, self._output, self._replies:
             _running.discard(self._child)

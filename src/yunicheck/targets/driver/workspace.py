@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -29,7 +30,7 @@ class Workspace(Struct, frozen=True):
     flags: tuple[str, ...]
     """For `go build` and `go vet`."""
     notes: tuple[str, ...]
-    race: bool = False
+    kind: Literal["stepped", "race", "debug"] = "stepped"
 
 
 class Module(Struct, frozen=True):

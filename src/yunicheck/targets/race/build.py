@@ -64,7 +64,7 @@ def race_workspace(source: Source, toolchain: Toolchain) -> Iterator[Workspace]:
         added = toolchain.root / "src" / "runtime" / "yunicheck_timers.go"
         overlay["Replace"][str(added)] = str(_GO_SOURCE / "overlay" / "timers.go.in")
         index.write_text(json.dumps(overlay), "utf-8")
-        yield replace(space, race=True)
+        yield replace(space, kind="race")
 
 
 def _probe(program: Path) -> None:

@@ -1,6 +1,5 @@
 """Running whole sequences of plain requests on the driver that has the race detector."""
 
-import os
 from contextlib import suppress
 
 import msgspec
@@ -37,14 +36,6 @@ class _Reply(Struct):
 
 class _WatchedProcess(Process):
     sequences = 0
-    _read = 0
-
-    def new_output(self) -> str:
-        """What it has written to standard error since the last call."""
-        errors = self._errors.fileno()
-        news = os.pread(errors, os.fstat(errors).st_size - self._read, self._read)
-        self._read += len(news)
-        return news.decode(errors="replace")
 
 
 class FreeRunner:
@@ -72,7 +63,7 @@ class FreeRunner:
         else:
             reply = msgspec.json.decode(line, type=_Reply)
             placed, crash = reply.placed, _crash(reply)
-        races = races_in(process.new_output())
+        races = races_in(process.take_output())
         if crash or process.sequences >= _SEQUENCES_PER_PROCESS or not self._tear_down(process):
             self.close()
         return Outcome(races, placed, crash)
@@ -82,7 +73,7 @@ class FreeRunner:
         process.send(b'{"op":"stop"}\n')
         with suppress(Died, Killed):
             process.receive(self._limit_s)
-            process.new_output()
+            process.take_output()
             return True
         return False
 

@@ -13,8 +13,8 @@ from ..driver.source import MODULE, SHIM, Source, find_module, find_source
 from ..driver.toolchain import Toolchain, find_toolchain
 from ..driver.workspace import INTERFACE, LOCKS, GoMod, Workspace, depend_on, nearest_release, workspace
 
-_HERE = Path(__file__).parent
-GO_FILES = sorted((_HERE / "go").glob("*.go"))
+FOLDER = Path(__file__).parent
+GO_FILES = sorted((FOLDER / "go").glob("*.go"))
 # Kubernetes is most of a cold build and little of a run, and is compiled sooner like this.
 _QUICKLY = "-gcflags=k8s.io/...=-l -dwarf=false"
 
@@ -26,7 +26,7 @@ def build_shim_driver(
     toolchain = find_toolchain()
     shim = find_source(name, toolchain, beside, SHIM)
     other = find_source(core, toolchain) if core else _replaced_core(shim, toolchain)
-    driver = Driver(shim, program_for([shim, other] if other else [shim], toolchain, _HERE), other)
+    driver = Driver(shim, program_for([shim, other] if other else [shim], toolchain, FOLDER), other)
     doing = f"Building the driver for shim {shim.label} with {toolchain.version} (the first takes minutes)"
     return build_once(driver, toolchain, shim_workspace(shim, other, toolchain), announce(doing))
 

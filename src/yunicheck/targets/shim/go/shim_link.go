@@ -177,6 +177,11 @@ func (t *tap) enter() (leave func()) {
 	return func() { t.rm.blocked-- }
 }
 
+// GetStateDump is not part of the callback's interface, so embedding does not pass it on.
+func (t *tap) GetStateDump() (string, error) {
+	return t.ResourceManagerCallback.(api.StateDumpPlugin).GetStateDump()
+}
+
 func (t *tap) UpdateAllocation(response *si.AllocationResponse) error {
 	_ = t.rm.UpdateAllocation(response)
 	defer t.enter()()

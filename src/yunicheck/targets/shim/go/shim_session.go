@@ -6,16 +6,17 @@
 package driver
 
 import (
-	"os"
 	"runtime"
 	"time"
 
 	"github.com/apache/yunikorn-k8shim/pkg/cache"
 	"github.com/apache/yunikorn-k8shim/pkg/conf"
 	"github.com/apache/yunikorn-k8shim/pkg/dispatcher"
+	"github.com/apache/yunikorn-k8shim/pkg/log"
 	"github.com/apache/yunikorn-k8shim/pkg/plugin/predicates"
 	"github.com/apache/yunikorn-k8shim/pkg/shim"
 	deadlock "github.com/sasha-s/go-deadlock"
+	"go.uber.org/zap"
 	v1 "k8s.io/api/core/v1"
 )
 
@@ -32,10 +33,9 @@ func init() {
 		}
 		return start(reset)
 	}
-	// The shim's log goes to what is standard output when it is first used, and that is the pipe to Python.
-	stdout := os.Stdout
-	os.Stdout = os.Stderr
-	defer func() { os.Stdout = stdout }()
+	// The shim's own log goes to standard output, where the last words before an exit would be lost.
+	*log.RootLogger() = *zap.New(printer{LevelEnabler: zap.DebugLevel}, zap.AddCaller())
+	log.UpdateLoggingConfig(settings)
 	own := &v1.ConfigMap{Data: map[string]string{
 		"log.level":         "DPANIC",
 		conf.CMSvcClusterID: rmID,
@@ -60,6 +60,9 @@ type shimSession struct {
 }
 
 func startShim(reset *request) *shimSession {
+	if printsLog {
+		log.UpdateLoggingConfig(settings)
+	}
 	s := &shimSession{session: boot(reset)}
 	s.link = &link{SchedulerAPI: s.core.RMProxy, session: s.session, nodes: map[string]bool{}}
 	s.api = newAPIServer(s.session, reset)

@@ -1,13 +1,8 @@
 package driver
 
-import (
-	"encoding/json"
-	"os"
-)
-
-// describe prints what this core can do, judged from its code and never from its version.
+// describe tells what this core can do, judged from its code and never from its version.
 func describe() {
-	err := json.NewEncoder(os.Stdout).Encode(map[string]any{
+	tell(map[string]any{
 		"misfits": misfits(),
 		"fields":  fieldsFound(),
 		"has": map[string]bool{
@@ -17,7 +12,4 @@ func describe() {
 		},
 		"blocks": blocks,
 	})
-	if err != nil {
-		giveUp(err.Error())
-	}
 }

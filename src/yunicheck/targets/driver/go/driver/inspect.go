@@ -44,10 +44,12 @@ func (s *session) openWebApp() []string {
 	}
 }
 
-func get(path string) {
+func get(path string) *httptest.ResponseRecorder {
 	request, err := http.NewRequest(http.MethodGet, path, nil)
 	if err != nil {
 		giveUp(err.Error())
 	}
-	router().ServeHTTP(httptest.NewRecorder(), request)
+	answer := httptest.NewRecorder()
+	router().ServeHTTP(answer, request)
+	return answer
 }

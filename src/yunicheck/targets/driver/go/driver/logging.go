@@ -32,5 +32,6 @@ func (dpanicCatcher) Write(entry zapcore.Entry, _ []zapcore.Field) error {
 
 func installLogger() {
 	config := zap.NewProductionConfig()
-	log.InitializeLogger(zap.New(dpanicCatcher{}), &config)
+	printed := printer{LevelEnabler: zap.LevelEnablerFunc(func(zapcore.Level) bool { return printsLog })}
+	log.InitializeLogger(zap.New(zapcore.NewTee(dpanicCatcher{}, printed), zap.AddCaller()), &config)
 }

@@ -1,7 +1,10 @@
 // Package driver plays the resource manager to a real yunikorn-core, under virtual time.
 //
-// It reads one JSON request a line and answers each with one line. It reports what the core holds and
-// says; judging is Python's job. It opens no socket.
+//	driver COMMAND REPLIES [LOG_LEVEL]
+//
+// It reads one JSON request a line from standard input, and answers each with one line on the file
+// descriptor REPLIES. Standard output and error are YuniKorn's. It reports what the core holds and says;
+// judging is Python's job. It opens no socket.
 package driver
 
 import (
@@ -22,6 +25,7 @@ func Main() {
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(memoryLimit)
+	connect()
 	loadBlocks()
 	switch os.Args[1] {
 	case "describe":
@@ -38,6 +42,7 @@ type sequence interface {
 	apply(*request)
 	writeReply(*encoder)
 	writePoints(*encoder)
+	writeDump(*encoder)
 	forgetMessages()
 	stop() bool
 }

@@ -64,7 +64,7 @@ func (p *pauses) resume(part string) {
 
 func (p *pauses) beforeLock(wanted deadlock.Hold) {
 	part := ownPart()
-	if part == "" || !isScheduling(wanted.Site.Function) {
+	if part == "" || !isScheduling(wanted.Site.Function) || printing[wanted.Goroutine] {
 		return
 	}
 	functions := ownFunctions()

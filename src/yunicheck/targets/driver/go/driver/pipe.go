@@ -2,9 +2,11 @@ package driver
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"syscall"
 	"unsafe"
 
@@ -50,8 +52,30 @@ func (f rawFile) writeAll(data []byte) {
 
 var (
 	input  = bufio.NewReaderSize(rawFile(0), 1<<16)
-	output = rawFile(1)
+	output rawFile
 )
+
+// connect takes the arguments after the command. Under a debugger, the replies go "nowhere".
+func connect() {
+	replies, err := strconv.Atoi(os.Args[2])
+	if os.Args[2] == "nowhere" {
+		replies, err = syscall.Open(os.DevNull, syscall.O_WRONLY, 0)
+	}
+	if err != nil {
+		giveUp(err.Error())
+	}
+	output = rawFile(replies)
+	listen(append(os.Args, "")[3])
+}
+
+// tell sends a reply that is too rare to need the encoder.
+func tell(reply any) {
+	line, err := json.Marshal(reply)
+	if err != nil {
+		giveUp(err.Error())
+	}
+	output.writeAll(append(line, '\n'))
+}
 
 // pipe is the conversation with Python.
 type pipe struct {
@@ -80,6 +104,10 @@ func (p *pipe) next() *request {
 			deadlock.ForgetNestings()
 		case "points":
 			p.send(p.session.writePoints)
+		case "dump":
+			p.send(p.session.writeDump)
+		case "before-step":
+			beforeStep(next.Number, next.Step)
 		default:
 			return next
 		}

@@ -1,13 +1,12 @@
 package driver
 
 import (
-	"fmt"
 	"syscall"
 	"time"
 )
 
 // recording feeds the core requests that were all parsed beforehand, and takes no snapshots.
-// It measures the core alone, and prints the CPU seconds that the core used.
+// It measures the core alone, and tells the CPU seconds that the core used.
 type recording struct {
 	requests []*request
 	began    time.Duration
@@ -24,7 +23,7 @@ func newRecording() *recording {
 
 func (r *recording) next() *request {
 	if len(r.requests) == 0 {
-		fmt.Println((cpuTime() - r.began).Seconds())
+		tell((cpuTime() - r.began).Seconds())
 		return nil
 	}
 	next := r.requests[0]

@@ -76,6 +76,10 @@ type request struct {
 	Shim            bool   `json:"shim"`
 	// Saved is the cluster that a shim restarts on.
 	Saved string `json:"saved"`
+
+	// These name the step that comes next, for a debugger.
+	Number int    `json:"number"`
+	Step   string `json:"step"`
 }
 
 // groups is what the default resolver gives. Any other would ask the operating system or an LDAP server.

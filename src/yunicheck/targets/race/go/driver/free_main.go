@@ -3,7 +3,6 @@
 package driver
 
 import (
-	"encoding/json"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -27,6 +26,7 @@ func RunFree() {
 		runtime.YunicheckBubble(raceOnPurpose)
 		return
 	}
+	connect()
 	for count := 1; ; count++ {
 		reset, steps := readSequence()
 		runtime.YunicheckMapRand = reset.MapOrder * 0x9E3779B97F4A7C15
@@ -64,12 +64,6 @@ func readRequest() *request {
 		os.Exit(0)
 	}
 	return parseRequest(line)
-}
-
-func tell(reply freeReply) {
-	if err := json.NewEncoder(os.Stdout).Encode(reply); err != nil {
-		giveUp(err.Error())
-	}
 }
 
 // unordered does our own signalling out of the detector's sight. Seen, it would order the core's accesses

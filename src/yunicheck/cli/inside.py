@@ -1,0 +1,111 @@
+"""`replay --log`, `--dump` and `--debug`."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from enum import StrEnum
+from itertools import product
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Struct
+from typer import Option
+
+from ..replay.inside import Recording, record, state_dump
+from ..replay.scenarios import NamedScenario
+from ..reports.log import print_log, print_stop
+from ..reports.terminal import new_console
+from ..run.run import LacksOperation
+from ..scenario.errors import BadInput, ConfigRejected
+from ..scenario.files import write_whole
+from ..targets.debug.build import build_debug_driver
+from ..targets.debug.delve import find_delve, run_delve
+from ..targets.driver.tap import QUIET
+from ..targets.spec import TargetSpec
+from ..targets.target import NoDump
+from . import common
+
+
+class Level(StrEnum):
+    DEBUG = "debug"
+    INFO = "info"
+    WARN = "warn"
+    ERROR = "error"
+
+
+Log = Annotated[
+    bool, Option("--log", help="Show the core's and the shim's own log and prints under each step.")
+]
+LogLevel = Annotated[Level | None, Option(help="As --log, from this level on. Unless set, debug.")]
+DumpFile = Annotated[
+    Path | None,
+    Option("--dump", metavar="FILE", help="Write YuniKorn's full state dump, as it is after the last step."),
+]
+Debug = Annotated[bool, Option("--debug", help="Run under Delve, stopped before the failing step.")]
+
+
+class Looking(Struct, frozen=True):
+    log_level: str | None
+    dump: Path | None
+    debug: bool
+
+    def refuse_misuse(self, scenarios: Sequence[NamedScenario], real_targets: int) -> None:
+        """Before any time is spent on a build."""
+        for flag in (
+            ["--dump"] * bool(self.dump) + ["--debug"] * self.debug + ["--log"] * bool(self.log_level)
+        ):
+            if not real_targets:
+                raise BadInput(f"{flag} looks inside the real scheduler, so it needs --core or --shim too.")
+            if flag != "--log" and real_targets > 1:
+                raise BadInput(f"{flag} is for one version at a time, and there are {real_targets}.")
+            if flag != "--log" and len(scenarios) > 1:
+                names = ", ".join(each.name for each in scenarios[:8]) + ", ..." * (len(scenarios) > 8)
+                raise BadInput(f"{flag} is for one scenario at a time. Name one of {names}.")
+        # It is put in place by renaming, which would replace a device or a pipe.
+        if self.dump and self.dump.exists() and not self.dump.is_file():
+            raise BadInput(f"--dump {self.dump}: that is not a regular file.")
+        if self.debug:
+            find_delve()
+
+    def look(self, scenarios: Sequence[NamedScenario], targets: Sequence[TargetSpec]) -> list[str]:
+        """Returns notes. Why a scenario cannot run is left to the replay that follows."""
+        notes = []
+        for target, named in product(targets, scenarios):
+            with suppress(LacksOperation):
+                if self.dump:
+                    notes += _write_dump(self.dump, named, target)
+                if self.log_level or self.debug:
+                    notes += self._listen(named, target)
+        return notes
+
+    def _listen(self, named: NamedScenario, target: TargetSpec) -> list[str]:
+        level, heading = self.log_level or QUIET, f"{named.name} on {target.label}"
+        recording = record(named.scenario, target, level)
+        if self.debug:
+            _debug(recording, target, level)
+        else:
+            print_log(new_console(), heading, recording)
+        note = (
+            f"{heading} went otherwise with the log on, since a line may need a lock. The verdict is without."
+        )
+        return [] if recording.repeats else [note]
+
+
+def _debug(recording: Recording, target: TargetSpec, log_level: str) -> None:
+    assert target.driver
+    driver = build_debug_driver(target.driver, announce=common.announced)
+    print_stop(new_console(), recording)
+    run_delve(driver, recording.for_debugger(), recording.stop.number, log_level)
+
+
+def _write_dump(file: Path, named: NamedScenario, target: TargetSpec) -> list[str]:
+    try:
+        dump = state_dump(named.scenario, target)
+    except ConfigRejected:
+        return []
+    except NoDump as error:
+        return [f"{file} was not written. There is no state dump, not even of the start: {error}."]
+    write_whole(file, dump.text)
+    if not dump.why_earlier:
+        return [f"{file} has the state dump after the last step."]
+    when = f"after step {dump.steps}" if dump.steps else "of the start"
+    return [f"{file} has the state dump {when}. There is no later one: {dump.why_earlier}."]

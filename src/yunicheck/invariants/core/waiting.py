@@ -1,0 +1,196 @@
+"""Why an ask waits, with the numbers. It puts into words what `headroom.py` decides."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from ...rm.view import View
+from ...scenario.quantities import show_resources
+from ...scenario.resources import Resources, fits, within
+from ...scenario.snapshot import Allocation, App, Node, Snapshot, Tracked, queue_paths
+from .headroom import is_open, is_reachable, placeholders_for, tracked_line
+from .trackers import group_of
+
+Kind = Literal[
+    "queue limit", "user limit", "group limit", "application limit", "back-off", "gang", "reservation",
+    "predicates", "room", "node", "queue", "busy",
+]  # fmt: skip
+# A cluster may have a thousand nodes, all full.
+_TOLD_OF_A_KIND = 3
+
+
+class Obstacle(Struct, frozen=True):
+    kind: Kind
+    text: str
+    """A clause, in which "it" is the ask."""
+
+
+class Waiting(Struct, frozen=True):
+    key: str
+    size: Resources
+    obstacles: tuple[Obstacle, ...]
+    """Empty if nothing holds it back. Those of nodes and placeholders are given only if none will do."""
+    place: str = ""
+    """A node or a placeholder that would take it, limits aside."""
+
+    def __str__(self) -> str:
+        ask = f"{self.key} ({show_resources(self.size)})"
+        if not self.obstacles:
+            return f"Nothing holds {ask} back: it fits {self.place} and all its limits."
+        clauses = []
+        for kind in dict.fromkeys(each.kind for each in self.obstacles):
+            texts = [each.text for each in self.obstacles if each.kind == kind]
+            more = len(texts) - _TOLD_OF_A_KIND
+            clauses += [*texts[:_TOLD_OF_A_KIND], *[f"{more:,} more like that"] * (more > 0)]
+        return f"{ask} waits: {'; '.join(clauses)}."
+
+
+def why_waiting(ask: Allocation, app: App, state: Snapshot, view: View) -> Waiting:
+    """For one of `unplaced_asks`. It reads the target's own books, and the view only for the limits that are
+    not yet tracked and for the predicates.
+    """
+    if ask.allocated:
+        text = f"it replaces {ask.partner} once the RM confirms that placeholder's release"
+        return Waiting(ask.key, ask.size, (Obstacle("gang", text),))
+    # A replacement takes room that is already charged, so no limit applies to it.
+    if placeholders := placeholders_for(ask, app):
+        place, obstacles = _among_placeholders(ask, placeholders, state, view)
+    else:
+        place, of_nodes = _among_nodes(ask, state, view)
+        limits = _limits(ask, app, state, view, has_room=bool(place))
+        obstacles = [*_of_the_application(ask, app, state, view), *limits, *of_nodes]
+    if not is_reachable(app, state):
+        obstacles.append(Obstacle("queue", f"{app.queue} is no longer a leaf beneath parent queues"))
+    if state.waiting:
+        cause = "a goroutine is paused" if state.paused else "the RM has not answered a callback"
+        obstacles.append(Obstacle("busy", f"the core is half-way through something, since {cause}"))
+    return Waiting(ask.key, ask.size, tuple(obstacles), place)
+
+
+def unplaced_asks(state: Snapshot) -> Iterator[tuple[App, Allocation]]:
+    """Those that are pending, or half-way through replacing a placeholder."""
+    for app in state.apps.values():
+        for ask in app.requests.values() if app.queue in state.settings else ():
+            if ask.key not in app.allocations and (not ask.allocated or ask.partner in app.allocations):
+                yield app, ask
+
+
+def tell_why(asks: Sequence[tuple[App, Allocation]], state: Snapshot, view: View, most: int) -> list[str]:
+    """A sentence for each of the first, and one that counts the rest."""
+    told = [str(why_waiting(ask, app, state, view)) for app, ask in asks[:most]]
+    return told + [f"Asks that also wait: {len(asks) - most:,}."] * (len(asks) > most)
+
+
+def _only(amounts: Resources, kinds: Sequence[str]) -> str:
+    return show_resources({kind: amounts.get(kind, 0) for kind in kinds})
+
+
+def _trackers(ask: Allocation, app: App, state: Snapshot, view: View) -> Iterator[tuple[Kind, str, Tracked]]:
+    group = group_of(app, state) or view.tree.group_for(app.groups, app.queue)
+    owners: list[tuple[Kind, str]] = [("user limit", f"user {app.user}"), ("group limit", f"group {group}")]
+    names = [(kind, f"{owner} in {path}") for path in queue_paths(app.queue) for kind, owner in owners]
+    # A cycle binds the application to its group before it tries an ask. If it did not, no group limit applies.
+    line = tracked_line(app, state, view.tree, as_bound=ask.tried)
+    for (kind, name), tracked in zip(names, line, strict=True):
+        yield kind, name, tracked
+
+
+def _of_the_application(ask: Allocation, app: App, state: Snapshot, view: View) -> Iterator[Obstacle]:
+    if app.backoff_until_ms > state.now_ms:
+        left_s = (app.backoff_until_ms - state.now_ms) / 1000
+        threshold = state.settings[app.queue].backoff_asks
+        why = f"the threshold of unschedulable asks in {app.queue} is {threshold}"
+        yield Obstacle("back-off", f"{app.name} backs off for another {left_s:,.10g} s ({why})")
+    if app.state != "Accepted":
+        return
+    counts = [
+        (f"queue {path}", queue.running + len(queue.starting), state.settings[path].max_apps)
+        for path in queue_paths(app.queue)
+        if app.name not in (queue := state.queues[path]).starting
+    ]
+    counts += [
+        (name, len(tracked.apps), tracked.max_apps)
+        for _, name, tracked in _trackers(ask, app, state, view)
+        if app.name not in tracked.apps
+    ]
+    for name, running, most in counts:
+        if 0 < most <= running:
+            text = f"{app.name} may not start, as {name} runs {running} of at most {most} applications"
+            yield Obstacle("application limit", text)
+
+
+def _limits(ask: Allocation, app: App, state: Snapshot, view: View, *, has_room: bool) -> Iterator[Obstacle]:
+    limits: list[tuple[Kind, str, Resources, Resources]] = [
+        ("queue limit", f"queue {path}", state.queues[path].allocated, state.settings[path].max)
+        for path in queue_paths(app.queue)
+        # Root's maximum is the sum of the nodes, and would only repeat that they are full.
+        if has_room or path != "root"
+    ]
+    limits += [(kind, name, each.usage, each.max) for kind, name, each in _trackers(ask, app, state, view)]
+    for kind, name, used, most in limits:
+        if short := [each for each, amount in ask.size.items() if not within({each: amount}, most, used)]:
+            yield Obstacle(kind, f"{name} uses {_only(used, short)} of at most {_only(most, short)}")
+
+
+def _among_nodes(ask: Allocation, state: Snapshot, view: View) -> tuple[str, list[Obstacle]]:
+    nodes = [node for node in state.nodes.values() if ask.required_node in ("", node.name)]
+    for node in nodes:
+        if fits(ask.size, node.available) and is_open(node, ask, view):
+            return node.name, []
+    obstacles = [each for node in nodes for each in _of_a_node(ask, node, state, view)]
+    if ask.required_node:
+        missing = "" if nodes else ", which is not registered"
+        return "", [Obstacle("node", f"it requires {ask.required_node}{missing}"), *obstacles]
+    return "", obstacles or [Obstacle("node", "there is no node")]
+
+
+def _of_a_node(ask: Allocation, node: Node, state: Snapshot, view: View) -> Iterator[Obstacle]:
+    def lacking(room: Resources) -> list[str]:
+        return [kind for kind, amount in ask.size.items() if not fits({kind: amount}, room)]
+
+    if not node.schedulable:
+        yield Obstacle("node", f"{node.name} is drained")
+    if short := lacking(node.capacity):
+        yield Obstacle("room", f"{node.name} is too small, with a capacity of {_only(node.capacity, short)}")
+    elif short := lacking(node.available):
+        own = ", which it has reserved," * (ask.key in node.reservations)
+        victims = ", ".join(_victims_on(node, state))
+        soon = victims and f" until the RM confirms the preemption of {victims}"
+        yield Obstacle("room", f"{node.name}{own} has only {_only(node.available, short)} free{soon}")
+    if node.reservations and ask.key not in node.reservations:
+        yield Obstacle("reservation", f"{node.name} is reserved for {', '.join(node.reservations)}")
+    # A real shim's predicates also refuse for lack of room.
+    if view.refuses(ask.key, node) and not (short and view.history):
+        yield Obstacle("predicates", f"the predicates refuse it on {node.name}")
+
+
+def _victims_on(node: Node, state: Snapshot) -> Iterator[str]:
+    for key, held in node.allocations.items():
+        app = state.apps.get(held.app)
+        if app and key in app.allocations and app.allocations[key].preempted:
+            yield key
+
+
+def _among_placeholders(
+    ask: Allocation, placeholders: Sequence[Allocation], state: Snapshot, view: View
+) -> tuple[str, list[Obstacle]]:
+    obstacles = []
+    for each in placeholders:
+        name, node = f"its gang's placeholder {each.key}", state.nodes.get(each.node)
+        if not each.allocated:
+            obstacles.append(Obstacle("gang", f"{name} is not placed yet"))
+        elif each.released or each.preempted:
+            obstacles.append(Obstacle("gang", f"{name} is being released"))
+        elif not fits(ask.size, each.size):
+            obstacles.append(Obstacle("gang", f"{name} has only {show_resources(each.size)}"))
+        elif node and view.refuses(ask.key, node):
+            # The core then gives up the placeholder's room for room elsewhere.
+            others = (other for other in state.nodes.values() if is_open(other, ask, view))
+            if other := next((other for other in others if fits(ask.size, other.available)), None):
+                return f"{other.name}, in place of {name},", []
+            text = f"the predicates refuse it on {node.name}, where {name} is, and no other node takes it"
+            obstacles.append(Obstacle("predicates", text))
+        else:
+            return name, []
+    return "", obstacles

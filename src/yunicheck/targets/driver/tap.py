@@ -1,0 +1,51 @@
+"""Listening in on a target's driver, which a crash or a restart may replace by another process."""
+
+from pathlib import Path
+
+from .process import Process
+
+QUIET = "dpanic"
+"""The log level at which the scheduler runs when nobody listens."""
+# The driver reads its counters itself.
+_GOS_WARNING = "warning: GOCOVERDIR not set, no coverage data emitted\n"
+
+
+class Tap:
+    def __init__(self, log_level: str) -> None:
+        self.log_level = log_level
+        self.requests = bytearray()
+        """All that the latest process was sent. Each has an array of its own."""
+        self._output: list[str] = []
+        self._process: Process | None = None
+
+    def launch(self, program: Path) -> Process:
+        self.requests = bytearray()
+        self._process = _TappedProcess(program, self)
+        return self._process
+
+    def take_output(self) -> str:
+        """The log and the prints since the last call, in their order."""
+        if self._process:
+            self._process.take_output()
+        output, self._output = "".join(self._output), []
+        return output.replace(_GOS_WARNING, "")
+
+
+class _TappedProcess(Process):
+    def __init__(self, program: Path, tap: Tap) -> None:
+        super().__init__(program, log_level=tap.log_level)
+        self._tap = tap
+
+    def send(self, lines: bytes) -> None:
+        self._tap.requests += lines
+        super().send(lines)
+
+    def take_output(self) -> str:
+        output = super().take_output()
+        self._tap._output.append(output)
+        return output
+
+    def close(self) -> None:
+        self.take_output()
+        self._tap._process = None
+        super().close()
