@@ -1,5 +1,6 @@
 """What each Kubernetes step does to the real shim and core, and what the driver must never do."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import pytest
 from shim_stories import FOREIGN, GANG, RUNNING, SETTLE, pod
 from stories import NODE, scenario
 
+from yunicheck.replay.inside import record, state_dump
 from yunicheck.run.run import Run, play
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.errors import ConfigRejected
@@ -144,6 +146,20 @@ def test_a_configuration_without_the_shims_partition_is_rejected(shim):
     config = {"partitions": [DEFAULT_CONFIG["partitions"][0] | {"name": "other"}]}
     with pytest.raises(ConfigRejected, match="only the partition 'default'"):
         Run(shim, Setup(config))
+
+
+def test_the_log_is_the_shims_and_the_cores(shim_spec):
+    recording = record(scenario(*RUNNING), shim_spec("v1.9.0"), "debug")
+    cycles = recording.passages[3].output
+    assert " INFO shim.cache.task " in cycles and " DEBUG shim." in cycles
+    assert " INFO core.scheduler.partition " in cycles
+    assert recording.repeats
+
+
+def test_the_state_dump_has_the_shims_cache(shim_spec):
+    dump = json.loads(state_dump(scenario(*RUNNING), shim_spec("v1.9.0")).text)
+    assert [app["applicationID"] for app in dump["applications"]] == ["job"]
+    assert list(dump["rmDiagnostics"]["cache"]["nodes"]) == ["n1"]
 
 
 def system_calls(command, home, requests=b""):

@@ -72,7 +72,8 @@ def unplaced_asks(state: Snapshot) -> Iterator[tuple[App, Allocation]]:
     """Those that are pending, or half-way through replacing a placeholder."""
     for app in state.apps.values():
         for ask in app.requests.values() if app.queue in state.settings else ():
-            if ask.key not in app.allocations and (not ask.allocated or ask.partner in app.allocations):
+            # A placeholder that has been replaced may stay among the requests, still linked.
+            if not ask.allocated or (ask.partner in app.allocations and not ask.placeholder):
                 yield app, ask
 
 
@@ -134,7 +135,7 @@ def _limits(ask: Allocation, app: App, state: Snapshot, view: View, *, has_room:
 
 
 def _among_nodes(ask: Allocation, state: Snapshot, view: View) -> tuple[str, list[Obstacle]]:
-    nodes = [node for node in state.nodes.values() if ask.required_node in ("", node.name)]
+    nodes = [state.nodes[name] for name in sorted(state.nodes) if ask.required_node in ("", name)]
     for node in nodes:
         if fits(ask.size, node.available) and is_open(node, ask, view):
             return node.name, []
@@ -157,7 +158,7 @@ def _of_a_node(ask: Allocation, node: Node, state: Snapshot, view: View) -> Iter
         own = ", which it has reserved," * (ask.key in node.reservations)
         victims = ", ".join(_victims_on(node, state))
         soon = victims and f" until the RM confirms the preemption of {victims}"
-        yield Obstacle("room", f"{node.name}{own} has only {_only(node.available, short)} free{soon}")
+        yield Obstacle("room", f"{node.name}{own} has {_only(node.available, short)} free{soon}")
     if node.reservations and ask.key not in node.reservations:
         yield Obstacle("reservation", f"{node.name} is reserved for {', '.join(node.reservations)}")
     # A real shim's predicates also refuse for lack of room.

@@ -1,0 +1,94 @@
+"""Why an ask waits, as a false claim tells it."""
+
+from collections import Counter
+
+import pytest
+from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, recover, scenario
+
+from yunicheck.invariants.core.headroom import is_reachable, nodes_with_room, placeholders_for, waiting_asks
+from yunicheck.invariants.core.trackers import group_of
+from yunicheck.invariants.core.waiting import why_waiting
+from yunicheck.run.run import play
+from yunicheck.search.batch import Batch
+from yunicheck.search.fuzzer import Fuzzer
+from yunicheck.search.recorder import Recorder
+from yunicheck.strategies.swarm import Scope
+
+RUNNING, ASK, CYCLE = (NODE, JOB, recover("k1", 2)), ask("m1", 2), "schedule"
+OTHER = ("add-app, app: other, queue: root.a", ask("m1", 2, "other"), CYCLE)
+STAFF = (NODE, f"{JOB}, groups: [staff]", ask("k1", 2), CYCLE, ASK, CYCLE)
+BACKING_OFF = "properties: {application.unschedasks.backoff: '1', application.unschedasks.backoff.delay: 5s}"
+# A node is reserved only if the cluster as a whole has room.
+SPARE, SMALL = (
+    "add-node, node: spare, capacity: {memory: 1}",
+    "spare is too small, with a capacity of memory 1",
+)
+MANY = tuple(f"add-node, node: n{n}, capacity: {{memory: 1}}" for n in range(5))
+
+# fmt: off
+CASES = [
+    ("resources: {max: {memory: 3, vcore: 1}}", (*RUNNING, ASK, CYCLE), "queue root.a uses memory 2 of at most memory 3"),
+    ("limits: [{users: [user1], maxresources: {memory: 3}}]", (*RUNNING, ASK, CYCLE), "user user1 in root.a uses memory 2 of at most memory 3"),
+    ("limits: [{groups: [staff], maxresources: {memory: 3}}]", STAFF, "group staff in root.a uses memory 2 of at most memory 3"),
+    ("maxapplications: 1", (*RUNNING, *OTHER), "other may not start, as queue root.a runs 1 of at most 1 applications"),
+    ("limits: [{users: [user1], maxapplications: 1}]", (*RUNNING, *OTHER), "other may not start, as user user1 in root.a runs 1 of at most 1 applications"),
+    (BACKING_OFF, (NODE, JOB, ask("k1", 1, more="priority: 1"), "refuse, key: k1, node: n1", ASK, CYCLE, "advance, seconds: 2"), "job backs off for another 3 s (the threshold of unschedulable asks in root.a is 1)"),
+    ("", (*RUNNING, SPARE, ask("k2", 3, more="age: 9"), CYCLE, ASK, CYCLE), f"n1 is reserved for k2; {SMALL}"),
+    ("", (NODE, SPARE, JOB, recover("k1", 3), ask("m1", 2, more="age: 9"), CYCLE), f"n1, which it has reserved, has memory 1 free; {SMALL}"),
+    ("", (NODE, JOB, "refuse, key: m1, node: n1", ASK, CYCLE), "the predicates refuse it on n1"),
+    ("", (NODE, JOB, "drain-node, node: n1", ASK, CYCLE), "n1 is drained"),
+    ("", (NODE, JOB, ask("m1", 2, more="required-node: n9"), CYCLE), "it requires n9, which is not registered"),
+    ("", (JOB, ASK, CYCLE), "there is no node"),
+    ("", (*MANY, JOB, ASK), "; ".join([*(f"n{n} is too small, with a capacity of memory 1" for n in range(3)), "2 more like that"])),
+    ("", (NODE, GANG, PLACEHOLDER, MEMBER), "its gang's placeholder ph1 is not placed yet"),
+    ("", (NODE, GANG, PLACEHOLDER, CYCLE, MEMBER, CYCLE), "it replaces ph1 once the RM confirms that placeholder's release"),
+]
+# fmt: on
+
+
+def told(core, *steps, queue=""):
+    story = scenario(*steps, queues=f"{{name: a, {queue}}}, {{name: b}}")
+    [violation] = play(core, story, teardown=False).violations
+    return violation.mismatch.text.partition(". ")[2]
+
+
+@pytest.mark.parametrize(("queue", "steps", "why"), CASES, ids=[why[:40] for *_, why in CASES])
+def test_each_obstacle_is_told_alone_and_with_its_numbers(core, queue, steps, why):
+    assert told(core, *steps, "expect, key: m1, state: placed", queue=queue) == f"m1 (memory 2) waits: {why}."
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_about_it"),
+    [
+        ("app: job, pending: {}", True),
+        ("queue: root, allocated: {memory: 4}", True),
+        ("message: placed, key: m1", True),
+        ("user: user1, tracked: {memory: 4}", True),
+        ("queue: root.b, allocated: {memory: 4}", False),
+        ("key: k1, state: pending", False),
+        ("node: n1, capacity: {memory: 5}", False),
+    ],
+)
+def test_a_claim_is_told_of_the_asks_that_it_is_about(core, claim, is_about_it):
+    free = "Nothing holds m1 (memory 2) back: it fits n1 and all its limits."
+    assert told(core, *RUNNING, ASK, f"expect, {claim}") == free * is_about_it
+
+
+def test_it_agrees_with_the_properties_on_generated_states(core_spec, core):
+    kinds = Counter()
+
+    class Comparing(Fuzzer):
+        def _watch(self, step):
+            super()._watch(step)
+            state = step.after
+            for app, each in () if state.waiting else waiting_asks(state):
+                obstacles = why_waiting(each, app, state, step.rm).obstacles
+                kinds.update([obstacle.kind for obstacle in obstacles] or ["nothing"])
+                # To be safe, the properties hold an unbound application to the limit of a group.
+                unbound = not group_of(app, state) and step.rm.tree.group_for(app.groups, app.queue)
+                if is_reachable(app, state) and not (unbound or placeholders_for(each, app)):
+                    assert bool(obstacles) != bool(nodes_with_room(each, app, state, step.rm))
+
+    batch = Batch(engine="fuzz", target=core_spec("v1.8.0"), scope=Scope(core.abilities), seed=1, steps=3000)
+    Comparing(batch, core, Recorder(batch, core, None)).search()
+    assert {"nothing", "room", "queue limit", "node", "gang"} <= kinds.keys()
