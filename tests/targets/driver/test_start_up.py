@@ -64,6 +64,13 @@ def test_a_change_that_panics_in_init_is_one_finding_that_replays(cli, stillborn
     assert (again.returncode, [each["outcome"] for each in replayed]) == (1, ["fail", "pass"])
 
 
+def test_a_panic_in_init_has_a_log_and_no_dump(cli, stillborn, tmp_path):
+    done = cli("replay", "3380", "--core", stillborn, "--log", "--dump", "dump.json")
+    assert (done.returncode, (tmp_path / "dump.json").exists()) == (1, False)
+    assert "> 0  start\n       panic: no start\n" in done.stdout
+    assert "dump.json was not written" in done.stdout
+
+
 def test_a_panic_on_a_generated_configuration_is_a_finding_without_steps(cli, future, tmp_path):
     done = cli("fuzz", "--core", future, "--base", "v1.8.0", "--seed", 1, "--fail-fast", *SMALL)
     [finding] = [each for each in result_in(tmp_path)["findings"] if each["status"] == "new"]

@@ -204,7 +204,8 @@ class CoreTarget(Target):
 
     def tap(self, log_level: str) -> Tap:
         tap = Tap(log_level)
-        self._launch = tap.launch
+        # A crash in `init` is met again, for what is printed before it.
+        self._launch, self._init_crash = tap.launch, None
         return tap
 
     def state_dump(self) -> str:

@@ -16,12 +16,14 @@ func listen(level string) {
 	}
 	// A closed file makes no system call, in which a goroutine that prints could lose its turn.
 	if closed, err := os.Open(os.DevNull); err == nil && closed.Close() == nil {
-		os.Stdout = closed
+		realStdout, os.Stdout = os.Stdout, closed
 	}
 }
 
 var (
-	printsLog bool
+	// realStdout keeps the collector from closing it.
+	realStdout *os.File
+	printsLog  bool
 	// printing has the goroutines that are putting a line together. The locks which that takes are not
 	// counted for a pause, or a scenario would stop elsewhere with the log on.
 	printing = map[uint64]bool{}
