@@ -1,5 +1,6 @@
 """What each Kubernetes step does to the real shim and core, and what the driver must never do."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import pytest
 from shim_stories import FOREIGN, GANG, RUNNING, SETTLE, pod
 from stories import NODE, scenario
 
+from yunicheck.replay.inside import record, state_dump
 from yunicheck.run.run import Run, play
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.errors import ConfigRejected
@@ -146,6 +148,20 @@ def test_a_configuration_without_the_shims_partition_is_rejected(shim):
         Run(shim, Setup(config))
 
 
+def test_the_log_is_the_shims_and_the_cores(shim_spec):
+    recording = record(scenario(*RUNNING), shim_spec("v1.9.0"), "debug")
+    cycles = recording.passages[3].output
+    assert " INFO shim.cache.task " in cycles and " DEBUG shim." in cycles
+    assert " INFO core.scheduler.partition " in cycles
+    assert recording.repeats
+
+
+def test_the_state_dump_has_the_shims_cache(shim_spec):
+    dump = json.loads(state_dump(scenario(*RUNNING), shim_spec("v1.9.0")).text)
+    assert [app["applicationID"] for app in dump["applications"]] == ["job"]
+    assert list(dump["rmDiagnostics"]["cache"]["nodes"]) == ["n1"]
+
+
 def system_calls(command, home, requests=b""):
     """Those about files and the network, with a kubeconfig at each place where one is looked for."""
     if shutil.which("strace") is None:
@@ -163,7 +179,7 @@ def test_it_reads_no_kubeconfig_and_opens_no_socket(shim_spec, tmp_path):
         *RUNNING, pod("p2", 1, "gang", GANG), *["schedule"] * 9, "scan", "inspect", "advance, seconds: 60"
     )
     requests = reset_request(story.setup, shim=True) + msgspec.json.Encoder().encode_lines(story.steps)
-    calls, replies = system_calls([shim_spec("v1.9.0").driver.program, "serve"], tmp_path, requests)
+    calls, replies = system_calls([shim_spec("v1.9.0").driver.program, "serve", "1"], tmp_path, requests)
     assert replies.count(b"\n") == len(story.steps) + 1 and b'"reason":"replaced"' in replies
     assert ".kube" not in calls and "socket(" not in calls
 
