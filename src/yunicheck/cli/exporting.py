@@ -1,7 +1,9 @@
 """`export`."""
 
 import sys
+from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,12 +11,15 @@ from typer import Option
 
 from ..export import jira
 from ..export.finding import finding_to_export
-from ..export.gotest.source import finding_to_test, write_test
-from ..export.gotest.trial import confirm
+from ..export.gotest import source as long_source
+from ..export.gotest import trial as long_trial
+from ..export.short import source as short_source
+from ..export.short import trial as short_trial
 from ..replay.scenarios import NamedScenario, target_for
 from ..reports.terminal import new_console, say
 from ..scenario.errors import BadInput
 from ..scenario.files import write_whole
+from ..targets.driver.source import Source
 from ..targets.spec import TargetSpec
 from . import common, options
 from .scenarios import OneScenario, one_scenario, refuse_without_shim
@@ -23,11 +28,15 @@ from .scenarios import OneScenario, one_scenario, refuse_without_shim
 class Format(StrEnum):
     JIRA = "jira"
     GO = "go"
+    GO_SHORT = "go-short"
+
+
+_FORMATS = "JIRA markup; a Go test for yunikorn-core with an RM of its own; or a short one on upstream's test helpers."
 
 
 def export(
     scenario: OneScenario,
-    form: Annotated[Format, Option("--format", help="JIRA markup, or a plain Go test for yunikorn-core.")],
+    form: Annotated[Format, Option("--format", help=_FORMATS)],
     core: options.Core = None,
     shim: options.Shim = None,
     defects: options.Defects = None,
@@ -35,13 +44,16 @@ def export(
 ) -> None:
     """Write a scenario's finding for a JIRA, or as a Go test. With --core, that test is seen to fail first."""
     named = one_scenario(scenario)
-    if shim and form is Format.GO:
+    if shim and form is not Format.JIRA:
         raise BadInput("A Go test can be written only for the core. With --shim, use --format jira.")
     refuse_without_shim([named], shim)
     if output and output.exists() and not output.is_file():
         raise BadInput(f"--output {output} is not a plain file. Name the file to write.")
     target = target_for(named, common.target_from(core, defects, shim=shim))
-    text = _go_test(named, target) if form is Format.GO else jira.render(finding_to_export(named, target))
+    if form is Format.JIRA:
+        text = jira.render(finding_to_export(named, target))
+    else:
+        text = _long_test(named, target) if form is Format.GO else _short_test(named, target)
     if output:
         write_whole(output, text)
     else:
@@ -49,15 +61,25 @@ def export(
         sys.stdout.flush()
 
 
-def _go_test(named: NamedScenario, target: TargetSpec) -> str:
+def _long_test(named: NamedScenario, target: TargetSpec) -> str:
+    finding = long_source.finding_to_test(named, target)
+    test = long_source.write_test(finding)
+    _try_out(partial(long_trial.confirm, test, finding), test.path, target)
+    return test.source
+
+
+def _short_test(named: NamedScenario, target: TargetSpec) -> str:
+    test = short_source.write_test(named, target)
+    _try_out(partial(short_trial.confirm, test), test.path, target)
+    return test.source
+
+
+def _try_out(confirm: Callable[[Source], str], path: str, target: TargetSpec) -> None:
     console = new_console(stderr=True)
-    finding = finding_to_test(named, target)
-    test = write_test(finding)
     if target.driver:
         with common.announced(f"Running the test on {target.label} with the stock runtime"):
-            reason = confirm(test, finding, target.driver.source)
+            reason = confirm(target.driver.source)
         say(console, f"It fails there, as it should: {reason}")
     else:
         say(console, "The finding is the model's, and the test was not run. With --core it is.", "yellow")
-    say(console, f"In yunikorn-core, it belongs in {test.path}")
-    return test.source
+    say(console, f"In yunikorn-core, it belongs in {path}")

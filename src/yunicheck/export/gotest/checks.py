@@ -59,6 +59,7 @@ _SETTINGS = _QUEUE_FIELDS | {
 class Inexpressible(CannotRun):
     def __init__(self, reason: str) -> None:
         super().__init__(f"This finding cannot be written as a Go test: {reason}")
+        self.reason = reason
 
 
 def _limit(case: Case) -> str:

@@ -1,6 +1,7 @@
 """The declarations in go/, and which of them and which imports a test needs."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -46,18 +47,21 @@ def needed_by(source: str) -> list[str]:
     wanted = {name for name in known if name[0] == "." and name[1].isupper()}
     unread = [source, *(known[name] for name in wanted)]
     while unread:
-        code = _NOT_CODE.sub("", unread.pop())
+        code = code_of(unread.pop())
         names = {*re.findall(r"\.\w+(?=\()", code), *re.findall(r"(?<![.\w])\w+", code)}
         unread += [known[name] for name in (names & known.keys()) - wanted]
         wanted |= names & known.keys()
     return [text for name, text in known.items() if name in wanted]
 
 
-def imports_of(source: str) -> str:
-    used = set(re.findall(r"(?<![.\w])(\w+)\.[A-Z]", _NOT_CODE.sub("", source)))
-    groups = [
-        "".join(_import(path, used, "\n//go:linkname" in source) for path in group) for group in _IMPORTS
-    ]
+def code_of(source: str) -> str:
+    """Without its strings and comments."""
+    return _NOT_CODE.sub("", source)
+
+
+def imports_of(source: str, known: Sequence[Sequence[str]] = _IMPORTS) -> str:
+    used = set(re.findall(r"(?<![.\w])(\w+)\.[A-Z]", code_of(source)))
+    groups = ["".join(_import(path, used, "\n//go:linkname" in source) for path in group) for group in known]
     return "import (\n" + "\n".join(filter(None, groups)) + ")"
 
 
