@@ -185,6 +185,13 @@ def test_a_refusal_gives_the_reason_and_a_form_that_works(name, version, reason,
         write_test(resolve(name)[0], core_spec(version))
 
 
+def test_a_finding_in_the_shim_is_refused(cli, tmp_path):
+    done = cli("export", "1091", "--format", "go-short", "--output", "a_test.go")
+    assert (done.returncode, done.stdout) == (3, "")
+    assert "shim's caches" in done.stderr
+    assert not (tmp_path / "a_test.go").exists()
+
+
 def test_each_twin_is_that_of_a_check():
     assert checks.TWINS.keys() <= {check.function.__name__ for check in CHECKS}
 

@@ -54,19 +54,10 @@ def write_test(named: NamedScenario, target: TargetSpec) -> ShortTest:
     """Raises NotShort."""
     try:
         finding = long_form.finding_to_test(named, target)
-        try:
-            return _write(finding, named, target)
-        except NotShort:
-            # The advice is to use that form, so it had better exist.
-            long_form.write_test(finding)
-            raise
+        # What that form cannot express, this one cannot. Every later refusal may then point to it.
+        long_form.write_test(finding)
     except Inexpressible as error:
         raise in_neither_form(error.reason) from error
-
-
-def _write(finding: Finding, named: NamedScenario, target: TargetSpec) -> ShortTest:
-    if finding.scenario.setup.channel_capacity or not finding.violation.step:
-        raise NotShort("it needs a running scheduler.")
     if finding.violation.step > MOST_LINES:
         raise NotShort(f"it has {finding.violation.step} steps. `yunicheck shrink` may cut them down.")
     finding = fitted(finding, named, target)
