@@ -15,7 +15,7 @@ def test_it_checks_the_checkout_against_the_base(core_spec, tmp_path):
     put_core(workspace, core_spec("v1.8.0"))
     commit(workspace, "first")
     commit(workspace, "second")
-    small = "--max-steps 60 --workers 1 --no-catalogue"
+    small = "--max-steps 400 --workers 1 --no-catalogue"
     done, outputs = run_check(workspace, tmp_path, base="HEAD^1", arguments=small)
     assert (done.returncode, outputs["verdict"]) == (0, "pass"), done.stderr
     result = json.loads((Path(outputs["reports"]) / "result.json").read_text())

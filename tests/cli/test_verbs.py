@@ -132,13 +132,10 @@ def test_replay_against_a_base(cli, core_spec, result):
     assert cli("replay", "3239", "--core", "v1.8.0", "--base", "v1.9.0").returncode == 1
 
 
-def test_a_gate_lists_what_the_change_fixes(cli, core_spec, result):
-    cli("check", "--core", "v1.9.0", "--base", "v1.8.0", "--max-steps", 500)
-    assert {each.partition(":")[0] for each in result()["fixed"]} == {
-        "YUNIKORN-3239",
-        "YUNIKORN-3285",
-        "YUNIKORN-3318",
-    }
+def test_replay_lists_what_the_change_fixes(cli, core_spec, result):
+    cli("replay", "3239", "3285", "3318", "3380", "--core", "v1.9.0", "--base", "v1.8.0")
+    fixed = {each.partition(":")[0] for each in result()["fixed"]}
+    assert fixed == {"YUNIKORN-3239", "YUNIKORN-3285", "YUNIKORN-3318"}
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

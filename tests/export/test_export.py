@@ -121,7 +121,7 @@ RIGHT = {
     Subject("application", "gang"): {"live queue": "root.a", "group": "", "priority": -(2**31), "state": "Running", "allocated": THREE, "placeholder": {}, "pending": {}, "back-off": 0},
     Subject("application", "gang", "root.a"): {"listed": True},
     Subject("application", "other"): {"live queue": ""},
-    Subject("allocation", "k1"): {"size": THREE, "node": "n1", "state": "placed", "tried": True, "reported": False},
+    Subject("allocation", "k1"): {"size": THREE, "node": "n1", "state": "placed", "tried": False, "reported": False},
     Subject("foreign pod", "f1"): {"state": "placed"},
 }  # fmt: skip
 

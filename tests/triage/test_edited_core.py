@@ -47,7 +47,7 @@ def test_a_regression_with_an_old_bugs_symptom_fails_the_gate(cli, core_spec, tr
     assert "Partly fixed" in done.stdout
 
     def fails_on_the_base(finding):
-        story = load_scenario(tmp_path / "yunicheck-out" / finding["file"])
+        story = load_scenario(tmp_path / "yunicheck-out" / finding["scenario"])
         return finding["signature"] in broken(base, story, persist=True)
 
     with core_spec("v1.9.0").open() as base:

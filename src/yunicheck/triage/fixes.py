@@ -14,7 +14,8 @@ from .rule import witness_on_base
 
 def note_fixes(result: Result, entries: Iterable[Entry], before: KnownBugs, after: KnownBugs) -> None:
     """For a result that has its findings."""
-    new = [each.violation for each in result.findings if each.status == "new"]
+    # What only warns hides nothing.
+    new = [each.violation for each in result.findings if each.status == "new" and each.severity == "error"]
     for entry in entries:
         gone = [way for way in entry.ways if _is_gone(entry, way, before, after, new)]
         if not gone:
@@ -45,7 +46,7 @@ def _is_gone(entry: Entry, way: Way, before: KnownBugs, after: KnownBugs, new: l
         return False
     # A new fault on the bug's own path may only hide it.
     if any(
-        old.events and each.has_all_of(old)
+        old.events and each.has_all_of(old) and each.mismatch.setting == old.mismatch.setting
         for old in shown.violations
         for each in new
         if not each.signature.race

@@ -4,6 +4,7 @@ import pytest
 from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, broken, recover, reload, scenario
 
 from yunicheck.run.run import play
+from yunicheck.targets.model import ModelTarget
 
 N2 = "add-node, node: n2, capacity: {memory: 4}"
 LOW = "add-app, app: low, queue: root.b"
@@ -183,3 +184,9 @@ def test_either_of_two_tied_applications_may_go_first(core):
 def test_rules_of_which_one_is_broken_promise_no_queue(core):
     rules = "placementrules: [{name: provided}, {name: fixed, value: root.b, parent: {name: user}}],"
     assert broken(core, scenario(JOB, partition=rules)) == []
+
+
+def test_the_model_is_not_held_to_placement_rules_which_it_lacks():
+    assert (
+        broken(ModelTarget(), scenario(JOB, partition="placementrules: [{name: user, create: true}],")) == []
+    )

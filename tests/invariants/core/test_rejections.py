@@ -144,6 +144,7 @@ CASES = [
     ("tracker_counts", RUNNING, lie("after/users/user1/queues/root/apps", ("job", "gone")), "user running count too high"),
     ("admission", (JOB,), lie("after/settings/root/submit_acl/everyone", False), "accepted the user has no access"),
     ("admission", (JOB,), both(idle, hears(Message("app-rejected", "job"))), "rejected for no reason"),
+    ("placement_rules", (TEMPLATE, OTHER % "p.new"), lie("rm/tree/rules", ({"name": "user", "create": True},)), "misplaced for no reason"),
     ("limits_are_as_configured", (reload(LIMITED),), lie("after/users", {}), "user limit lost"),
     ("queues_are_as_if_fresh", (reload(LIMITED),), lie("after/settings/root.a/max", ONE), "queue max not applied"),
     ("queues_are_as_if_fresh", (reload(LIMITED),), lie("after/settings/root.b/state", "Active"), "queue state not draining"),

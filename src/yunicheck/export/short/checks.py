@@ -204,6 +204,7 @@ def _other_victims(case: Case, variables: Variables) -> Check | None:
 TWINS: dict[str, Callable[[Case, Variables], Check | None]] = {
     "every_operation_returns": _no_panic,
     "admission": _admission,
+    "placement_rules": _admission,
     "queues_are_as_if_fresh": _as_if_fresh,
     "limits_are_as_configured": _configured_limit,
     "queue_totals": _queue_total,

@@ -1,9 +1,8 @@
 from collections.abc import Iterator
-from contextlib import suppress
 
 from ...scenario import operations as ops
 from ...scenario.resources import within
-from ...scenario.snapshot import App, Snapshot, queue_paths
+from ...scenario.snapshot import Snapshot, queue_paths
 from ..mismatch import Mismatch, Not, Subject
 from ..registry import Transition, each_step
 from .placement import RECOVERY_QUEUE, Unsaid, may_submit, queue_by_the_rules
@@ -31,9 +30,8 @@ def _objection(op: ops.AddApp, path: str, state: Snapshot) -> str | None:
 
 @each_step("admission", on=(ops.AddApp,))
 def admission(step: Transition) -> Iterator[Mismatch]:
-    """An application is accepted exactly when a placement rule gives an active leaf that it may use, and its
-    gang fits the maxima that are set. It lands in the first such leaf, or else in root.default or, if it is
-    forced, in the recovery queue.
+    """An application is accepted exactly when there is an active leaf for it that it may use, and its gang fits
+    the maxima that are set. That is the one it names, or else root.default or, if it is forced, the recovery queue.
     """
     op = step.op
     if step.before.waiting or not isinstance(op, ops.AddApp):
@@ -47,15 +45,25 @@ def admission(step: Transition) -> Iterator[Mismatch]:
     elif app and (objection := _objection(op, app.queue, step.after)):
         text = f"{op.app} was accepted into {app.queue}, although {objection}."
         yield Mismatch(subject, "accepted", objection, text, "live queue", Not(app.queue))
-    elif op.app not in step.before.apps:
-        with suppress(Unsaid):
-            yield from _lands_by_the_rules(op, app, answers[0].text, step)
+    elif op.app not in step.before.apps and not step.rm.tree.rules:
+        yield from _lands_by_the_rules(op, step)
 
 
-def _lands_by_the_rules(
-    op: ops.AddApp, app: App | None, refusal: str, step: Transition
-) -> Iterator[Mismatch]:
-    subject, path = Subject("application", op.app), queue_by_the_rules(op, step.rm.tree, step.before)
+@each_step("admission", on=(ops.AddApp,), needs="placement-rules")
+def placement_rules(step: Transition) -> Iterator[Mismatch]:
+    """With placement rules, it is the first such leaf that a rule gives and its filter allows."""
+    op = step.op
+    if isinstance(op, ops.AddApp) and step.rm.tree.rules and op.app not in step.before.apps:
+        yield from () if step.before.waiting or any(admission(step)) else _lands_by_the_rules(op, step)
+
+
+def _lands_by_the_rules(op: ops.AddApp, step: Transition) -> Iterator[Mismatch]:
+    try:
+        path = queue_by_the_rules(op, step.rm.tree, step.before)
+    except Unsaid:
+        return
+    subject, app = Subject("application", op.app), step.after.apps.get(op.app)
+    refusal = "".join(each.text for each in step.messages if each.kind == "app-rejected")
     if app and path is None:
         text = f"{op.app} was accepted into {app.queue}, although no rule gives it a queue."
         yield Mismatch(subject, "accepted", "no rule matches", text, "live queue", Not(app.queue))

@@ -9,7 +9,7 @@ from ...scenario.snapshot import queue_paths
 from ..circumstances import Circumstance, circumstance
 from ..mismatch import Mismatch
 from ..registry import Transition
-from .admission import admission
+from .admission import placement_rules
 from .autoscaling import an_idle_cycle_has_tried_all
 from .counters import queue_counts, running_apps
 from .headroom import waiting_asks
@@ -48,7 +48,7 @@ def capped_count(mismatch: Mismatch, step: Transition) -> Iterator[Circumstance]
         yield from _if(missed, "its running count had stopped at the limit")
 
 
-@circumstance(admission)
+@circumstance(placement_rules)
 def beneath_a_leaf(mismatch: Mismatch, step: Transition) -> Iterator[Circumstance]:
     with suppress(Unsaid):
         if isinstance(step.op, ops.AddApp) and step.op.app not in step.after.apps and mismatch.right:
