@@ -1,9 +1,12 @@
 import pytest
+from msgspec.structs import replace
 from stories import GANG, JOB, MEMBER, NODE, ask, recover, reload, scenario
 
 from yunicheck.catalogue.entries import look_up
 from yunicheck.replay.scenarios import NamedScenario, replay, shrink_named
+from yunicheck.run.run import play
 from yunicheck.scenario.errors import ConfigRejected
+from yunicheck.scenario.operations import Schedule
 from yunicheck.scenario.scenario import Scenario
 from yunicheck.search.batch import Batch
 from yunicheck.search.fuzzer import Fuzzer
@@ -11,6 +14,8 @@ from yunicheck.search.recorder import Recorder
 from yunicheck.strategies.swarm import Scope
 from yunicheck.targets.model import ModelTarget
 from yunicheck.targets.spec import TargetSpec
+from yunicheck.triage.comparison import same_steps
+from yunicheck.triage.rule import witness_among
 
 STARVING = (NODE, JOB, "hold-rm", recover("k1", 1), "add-node, node: n2, capacity: {memory: 1}")
 
@@ -96,3 +101,17 @@ def test_a_new_occasion_for_an_old_bug_is_not_a_new_bug(core_spec):
         partition="preemption: {quotapreemptionenabled: true},",
     )  # fmt: skip
     assert statuses(story, core_spec("v1.9.0"), core_spec("v1.8.0")) == [("app-state", 10, "pre-existing")]
+
+
+def test_a_renamed_property_brings_no_new_bug(core_spec):
+    story = scenario(reload(), queues="{name: a, properties: {quota.preemption.delay: 10s}}")
+    assert statuses(story, core_spec("v1.9.0"), core_spec("v1.8.0")) == [("reload", 1, "pre-existing")]
+
+
+def test_a_crash_that_the_base_comes_to_later_is_old(core):
+    bug = look_up("quota-preemption-panics")[0].scenario
+    in_time = replace(bug, steps=(*bug.steps[:7], Schedule(2)))
+    early = replace(bug, steps=(*bug.steps[:6], Schedule(2)))
+    crash = play(core, in_time).violations[-1]
+    assert crash.signature.field == "panic" and not witness_among(core, [early], crash)
+    assert witness_among(core, same_steps(core, early, crash), crash)

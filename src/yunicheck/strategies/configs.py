@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from ..scenario.config import WILDCARD, main_partition, walk_queues
+from ..scenario.config import QUOTA_DELAYS, WILDCARD, main_partition, walk_queues
 from ..scenario.operations import Config
 from ..scenario.quantities import write_quantity
 from ..scenario.resources import Resources
@@ -229,9 +229,7 @@ def _quota_preemption(partition: Raw, world: Universe, pick: Pick) -> None:
 
 def _set_quota(partition: Raw, queue: Raw, most: Raw, delay: str) -> None:
     partition.setdefault("preemption", {})["quotapreemptionenabled"] = True
-    # The property was renamed after v1.8.0, and each version ignores the other name.
-    names = ("quota.preemption.delay", "preemption.quota.delay")
-    queue.setdefault("properties", {}).update(dict.fromkeys(names, delay))
+    queue.setdefault("properties", {}).update(dict.fromkeys(QUOTA_DELAYS, delay))
     queue.setdefault("resources", {})["max"] = most
 
 

@@ -1,6 +1,7 @@
 """Whether another target shows the same bug on the same steps."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 
 from msgspec.structs import replace
@@ -8,10 +9,14 @@ from msgspec.structs import replace
 from ..run.pause_points import aimed_elsewhere
 from ..run.run import Run, try_play
 from ..run.violation import EXPECTATION, Violation
+from ..scenario import operations as ops
+from ..scenario.config import under_both_names
 from ..scenario.scenario import Scenario
 from ..shrink.serializing import serial_orders
 from ..strategies.swarm import MAP_ORDERS
 from ..targets.target import Target
+
+_MINUTE_S = 60
 
 
 def also_shows(ours: Run, theirs: Run, violation: Violation) -> bool:
@@ -41,8 +46,25 @@ def other_aims(target: Target, scenario: Scenario, violation: Violation) -> Iter
 
 
 def same_steps(target: Target, scenario: Scenario, violation: Violation) -> Iterable[Scenario]:
-    """Map orders and locks come and go between versions, so neither is part of what the steps say."""
-    return chain(in_each_order(scenario), other_aims(target, scenario, violation))
+    """Map orders, locks and the names of properties come and go between versions, so none is part of what the
+    steps say. Nor is a crash new that the base only comes to a minute later.
+    """
+    steps = scenario.steps
+    is_crash = violation.signature.property == "no-crash" and steps and isinstance(steps[-1], ops.Schedule)
+    later = [replace(scenario, steps=(*steps, ops.Advance(_MINUTE_S), steps[-1]))] if is_crash else []
+    return chain(in_each_order(scenario), _respelt(scenario), later, other_aims(target, scenario, violation))
+
+
+def _respelt(scenario: Scenario) -> Iterator[Scenario]:
+    # A reload may be malformed on purpose.
+    with suppress(AttributeError, LookupError, TypeError):
+        setup = replace(scenario.setup, config=under_both_names(scenario.setup.config))
+        steps = tuple(
+            ops.Reload(under_both_names(op.config)) if isinstance(op, ops.Reload) else op
+            for op in scenario.steps
+        )
+        if (setup, steps) != (scenario.setup, scenario.steps):
+            yield replace(scenario, setup=setup, steps=steps)
 
 
 def decided_alike(

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import msgspec
 
-from ...scenario.config import QueueTree, Template
+from ...scenario.config import QUOTA_DELAYS, QueueTree, Template
 from ...scenario.snapshot import Acl, QueueSettings, queue_paths
 
 Promise = dict[str, list[object]]
@@ -59,7 +59,6 @@ _PROPERTIES: dict[str, tuple[str, Callable[[str], object], bool | None]] = {
     "application.unschedasks.backoff.delay": ("backoff_delay_ms", _milliseconds, None),
 }
 _ONLY_FOR_LEAVES = ("sort_policy", "preemption_delay_ms")
-_QUOTA_DELAYS = ("quota.preemption.delay", "preemption.quota.delay")
 
 
 def of_a_configured_queue(path: str, tree: QueueTree) -> Promise:
@@ -68,12 +67,12 @@ def of_a_configured_queue(path: str, tree: QueueTree) -> Promise:
     for field, text in (("submit_acl", queue.submit_acl), ("admin_acl", queue.admin_acl)):
         if acl := _acl(text):
             promise[field] = [acl]
-    # The property was renamed, and each version ignores the other name.
-    if all(name in queue.properties for name in _QUOTA_DELAYS) or not any(
-        name in tree.queues[each].properties for each in queue_paths(path) for name in _QUOTA_DELAYS
+    # Under one name alone, it means something to only some versions.
+    if all(name in queue.properties for name in QUOTA_DELAYS) or not any(
+        name in tree.queues[each].properties for each in queue_paths(path) for name in QUOTA_DELAYS
     ):
         with suppress(ValueError):
-            texts = [queue.properties.get(name) for name in _QUOTA_DELAYS]
+            texts = [queue.properties.get(name) for name in QUOTA_DELAYS]
             promise["quota_delay_ms"] = [_milliseconds(text) if text else 0 for text in texts]
     if path == "root":
         # That is the sum of the nodes.
