@@ -168,6 +168,15 @@ def verdict(tree: Path, steps: int, number: int) -> dict[str, str]:
     return {"gate": "differs", "detail": differs[0]["aspect"]} if differs else {"gate": "missed"}
 
 
+def suspects(tree: Path, number: int, scenario: str) -> list[tuple[str, str]]:
+    """With no base, so that no changed line gives the fault away."""
+    file = tree.with_name(f"{number}.yaml")
+    file.write_text(scenario)
+    findings = yunicheck("replay", file, "--core", tree, PLANTED=number)["findings"]
+    own = [each for each in findings if each["signature"] in yaml.safe_load(scenario)["shows"]]
+    return [(each["function"], each["place"]) for finding in own[:1] for each in finding["suspects"][:3]]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--faults", type=int, default=100)
@@ -175,7 +184,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=50_000)
     parser.add_argument("--preemption", action="store_true", help="only in the preemption code")
     parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--only", choices=["gate", "tests"])
+    parser.add_argument("--only", choices=["gate", "suspects", "tests"])
     parser.add_argument("--keep", type=Path, help="a file of verdicts to add to, and to go on from")
     options = parser.parse_args()
     known: dict[str, dict] = {}
@@ -200,7 +209,7 @@ def main() -> None:
         tree = edited(Path(scratch) / "core", [])
         sites = sample(tree, options.faults, options.seed, preemption=options.preemption)
         plant(tree, sites)
-        if options.only != "tests":
+        if options.only in (None, "gate"):
             # A fault that would not have mattered in this run leaves the run as it is.
             (reached := Path(scratch) / "reached").mkdir()
             sound = gate(tree, options.steps, "--fail-on-difference", PLANTED_LOG=reached)
@@ -216,7 +225,15 @@ def main() -> None:
                     judge, [at for at, each in enumerate(sites) if "gate" not in known.get(str(each), ())]
                 )
             )
-        if options.only != "gate":
+        for number, site in enumerate(sites):
+            if options.only in (None, "suspects") and (scenario := known[str(site)].get("scenario")):
+                first = suspects(tree, number, scenario)
+                pointed = any(
+                    name.endswith(f".{site.function}") and place.startswith(f"pkg/{site.file}:")
+                    for name, place in first
+                )
+                note(site, suspects=first, pointed=pointed)
+        if options.only in (None, "tests"):
             fail = unit_tests(tree)
             left = [at for at, each in enumerate(sites) if "tests" not in known.get(str(each), ())]
             list(jobs.map(lambda number: note(sites[number], tests=fail(number)), left))
@@ -233,6 +250,8 @@ def sum_up(rows: list[tuple[str, dict]]) -> None:
         "the unit tests": sum(row.get("tests", False) for row in seen),
     }.items():
         print(f"{title}: {count}, {count / len(seen):.0%}")
+    if pointed := [row["pointed"] for row in seen if "pointed" in row]:
+        print(f"among the first three suspects: {sum(pointed)} of {len(pointed)}")
 
 
 if __name__ == "__main__":

@@ -53,12 +53,18 @@ def test_a_regression_with_an_old_bugs_symptom_fails_the_gate(cli, core_spec, tr
     with core_spec("v1.9.0").open() as base:
         verdicts = {(each["status"], fails_on_the_base(each)) for each in result()["findings"]}
     assert verdicts == {("new", False), ("pre-existing", True)}
+    assert {each["status"] for each in result()["findings"] if each["suspects"]} == {"new"}
 
 
-def test_replay_calls_the_regression_new(cli, tree, result, tmp_path):
+def test_replay_calls_the_regression_new_and_annotates_its_line(cli, tree, result, tmp_path):
     (tmp_path / "mine.yaml").write_text(text(*ONE_POD_ENDS))
-    assert cli("replay", "mine.yaml", "--core", tree, "--base", "v1.9.0").returncode == 1
+    done = cli("replay", "mine.yaml", "--core", tree, "--base", "v1.9.0", GITHUB_ACTIONS="true")
+    assert done.returncode == 1
     assert {(each["status"], each["bug"]) for each in result()["findings"]} == {("new", None)}
+    first = result()["findings"][0]["suspects"][0]
+    file, line = first["place"].split(":")
+    assert first["function"] == "objects.(*Application).removeAllocationInternal"
+    assert f"\n::error file={file},line={line},title=yunicheck%3A " in done.stdout
 
 
 def test_replay_says_that_a_bug_is_partly_fixed(cli, tree, result):

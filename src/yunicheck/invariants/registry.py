@@ -29,6 +29,8 @@ class Transition(Struct, frozen=True, gc=False):
     crash: Crash | None = None
     fresh: Snapshot | None = None
     """After an accepted reload: a new scheduler on the same configuration."""
+    fresh_refusal: str = ""
+    """Why there is none, if a new scheduler rejects that configuration."""
 
 
 class Check(Struct, frozen=True):

@@ -192,11 +192,14 @@ class Run:
         if self._record:
             self._events |= events_of(request, before, known, step.messages)
         reloaded = view.tree is not known.tree and not after.waiting
-        fresh = self.target.fresh_start(view.config) if reloaded else None
+        try:
+            fresh, refusal = self.target.fresh_start(view.config) if reloaded else None, ""
+        except ConfigRejected as error:
+            fresh, refusal = None, str(error)
         # A configuration that can be reloaded but not started on is a crash at the next restart.
         crash = step.crash or (fresh.crash if fresh else None)
         twin = fresh.snapshot if fresh and not crash else None
-        transition = Transition(request, before, after, step.messages, known, view, crash, twin)
+        transition = Transition(request, before, after, step.messages, known, view, crash, twin, refusal)
         verdict = self._judge.step(transition)
         if verdict:
             self._report(verdict, transition)

@@ -16,27 +16,16 @@ from .clues import topic, writing
 from .source import GoSource
 from .spectrum import Spectrum, Trial
 
-W = dict(
-    earlier=0.05,
-    rare=1.0,
-    common=3.0,
-    near=2.0,
-    writes=10.0,
-    calls=5.0,
-    topic=3.0,
-    skipped=0.3,
-    never=10.0,
-    lost=5.0,
-    outside=0.05,
-    size=0.7,
-    stack=30.0,
-    decay=0.7,
-    cond=1.0,
-    last=5.0,
-)
 _CHANGED = 1000
+_ON_THE_STACK, _PER_FRAME = 30, 0.7
+_WRITES, _CALLS_A_WRITER, _ON_TOPIC, _DECIDES_NOTHING = 10, 5, 3, 0.05
+_RAN_EARLIER, _NOT_IN_NEIGHBOURS = 0.05, 2
+_SKIPPED, _NEVER_RUN, _RUN_BY_NEIGHBOURS = 0.3, 10, 5
+# Powers: of the share of failing runs that have a block, and of the number of a function's lines.
+_IN_EVERY_FAILURE, _LENGTH = 3, 0.3
 _MOST = 5
 _DECIDING = re.compile(r"pkg/(scheduler|cache|dispatcher|rmproxy)/(?!objects/events/)")
+_CALL = re.compile(r"(\w+)\(")
 _GIVING_UP = re.compile(r"\berr\b|Errorf|errors\.|[=!]= nil")
 
 
@@ -54,10 +43,7 @@ def ranked(
     by_function = defaultdict(list)
     for clue in _Weigher(violation, spectrum, source, changed).clues():
         by_function[source.names[clue.block]].append(clue)
-    odds = {
-        name: sum(each.odds for each in own) / len(own) ** (1 - W["size"])
-        for name, own in by_function.items()
-    }
+    odds = {name: sum(each.odds for each in own) / len(own) ** _LENGTH for name, own in by_function.items()}
     suspects = []
     for name in sorted(odds, key=lambda each: (-odds[each], each))[:_MOST]:
         best = max(by_function[name], key=lambda each: each.odds)
@@ -113,47 +99,48 @@ class _Weigher:
 
     def _running(self, block: int) -> tuple[float, str]:
         failing = sum(block in each for each in self._failing)
-        odds = (failing / len(self._failing)) ** W["common"] * (
-            failing / (failing + self._passing[block])
-        ) ** W["rare"]
+        odds = (
+            (failing / len(self._failing)) ** _IN_EVERY_FAILURE * failing / (failing + self._passing[block])
+        )
         if block not in self._last:
-            return odds * W["earlier"], "ran before the failing step"
+            return odds * _RAN_EARLIER, "ran before the failing step"
         if block not in self._near:
-            return odds * W["near"], "ran in the failing step, and not in its passing neighbours"
+            return odds * _NOT_IN_NEIGHBOURS, "ran in the failing step, and not in its passing neighbours"
         return odds, "ran in the failing step"
 
     def _skipped(self, block: int, before: int) -> Iterator[_Clue]:
-        odds = self._running(before)[0] * W["skipped"]
+        odds = self._running(before)[0] * _SKIPPED
         source = self._source
         guard = "".join(line for _, line in source.code[before][-1:] + source.code[block])
         if _GIVING_UP.search(guard) and not any(self._concerns(line)[1] for _, line in source.code[block]):
             yield from self._lines(block, 0, "was skipped")
         elif block not in self._ever:
-            yield from self._lines(block, odds * W["never"], "was skipped, as in every run")
+            yield from self._lines(block, odds * _NEVER_RUN, "was skipped, as in every run")
         elif block in self._near and block not in self._last:
-            yield from self._lines(block, odds * W["lost"], "was skipped, but ran in passing neighbours")
+            yield from self._lines(
+                block, odds * _RUN_BY_NEIGHBOURS, "was skipped, but ran in passing neighbours"
+            )
         else:
             yield from self._lines(block, odds, "was skipped")
 
     def _concerns(self, line: str) -> tuple[float, str]:
         if self._writes.search(line):
-            return W["writes"], "writes the wrong field, and "
-        if not self._writers.isdisjoint(self._source.calls(line)):
-            return W["calls"], "calls what writes the wrong field, and "
+            return _WRITES, "writes the wrong field, and "
+        if not self._writers.isdisjoint(_CALL.findall(line)):
+            return _CALLS_A_WRITER, "calls what writes the wrong field, and "
         return 1, ""
 
     def _lines(self, block: int, odds: float, why: str) -> Iterator[_Clue]:
         source = self._source
         file = source.blocks[block].file
-        odds *= (1 if _DECIDING.match(file) else W["outside"]) * (
-            W["topic"] if self._topic.search(source.names[block]) else 1
+        odds *= (1 if _DECIDING.match(file) else _DECIDES_NOTHING) * (
+            _ON_TOPIC if self._topic.search(source.names[block]) else 1
         )
         span = source.blocks[block]
         edited = {number for number in self._changed(file) if span.first_line <= number <= span.last_line}
         # What was deleted may have left only a bracket.
         for number, line in (dict.fromkeys(sorted(edited), "") | dict(source.code[block])).items():
             factor, more = self._concerns(line)
-            factor *= W["cond"] if line.lstrip().startswith(("if ", "} else if")) else 1
             if odds:
                 yield _Clue(odds * factor * (_CHANGED if number in edited else 1), block, number, more + why)
 
@@ -168,5 +155,7 @@ class _Weigher:
                     if each.file == file and each.first_line <= int(line) <= each.last_line
                 )
                 if (block := next(inside, None)) is not None:
-                    odds = W["stack"] * W["decay"] ** depth * (1 if _DECIDING.match(file) else W["outside"])
+                    odds = (
+                        _ON_THE_STACK * _PER_FRAME**depth * (1 if _DECIDING.match(file) else _DECIDES_NOTHING)
+                    )
                     yield _Clue(odds, block, int(line), "is on the stack")

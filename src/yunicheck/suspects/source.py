@@ -10,9 +10,9 @@ from ..targets.target import Block
 
 # Lines that only tell, lock or close a bracket.
 _IDLE = re.compile(
-    r"^\s*(//|[{})\s]*$|(defer )?[\w.]+\.R?(Unl|L)ock\(\)|log\.|zap\.|metrics\.|\"|[\w.()]*(\.(Info|Debug|Warn|Error)|\.Send\w+Event|\.LogAllocationFailure)\()"
+    r"\s*(//|[{})\s]*$|(defer )?[\w.]+\.R?(Unl|L)ock\(\)|log\.|zap\.|metrics\.|\""
+    r"|[\w.()]*\.(Info|Debug|Warn|Error|Send\w+Event|LogAllocationFailure)\()"
 )
-_CALL = re.compile(r"(\w+)\(")
 _AROUND = 2
 
 
@@ -51,18 +51,11 @@ class GoSource:
                     _lines(self.folder / block.file)[block.first_line - 1 : block.last_line], block.first_line
                 )
                 if not _IDLE.match(line)
-                and not (number == block.first_line < block.last_line and _opens(line, block, self))
+                and not (number == block.first_line < block.last_line and line.rstrip().endswith("{"))
             ]
             for block in self.blocks
         ]
 
-    def calls(self, line: str) -> list[str]:
-        return _CALL.findall(line)
-
     def around(self, file: str, line: int) -> tuple[tuple[int, str], ...]:
         first = max(1, line - _AROUND)
         return tuple(enumerate(_lines(self.folder / file)[first - 1 : line + _AROUND], first))
-
-
-def _opens(line: str, block: Block, source: GoSource) -> bool:
-    return line.rstrip().endswith("{")

@@ -149,6 +149,7 @@ CASES = [
     ("queues_are_as_if_fresh", (reload(LIMITED),), lie("after/settings/root.a/max", ONE), "queue max not applied"),
     ("queues_are_as_if_fresh", (reload(LIMITED),), lie("after/settings/root.b/state", "Active"), "queue state not draining"),
     ("rejected_reload_changes_nothing", (reload("{name: a}, {name: a}"),), lie("after/settings/root.b", None), "rejected reload half applied"),
+    ("invalid_reload_is_rejected", (reload(LIMITED),), lie("fresh_refusal", "no"), "invalid reload accepted"),
     ("placements_fit", RUNNING, lie("after/nodes/n1/capacity", ONE), "node limit exceeded"),
     ("placements_fit", RUNNING, lie("after/settings/root.a/max", ONE), "queue limit exceeded"),
     ("placements_fit", RUNNING, lie("rm/refused", frozenset({("k1", "n1")})), "predicates ignored"),

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 from msgspec.structs import replace
-from stories import JOB, NODE, ask, broken, recover, scenario
+from stories import JOB, NODE, ask, broken, recover, reload, scenario
 
 from yunicheck.run.run import LacksOperation, Run, play
 from yunicheck.scenario import operations as ops
@@ -88,6 +88,16 @@ def test_a_rejected_configuration_gives_yunikorns_reason(core):
     with pytest.raises(ConfigRejected, match="duplicate child name"):
         play(core, scenario(NODE, queues="{name: a}, {name: a}"))
     assert broken(core, scenario(NODE)) == []
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_reloads_that_waited_together_each_get_their_own_answer(core, order):
+    reloads = (reload("{name: a}, {name: c}"), reload("{name: a}, {name: a}"))[::order]
+    held = (NODE, JOB, recover("k1", 1), "hold-rm", "release, key: k1")
+    run = play(core, scenario(*held, *reloads, "resume-rm"), persist=True)
+    answers = [each.kind for each in run.messages if "reload" in each.kind]
+    assert answers == ["reloaded", "reload-rejected"][::order]
+    assert "root.c" in run.view.tree.queues
 
 
 def test_abilities_come_from_the_code(core_spec, core):

@@ -111,3 +111,11 @@ def rejected_reload_changes_nothing(step: Transition) -> Iterator[Mismatch]:
         cause = next(message.text for message in step.messages if message.kind == "reload-rejected")
         text = f"The reload was rejected ({cause}), but had already changed the queues."
         yield Mismatch(PARTITION, "rejected reload", "half applied", text)
+
+
+@each_step("reload", on=RELOADING, any_step=True)
+def invalid_reload_is_rejected(step: Transition) -> Iterator[Mismatch]:
+    """A reload accepts no configuration that a fresh start rejects."""
+    if step.fresh_refusal:
+        text = f"The reload was accepted, but a fresh start rejects it: {step.fresh_refusal}"
+        yield Mismatch(PARTITION, "invalid reload", "accepted", text)

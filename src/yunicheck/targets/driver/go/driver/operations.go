@@ -174,11 +174,18 @@ func (s *session) turn(loop, part string, body func()) {
 	}
 }
 
+// An answer does not say which reload it is for, so they are heard in the order in which the core takes them.
 func (s *session) reload(config string) {
+	earlier, heard := s.reloadHeard, make(chan struct{})
+	s.reloadHeard = heard
 	s.call(func() {
+		defer close(heard)
 		err := s.core.RMProxy.UpdateConfiguration(&si.UpdateConfigurationRequest{
 			RmID: rmID, PolicyGroup: policyGroup, Config: config, ExtraConfig: settings,
 		})
+		if earlier != nil {
+			<-earlier
+		}
 		if err != nil {
 			s.rm.hear(message{kind: "reload-rejected", text: err.Error()})
 		} else {

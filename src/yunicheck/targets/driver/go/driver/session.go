@@ -44,6 +44,8 @@ type session struct {
 	calls int
 	// looping has the core's loops that are in the middle of a turn.
 	looping map[string]bool
+	// reloadHeard is closed once the latest reload has its answer.
+	reloadHeard chan struct{}
 	pauses  pauses
 	refusal string
 	// onlyAllocations is true after a step that has no business with queue settings. They are costly to
