@@ -30,7 +30,6 @@ OPEN_IN_V1_9_0 = {
     "capital-queue-name-loses-limits": "k1 should not fit the limits of user user1 in root.sales",
     "capped-count-lets-app-start": "k3 should not fit the limits of queue root.a",
     "completed-app-keeps-reservation": "app1 is Completed, but still holds a reservation",
-    "daemon-ask-spares-originator-over-opt-out": "k2 should not be preempted",
     "dynamic-queue-inherits-no-property": "sort by priority of queue root.testuser",
     "gang-timeout-panics": "nil pointer dereference",
     "moved-limit-is-lost": "limit of user user2 in root.p.b is nil resource",

@@ -145,3 +145,11 @@ def test_a_misspelt_requirement_is_told_the_nearest_name(cli, tmp_path):
     done = cli("replay", "s.yaml")
     assert done.returncode == 2
     assert "the nearest is 'job'" in done.stderr
+
+
+def test_a_file_about_a_property_that_is_not_loaded_says_so(cli, tmp_path):
+    (tmp_path / "s.yaml").write_text(text(NODE) + "shows: ['mine: broken', 'ledgers: *', '*: too high']\n")
+    notes = [
+        line for line in cli("replay", "s.yaml", COLUMNS="200").stdout.split("\n") if "not judged" in line
+    ]
+    assert ["'mine'" in each and "--properties" in each for each in notes] == [True]

@@ -33,7 +33,9 @@ def test_replay_shows_both_sides_and_fails_only_if_asked(cli, tree, tmp_path):
     done = cli(*command)
     assert done.returncode == 0
     assert any("k1 on n2" in line and "k1 on n1" in line for line in done.stdout.splitlines()), done.stdout
-    assert cli(*command, "--fail-on-difference").returncode == 1
+    strict = cli(*command, "--fail-on-difference")
+    assert strict.returncode == 1
+    assert "--base v1.9.0 --fail-on-difference\n" in strict.stdout
 
 
 def test_the_gate_fails_on_it_with_the_shortest_steps(cli, tree, out):

@@ -26,7 +26,7 @@ from ..triage.fixes import note_fixes
 from ..triage.known_bugs import KnownBugs
 from ..triage.rule import judged, judged_replay
 from .names import refuse_empty_claims
-from .remarks import add_remarks, waiting_notes
+from .remarks import add_remarks, unjudged_notes, waiting_notes
 
 
 class NamedScenario(Struct, frozen=True):
@@ -93,6 +93,8 @@ def replay(
         verb="replay", target=", ".join(each.label for each in targets), base=base.label if base else None
     )
     result.notes += dict.fromkeys(note for target in filter(None, [*targets, base]) for note in target.notes)
+    if not any(each.properties for each in targets):
+        result.notes += [note for each in scenarios for note in unjudged_notes(each.name, each.scenario)]
     try:
         if base:
             base.require_as_base()

@@ -9,6 +9,7 @@ from rich.text import Text
 from ..catalogue.entries import Entry, Way
 from ..catalogue.ranking import Bug, ranked
 from ..catalogue.releases import RELEASES, releases_with
+from .changes import steps_in_words
 from .terminal import plain, print_grid, say
 
 _SHIM = {True: "shown under --shim", None: "not shown under --shim", False: "the shim cannot send it"}
@@ -74,8 +75,8 @@ def print_bug(console: Console, bug: Bug, others: Sequence[Bug]) -> None:
     print_grid(console, [[plain(name, "dim"), plain(value)] for name, value in rows.items() if value])
     if bug.entry:
         say(console)
-        for number, op in enumerate(bug.entry.scenario.steps, 1):
-            say(console, f"{number:>4}  {op.describe()}")
+        for number, step in enumerate(steps_in_words(bug.entry.scenario), 1):
+            say(console, f"{number:>4}  {step}")
     say(console)
     for command in commands(bug):
         say(console, command)

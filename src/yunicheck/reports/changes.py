@@ -8,9 +8,9 @@ from msgspec import Struct
 from ..invariants.mismatch import Mismatch
 from ..scenario.cluster import Cluster
 from ..scenario.config import main_partition, read_tree, root_queue, walk_queues
-from ..scenario.operations import Config
+from ..scenario.operations import Config, Reload
 from ..scenario.quantities import show_resources
-from ..scenario.scenario import DEFAULT_CONFIG
+from ..scenario.scenario import DEFAULT_CONFIG, Scenario
 from ..scenario.snapshot import Snapshot
 
 
@@ -126,6 +126,17 @@ def config_changes(old: Config, new: Config) -> list[str]:
         for name, value in after.items()
         if before.get(name) != value
     ]
+
+
+def steps_in_words(scenario: Scenario) -> Iterator[str]:
+    """Where there is no run to tell their effects. A reload has what it changes."""
+    config = scenario.setup.config
+    for op in scenario.steps:
+        if isinstance(op, Reload):
+            yield ": ".join(filter(None, (op.describe(), "; ".join(config_changes(config, op.config)))))
+            config = op.config
+        else:
+            yield op.describe()
 
 
 def unusual_settings(config: Config) -> list[str]:

@@ -57,7 +57,8 @@ def for_finding(finding: Finding) -> Command:
 
 
 def for_difference(difference: Difference, result: Result) -> Command:
-    return Command("replay", difference.file, result.comparing)
+    strict = ("--fail-on-difference",) * result.fails_on_difference
+    return Command("replay", difference.file, (*result.comparing, *strict))
 
 
 def _trees(flags: Sequence[str]) -> dict[str, str]:

@@ -11,7 +11,7 @@ from ..run.trace import Moment
 from ..scenario import operations as ops
 from ..scenario.quantities import show_resources
 from ..scenario.scenario import Scenario
-from .changes import changes, config_changes, facts, facts_about, unusual_settings
+from .changes import changes, config_changes, facts, facts_about, steps_in_words, unusual_settings
 from .kubernetes import shims_doing, stalls
 from .sides import sides, stack_titles
 from .text import visible
@@ -104,7 +104,7 @@ def side_by_side(difference: Difference) -> list[tuple[str, str]]:
 
 
 def difference_lines(difference: Difference) -> list[str]:
-    steps = [f"  {number}  {op.describe()}" for number, op in enumerate(difference.scenario.steps, 1)]
+    steps = [f"  {number}  {step}" for number, step in enumerate(steps_in_words(difference.scenario), 1)]
     rows = [(visible(ours), visible(theirs)) for ours, theirs in side_by_side(difference)]
     width = max(len("change"), *(len(ours) for ours, _ in rows))
     both = [f"{' ' if ours == theirs else '>'} {ours:<{width}}  {theirs}" for ours, theirs in rows]

@@ -97,7 +97,7 @@ def _told(message: Message) -> tuple[Aspect, str]:
     if message.kind == "placed":
         return "placements", f"{message.key} on {message.node}"
     if message.reason == "preempted":
-        return "victims", message.key
+        return "victims", f"{message.key} preempted"
     if message.kind in _ANSWERS:
         return "application states", f"{message.app} {message.reason or _ANSWERS[message.kind]}"
     return "other messages", " ".join(

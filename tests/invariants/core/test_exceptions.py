@@ -190,3 +190,20 @@ def test_the_model_is_not_held_to_placement_rules_which_it_lacks():
     assert (
         broken(ModelTarget(), scenario(JOB, partition="placementrules: [{name: user, create: true}],")) == []
     )
+
+
+def test_a_name_with_a_dot_in_a_filter_is_no_pattern(core):
+    rules = "placementrules: [{name: fixed, value: root.a, filter: {users: [jo.smith]}}, {name: fixed, value: root.b}],"
+    steps = (f"{JOB}, user: jo.smithson", "require, app: job, queue: root.b")
+    assert broken(core, scenario(*steps, partition=rules)) == []
+
+
+@pytest.mark.parametrize("tag", ["namespace.resourcequota", "Namespace.ResourceQuota"])
+def test_a_namespace_may_be_shut_out_of_one_type(core, tag):
+    quota = '{"resources": {"memory": {"value": 5}, "gpu": {}}}'
+    story = scenario(
+        f"add-app, app: job, queue: root.new, tags: {{{tag}: '{quota}'}}",
+        partition="placementrules: [{name: provided, create: true}],",
+    )
+    run = play(core, story, teardown=False)
+    assert (run.violations, run.state.settings["root.new"].max["memory"]) == ([], 5)

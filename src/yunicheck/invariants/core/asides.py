@@ -1,5 +1,6 @@
 """The circumstances of wrong decisions. A decision follows from the state that it met, however that came about."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -66,6 +67,9 @@ def source_of_a_setting(mismatch: Mismatch, step: Transition) -> Iterator[Circum
         yield Circumstance(aside="it is the recovery queue")
     elif step.rm.reloaded and _template_is_inherited(mismatch.subject.name, step):
         yield Circumstance(aside="its template is inherited across a reload")
+    elif mismatch.setting in ("submit_acl", "admin_acl") and mismatch.subject.name in step.rm.tree.queues:
+        written = getattr(step.rm.tree.queues[mismatch.subject.name], mismatch.setting)
+        yield from _if(re.search(r"[:#/]| .*\.", written), "a name in it has punctuation")
     elif isinstance(mismatch.right, dict) and mismatch.right:
         yield from _if(not any(mismatch.right.values()), "every type is zero")
         is_dynamic = mismatch.subject.name not in step.rm.tree.queues

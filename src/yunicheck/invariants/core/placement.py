@@ -12,6 +12,8 @@ _DEFAULT_QUEUE = "root.default"
 # Narrower than what any release accepts.
 _PLAIN_NAME = re.compile(r"[_a-zA-Z][\w.-]{0,40}", re.ASCII)
 _PLAIN_PART = re.compile(r"[\w-]{1,64}", re.ASCII)
+# What is a valid name, of a user and of a group, is no regular expression.
+_LITERAL = re.compile(r"[_a-zA-Z][\w:.-]*", re.ASCII)
 # Of regular expressions, only what Python and Go read alike.
 _PLAIN_PATTERN = re.compile(r"\^?(?:(?:[\w.]|\[[\w-]+\])[*+?]?)+\$?", re.ASCII)
 
@@ -102,9 +104,12 @@ def _passes(written: dict[str, Any], op: ops.AddApp) -> bool:
 
 
 def _names(entries: list[str], names: tuple[str, ...]) -> bool:
-    if all(_PLAIN_PART.fullmatch(each) for each in entries):
+    if all(map(_LITERAL.fullmatch, entries)):
         return any(name in entries for name in names)
     if len(entries) > 1 or not _PLAIN_PATTERN.fullmatch(entries[0]) or len(entries[0]) > 24:
+        raise Unsaid
+    # It may be a user's name that ends in a dollar, or just no valid name.
+    if not set(entries[0]) & set("^*+?["):
         raise Unsaid
     try:
         return any(re.search(entries[0], name) for name in names)

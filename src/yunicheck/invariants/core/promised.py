@@ -18,8 +18,8 @@ Promise = dict[str, list[object]]
 
 _DEFAULT = QueueSettings()
 _MS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000}
-_NAMES = r"[a-z_][\w.-]*(?:,[a-z_][\w.-]*)*"
-_ACL = re.compile(rf"({_NAMES})?(?: ({_NAMES})?)?", re.ASCII | re.IGNORECASE)
+_USER, _GROUP = r"[a-z_][\w:#/@.-]*\$?", r"[a-z_][\w:.-]*"
+_ACL = re.compile(rf"({_USER}(?:,{_USER})*)?(?: ({_GROUP}(?:,{_GROUP})*)?)?", re.ASCII | re.IGNORECASE)
 
 
 def _one_of(**values: object) -> Callable[[str], object]:
@@ -43,7 +43,7 @@ def _whole(low: int) -> Callable[[str], int]:
     return read
 
 
-# Each with its field, its reader, and whether a child takes it over. None where the pages do not agree on that.
+# Each with its field, its reader, and whether a child takes it over. None where the pages do not say.
 _PROPERTIES: dict[str, tuple[str, Callable[[str], object], bool | None]] = {
     "application.sort.policy": ("sort_policy", _one_of(fifo="fifo", fair="fair", stateaware="fifo"), None),
     "application.sort.priority": ("sort_by_priority", _one_of(enabled=True, disabled=False), True),
@@ -139,11 +139,12 @@ class _Amounts(msgspec.Struct):
 def by_tags(tags: Mapping[str, str]) -> Promise:
     """What the shim passes on from a namespace's annotations."""
     promise: Promise = {}
+    tags = {name.lower(): text for name, text in tags.items()}
     for field, tag in (("max", "quota"), ("guaranteed", "guaranteed")):
         with suppress(KeyError, msgspec.DecodeError):
             sent = msgspec.json.decode(tags[f"namespace.resource{tag}"], type=_Amounts).resources
             amounts = {kind: each.value for kind, each in sent.items()}
-            if amounts and min(amounts.values()) > 0:
+            if any(amounts.values()) and min(amounts.values()) >= 0:
                 promise[field] = [amounts]
     with suppress(KeyError, ValueError):
         promise["max_apps"] = [_whole(1)(tags["namespace.resourcemaxapps"])]

@@ -1,6 +1,6 @@
 """Each queue has the settings that the configuration gives it. The other properties go by those."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from ...scenario import operations as ops
 from ...scenario.config import QueueTree
@@ -17,11 +17,12 @@ _BY_TAGS = ("max", "guaranteed", "max_apps")
 @each_step("settings", on=(ops.AddApp, *RELOADING), needs="policies", contained=True, any_step=True)
 def configured_queues_are_as_promised(step: Transition) -> Iterator[Mismatch]:
     """A configured queue has its own maximum, guarantee, application limit, ACLs and properties, and those that
-    it inherits. It is judged when it takes an application, and after a reload on a fresh start.
+    it inherits. It is judged when it takes an application or one is rejected, and after a reload on a fresh start.
     """
     op, tree, state = step.op, step.rm.tree, step.fresh or step.after
-    app = None if step.rm.reloaded or not isinstance(op, ops.AddApp) else state.apps.get(op.app)
-    paths = tree.queues if step.fresh else queue_paths(app.queue) if app else ()
+    paths: Collection[str] = tree.queues if step.fresh else ()
+    if isinstance(op, ops.AddApp) and not step.rm.reloaded:
+        paths = queue_paths(state.apps[op.app].queue) if op.app in state.apps else tree.queues
     for path in paths:
         if path in tree.queues and path in state.settings:
             yield from _compare(
