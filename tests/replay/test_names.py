@@ -153,3 +153,9 @@ def test_a_file_about_a_property_that_is_not_loaded_says_so(cli, tmp_path):
         line for line in cli("replay", "s.yaml", COLUMNS="200").stdout.split("\n") if "not judged" in line
     ]
     assert ["'mine'" in each and "--properties" in each for each in notes] == [True]
+
+
+def test_a_task_group_that_has_no_placeholder_is_named():
+    placeholder = ask("ph", 1, more="task-group: workers, placeholder: true")
+    [unknown] = replayed(placeholder, ask("k2", 1, more="task-group: wrokers")).unknown_names
+    assert (unknown.kind, unknown.name, unknown.nearest) == ("task group", "wrokers", "workers")

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from stories import BEFORE_COMMIT, JOB, NODE, ask, broken, scenario, text
+from stories import BEFORE_COMMIT, JOB, NODE, ask, broken, recover, scenario, text
 from trees import copy_of, edit
 
 from yunicheck.catalogue.entries import built_in
@@ -65,6 +65,14 @@ def test_replay_calls_the_regression_new_and_annotates_its_line(cli, tree, resul
     file, line = first["place"].split(":")
     assert first["function"] == "objects.(*Application).removeAllocationInternal"
     assert f"\n::error file={file},line={line},title=yunicheck%3A " in done.stdout
+
+
+def test_an_old_bug_earlier_in_the_steps_does_not_hide_it(cli, tree, result, tmp_path):
+    old = ("add-app, app: old, queue: root.b, user: user2", recover("o1", 1, "old"), ask("o2", 1, "old"))
+    ended = ("release, key: o1", "release, key: o2", "advance, seconds: 31")
+    (tmp_path / "mine.yaml").write_text(text(NODE, *old, *ended, *ONE_POD_ENDS[1:]))
+    assert cli("replay", "mine.yaml", "--core", tree, "--base", "v1.9.0").returncode == 1
+    assert cli("replay", "mine.yaml", "--core", "v1.9.0", "--base", "v1.9.0").returncode == 0
 
 
 def test_replay_says_that_a_bug_is_partly_fixed(cli, tree, result):

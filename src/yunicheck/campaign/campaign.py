@@ -63,8 +63,10 @@ class _Campaign:
             self._scope = Scope(target.abilities & base.abilities, plan.profile, plan.config, plan.swarm)
         self._setup = Setup(plan.config or DEFAULT_CONFIG, keep_config=bool(plan.config))
         if plan.base:
-            plan.base.require_as_base(self._setup)
-            self._result.notes += plan.target.notes_against(plan.base)
+            plan.base.require_start("The base", self._setup)
+            notes, doubts = plan.target.untested_against(plan.base)
+            self._result.notes += notes
+            self._result.inconclusive += doubts
         self._memory = SearchState(plan, self._scope)
         self._corpus = Corpus(plan.corpus, plan, self._scope, self._result) if plan.corpus else None
         self._timeline = Timeline(self._blocks, plan.target)
@@ -219,7 +221,8 @@ class _Campaign:
         if self._corpus:
             self._corpus.keep_findings(result.findings)
             self._corpus.sum_up()
-        result.coverage = coverage.measure(self._blocks, total.covered, plan.target, plan.base)
+        if total.covered:
+            result.coverage = coverage.measure(self._blocks, total.covered, plan.target, plan.base)
         if total.nestings:
             # Importing networkx would slow the start of every verb.
             from ..search.races.lock_order import summarise

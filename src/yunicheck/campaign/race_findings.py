@@ -2,12 +2,11 @@
 
 from msgspec.structs import replace
 
-from ..catalogue.data_races import NO_DATA_RACE, known_race
 from ..results.result import Finding, Result
 from ..search.free_running import FreeRuns
 from ..search.plan import Plan
 from ..triage.known_bugs import KnownBugs
-from ..triage.rule import named
+from ..triage.rule import judged_free_run
 
 
 def add_free_runs(result: Result, free: FreeRuns, plan: Plan, known: KnownBugs) -> None:
@@ -26,7 +25,7 @@ def add_free_runs(result: Result, free: FreeRuns, plan: Plan, known: KnownBugs) 
         if signature not in replayable
     ]
     if plan.catalogue:
-        findings = [_labelled(finding, known) for finding in findings]
+        findings = [judged_free_run(finding, known) for finding in findings]
     result.findings += sorted(findings, key=lambda each: each.status != "new")
     result.tables["race detector"] = [
         {"sequences": free.sequences, "steps": free.steps, "allocations placed": free.placed}
@@ -37,14 +36,3 @@ def add_free_runs(result: Result, free: FreeRuns, plan: Plan, known: KnownBugs) 
     )
     if not free.placed and result.verdict != "fail":
         result.inconclusive.append("Nothing was scheduled under the race detector.")
-
-
-def _labelled(finding: Finding, known: KnownBugs) -> Finding:
-    if finding.signature.property != NO_DATA_RACE:
-        crash = known.entry_for_crash(finding.signature)
-        return replace(named(finding, crash), status="known") if crash else finding
-    entry = known_race(*finding.violation.mismatch.where)
-    if entry is None:
-        return finding
-    scenario = replace(finding.scenario, title=entry.title, cause=entry.cause)
-    return replace(finding, status="known", bug=entry.name, jira=entry.jira, scenario=scenario)

@@ -67,6 +67,8 @@ def _used_by(op: ops.Op) -> Iterator[Name]:
         name = getattr(op, field, None)
         if name and (kind != "user" or isinstance(op, ops.Expect)):
             yield kind, name.lower() if kind == "queue" else name
+    if isinstance(op, ops.Ask) and op.task_group and not op.placeholder:
+        yield "task group", op.task_group
     if isinstance(op, ops.Expect):
         yield from (("key", key) for key in op.sorted or ())
 
@@ -76,6 +78,8 @@ def _introduced_by(op: ops.Op) -> Iterator[Name]:
         yield "node", op.node
     if isinstance(op, ops.Ask | ops.Foreign | ops.AddPod):
         yield "key", op.key
+    if isinstance(op, ops.Ask) and op.placeholder:
+        yield "task group", op.task_group
     if isinstance(op, ops.AddApp | ops.AddPod) and op.app:
         yield from (("application", op.app), ("user", op.user))
         yield from (("group", group) for group in op.groups or (op.user,))

@@ -97,7 +97,7 @@ def replay(
         result.notes += [note for each in scenarios for note in unjudged_notes(each.name, each.scenario)]
     try:
         if base:
-            base.require_as_base()
+            base.require_start("The base")
         for target in targets:
             # Each entry would only fail to start too, and a hang takes its time.
             entries = () if target.start_up_crash() else catalogue
@@ -145,7 +145,7 @@ def _replay_one(
     found = [
         finding
         for each in findings_of(run, named.scenario, target)
-        for finding in judged_replay(replace(each, origin=named.name), known, before)
+        for finding in judged_replay(replace(each, origin=named.name), run, known, before)
     ]
     result.findings += found
     origin = f"{named.name} on {column.label}" if in_table else named.name

@@ -9,9 +9,9 @@ from ..scenario import operations as ops
 from ..scenario.config import read_tree
 from ..scenario.resources import pruned
 from ..scenario.snapshot import Message, Snapshot, Step
+from .cycle_history import remembered
 from .disruptions import disruptions
 from .history import ClusterHistory, remember
-from .past import remembered
 from .view import Live, NodeSource, View
 
 T = TypeVar("T")
@@ -29,9 +29,9 @@ def observe(view: View, op: ops.Op, before: Snapshot, step: Step) -> View:
         heard = _HEARD.get(message.kind)
         if heard:
             view = heard(view, message, earlier)
-    past = remembered(view.past, op, before, step, reloaded=view.tree is not earlier.tree)
-    if past is not view.past:
-        view = replace(view, past=past)
+    cycles = remembered(view.cycles, op, before, step, reloaded=view.tree is not earlier.tree)
+    if cycles is not view.cycles:
+        view = replace(view, cycles=cycles)
     if not after.waiting:
         if before.waiting:
             view = _settled(view, after)

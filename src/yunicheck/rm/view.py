@@ -8,8 +8,8 @@ from ..scenario.config import QueueTree, read_tree
 from ..scenario.operations import AddApp, Ask, Config, Foreign
 from ..scenario.resources import Resources
 from ..scenario.snapshot import Node
+from .cycle_history import CycleHistory
 from .history import ClusterHistory
-from .past import Past
 
 
 class NodeSource(Struct, frozen=True, gc=False):
@@ -52,7 +52,7 @@ class View(Struct, frozen=True, gc=False):
     """Such pairs that are refused only while one of these keys is on the node."""
     announced: frozenset[str] = frozenset()
     """The asks that stand reported for autoscaling."""
-    past: Past = Past()
+    cycles: CycleHistory = CycleHistory()
     holding: bool = False
     removing_node: bool = False
     """A node removal may be waiting for the RM, and later node requests must wait for it."""

@@ -18,6 +18,7 @@ from .core.build import build_driver
 from .core.target import CoreTarget
 from .driver.build import Announce, Driver
 from .driver.process import retry_if_killed
+from .driver.renames import Renames
 from .driver.settings import FILE_NAME
 from .driver.source import CORE, SHIM, Project
 from .model import ModelTarget
@@ -26,6 +27,7 @@ from .shim.target import ShimTarget
 from .target import Target
 
 _PLAIN = Setup(DEFAULT_CONFIG)
+_REMOVED = "none"
 
 
 class TargetSpec(Struct, frozen=True):
@@ -69,11 +71,11 @@ class TargetSpec(Struct, frozen=True):
             return retry_if_killed(target.reset, setup).crash
         return None
 
-    def require_as_base(self, setup: Setup = _PLAIN) -> None:
-        """A base that cannot start would seem to have every bug of the change."""
+    def require_start(self, role: str, setup: Setup = _PLAIN) -> None:
+        """For a comparison. A base that cannot start would seem to have every bug of the change."""
         if crash := self.start_up_crash(setup):
             stack = [f"  {frame.function}  {frame.place}" for each in crash.stacks[:1] for frame in each]
-            what = f"The base, {self.label}, fails as it starts, so nothing can be compared with it."
+            what = f"{role}, {self.label}, fails as it starts, so nothing can be compared with it."
             raise CannotRun("\n".join([what, f"{crash.kind}: {crash.text}", *stack]))
 
     @property
@@ -95,18 +97,26 @@ class TargetSpec(Struct, frozen=True):
     def tree(self) -> Path | None:
         return self.driver.source.folder if self.driver and self.driver.source.version is None else None
 
-    def notes_against(self, base: "TargetSpec") -> list[str]:
-        """Fields that only some versions have stand for abilities, so renaming one would end a test unseen."""
+    def untested_against(self, base: "TargetSpec") -> tuple[list[str], list[str]]:
+        """Fields that only some versions have stand for abilities, so renaming one would end a test unseen.
+
+        Gives notes, and reasons why a run is inconclusive: a working tree must say what became of such a field.
+        """
         if not (self.driver and base.driver):
-            return []
+            return [], []
         ours, theirs = self.driver.description(), base.driver.description()
         lost = [name for name, present in ours.has.items() if theirs.has.get(name) and not present]
+        if not lost:
+            return [], []
         fields = [key for key, found in ours.fields.items() if theirs.fields.get(key) and not found]
         note = (
             f"Only the base has {', '.join(lost)}, which went untested: the change lacks {', '.join(fields)}."
         )
-        hint = f" If a field was renamed, add `{fields[0]}: NEW_NAME` to {FILE_NAME}." if fields else ""
-        return [note + hint * bool(self.tree)] if lost else []
+        names = Renames(self.driver.sources).names
+        if self.tree and (unsaid := [key for key in fields if names.get(key) != _REMOVED]):
+            hint = f"Add `{unsaid[0]}: NEW_NAME` to {FILE_NAME}, or `{unsaid[0]}: {_REMOVED}` if it is gone."
+            return [], [f"{note} {hint}"]
+        return [note], []
 
     @property
     def notes(self) -> tuple[str, ...]:

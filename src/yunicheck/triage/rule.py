@@ -16,14 +16,15 @@ from itertools import chain
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..catalogue.data_races import NO_DATA_RACE, known_race
 from ..catalogue.entries import Entry
 from ..results.result import Finding, Status
 from ..run.pause_points import aimed_elsewhere
-from ..run.run import try_play
+from ..run.run import Run, try_play
 from ..run.violation import EXPECTATION, Signature, Violation
 from ..scenario.scenario import Scenario
 from ..targets.target import Target
-from .comparison import decided_alike, is_same_bug, same_steps
+from .comparison import also_shows, decided_alike, in_each_order, is_same_bug, same_steps
 from .known_bugs import KnownBugs
 from .neighbours import neighbours
 
@@ -109,6 +110,17 @@ def named(finding: Finding, entry: Entry | None) -> Finding:
     return replace(finding, bug=entry.name, jira=about.jira, scenario=told)
 
 
+def judged_free_run(finding: Finding, known: KnownBugs) -> Finding:
+    if finding.signature.property != NO_DATA_RACE:
+        crash = known.entry_for_crash(finding.signature)
+        return replace(named(finding, crash), status="known") if crash else finding
+    entry = known_race(*finding.violation.mismatch.where)
+    if entry is None:
+        return finding
+    scenario = replace(finding.scenario, title=entry.title, cause=entry.cause)
+    return replace(finding, status="known", bug=entry.name, jira=entry.jira, scenario=scenario)
+
+
 def judged_against(finding: Finding, known: KnownBugs, before: KnownBugs, *, on_base: bool) -> Finding:
     """What is new cannot be a bug that the base has, however like it it looks. It may be one that is back."""
     told = judged(finding, known, on_base)
@@ -116,7 +128,7 @@ def judged_against(finding: Finding, known: KnownBugs, before: KnownBugs, *, on_
     return replace(finding, status="new") if not on_base and entry and before.has(entry) else told
 
 
-def judged_replay(finding: Finding, known: KnownBugs, before: KnownBugs | None) -> list[Finding]:
+def judged_replay(finding: Finding, run: Run, known: KnownBugs, before: KnownBugs | None) -> list[Finding]:
     """For a scenario that is not shrunk. An old corruption must not hide what the change does after it."""
     if defects := finding.target.defects:
         jira = finding.scenario.jira
@@ -132,6 +144,24 @@ def judged_replay(finding: Finding, known: KnownBugs, before: KnownBugs | None) 
 
     if is_new(finding.violation):
         return [judged_against(finding, known, before, on_base=False)]
+    if again := _again_on_the_change_alone(finding, run, before.target):
+        return [judged_against(replace(finding, violation=again, also=()), known, before, on_base=False)]
     later = next((each for each in finding.also if each.severity == "error" and is_new(each)), None)
     added = [replace(finding, violation=later, also=())] if later else []
     return [judged(finding, known, on_base=True), *added]
+
+
+def _again_on_the_change_alone(finding: Finding, ours: Run, base: Target) -> Violation | None:
+    """A finding has only the first violation of each signature, and an old bug may have taken that place."""
+    firsts = {each.signature: each for each in (finding.violation, *finding.also)}
+    repeats = [
+        each
+        for each in ours.violations
+        if each.signature in firsts
+        and each.step > firsts[each.signature].step
+        and (each.leads or each.severity == "error")
+    ]
+    runs = (try_play(base, each, persist=True) for each in in_each_order(finding.scenario) if repeats)
+    for theirs in runs:
+        repeats = [each for each in repeats if theirs and not also_shows(ours, theirs, each)]
+    return next(iter(repeats), None)

@@ -8,7 +8,7 @@ from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, recover, reload
 from yunicheck.export.gotest.checks import TWINS
 from yunicheck.invariants.judge import Judge
 from yunicheck.invariants.registry import CHECKS
-from yunicheck.rm.past import standing
+from yunicheck.rm.cycle_history import standing
 from yunicheck.scenario.snapshot import Crash, HeldLock, Message, NodeAllocation
 
 ONE = {"memory": 1}

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from stories import GANG, JOB, LEAK, NODE, PLACEHOLDER, ask, scenario
+from trees import edit, make_tree
 
 from yunicheck.export.gotest.source import finding_to_test, write_test
 from yunicheck.export.gotest.trial import confirm
@@ -80,7 +81,31 @@ def test_a_wrong_line_is_bad_input(core_spec, tmp_path):
 
 
 def test_an_ability_that_only_the_base_has_is_named_with_its_field(core_spec):
-    [note] = core_spec("v1.6.0").notes_against(core_spec("v1.8.0"))
+    [note], doubts = core_spec("v1.6.0").untested_against(core_spec("v1.8.0"))
+    assert doubts == []
     assert note.startswith("Only the base has backoff, foreign, quota-preemption, which went untested")
     assert "objects.Allocation.foreign" in note
-    assert core_spec("v1.8.0").notes_against(core_spec("v1.6.0")) == []
+    assert core_spec("v1.8.0").untested_against(core_spec("v1.6.0")) == ([], [])
+
+
+def test_a_checkout_must_say_what_became_of_a_field_that_stands_for_an_ability(cli, core_spec, tmp_path):
+    tree = make_tree(core_spec, tmp_path / "core")
+    for old in ("foreign           bool", "foreign:  ", "a.foreign"):
+        edit(tree, "pkg/scheduler/objects/allocation.go", old, old.replace("foreign", "outside"))
+    command = (
+        "check",
+        "--core",
+        tree,
+        "--base",
+        "v1.8.0",
+        "--max-steps",
+        300,
+        "--workers",
+        1,
+        "--no-catalogue",
+    )
+    done = cli(*command, COLUMNS="400")
+    assert (done.returncode, "`objects.Allocation.foreign: NEW_NAME`" in done.stdout) == (3, True)
+    (tree / ".yunicheck.yaml").write_text("objects.Allocation.foreign: none\n")
+    done = cli(*command)
+    assert (done.returncode, "Note: Only the base has foreign" in done.stdout) == (0, True)

@@ -39,6 +39,11 @@ def test_a_base_that_panics_in_init_gives_no_verdict(cli, stillborn, tmp_path, v
     assert (result_in(tmp_path)["verdict"], result_in(tmp_path)["findings"]) == ("inconclusive", [])
 
 
+def test_the_model_is_not_compared_with_a_core_that_does_not_start(cli, stillborn):
+    done = cli("conform", "--core", stillborn, "--max-steps", 100)
+    assert (done.returncode, "panic: no start" in done.stderr) == (3, True)
+
+
 def test_a_base_that_panics_on_the_users_configuration_gives_no_verdict(cli, future, tmp_path):
     (tmp_path / "queues.yaml").write_text(config(LIMITED))
     done = cli("check", "--core", "v1.8.0", "--base", future, "--config", "queues.yaml", *SMALL)
@@ -52,7 +57,7 @@ def test_a_change_that_panics_in_init_is_one_finding_that_replays(cli, stillborn
     [finding] = result_in(tmp_path)["findings"]
     assert done.returncode == 1
     assert (finding["signature"], finding["status"]) == ("no-crash: panic in entrypoint.init.0", "new")
-    assert finding["steps"] == 0
+    assert (finding["steps"], "never ran" in done.stdout) == (0, False)
     out = tmp_path / "yunicheck-out"
     reports = [each.read_text() for pattern in ("*.md", "*.xml", "*.html") for each in out.glob(pattern)]
     assert len(reports) == 3

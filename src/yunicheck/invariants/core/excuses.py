@@ -30,7 +30,7 @@ def reservations_have_a_point(step: Transition) -> Iterator[Mismatch]:
     """A node is reserved only for an ask that it could take once there is room. If it no longer could, it holds
     back an ask that fits for an hour at most.
     """
-    state, since = step.after, step.rm.past.reserved_since
+    state, since = step.after, step.rm.cycles.reserved_since
     for (key, name), made_ms in () if step.before.waiting else since.items():
         node, subject = state.nodes[name], Subject("ask", key)
         is_new = key not in step.before.nodes[name].reservations

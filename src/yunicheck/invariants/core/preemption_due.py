@@ -167,13 +167,13 @@ def maximum_is_enforced(step: Transition) -> Iterator[Mismatch]:
     """With quota preemption on, a queue that has been over its maximum for its delay is trimmed. Where one leaf
     holds it all, no task is left that fits what is still too much.
     """
-    state, past = step.after, step.rm_before.past
-    for path, since in past.untrimmed.items() if state.partition.quota_preemption else ():
+    state, cycles = step.after, step.rm_before.cycles
+    for path, since in cycles.untrimmed.items() if state.partition.quota_preemption else ():
         queue = state.settings[path]
         if step.before.waiting or since is None or state.now_ms <= since + queue.quota_delay_ms:
             continue
         some = state.queues[path].preempting != step.before.queues[path].preempting
-        if not queue.managed or (some and (len(past.untrimmed) > 1 or preemptors_of(step))):
+        if not queue.managed or (some and (len(cycles.untrimmed) > 1 or preemptors_of(step))):
             continue
         if spare := _could_be_trimmed(path, state):
             kind = "leaf" if queue.leaf else "parent"

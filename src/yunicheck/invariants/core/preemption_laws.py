@@ -5,7 +5,7 @@ The first law, that opting out only puts a task last, is in `victim_order.py`.
 
 from collections.abc import Iterator
 
-from ...rm.past import is_over, standing
+from ...rm.cycle_history import is_over, standing
 from ...scenario.quantities import show_resources
 from ...scenario.resources import subtract
 from ...scenario.snapshot import Allocation, App, Snapshot, queue_paths
@@ -122,7 +122,7 @@ def quota_preemption_waits(step: Transition) -> Iterator[Mismatch]:
     """A victim that no ask needs is in a queue that has been over its maximum for its quota preemption delay."""
     found, state = sole_preemption(step), step.before
     for owner, victim in found.victims if found and not found.preemptor else ():
-        subject, since = Subject("allocation", victim.key), step.rm_before.past.over_since
+        subject, since = Subject("allocation", victim.key), step.rm_before.cycles.over_since
         over = [path for path in queue_paths(owner.queue) if is_over(path, state)]
         delays = {path: state.settings[path].quota_delay_ms for path in over if path in since}
         if not over:
@@ -146,7 +146,7 @@ def preemption_settles(step: Transition) -> Iterator[Mismatch]:
 
     The documentation warns of a loop between siblings that have only their parent's guarantee.
     """
-    earlier, state = step.rm_before.past.preempted_in, step.before
+    earlier, state = step.rm_before.cycles.preempted_in, step.before
     found = sole_preemption(step) if earlier else None
     if found and found.preemptor and standing(state) in earlier:
         app, ask = found.preemptor

@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec import Struct
 
-from ...rm.past import is_over
+from ...rm.cycle_history import is_over
 from ...scenario.snapshot import Allocation, App, Snapshot, queue_paths
 from ..mismatch import Mismatch, Not
 from ..registry import Transition

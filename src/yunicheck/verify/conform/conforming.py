@@ -28,6 +28,7 @@ from .shadow import TOPICS, Shadowed
 
 DEFAULT_STEPS = 100_000
 _SHRINK_TRIES = 1000
+_MOST_IDLE_BATCHES = 20
 # A model that is wrong in one place differs in many ways, and the first few tell enough.
 _MOST_CASES = 8
 
@@ -59,6 +60,7 @@ class Conformance:
         """Until `steps` have been compared and found alike, or the time is up."""
         memory, began = SearchState(plan, Scope(self._target.shared, plan.profile)), time.time()
         deadline = None if plan.max_seconds is None else began + plan.max_seconds
+        idle = 0
         while (
             self.result.steps < steps
             and not self._has_enough(plan)
@@ -71,7 +73,9 @@ class Conformance:
             memory.absorb(collector.result)
             detail = f"{self.result.steps:,} steps alike, {len(self._cases)} differences to explain"
             self._listener.progress("Comparing", self.result.steps / steps, detail)
-            if self._cases and self.result.steps == compared:
+            # A target may fail on every configuration that is generated.
+            idle = idle + 1 if self.result.steps == compared else 0
+            if idle > (0 if self._cases else _MOST_IDLE_BATCHES):
                 return
 
     def _has_enough(self, plan: Plan) -> bool:
@@ -179,6 +183,7 @@ def conform(
         time.monotonic(),
         plan.max_steps or (10**15 if plan.max_seconds is not None else DEFAULT_STEPS),
     )
+    plan.target.require_start("The target")
     with Shadowed(plan.target.open(), defects) as target, KnownBugs(plan.catalogue, plan.target) as known:
         conformance = Conformance(known, target, listener)
         try:

@@ -46,8 +46,8 @@ type session struct {
 	looping map[string]bool
 	// reloadHeard is closed once the latest reload has its answer.
 	reloadHeard chan struct{}
-	pauses  pauses
-	refusal string
+	pauses      pauses
+	refusal     string
 	// onlyAllocations is true after a step that has no business with queue settings. They are costly to
 	// read, so a stray change to them is reported with the next step of another kind.
 	onlyAllocations bool

@@ -10,7 +10,7 @@ Standing = tuple[object, ...]
 """Who runs where and who waits, without keys or times."""
 
 
-class Past(Struct, frozen=True, gc=False):
+class CycleHistory(Struct, frozen=True, gc=False):
     untrimmed: dict[str, int | None] = {}
     """For each queue with a quota preemption delay, since when it has been over its maximum without a break.
     None once it has had its try, of which the design gives it one."""
@@ -22,22 +22,26 @@ class Past(Struct, frozen=True, gc=False):
     """Since the RM last did anything but confirm a preemption or ask."""
 
 
-def remembered(past: Past, op: ops.Op, before: Snapshot, step: Step, *, reloaded: bool) -> Past:
+def remembered(
+    cycles: CycleHistory, op: ops.Op, before: Snapshot, step: Step, *, reloaded: bool
+) -> CycleHistory:
     """The same object if nothing changed."""
     after, cycled = step.snapshot, type(op) is ops.Schedule
     preempted = bool(step.messages) and any(each.reason == "preempted" for each in step.messages)
     if cycled or reloaded or after.queues is not before.queues:
         over = [path for path, each in after.settings.items() if each.quota_delay_ms and is_over(path, after)]
-        if over or past.over_since:
-            past = _with_overruns(past, over, after, looked=(cycled or reloaded) and not after.waiting)
-        if past.untrimmed and (cycled or preempted or after.waiting):
-            past = replace(past, untrimmed=_still_owed(past, after, spent=preempted or after.waiting))
-    if cycled and (past.reserved_since or after.partition.reservations):
-        past = replace(past, reserved_since=_reservations(past, before, after))
-    if past.preempted_in and not _is_steady(op, before):
-        return replace(past, preempted_in=frozenset())
+        if over or cycles.over_since:
+            cycles = _with_overruns(cycles, over, after, looked=(cycled or reloaded) and not after.waiting)
+        if cycles.untrimmed and (cycled or preempted or after.waiting):
+            cycles = replace(cycles, untrimmed=_still_owed(cycles, after, spent=preempted or after.waiting))
+    if cycled and (cycles.reserved_since or after.partition.reservations):
+        cycles = replace(cycles, reserved_since=_reservations(cycles, before, after))
+    if cycles.preempted_in and not _is_steady(op, before):
+        return replace(cycles, preempted_in=frozenset())
     return (
-        replace(past, preempted_in=past.preempted_in | {standing(before)}) if preempted and cycled else past
+        replace(cycles, preempted_in=cycles.preempted_in | {standing(before)})
+        if preempted and cycled
+        else cycles
     )
 
 
@@ -48,22 +52,22 @@ def is_over(path: str, state: Snapshot) -> bool:
     )
 
 
-def _with_overruns(past: Past, over: list[str], state: Snapshot, *, looked: bool) -> Past:
-    since = {path: past.over_since.get(path, state.now_ms) for path in over}
-    untrimmed = {path: past.untrimmed.get(path, state.now_ms) for path in over}
-    return replace(past, over_since=since if looked else past.over_since | since, untrimmed=untrimmed)
+def _with_overruns(cycles: CycleHistory, over: list[str], state: Snapshot, *, looked: bool) -> CycleHistory:
+    since = {path: cycles.over_since.get(path, state.now_ms) for path in over}
+    untrimmed = {path: cycles.untrimmed.get(path, state.now_ms) for path in over}
+    return replace(cycles, over_since=since if looked else cycles.over_since | since, untrimmed=untrimmed)
 
 
-def _still_owed(past: Past, state: Snapshot, *, spent: bool) -> dict[str, int | None]:
+def _still_owed(cycles: CycleHistory, state: Snapshot, *, spent: bool) -> dict[str, int | None]:
     return {
         path: None if spent or at is None or state.now_ms >= at + state.settings[path].quota_delay_ms else at
-        for path, at in past.untrimmed.items()
+        for path, at in cycles.untrimmed.items()
     }
 
 
-def _reservations(past: Past, before: Snapshot, after: Snapshot) -> dict[tuple[str, str], int]:
+def _reservations(cycles: CycleHistory, before: Snapshot, after: Snapshot) -> dict[tuple[str, str], int]:
     return {
-        (key, name): past.reserved_since.get((key, name), after.now_ms)
+        (key, name): cycles.reserved_since.get((key, name), after.now_ms)
         if name in before.nodes and key in before.nodes[name].reservations
         else after.now_ms
         for name, node in after.nodes.items()
