@@ -76,6 +76,8 @@ _RULES: tuple[list[Raw], ...] = (
         {"name": "provided", "create": True},
     ],
 )
+# Of the resource types in turn. They matter when they are far apart.
+_WEIGHTS = ((1, 4), (4, 1, 1), (1, 9, 3), (9, 1, 0), (0, 1, 4), (1, 0, 0))
 _MULTIPLES = (4, 2, 3, 6, 8, 1)
 
 
@@ -173,10 +175,14 @@ def _property(partition: Raw, world: Universe, pick: Pick) -> None:
 
 
 def _policy(partition: Raw, world: Universe, pick: Pick) -> None:
-    if pick(THIRD):
-        weights = {"resourceweights": {kind: pick((1, 4, 0)) for kind in world.units}} if pick(EITHER) else {}
-        partition["nodesortpolicy"] = {"type": pick(("binpacking", "binpacking", "fair")), **weights}
-    for _ in range(pick((1, 2, 3))):
+    several = len(world.units) > 1
+    if pick(USUALLY if several else THIRD):
+        partition["nodesortpolicy"] = {"type": pick(("binpacking", "binpacking", "fair"))}
+        if pick(USUALLY if several else SOMETIMES):
+            partition["nodesortpolicy"]["resourceweights"] = dict(
+                zip(world.units, pick(_WEIGHTS), strict=False)
+            )
+    for _ in range(pick((1, 2, 3, 6))):
         name = pick(_SORTING)
         pick(_every_queue(partition)).setdefault("properties", {})[name] = pick(_PROPERTIES[name])
 
