@@ -6,12 +6,16 @@ the finding that stopped it is that bug: its shrunk scenario has a signature tha
 
 import argparse
 import statistics
+import tempfile
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from harness import yunicheck
 
 from yunicheck.catalogue.entries import look_up
+from yunicheck.results.coverage import touched_lines
+from yunicheck.suspects.source import GoSource
+from yunicheck.targets.spec import choose_target
 
 PARENT_AND_FIX = {
     "3084": ("d5edb7abdf65", "a5b865c7a5bf"),
@@ -26,6 +30,28 @@ PARENT_AND_FIX = {
 }
 
 
+def changed_functions(parent: object, fix: object) -> set[str]:
+    """Those of the parent, named as suspects are."""
+    spec, fixed = choose_target(str(parent)), choose_target(str(fix))
+    assert spec.driver and fixed.driver
+    with spec.open() as target:
+        source = GoSource(spec.driver.source.folder, target.blocks())
+    files = {block.file for block in source.blocks}
+    touched = {file: touched_lines(fixed.driver.source.folder, source.folder, file) for file in files}
+    return {
+        name
+        for name, block in zip(source.names, source.blocks, strict=True)
+        if any(block.first_line <= line <= block.last_line for line in touched[block.file])
+    }
+
+
+def first_suspects(file: Path, signature: str, parent: object) -> set[str]:
+    """With no base, so that no changed line gives the fault away."""
+    findings = yunicheck("replay", file, "--core", parent)["findings"]
+    own = [each for each in findings if each["signature"] == signature]
+    return {each["function"] for finding in own for each in finding["suspects"][:3]}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bugs", nargs="*", default=list(PARENT_AND_FIX))
@@ -36,26 +62,35 @@ def main() -> None:
     )
     parser.add_argument("--keep", type=Path, help="keep each run's reports beneath this folder")
     options = parser.parse_args()
-    rows = []
+    rows, scratch = [], tempfile.TemporaryDirectory()
     for bug in options.bugs:
         core, base = (options.trees / commit if options.trees else commit for commit in PARENT_AND_FIX[bug])
         patterns = [pattern for entry in look_up(bug) for pattern in entry.signatures]
-        hits = []
+        hits, pointed, changed = [], 0, changed_functions(core, base)
         for seed in range(1, options.seeds + 1):
             flags = ("--no-catalogue", "--fail-fast", "--max-time", options.max_time, "--seed", seed)
-            out = options.keep and options.keep / f"{bug}-{seed}"
+            out = Path(options.keep or scratch.name, f"{bug}-{seed}")
             result = yunicheck("check", "--core", core, "--base", base, *flags, out=out)
             new = next((each for each in result["findings"] if each["status"] == "new"), None)
             hit = new and any(fnmatchcase(new["signature"], pattern) for pattern in patterns)
-            hits += [(result["seconds"], new["steps"])] if new and hit else []
+            if new and hit:
+                hits.append((result["seconds"], new["steps"]))
+                pointed += bool(changed & first_suspects(out / new["scenario"], new["signature"], core))
             found = f"{new['signature']} ({new['steps']} steps)" if new else "nothing new"
             print(
                 f"{bug} seed {seed}: {'hit' if hit else 'MISS'} after {result['seconds']} s: {found}",
                 flush=True,
             )
         seconds, steps = map(statistics.median, zip(*hits, strict=True)) if hits else (float("nan"),) * 2
-        rows.append(f"| YUNIKORN-{bug} | {len(hits)} of {options.seeds} | {seconds:.0f} s | {steps:g} |")
-    print("| Bug | Seeds | Median search time | Median steps |", "|---|---|---|---|", *rows, sep="\n")
+        rows.append(
+            f"| YUNIKORN-{bug} | {len(hits)} of {options.seeds} | {seconds:.0f} s | {steps:g} | {pointed} |"
+        )
+    print(
+        "| Bug | Seeds | Median search time | Median steps | Fix among the suspects |",
+        "|---|---|---|---|---|",
+        *rows,
+        sep="\n",
+    )
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from action import ACTION, EXAMPLES, ROOT, run_check
 from repositories import commit, git, put_core
 
 
+@pytest.mark.long
 def test_it_checks_the_checkout_against_the_base(core_spec, tmp_path):
     workspace = tmp_path / "workspace"
     put_core(workspace, core_spec("v1.8.0"))
@@ -47,7 +48,7 @@ def test_actionlint_accepts_the_examples_and_the_action(tmp_path):
     if shutil.which("actionlint") is None:
         pytest.skip("needs actionlint on PATH")
     workflows = shutil.copytree(ROOT / "examples", tmp_path / ".github" / "workflows")
-    assert len(list(workflows.iterdir())) == len(EXAMPLES) == 3
+    assert len(list(workflows.glob("*.yml"))) == len(EXAMPLES) == 3
     git(tmp_path, "init", "--quiet")
     shutil.copy(ROOT / "action.yml", tmp_path)
     # It checks the inputs only of a local action, and expressions only in a workflow.

@@ -5,6 +5,7 @@ from action import EXAMPLES, folder_of, given_to, pull_request, run_example, ste
 from repositories import git, put_core
 
 
+@pytest.mark.long
 def test_the_gate_fails_a_pull_request_that_brings_a_bug_back(core_spec, tmp_path):
     workspace = pull_request("core-workflow", core_spec("v1.8.0"), core_spec("v1.6.0"), tmp_path)
     done = run_example("core-workflow", workspace, tmp_path, "--max-steps 100 --workers 1 --fail-fast")
@@ -15,6 +16,7 @@ def test_the_gate_fails_a_pull_request_that_brings_a_bug_back(core_spec, tmp_pat
     assert git(workspace, "status", "--porcelain", "--ignored") == ""
 
 
+@pytest.mark.long
 def test_the_nightly_run_fills_the_folder_that_it_caches(core_spec, tmp_path):
     put_core(tmp_path / "workspace", core_spec("v1.8.0"))
     small = "--max-steps 60 --seed 1 --workers 1 --no-catalogue"

@@ -106,6 +106,7 @@ def test_a_users_catalogue_makes_findings_known_and_reports_stale_entries(cli, w
     assert result()["stale"] == ["mine/gone.yaml"]
 
 
+@pytest.mark.long
 def test_check_passes_on_known_bugs_of_the_real_core(cli, core_spec, result):
     core_spec("v1.8.0")
     assert cli("check", "--core", "v1.8.0", "--max-steps", 20000).returncode == 0
@@ -139,6 +140,7 @@ def test_replay_lists_what_the_change_fixes(cli, core_spec, result):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.long
 def test_an_interrupt_keeps_what_was_found_and_leaves_no_process(core_spec, tmp_path, result, stop):
     command = [sys.executable, "-m", "yunicheck", "fuzz", "--core", "v1.8.0", "--no-catalogue", "--seed", "1"]
     with subprocess.Popen(

@@ -71,9 +71,12 @@ def _plain(text):
     return yaml.safe_load(re.sub(r", (user: user1|reason: stopped|style: soft)\b", "", text))
 
 
-def test_every_name_field_and_flag_is_still_there(on_model):
+def test_every_name_field_and_flag_is_still_there(on_model, cli):
     then, now = (set((each / "surface.txt").read_text().splitlines()) for each in (RESULTS, on_model))
-    assert sorted(then - now) == []
+    # `list` takes a bug's name too, so its topics are no longer declared as choices.
+    topics = {line for line in then - now if line.startswith("yunicheck list ARGUMENT may be ")}
+    assert sorted(then - now - topics) == []
+    assert all(cli("list", line.split()[-1]).returncode == 0 for line in topics)
 
 
 def test_scenario_files_are_read_whole():

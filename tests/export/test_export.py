@@ -24,6 +24,8 @@ from yunicheck.targets.driver.toolchain import find_toolchain
 from yunicheck.targets.driver.workspace import module_manifest
 from yunicheck.targets.spec import choose_target
 
+pytestmark = pytest.mark.long
+
 OPEN_IN_V1_8_0 = {
     "3380": "the tracked usage of user user1 in root.a is map[memory:3], but should be map[]",
     "3411-lock-held-across-rm": "the lock of application gang is held while the core waits for the RM",

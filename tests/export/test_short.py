@@ -17,6 +17,8 @@ from yunicheck.scenario.reader import to_scenario
 from yunicheck.targets.driver.toolchain import find_toolchain
 from yunicheck.targets.spec import choose_target
 
+pytestmark = pytest.mark.long
+
 OPEN_IN_V1_9_0 = {
     "3245": "disabled (string) != default (expected string): preemption policy of queue root.b",
     "3319": "2 (int) != 1 (int): reservation count of the partition",

@@ -70,6 +70,7 @@ def test_a_mistake_that_only_a_worker_meets_is_bad_input_too(cli, tmp_path):
     assert (done.returncode, "mine.py, line 4: ZeroDivisionError" in done.stderr) == (2, True), done.stderr
 
 
+@pytest.mark.long
 def test_the_example_finds_and_shrinks_a_planted_fault_on_two_workers(cli, core_spec, tmp_path):
     tree = copy_of(core_spec("v1.9.0").driver.source.folder, tmp_path / "core")
     edit(tree, "pkg/scheduler/context.go", "Reason:        err.Error(),", "Reason: err.Error()[:0],")

@@ -100,6 +100,7 @@ def test_the_debugger_stops_before_the_step_at_fault(spec, steps, stop):
 
 
 @pytest.mark.skipif(shutil.which("dlv") is None, reason="it needs Delve")
+@pytest.mark.long
 def test_a_breakpoint_in_try_allocate_is_hit(spec, tmp_path):
     (tmp_path / "story.yaml").write_text(text(*FULL, ask("k3", 2), "schedule", PLACED))
     done = subprocess.run(

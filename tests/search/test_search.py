@@ -66,6 +66,7 @@ def test_the_shim_profile_cannot_send_release_all():
     assert not search(LEAKY, scope=replace(SCOPE, profile="shim")).raw_findings
 
 
+@pytest.mark.long
 def test_the_same_seed_steps_and_workers_give_the_same_result():
     plan = Plan(verb="check", target=LEAKY, max_steps=30_000, workers=2, seed=7)
     one, two, other = (

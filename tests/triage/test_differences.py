@@ -38,6 +38,7 @@ def test_replay_shows_both_sides_and_fails_only_if_asked(cli, tree, tmp_path):
     assert "--base v1.9.0 --fail-on-difference\n" in strict.stdout
 
 
+@pytest.mark.long
 def test_the_gate_fails_on_it_with_the_shortest_steps(cli, tree, out):
     flags = ("--core", tree, "--base", "v1.9.0", "--fail-on-difference", "--no-catalogue")
     assert cli("check", *flags, "--max-steps", 2000, "--workers", 1, "--fail-fast").returncode == 1
@@ -49,6 +50,7 @@ def test_the_gate_fails_on_it_with_the_shortest_steps(cli, tree, out):
     assert cli("replay", out / placements["scenario"], *flags, "--out", "again").returncode == 1
 
 
+@pytest.mark.long
 def test_a_release_does_not_differ_from_itself(cli, core_spec):
     core_spec("v1.9.0")
     flags = ("--core", "v1.9.0", "--base", "v1.9.0", "--fail-on-difference", "--no-catalogue")

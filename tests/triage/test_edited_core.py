@@ -37,6 +37,7 @@ def result(tmp_path):
     return lambda: json.loads((tmp_path / "yunicheck-out" / "result.json").read_text())
 
 
+@pytest.mark.long
 def test_a_regression_with_an_old_bugs_symptom_fails_the_gate(cli, core_spec, tree, result, tmp_path):
     done = cli("check", "--core", tree, "--base", "v1.9.0", "--max-steps", 6000, "--workers", 1)
     assert done.returncode == 1, done.stdout

@@ -121,6 +121,8 @@ def _contended(world: Universe, scope: Scope, pick: Pick) -> Universe:
         operations=world.operations | {"recover", "release", "confirm"} | reloading,
         traits=world.traits.union(more).difference(fewer),
         nodes=("n1", "n2", "n3")[: pick((1, 2, 2, 3))],
+        # Shares and weights are about several types.
+        units=pick(_UNITS[2:]) if "policies" in world.traits else world.units,
         apps=("app1", "app2", "app3", "app4", "app5")[: pick((2, 3, 3, 4, 5))],
         keys=tuple(f"k{number}" for number in range(1, pick((7, 7, 7, 13)))),
         priorities=pick(((0,), (0, 0, 1), (0, 5, -5), (0, 1, 2))),

@@ -18,7 +18,7 @@ from .core.build import build_driver
 from .core.target import CoreTarget
 from .driver.build import Announce, Driver
 from .driver.process import retry_if_killed
-from .driver.renames import Renames
+from .driver.renames import REMOVED, Renames
 from .driver.settings import FILE_NAME
 from .driver.source import CORE, SHIM, Project
 from .model import ModelTarget
@@ -27,7 +27,6 @@ from .shim.target import ShimTarget
 from .target import Target
 
 _PLAIN = Setup(DEFAULT_CONFIG)
-_REMOVED = "none"
 
 
 class TargetSpec(Struct, frozen=True):
@@ -112,9 +111,9 @@ class TargetSpec(Struct, frozen=True):
         note = (
             f"Only the base has {', '.join(lost)}, which went untested: the change lacks {', '.join(fields)}."
         )
-        names = Renames(self.driver.sources).names
-        if self.tree and (unsaid := [key for key in fields if names.get(key) != _REMOVED]):
-            hint = f"Add `{unsaid[0]}: NEW_NAME` to {FILE_NAME}, or `{unsaid[0]}: {_REMOVED}` if it is gone."
+        removed = Renames(self.driver.sources).removed
+        if self.tree and (unsaid := [key for key in fields if key not in removed]):
+            hint = f"Add `{unsaid[0]}: NEW_NAME` to {FILE_NAME}, or `{unsaid[0]}: {REMOVED}` if it is gone."
             return [], [f"{note} {hint}"]
         return [note], []
 

@@ -91,6 +91,7 @@ def padded(scenario, nodes):
     return replace(scenario, steps=(*scenario.steps, *[ops.ResizeNode("n1", {"memory": 12})] * nodes))
 
 
+@pytest.mark.long
 def test_a_later_run_starts_with_all_the_coverage_also_after_pruning_and_on_another_release(
     run, core_spec, folder, monkeypatch
 ):

@@ -25,6 +25,8 @@ from yunicheck.strategies.swarm import Scope
 from yunicheck.targets.spec import TargetSpec
 from yunicheck.triage import queue
 
+pytestmark = pytest.mark.long
+
 LEAKY = TargetSpec(None, frozenset({"YUNIKORN-3380"}))
 
 

@@ -17,6 +17,8 @@ from yunicheck.targets.driver.source import Source
 from yunicheck.targets.race.build import build_race_driver
 from yunicheck.targets.race.runner import FreeRunner
 
+pytestmark = pytest.mark.long
+
 FIELD = "objects.Application.allocatedPlaceholder"
 
 

@@ -9,6 +9,8 @@ from yunicheck.targets.core.target import CoreTarget
 from yunicheck.targets.driver.source import digest
 from yunicheck.targets.spec import choose_target
 
+pytestmark = pytest.mark.long
+
 CONTEXT = "pkg/scheduler/context.go"
 NODE_ADDED = "sn := objects.NewNode(nodeInfo)\n"
 

@@ -33,6 +33,8 @@ package scheduler
 
 import "github.com/apache/yunikorn-core/pkg/log"
 
+pytestmark = pytest.mark.long
+
 func init() {
 	planted = func(cc *ClusterContext, node string) {
 		switch node {

@@ -123,6 +123,7 @@ TWINS: dict[str, str | Callable[[Case], str]] = {
         "checkAsIfFresh", case.name, _SETTINGS[case.mismatch.setting]
     ),
     "rejected_reload_changes_nothing": _rejected_reload,
+    "invalid_reload_is_rejected": call("checkReloadWasRejected"),
     "placements_fit": _limit,
     "outstanding_requests_fit": lambda case: call("checkScanKeepsLimit", *case.owner, case.limit.max),
     "an_ask_that_fits_is_placed": lambda case: call("checkCycleServes", case.name),

@@ -62,7 +62,9 @@ def _request(op: ops.Op, app_of: dict[str, str]) -> str:
         case ops.AddApp():
             return _application(op)
         case ops.Ask() if op.age:
-            return f"rm.askAged({duration(op.age)}, {struct('&si.Allocation', _ask_fields(op))})"
+            # gofmt closes up a product that is one of several arguments.
+            age = duration(op.age).replace(" ", "")
+            return f"rm.askAged({age}, {struct('&si.Allocation', _ask_fields(op))})"
         case ops.Ask():
             return f"rm.ask({struct('&si.Allocation', _ask_fields(op))})"
         case ops.Foreign():

@@ -32,6 +32,9 @@ def crowd(world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
         # With room left, the question is who goes first.
         for node in nodes:
             yield from _filled(node, pick((0, 1, 2, 3)), apps, world, now, pick)
+        for _ in range(pick((0, 1, 2))):
+            yield from _waiting(apps, {}, world, now, pick)
+            yield ops.Schedule(pick((2, 4)))
         yield from _waiting(apps, {}, world, now, pick)
     else:
         yield from _full(apps, nodes, world, now, pick)

@@ -16,6 +16,7 @@ _SYMBOL = r"(?P<owner>github\.com/apache/\S+/(?P<package>\w+)\.(?:\(\*(?P<type>\
 _LINK = re.compile(rf"(?P<directive>//go:linkname \w+ ){_SYMBOL}")
 _UNDEFINED = re.compile(rf"relocation target {_SYMBOL} not defined")
 _UNKNOWN = "NEW_NAME"
+REMOVED = "none"
 
 
 class Misfit(Struct, frozen=True):
@@ -40,7 +41,10 @@ class Renames:
         self._settings = {
             each.key: each for source in sources for each in read_settings(source.folder) if each.is_rename
         }
-        self.names = {key: _identifier(each) for key, each in self._settings.items()}
+        self.removed = {key for key, each in self._settings.items() if each.value == REMOVED}
+        self.names = {
+            key: _identifier(each) for key, each in self._settings.items() if key not in self.removed
+        }
 
     def relinked(self, go: str) -> str:
         return _LINK.sub(
