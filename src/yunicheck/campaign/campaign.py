@@ -12,7 +12,7 @@ from ..results import coverage
 from ..results.findings import first_finding
 from ..results.progress import Listener, SearchProgress
 from ..results.result import Finding, Result
-from ..scenario.errors import ConfigRejected
+from ..scenario.errors import CannotRun, ConfigRejected
 from ..scenario.scenario import DEFAULT_CONFIG, Scenario, Setup
 from ..search.batch import Batch, BatchResult
 from ..search.plan import Plan
@@ -99,13 +99,13 @@ class _Campaign:
 
     def _starts(self) -> bool:
         """If it does not, that is the one finding. Every sequence would only show it again."""
+        target = self._plan.target
         try:
-            finding = retry_if_killed(first_finding, self._plan.target, Scenario((), self._setup))
-        except ConfigRejected:
+            finding = retry_if_killed(first_finding, target, Scenario((), self._setup))
+        except ConfigRejected as error:
             if self._plan.config:
                 raise
-            # The search counts what is rejected.
-            return True
+            raise CannotRun(f"{target.label} rejects even the default configuration: {error}") from error
         if finding:
             self._queue.record(finding)
             self._result.notes.append("The scheduler fails as it starts, so nothing was searched.")

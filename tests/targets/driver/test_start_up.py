@@ -6,10 +6,14 @@ import pytest
 from stories import JOB, NODE, config, reload, scenario, text
 from trees import edit, make_tree
 
+from yunicheck.campaign.campaign import run_campaign
+from yunicheck.results.progress import Listener
 from yunicheck.run.run import play
-from yunicheck.scenario.errors import BadInput
+from yunicheck.scenario.errors import BadInput, CannotRun, ConfigRejected
 from yunicheck.scenario.reader import load_scenario
+from yunicheck.search.plan import Plan
 from yunicheck.shrink.findings import keeps, shrink_finding
+from yunicheck.targets.core.target import CoreTarget
 
 SMALL = ("--workers", 1, "--max-steps", 500, "--no-catalogue")
 LIMITED = "{name: a, maxapplications: 1}"
@@ -42,6 +46,16 @@ def test_a_base_that_panics_in_init_gives_no_verdict(cli, stillborn, tmp_path, v
 def test_the_model_is_not_compared_with_a_core_that_does_not_start(cli, stillborn):
     done = cli("conform", "--core", stillborn, "--max-steps", 100)
     assert (done.returncode, "panic: no start" in done.stderr) == (3, True)
+
+
+def test_a_core_that_refuses_every_registration_is_not_bad_input(monkeypatch, core_spec):
+    def refuse(self, setup):
+        raise ConfigRejected("registered before")
+
+    plan = Plan(verb="check", target=core_spec("v1.8.0"), max_steps=100)
+    monkeypatch.setattr(CoreTarget, "reset", refuse)
+    with pytest.raises(CannotRun, match="rejects even the default configuration: registered before"):
+        run_campaign(plan, Listener())
 
 
 def test_a_base_that_panics_on_the_users_configuration_gives_no_verdict(cli, future, tmp_path):
