@@ -24,13 +24,23 @@ def neighbours(scenario: Scenario, messages: Sequence[Message]) -> Iterator[Scen
     source = Random(0)
     # The change may act on an occasion on which the base rests, and then do what the base does on others.
     occasions = [*reload_first(scenario), *_limited_later(scenario), _kept_busy(scenario)]
-    starts = [scenario, _steered(scenario, messages), *occasions]
+    starts = [scenario, _mirrored(scenario), _steered(scenario, messages), *occasions]
     yield from starts[1:]
     for _ in range(_NEIGHBOURS if scenario.steps else 0):
         near = in_order(source.choice(starts), source.randrange(MAP_ORDERS))
         for _ in range(source.choice((1, 1, 2, 3))):
             near = source.choice((_swap_names, _move_step, _add_step))(near, source)
         yield near
+
+
+def _mirrored(scenario: Scenario) -> Scenario:
+    """Names sort the other way round, which undoes a reversed tie-break."""
+    names = sorted(all_names(scenario))
+    swaps = {}
+    for kind in ("node", "app", "key"):
+        own = [each for each in names if each[0] == kind]
+        swaps |= {one: other[1] for one, other in zip(own, reversed(own), strict=True)}
+    return renamed(scenario, swaps)
 
 
 def _steered(scenario: Scenario, messages: Sequence[Message]) -> Scenario:

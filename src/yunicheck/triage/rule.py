@@ -44,7 +44,7 @@ def witness_among(
     for scenario in scenarios:
         run = try_play(base, scenario, persist=True, teardown=violation.signature.property == "drain")
         for each in run.violations if run else ():
-            if _is_alike(each.signature, violation.signature) if near else is_same_bug(each, violation):
+            if is_same_bug(each, violation) or (near and _is_alike(each.signature, violation.signature)):
                 return Witness(scenario, each.signature)
     return None
 

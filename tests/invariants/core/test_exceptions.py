@@ -207,3 +207,14 @@ def test_a_namespace_may_be_shut_out_of_one_type(core, tag):
     )
     run = play(core, story, teardown=False)
     assert (run.violations, run.state.settings["root.new"].max["memory"]) == ([], 5)
+
+
+def test_a_quota_may_take_the_younger_before_the_smaller(core):
+    delay = "properties: {preemption.quota.delay: 2s}, resources: {max: {memory: 2}}"
+    story = scenario(
+        NODE, JOB, recover("k1", 1), recover("k2", 1), ask("k3", 9),
+        reload(f"{{name: a, {delay}}}", "preemption: {quotapreemptionenabled: true},"), "advance, seconds: 3",
+        recover("k4", 2), "schedule", "require, message: released, key: k4, reason: preempted",
+        queues="{name: a, resources: {max: {memory: 4}}}",
+    )  # fmt: skip
+    assert [each for each in broken(core, story) if "takes a victim against" in each] == []

@@ -2,7 +2,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from stories import JOB, NODE, broken, scenario
+from stories import GANG, JOB, NODE, PLACEHOLDER, ask, broken, scenario, text
 from trees import edit, make_tree
 
 from yunicheck.targets.core.target import CoreTarget
@@ -13,6 +13,11 @@ pytestmark = pytest.mark.long
 
 CONTEXT = "pkg/scheduler/context.go"
 NODE_ADDED = "sn := objects.NewNode(nodeInfo)\n"
+PANIC_BEHIND_A_TIE = (
+    "add-node, node: n1, capacity: {memory: 2}", "add-node, node: n2, capacity: {memory: 1, vcore: 1}",
+    JOB, ask("k1", 1), "schedule", GANG.replace("memory: 2", "memory: 3"), PLACEHOLDER, "schedule",
+    ask("k2", 9, "gang"), "advance, seconds: 21",
+)  # fmt: skip
 
 
 @pytest.fixture
@@ -82,6 +87,12 @@ def test_harmless_edits_raise_no_alarm(cli, tree, tmp_path):
     assert any("onPlaceholderTimeout" in each["signature"] for each in result["findings"])
     assert "placements" in [each["aspect"] for each in result["differences"]]
     assert result["fixed"] == []
+
+    # Only the reversed tie-break leads these steps to the old panic, whose one function has a new name.
+    (tmp_path / "tie.yaml").write_text(text(*PANIC_BEHIND_A_TIE))
+    assert cli("replay", "tie.yaml", "--core", tree, "--base", "v1.8.0", "--out", "out").returncode == 0
+    findings = json.loads((tmp_path / "out/result.json").read_text())["findings"]
+    assert ("no-crash", "pre-existing") in [(each["property"], each["status"]) for each in findings]
 
 
 def test_a_tree_that_does_not_compile_cannot_run(cli, tree):

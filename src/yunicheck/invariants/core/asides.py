@@ -65,6 +65,8 @@ def source_of_a_setting(mismatch: Mismatch, step: Transition) -> Iterator[Circum
     )
     if mismatch.subject.name == RECOVERY_QUEUE:
         yield Circumstance(aside="it is the recovery queue")
+    elif step.rm.reloaded and _is_beneath_an_older_dynamic_parent(mismatch.subject.name, step):
+        yield Circumstance(aside="its dynamic parent is older, and there has been a reload")
     elif step.rm.reloaded and _template_is_inherited(mismatch.subject.name, step):
         yield Circumstance(aside="its template is inherited across a reload")
     elif mismatch.setting in ("submit_acl", "admin_acl") and mismatch.subject.name in step.rm.tree.queues:
@@ -76,6 +78,11 @@ def source_of_a_setting(mismatch: Mismatch, step: Transition) -> Iterator[Circum
         yield from _if(
             is_dynamic and tagged and mismatch.setting not in tagged, "a tag gives only the other amount"
         )
+
+
+def _is_beneath_an_older_dynamic_parent(path: str, step: Transition) -> bool:
+    nearest = next((each for each in queue_paths(path) if each in step.before.settings), path)
+    return nearest != path and not step.before.settings[nearest].managed
 
 
 def _template_is_inherited(path: str, step: Transition) -> bool:

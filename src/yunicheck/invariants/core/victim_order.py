@@ -75,4 +75,6 @@ def _goes_first(one: Allocation, other: Allocation, found: Preemption) -> str | 
     unit = 1 if for_a_node else _HOUR_MS
     if (born := one.created_ms // unit - other.created_ms // unit) or for_a_node:
         return "age" if born > 0 else None
-    return "size" if all(amount < other.size.get(kind, 0) for kind, amount in one.size.items()) else None
+    # simple_preemptor, whose order v1.8.0 has for quotas too, goes by the exact age.
+    smaller = all(amount < other.size.get(kind, 0) for kind, amount in one.size.items())
+    return "size" if smaller and one.created_ms >= other.created_ms else None
