@@ -16,9 +16,9 @@ def findings(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "bug", ["3380-release-all-leaks-usage", "gang-timeout-panics", "3411-lock-held-across-rm"]
+    "bug", ["placeholder-count-drifts", "gang-timeout-panics", "3411-lock-held-across-rm"]
 )
-def test_the_guilty_function_of_a_leak_a_crash_and_a_held_lock_is_shown(findings, core_spec, bug):
+def test_the_guilty_function_of_a_wrong_count_a_crash_and_a_held_lock_is_shown(findings, core_spec, bug):
     [entry] = look_up(bug)
     [finding, *_], printed = findings(bug, "--core", "v1.8.0")
     receiver, method = entry.scenario.function.split(".")

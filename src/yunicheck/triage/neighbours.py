@@ -12,7 +12,7 @@ from ..scenario.config import main_partition, root_queue, walk_queues
 from ..scenario.scenario import Scenario
 from ..scenario.snapshot import Message
 from ..shrink.reductions import reload_first
-from ..shrink.renaming import all_names, renamed
+from ..shrink.renaming import Name, all_names, renamed
 from ..strategies.swarm import MAP_ORDERS
 from .comparison import in_order
 
@@ -36,7 +36,7 @@ def neighbours(scenario: Scenario, messages: Sequence[Message]) -> Iterator[Scen
 def _mirrored(scenario: Scenario) -> Scenario:
     """Names sort the other way round, which undoes a reversed tie-break."""
     names = sorted(all_names(scenario))
-    swaps = {}
+    swaps: dict[Name, str] = {}
     for kind in ("node", "app", "key"):
         own = [each for each in names if each[0] == kind]
         swaps |= {one: other[1] for one, other in zip(own, reversed(own), strict=True)}

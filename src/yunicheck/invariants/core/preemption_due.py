@@ -20,8 +20,7 @@ _MOST_VICTIMS = 3
 # The core gives up on a queue after this many attempts in one cycle.
 _ATTEMPTS_PER_QUEUE = 10
 
-
-@each_step(
+_of_a_cycle = each_step(
     "preemption-due",
     on=(ops.Schedule,),
     needs="preemption-policy",
@@ -29,6 +28,9 @@ _ATTEMPTS_PER_QUEUE = 10
     contained=True,
     any_step=True,
 )
+
+
+@_of_a_cycle
 def eligible_ask_gets_victims(step: Transition) -> Iterator[Mismatch]:
     """An eligible ask in a queue under its guarantee gets victims when some legal set exists."""
     state = step.after
@@ -113,14 +115,7 @@ def _queues_allow(ask: Allocation, app: App, victims: tuple[Owned, ...], state: 
     return True
 
 
-@each_step(
-    "preemption-due",
-    on=(ops.Schedule,),
-    needs="preemption-policy",
-    warning=True,
-    contained=True,
-    any_step=True,
-)
+@_of_a_cycle
 def pinned_ask_gets_victims(step: Transition) -> Iterator[Mismatch]:
     """An ask that requires a node gets victims there, if those of no higher priority would make room."""
     state, tree = step.after, step.rm.tree
