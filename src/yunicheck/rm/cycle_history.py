@@ -18,8 +18,8 @@ class CycleHistory(Struct, frozen=True, gc=False):
     """For the same, since when no cycle or reload has found it within its maximum."""
     reserved_since: dict[tuple[str, str], int] = {}
     """By key and node, as of the last cycle."""
-    preempted_in: frozenset[Standing] = frozenset()
-    """Since the RM last did anything but confirm a preemption or ask."""
+    preempted_in: tuple[Standing, ...] = ()
+    """Since the RM last did anything but confirm a preemption or ask. No set: `prove` cannot hash its amounts."""
 
 
 def remembered(
@@ -37,9 +37,9 @@ def remembered(
     if cycled and (cycles.reserved_since or after.partition.reservations):
         cycles = replace(cycles, reserved_since=_reservations(cycles, before, after))
     if cycles.preempted_in and not _is_steady(op, before):
-        return replace(cycles, preempted_in=frozenset())
+        return replace(cycles, preempted_in=())
     return (
-        replace(cycles, preempted_in=cycles.preempted_in | {standing(before)})
+        replace(cycles, preempted_in=(*cycles.preempted_in, standing(before)))
         if preempted and cycled
         else cycles
     )

@@ -94,7 +94,7 @@ def hears(*messages):
 
 
 def has_happened_before(step):
-    return put(step, ["rm_before", "cycles", "preempted_in"], frozenset({standing(step.before)}))
+    return put(step, ["rm_before", "cycles", "preempted_in"], (standing(step.before),))
 
 
 def ended_with_its_allocation(step):
