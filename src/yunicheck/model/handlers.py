@@ -23,7 +23,7 @@ def submit(core: Draft, request: Request) -> None:
         _handle(core, request, "node handler" if about_node else "allocation handler")
         return
     if not isinstance(request.op, NODE_OPS):
-        core.requests += (request,)
+        core.requests += (replace(request, queued_ms=core.now_ms),)
     elif ONE_INBOUND_QUEUE not in core.defects:
         core.node_requests += (request,)
     elif core.channel_capacity is None or len(core.requests) < core.channel_capacity:
@@ -58,6 +58,10 @@ def _handle(core: Draft, request: Request, handler: Sender) -> None:
     core.sender = handler
     if isinstance(request.op, ops.Release):
         releases.release(core, request.app, request.op)
+    elif isinstance(request.op, ops.Ask) and request.queued_ms is not None:
+        # Its pod grew older in the queue.
+        waited_s = (core.now_ms - request.queued_ms) / 1000
+        HANDLERS[type(request.op)](core, replace(request.op, age=request.op.age + waited_s))
     else:
         HANDLERS[type(request.op)](core, request.op)
     if core.ending:

@@ -46,6 +46,7 @@ class Request(Struct, frozen=True, gc=False):
     op: Op
     app: str = ""
     """The application that it is about, if any."""
+    queued_ms: int | None = None
 
 
 class Reply(Struct, frozen=True, gc=False):

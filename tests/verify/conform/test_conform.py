@@ -6,7 +6,7 @@ from yunicheck.catalogue.entries import built_in
 from yunicheck.model import asks, cycle, queues, timers
 from yunicheck.replay.scenarios import NamedScenario, resolve
 from yunicheck.results.progress import Listener
-from yunicheck.scenario.operations import AddApp, AddNode, Advance, Ask, Release, Schedule
+from yunicheck.scenario.operations import AddApp, AddNode, Advance, Ask, HoldRm, Release, ResumeRm, Schedule
 from yunicheck.scenario.scenario import DEFAULT_CONFIG, Scenario, Setup
 from yunicheck.search.plan import Plan
 from yunicheck.verify.conform.conforming import conform
@@ -39,6 +39,11 @@ def test_the_model_conforms(conformed):
     assert all(
         result.situations[topic] for topic in ("placement", "recovery", "replacement", "timeout release")
     )
+
+
+def test_an_ask_grows_older_while_it_waits_for_the_handler(conformed):
+    held = (HoldRm(), Release("k1"), Ask("job", "k2", {"memory": 1}), Advance(1), ResumeRm())
+    assert conformed(named(*JOB, *held)).findings == []
 
 
 def test_a_planted_fault_is_found_and_shrunk(conformed, monkeypatch):
