@@ -75,15 +75,8 @@ class Fingerprinter:
             digests((model.gangs, rm.apps, timers, model.held, rm.unanswered, rm.removing_node), _as_it_is),
         )
         if model.replies or model.lost:
-            requests = [
-                replace(
-                    each,
-                    queued_ms=each.queued_ms
-                    if each.queued_ms is None
-                    else self._age(each.queued_ms, model.now_ms),
-                )
-                for each in model.requests
-            ]
+            # How long an ask has been queued is left out: it would multiply the states of a held RM many times.
+            requests = [replace(each, queued_ms=None) for each in model.requests]
             parts.append(digests((model.node_requests, requests, model.replies, model.lost), _as_it_is))
         # A sum does not depend on the order of the applications.
         return map(sum, zip(*parts, strict=True))
@@ -109,13 +102,12 @@ class Fingerprinter:
             numbers[image] = _number(_encode_sorted(json.decode(b"".join(pieces))))
         return tuple([numbers[image] for image in images])
 
-    def _age(self, since_ms: int, now_ms: int) -> int:
-        return min(now_ms - since_ms, self._oldest_ms)
-
     def _app(self, name: str, app: App, now_ms: int) -> object:
         def aged(table: dict[str, Allocation]) -> dict[str, Allocation]:
             return {
-                key: replace(each, created_ms=self._age(each.created_ms, now_ms))
+                key: replace(
+                    each, created_ms=self._oldest_ms and min(now_ms - each.created_ms, self._oldest_ms)
+                )
                 for key, each in table.items()
             }
 
