@@ -23,6 +23,8 @@ from yunicheck.targets.race.runner import FreeRunner
 from yunicheck.targets.spec import TargetSpec, choose_target
 from yunicheck.triage.known_bugs import KnownBugs
 
+pytestmark = pytest.mark.long
+
 CONTEXT = "pkg/scheduler/context.go"
 NODE_ADDED = "sn := objects.NewNode(nodeInfo)\n"
 UNLOCKED = "objects.(*Application).GetPendingResource"
@@ -32,8 +34,6 @@ PLANTED = """//go:build race
 package scheduler
 
 import "github.com/apache/yunikorn-core/pkg/log"
-
-pytestmark = pytest.mark.long
 
 func init() {
 	planted = func(cc *ClusterContext, node string) {
