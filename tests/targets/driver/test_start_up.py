@@ -91,7 +91,9 @@ def test_a_panic_in_init_has_a_log_and_no_dump(cli, stillborn, tmp_path):
 
 
 def test_a_panic_on_a_generated_configuration_is_a_finding_without_steps(cli, future, tmp_path):
-    done = cli("fuzz", "--core", future, "--base", "v1.8.0", "--seed", 1, "--fail-fast", *SMALL)
+    done = cli(
+        "fuzz", "--core", future, "--base", "v1.8.0", "--seed", 1, "--fail-fast", *SMALL, "--max-steps", 5000
+    )
     [finding] = [each for each in result_in(tmp_path)["findings"] if each["status"] == "new"]
     assert (done.returncode, finding["steps"]) == (1, 0)
     assert finding["signature"].startswith(f"no-crash: panic in {REGISTRATION}")
