@@ -109,6 +109,7 @@ rm.checkGroupUsage("g", "root.a"); rm.checkStateChanges("gang"); rm.checkRegistr
 rm.checkApplicationIsAnswered("gang", 1); rm.checkBothSidesAgree("gang", "k1"); rm.checkMessagesAbout("gang", "k1")
 rm.checkConfiguredLimit("user", "u", "root.a", res{}, 0); rm.checkCycleKeepsCapacity("n1", res{"memory": 4})
 rm.checkReloadIsAllOrNothing("partitions: 3", "isLeaf"); rm.checkAsIfFresh("root.a", "submitACL")
+rm.checkReloadIsRejected("partitions: 3")
 """
 THREE = {"memory": 3}
 # Each field of each kind of subject for which a check gives a right value, as it is at the end of the tour.

@@ -22,6 +22,7 @@ _TAKE_THE_STEP: dict[str, type] = {
     "placements_fit": ops.Schedule,
     "outstanding_requests_fit": ops.Scan,
     "rejected_reload_changes_nothing": ops.Reload,
+    "invalid_reload_is_rejected": ops.Reload,
 }
 _QUEUE_FIELDS = {
     "leaf": "isLeaf",
@@ -92,6 +93,11 @@ def _guarantees(case: Case) -> str:
     return call("checkGuaranteesAreKept", case.name, next(queues, ""))
 
 
+def _invalid_reload(case: Case) -> str:
+    assert isinstance(case.last.op, ops.Reload)
+    return f"rm.checkReloadIsRejected({config_text(case.last.op.config)})"
+
+
 def _rejected_reload(case: Case) -> str:
     assert isinstance(case.last.op, ops.Reload)
     fields = ", ".join(map(literal, _QUEUE_FIELDS.values()))
@@ -123,7 +129,7 @@ TWINS: dict[str, str | Callable[[Case], str]] = {
         "checkAsIfFresh", case.name, _SETTINGS[case.mismatch.setting]
     ),
     "rejected_reload_changes_nothing": _rejected_reload,
-    "invalid_reload_is_rejected": call("checkReloadWasRejected"),
+    "invalid_reload_is_rejected": _invalid_reload,
     "placements_fit": _limit,
     "outstanding_requests_fit": lambda case: call("checkScanKeepsLimit", *case.owner, case.limit.max),
     "an_ask_that_fits_is_placed": lambda case: call("checkCycleServes", case.name),
