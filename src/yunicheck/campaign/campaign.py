@@ -5,9 +5,11 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import nullcontext, suppress
+from math import inf
 
 from msgspec.structs import replace
 
+from ..catalogue.stored import Stored
 from ..results import coverage
 from ..results.findings import first_finding
 from ..results.progress import Listener, SearchProgress
@@ -21,16 +23,19 @@ from ..search.state import SearchState
 from ..strategies.swarm import Scope
 from ..targets.driver.process import Killed, retry_if_killed
 from ..targets.spec import News
-from ..triage.differences import of_defaults
+from ..triage.differences import of_defaults, one_for_each_cause
 from ..triage.fixes import note_fixes
 from ..triage.known_bugs import KnownBugs
+from ..triage.outside_differences import SEEN_FROM_OUTSIDE
 from ..triage.queue import TriageQueue
 from ..triage.rule import Rule
 from ..triage.slowdowns import AtSize
 from . import evidence
 from .catalogue_pass import catalogue_pass
-from .corpus.corpus import Corpus
+from .corpus.corpus import FILES_PER_BATCH, Corpus
+from .corpus.folder import CorpusFolder
 from .race_findings import add_free_runs
+from .screening.screen import Screen, ours
 from .seeds import Seeds
 from .timeline import Timeline
 from .triaging import Triaging
@@ -41,7 +46,10 @@ from .workers.pool import Pending, Pool, PoolFactory, WorkersLost, local_workers
 # worker keep all busy behind a slow one.
 _AHEAD = 3
 _OVERTIME = 3
-_CORPUS_SHARE = 0.5
+_STORED_SHARE = 0.5
+_MOST_JUDGED = 240
+_WHERE_NOTHING_PARTS = 3
+_MOST_DIFFERENCES = 32
 
 
 def run_campaign(plan: Plan, listener: Listener, open_pool: PoolFactory = local_workers) -> Result:
@@ -81,7 +89,9 @@ class _Campaign:
         self._timeline = Timeline(self._blocks, plan.target)
         self._deadline: float | None = None
         self._searched = 0
-        """Steps, without the corpus's."""
+        """Steps, without those of stored sequences."""
+        self._changed = plan.aim.changed if plan.aim else frozenset()
+        self._screen: Screen | None = None
 
     def run(self, open_pool: PoolFactory) -> Result:
         with self._known, self._before or nullcontext():
@@ -92,13 +102,17 @@ class _Campaign:
             if self._starts():
                 with open_pool(self._plan) as pool:
                     self._result.notes += pool.notes
-                    work = self._compare_work(pool)
+                    # The workers have nothing else to do while the catalogue is replayed, unless they may end the run.
+                    work = None if self._plan.fail_fast else self._start_beside(pool)
                     self._replay_catalogue(pool)
+                    if self._plan.fail_fast and not self._triaging.stopped:
+                        work = self._start_beside(pool)
                     self._search(pool)
                     self._take(work.result() if work else AtSize())
                     self._triaging.finish(pool)
                     self._shorten_differences(pool)
                     self._note_fixes()
+                    self._prepare_as_a_base(pool)
         except (KeyboardInterrupt, BrokenExecutor, Killed) as stop:
             self._result.inconclusive.append(_why(stop))
             for side in filter(None, (self._known, self._before)):
@@ -130,13 +144,27 @@ class _Campaign:
             self._result.notes.append("The scheduler fails as it starts, so nothing was searched.")
         return finding is None
 
-    def _compare_work(self, pool: Pool) -> Pending[AtSize] | None:
-        """The workers have nothing else to do while the catalogue is replayed."""
+    def _start_beside(self, pool: Pool) -> Pending[AtSize] | None:
+        plan, work = self._plan, None
+        if plan.verb == "check" and plan.base:
+            if plan.target.kind == "core":
+                work = pool.submit(tasks.compare_work, plan.target, plan.base, self._changed)
+            self._screen = Screen(plan, self._scope, plan.target, plan.base, self._stored())
+            self._screen.start(pool)
+        return work
+
+    def _stored(self) -> list[Stored]:
+        return [*ours(self._plan, self._scope), *map(Stored, self._corpus.texts if self._corpus else ())]
+
+    def _prepare_as_a_base(self, pool: Pool) -> None:
+        """The tree that grows a corpus is the one that the next changes start from."""
         plan = self._plan
-        if plan.verb == "check" and plan.base and plan.target.kind == "core":
-            changed = plan.aim.changed if plan.aim else frozenset()
-            return pool.submit(tasks.compare_work, plan.target, plan.base, changed)
-        return None
+        if plan.verb == "fuzz" and plan.corpus and plan.target.tree and not self._triaging.stopped:
+            files = [Stored(file.text) for file in CorpusFolder(plan.corpus, plan).read()[0]]
+            for share in Screen(plan, self._scope, None, plan.target, ours(plan, self._scope) + files).wait(
+                pool
+            ):
+                self._listener.progress("Keeping the digests of the stored sequences", share, "")
 
     def _take(self, seen: AtSize) -> None:
         self._result.slowdowns = seen.slowdowns
@@ -164,17 +192,54 @@ class _Campaign:
         plan, corpus = self._plan, self._corpus
         self._timeline.start()
         self._deadline = None if plan.max_seconds is None else time.time() + plan.max_seconds
-        if corpus:
-            # A large corpus must leave time to try something new.
-            until = None if plan.max_seconds is None else time.time() + plan.max_seconds * _CORPUS_SHARE
-            for batch_result in self._batch_results(pool, lambda _: corpus.next_batch(until)):
-                self._memory.plant(corpus.take(batch_result))
-                self._absorb(batch_result, pool, "Replaying the corpus", corpus.replayed_share)
+        # A large corpus must leave time to try something new.
+        self._replay_stored(
+            pool, None if plan.max_seconds is None else time.time() + plan.max_seconds * _STORED_SHARE
+        )
         for batch_result in self._batch_results(pool, self._next_batch):
             self._searched += batch_result.steps
             if corpus:
                 corpus.keep(batch_result)
             self._absorb(batch_result, pool, "Searching", self._searched / plan.steps if plan.steps else 0)
+
+    def _replay_stored(self, pool: Pool, until: float | None) -> None:
+        plan, corpus, memory = self._plan, self._corpus, self._memory
+        if self._screen:
+            for share in self._screen.wait(pool):
+                self._listener.progress("Comparing stored sequences with the base", share, "")
+            memory.absorb(self._screen.result())
+            wanted = self._screen.to_judge(memory.aiming.goals if memory.aiming else frozenset())
+        else:
+            wanted = (
+                [each.text for each in ours(plan, self._scope) if each.is_first]
+                if plan.verb == "check"
+                else []
+            )
+        if corpus and self._screen:
+            corpus.narrow(set(wanted))
+        files = set(corpus.texts if corpus else ())
+        left = deque(text for text in wanted if text not in files)
+
+        def replay_of(files: list[str]) -> Batch | None:
+            return memory.replay_of(files, until) if files and time.time() < (until or inf) else None
+
+        def next_shipped(_: int) -> Batch | None:
+            # With no difference so far, a pass must not rest on those that were left out.
+            is_enough = len(wanted) - len(left) >= _MOST_JUDGED and memory.total.differences
+            return (
+                None
+                if is_enough
+                else replay_of([left.popleft() for _ in range(min(FILES_PER_BATCH, len(left)))])
+            )
+
+        for batch_result in self._batch_results(pool, next_shipped):
+            self._absorb(batch_result, pool, "Judging stored sequences", 1 - len(left) / len(wanted))
+        for batch_result in (
+            self._batch_results(pool, lambda _: replay_of(corpus.next_files())) if corpus else ()
+        ):
+            assert corpus
+            memory.plant(corpus.take(batch_result))
+            self._absorb(batch_result, pool, "Replaying the corpus", corpus.replayed_share)
 
     def _batch_results(self, pool: Pool, next_batch: Callable[[int], Batch | None]) -> Iterator[BatchResult]:
         """`next_batch` is told how many steps are handed out."""
@@ -207,6 +272,9 @@ class _Campaign:
                 and evidence.missed(plan, self._scope, self._memory.total, done)
             )
             size = max(plan.steps, plan.gate_steps) * _OVERTIME if overtime else plan.steps
+            total = self._memory.total
+            if plan.rests_on_the_screen and not total.parted and self._changed <= total.covered:
+                size //= _WHERE_NOTHING_PARTS
             left = size - done - handed_out
             if left <= 0:
                 return None
@@ -232,11 +300,16 @@ class _Campaign:
     def _shorten_differences(self, pool: Pool) -> None:
         plan = self._plan
         if plan.base and not self._triaging.stopped:
+            total = self._memory.total
+            seen = sorted(total.differences.values(), key=lambda each: each.aspect in SEEN_FROM_OUTSIDE)
             outcomes = [
-                pool.submit(tasks.shortest_difference, plan.target, plan.base, each, aspect)
-                for aspect, each in sorted(self._memory.total.differences.items())
+                pool.submit(
+                    tasks.shortest_difference, plan.target, plan.base, each, self._changed, total.quiet
+                )
+                for each in seen[: 1 if plan.fail_fast and plan.fail_on_difference else _MOST_DIFFERENCES]
             ]
-            self._result.differences += [found for outcome in outcomes if (found := outcome.result())]
+            found = filter(None, (outcome.result() for outcome in outcomes))
+            self._result.differences = one_for_each_cause([*self._result.differences, *found])
 
     def _note_fixes(self) -> None:
         if self._before and not self._triaging.stopped:
@@ -248,8 +321,7 @@ class _Campaign:
 
     def _sum_up(self) -> None:
         plan, result, total = self._plan, self._result, self._memory.total
-        result.steps, result.sequences = total.steps, total.sequences
-        result.seconds = self._timeline.now.seconds
+        result.steps, result.sequences, result.compared = total.steps, total.sequences, total.compared
         result.timeline = self._timeline.samples(self._new_findings())
         result.findings = sorted(
             self._queue.findings,

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ..catalogue.entries import Entry, Way, openings
+from ..catalogue.entries import Entry, Way
 from ..results.findings import findings_of
 from ..results.progress import RawFinding
 from ..results.result import OLD, Finding, Result
 from ..run.run import LacksOperation, PauseMissed, Run, try_play
 from ..search.plan import Plan
 from ..shrink.serializing import plainest
-from ..strategies.inference import features_of
 from ..triage.comparison import glanced_at
 from ..triage.known_bugs import KnownBugs
 from ..triage.queue import TriageQueue
@@ -81,9 +80,6 @@ def _ways(plan: Plan, rule: Rule) -> list[tuple[Entry | None, Way]]:
         for entry in plan.catalogue
         for way in (entry.ways if plan.base else entry.ways[:1])
     ]
-    if plan.target.kind == "core" and any(entry.built_in for entry in plan.catalogue):
-        able = rule.known.target.abilities.features
-        ways += [(None, way) for way in openings() if features_of(way.scenario) <= able]
     if plan.fail_fast and (aim := plan.aim) and (before := rule.before):
         ways.sort(key=lambda each: -_runs(before, each[1], aim.replaced))
     return ways

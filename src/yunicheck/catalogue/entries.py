@@ -11,7 +11,7 @@ from ..scenario.scenario import Scenario
 
 _OURS = Path(__file__).parent / "bugs"
 SEEDS = _OURS.with_name("seeds")
-"""In a folder with a bug's name, further ways in which that bug shows. Beside those, the openings."""
+"""In a folder with a bug's name, further ways in which that bug shows."""
 
 
 class Way(Struct, frozen=True):
@@ -84,11 +84,6 @@ def _seeds(folder: str) -> tuple[Way, ...]:
 @cache
 def built_in() -> tuple[Entry, ...]:
     return tuple(Entry(file.stem, file, load_scenario(file), True) for file in scenario_files(_OURS))
-
-
-def openings() -> tuple[Way, ...]:
-    """Short ways to code that neither a bug's scenario nor a short search reaches."""
-    return _seeds("")
 
 
 def look_up(name: str) -> list[Entry]:

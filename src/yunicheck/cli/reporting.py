@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from difflib import get_close_matches
@@ -35,7 +36,7 @@ class ReportingCommand(Verb):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: Any) -> NoReturn:
-        path = _path(ctx.params)
+        began, path = time.monotonic(), _path(ctx.params)
         if ctx.params["out"] is None:
             link_into_build(path)
         if ctx.params.get("anonymise"):
@@ -50,8 +51,10 @@ class ReportingCommand(Verb):
             raise
         try:
             with uninterrupted(), _no_pass_unless_written(result, folder):
+                result.seconds = time.monotonic() - began
                 folder.save(result)
         finally:
+            result.seconds = time.monotonic() - began
             with _no_pass_unless_written(result, folder):
                 print_result(new_console(), result, folder.path)
                 if os.environ.get("GITHUB_ACTIONS") == "true":

@@ -111,7 +111,7 @@ def search(
             fail_on_difference=fail_on_difference,
             corpus=corpus,
             accepted=standing.accepted,
-            aim=aim_at(target, before) if before and target.tree else None,
+            aim=aim_at(target, before) if before else None,
         )
         try:
             with common.progress(context) as progress:

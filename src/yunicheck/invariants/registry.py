@@ -34,6 +34,8 @@ class Transition(Struct, frozen=True, gc=False):
     """After an accepted reload: a new scheduler on the same configuration."""
     fresh_refusal: str = ""
     """Why there is none, if a new scheduler rejects that configuration."""
+    ran: tuple[int, ...] = ()
+    """Those of the target's watched blocks that it ran."""
 
 
 class Check(Struct, frozen=True):

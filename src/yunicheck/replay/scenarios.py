@@ -24,7 +24,7 @@ from ..shrink.findings import keeps, shrink_finding
 from ..shrink.serializing import plainest
 from ..targets.spec import TargetSpec
 from ..targets.target import Target
-from ..triage.differences import differences, of_defaults
+from ..triage.differences import differences, of_defaults, one_for_each_cause
 from ..triage.fixes import note_fixes
 from ..triage.known_bugs import KnownBugs
 from ..triage.rule import Rule
@@ -182,7 +182,7 @@ def _replay_one(named: NamedScenario, rule: Rule, result: Result, *, in_table: b
         # A difference in defaults is stored without steps.
         unlike = [] if named.scenario.steps else of_defaults(known.target, before.target)
         unlike += differences(known.target, before.target, named.scenario)
-        result.differences += [replace(each, origin=origin) for each in unlike]
+        result.differences += [replace(each, origin=origin) for each in one_for_each_cause(unlike)]
     errors = [each for each in found if each.severity == "error"]
     broken = ", ".join(dict.fromkeys(each.signature.property for each in errors or found))
     result.replayed.append(

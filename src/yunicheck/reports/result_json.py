@@ -25,6 +25,7 @@ def render(result: Result) -> str:
         "seed": result.seed,
         "steps": result.steps,
         "sequences": result.sequences,
+        "compared": result.compared,
         "seconds": round(result.seconds, 2),
         "findings": [*map(_observation, result.observations), *map(_finding, result.findings)],
         "inconclusive": result.doubts,
@@ -40,6 +41,9 @@ def render(result: Result) -> str:
         "differences": [
             {
                 "aspect": each.aspect,
+                "sentence": each.sentence,
+                "function": each.function or None,
+                "parts_at": each.step,
                 "steps": len(each.scenario.steps),
                 "scenario": each.file,
                 "change": each.change,

@@ -15,7 +15,7 @@ from .changes import changes, config_changes, facts, facts_about, steps_in_words
 from .kubernetes import placeholders_made, shims_doing, stalls
 from .sides import sides, stack_titles
 from .text import visible
-from .wording import describe_message, describe_stop
+from .wording import describe_message, describe_stop, where_it_parts
 
 _EVERYDAY = {("application", "pending"), ("application", "allocated"), ("node", "reserved for")}
 _QUIET = ("node-accepted", "app-accepted", "reloaded")
@@ -104,12 +104,18 @@ def side_by_side(difference: Difference) -> list[tuple[str, str]]:
 
 
 def difference_lines(difference: Difference) -> list[str]:
-    steps = [f"  {number}  {step}" for number, step in enumerate(steps_in_words(difference.scenario), 1)]
+    told = enumerate(steps_in_words(difference.scenario), 1)
+    steps = [f"{'>' if number == difference.step else ' '} {number}  {step}" for number, step in told]
     rows = [(visible(ours), visible(theirs)) for ours, theirs in side_by_side(difference)]
     width = max(len("change"), *(len(ours) for ours, _ in rows))
     both = [f"{' ' if ours == theirs else '>'} {ours:<{width}}  {theirs}" for ours, theirs in rows]
     heading = settings_line(difference.scenario) or "With the default settings"
-    return [*map(visible, (heading, *steps)), "", f"  {'change':<{width}}  base", *both]
+    return [
+        *map(visible, (where_it_parts(difference), heading, *steps)),
+        "",
+        f"  {'change':<{width}}  base",
+        *both,
+    ]
 
 
 def _effects(moment: Moment, finding: Finding, *, is_bad: bool) -> list[str]:

@@ -87,9 +87,20 @@ def size_of(finding: Finding) -> str:
 
 
 def difference_heading(difference: Difference) -> str:
-    return f"The {difference.aspect} differ from the base's" + f" in {difference.origin}" * bool(
-        difference.origin
+    return f"{difference.origin}: " * bool(difference.origin) + difference.sentence
+
+
+def where_it_parts(difference: Difference) -> str:
+    when = f"at step {difference.step}" if difference.step else "at the start"
+    return (
+        f"The runs part {when}" + f", in the changed {difference.function}" * bool(difference.function) + "."
     )
+
+
+def behaviour(result: Result) -> str:
+    if result.differences and result.compared:
+        return f"Behaviour changed in {plural(len(result.differences), 'way')}"
+    return f"Behaviour is unchanged in {plural(result.compared, 'step')}" if result.compared else ""
 
 
 def summary(result: Result) -> str:
@@ -98,7 +109,8 @@ def summary(result: Result) -> str:
         return f"Nothing that is built differs between {result.target} and its base, {result.base}"
     ran, changed = (result.coverage and result.coverage.changed) or (0, 0)
     return (
-        f"{counts(result)} on {result.target}"
+        f"{behaviour(result)}; " * (result.verdict == "pass" and bool(result.compared))
+        + f"{counts(result)} on {result.target}"
         + (f" against {result.base}" if result.base else "")
         + (f" with the queues of {result.config}" if result.config else "")
         + (f"; {elsewhere} with other queues" if (elsewhere := counts_elsewhere(result)) else "")
@@ -139,6 +151,7 @@ def old_findings(result: Result, old: Sequence[Finding]) -> str:
 def counts(result: Result) -> str:
     """With the user's own queues, of what happens on those."""
     differences = [plural(len(result.differences), "difference")] * bool(result.differences)
+    differences *= not (result.verdict == "pass" and result.compared)
     own = [each for each in result.findings if not each.elsewhere]
     return ", ".join([*_counts([*own, *result.observations]), *differences]) or "no findings"
 
@@ -159,7 +172,8 @@ def _counts(findings: Sequence[Finding | Observation]) -> Iterator[str]:
 
 
 def effort(result: Result) -> str:
-    work = f"{plural(result.steps, 'step')} in {plural(result.sequences, 'sequence')}, "
+    judged = " judged" * bool(result.compared)
+    work = f"{plural(result.steps, 'step')} in {plural(result.sequences, 'sequence')}{judged}, "
     # An exhaustive search, a proof and an audit have no sequences, and tell their work otherwise.
     text = (
         "" if (result.tables or result.audit) and not result.sequences else work

@@ -30,6 +30,7 @@ Aspect = Literal[
     "REST answers",
     "defaults and routes",
 ]
+ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 MOST_TOLD = 5
 INTERRUPTED = "The run was interrupted."
 NONE_RAN = "No changed statement ran, so this run says nothing about the change."
@@ -206,13 +207,27 @@ class Difference(Struct, frozen=True):
     scenario: Scenario
     change: tuple[str, ...]
     base: tuple[str, ...]
+    sentence: str = ""
+    step: int = 0
+    """Where the runs part. Zero is the start."""
+    what: str = ""
+    """Within the aspect, and without names."""
+    function: str = ""
+    """The changed one that makes the runs part, if that is known."""
+    number: int = 1
+    """Among those of its aspect."""
     origin: str = ""
     """The file that was replayed. Without one, it is the shortest that a search found."""
     file_suffix: str = ""
 
     @property
+    def kind(self) -> str:
+        return f"{self.aspect}: {self.what}"
+
+    @property
     def file(self) -> str:
         tag = f"-{hashlib.sha256(self.origin.encode()).hexdigest()[:6]}" * bool(self.origin)
+        tag += f"-no{self.number}" * (self.number > 1)
         return f"differences/{self.aspect.replace(' ', '-')}{tag}{self.file_suffix}.yaml"
 
 
@@ -318,6 +333,7 @@ class Result(Struct, kw_only=True):
     steps: int = 0
     sequences: int = 0
     seconds: float = 0.0
+    """Of the whole command."""
     findings: list[Finding] = field(default_factory=list)
     replayed: list[Replayed] = field(default_factory=list)
     unknown_names: list[UnknownName] = field(default_factory=list)
@@ -342,6 +358,8 @@ class Result(Struct, kw_only=True):
     stale: list[str] = field(default_factory=list)
     """The user's own entries that no longer fail."""
     differences: list[Difference] = field(default_factory=list)
+    compared: int = 0
+    """The steps of a search in which the change was held against its base."""
     fails_on_difference: bool = False
     slowdowns: list[Slowdown] = field(default_factory=list)
     """They fail no run: a feature may be worth its cost."""

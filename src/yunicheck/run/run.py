@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TypedDict, Unpack
 
 from msgspec.structs import replace
@@ -99,7 +99,7 @@ class Run:
         """The last few, by the number of steps before each."""
         started = target.reset(setup)
         self.state, self.view = started.snapshot, first_view(setup.config, target.abilities.defaults)
-        self.history = [Transition(_START, Snapshot(), self.state, (), self.view, self.view)]
+        self.history = [Transition(_START, Snapshot(), self.state, (), self.view, self.view, ran=target.ran)]
         self.starts: list[int] = []
         """For each step, how much of `history` came before it."""
         if started.crash:
@@ -110,6 +110,10 @@ class Run:
     def requests(self) -> int:
         """How many the target has been sent."""
         return len(self._sent)
+
+    def by_step(self) -> list[list[Transition]]:
+        """The start, and then what came of each step."""
+        return [self.history[first:end] for first, end in pairwise([0, *self.starts, len(self.history)])]
 
     def apply(self, op: ops.Op) -> None:
         if self.over:
@@ -281,7 +285,9 @@ class Run:
         # A configuration that can be reloaded but not started on is a crash at the next restart.
         crash = step.crash or (fresh.crash if fresh else None)
         twin = fresh.snapshot if fresh and not crash else None
-        transition = Transition(request, before, after, step.messages, known, view, crash, twin, refusal)
+        transition = Transition(
+            request, before, after, step.messages, known, view, crash, twin, refusal, self.target.ran
+        )
         self.history.append(transition)
         if (crash or not self._retracing) and (verdict := self._judge.step(transition)):
             self._report(verdict, transition)

@@ -11,6 +11,8 @@ from ..targets.spec import TargetSpec
 from ..targets.target import Block
 from .approaches import Approaches
 
+_BRACKETS = 8
+
 
 class Aim(Struct, frozen=True):
     changed: frozenset[int] = frozenset()
@@ -25,6 +27,10 @@ class Aim(Struct, frozen=True):
     approaches: dict[int, tuple[int, ...]] = {}
     """For each changed block, those on the way to it, nearest first."""
     compared: Compared = Compared()
+    affected: frozenset[int] = frozenset()
+    """Blocks of the base. A sequence that runs none of them there runs no changed statement."""
+    near_on_base: frozenset[int] = frozenset()
+    """All its blocks of the changed functions."""
 
 
 def aim_at(change: TargetSpec, base: TargetSpec) -> Aim | None:
@@ -47,7 +53,31 @@ def aim_at(change: TargetSpec, base: TargetSpec) -> Aim | None:
         return None
     ways = Approaches(new, blocks)
     approaches = {at: tuple(dict.fromkeys(ways.to(at))) for at in sorted(changed)}
-    return Aim(changed, near - changed, replaced, len(functions), others, approaches, ways.compared(added))
+    near_on_base = frozenset(at for at, each in enumerate(old_blocks) if _function(each) in functions)
+    affected = replaced | _before_insertions(old, new, old_blocks, near_on_base)
+    counts = len(functions), others
+    return Aim(
+        changed, near - changed, replaced, *counts, approaches, ways.compared(added), affected, near_on_base
+    )
+
+
+def _before_insertions(old: Path, new: Path, blocks: Sequence[Block], near: frozenset[int]) -> frozenset[int]:
+    """For each place of an edit, the block that it is inside, or else all the blocks of its function."""
+    found: set[int] = set()
+    functions: dict[tuple[str, str], list[int]] = {}
+    for at in near:
+        functions.setdefault(_function(blocks[at]), []).append(at)
+    lines = {file: touched_lines(new, old, file) for file, _ in functions}
+    for (file, _), own in functions.items():
+        first, last = min(blocks[at].first_line for at in own), max(blocks[at].last_line for at in own)
+        # The last block ends before the closing brackets.
+        edited = [line for line in lines[file] if first <= line <= last]
+        inside = [
+            [at for at in own if blocks[at].first_line < line <= blocks[at].last_line] for line in edited
+        ]
+        is_clear = edited and all(inside) and not any(last < line <= last + _BRACKETS for line in lines[file])
+        found.update(*inside if is_clear else [own])
+    return frozenset(found)
 
 
 def changed_lines(old: Path, new: Path) -> dict[str, set[int]]:

@@ -5,7 +5,7 @@ from itertools import islice
 from random import Random
 
 from .aim import Aim
-from .batch import Aimed, CorpusEntry, Sightings
+from .batch import PARTING, Aimed, CorpusEntry, Sightings
 
 MOST_AIMED = 0.75
 _PARENTS_PER_BATCH = 24
@@ -19,11 +19,11 @@ _LEAST_FOR_THE_NEAREST = 0.25
 
 
 class Aiming:
-    """A goal is a block of the change or, with its bits inverted, one of the base."""
+    """A goal is a block of the change or, with its bits inverted, one of the base. Parting from the base is one too."""
 
     def __init__(self, aim: Aim) -> None:
         self._aim = aim
-        self.goals = aim.changed | aim.near | {~block for block in aim.replaced}
+        self.goals = aim.changed | aim.near | {~block for block in aim.replaced} | {PARTING}
         self.goals = self.goals.union(*aim.approaches.values())
         self._entries: dict[int, dict[int, CorpusEntry]] = {}
         self._tried = 0.0

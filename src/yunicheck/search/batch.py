@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from ..results.progress import RawFinding, RawKey
-from ..results.result import Aspect
+from ..results.result import Difference
 from ..run.violation import Signature
 from ..scenario.scenario import Scenario
 from ..strategies.compared import Compared
@@ -17,6 +17,9 @@ from ..targets.driver.build import Driver
 from ..targets.spec import TargetSpec
 from ..targets.target import Nesting
 from .free_running import FreeRuns
+
+PARTING = -(2**31)
+"""The goal that a sequence reaches by parting from the base."""
 
 Engine = Literal["fuzz", "hypothesis", "interleave", "corpus"]
 
@@ -82,8 +85,11 @@ class Batch(Struct, frozen=True, kw_only=True):
     engine: Engine
     target: TargetSpec
     base: TargetSpec | None = None
-    compares_all: bool = False
-    """Whether every sequence goes to the base, to look for differences."""
+    changed: frozenset[int] = frozenset()
+    """The blocks that have a changed line."""
+    quiet: Counter[int] = field(default_factory=Counter)
+    differing: frozenset[str] = frozenset()
+    """These two are as in the results so far."""
     race: Driver | None = None
     scope: Scope
     start: Scenario | None = None
@@ -120,7 +126,14 @@ class BatchResult(Struct):
     sequences: int = 0
     raw_findings: dict[RawKey, RawFinding] = field(default_factory=dict)
     """The shortest for each key."""
-    differences: dict[Aspect, Scenario] = field(default_factory=dict)
+    differences: dict[str, Difference] = field(default_factory=dict)
+    """The shortest for each likely cause."""
+    compared: int = 0
+    """Steps."""
+    parted: int = 0
+    """Sequences whose digests are not the base's, crashes aside."""
+    quiet: Counter[int] = field(default_factory=Counter)
+    """For each changed block, the steps that ran it and after which both sides were still alike."""
     situations: Counter[str] = field(default_factory=Counter)
     covered: set[int] = field(default_factory=set)
     entries: list[CorpusEntry] = field(default_factory=list)
@@ -146,6 +159,5 @@ class BatchResult(Struct):
         if not earlier or len(raw.scenario.steps) < len(earlier.scenario.steps):
             self.raw_findings[raw.key] = raw
 
-    def differ(self, aspect: Aspect, scenario: Scenario) -> None:
-        if aspect not in self.differences or len(scenario.steps) < len(self.differences[aspect].steps):
-            self.differences[aspect] = scenario
+    def differ(self, cause: str, found: Difference) -> None:
+        self.differences[cause] = min(self.differences.get(cause, found), found, key=lambda each: each.step)

@@ -1,6 +1,5 @@
 """The fast search: a plain random walk over the moves, which also grows earlier walks that reached something."""
 
-import sys
 from collections.abc import Sequence
 from itertools import takewhile
 from random import Random
@@ -22,10 +21,10 @@ from .aiming import MOST_AIMED
 from .batch import Batch, CorpusEntry
 from .features import abstract_state
 from .recorder import Recorder
+from .sightings import entry_of, goals_reached, sighted
 from .walker import Walker
 
 _GROWN_SHARE = 0.5
-_SIGHTINGS_PER_GOAL = 6
 
 Start = tuple[Universe, Run, int]
 """A run under way, and the length to walk it to."""
@@ -42,8 +41,6 @@ class Fuzzer:
         self._reached: set[int] = set()
         self._reached_at = 0
         self._parents, self._aimed_share = list(batch.aimed.parents), batch.aimed.share
-        self._sighted: dict[int, tuple[int, int]] = {}
-        """For each goal that this sequence has reached, an abstract state and the number of its step."""
         self._given = batch.start.steps if batch.start else ()
         self._run: Run | None = None
         self._finales = [
@@ -57,7 +54,7 @@ class Fuzzer:
 
     def _sequence(self, most: int) -> None:
         source = self._random
-        self._reached, self._sighted, self._run = set(), {}, None
+        self._reached, self._run = set(), None
         most += len(self._given)
         is_aimed = bool(self._parents) and source.random() < self._aimed_share
         if is_aimed:
@@ -137,45 +134,28 @@ class Fuzzer:
 
     def _watch(self, step: Transition) -> None:
         self._recorder.watch(step)
-        if ran := self._target.ran:
-            seen = abstract_state(step), len(self._run.steps) if self._run else sys.maxsize
-            # A later step may be in a richer state.
-            is_later_wanted = self._pick(THIRD)
-            for goal in ran:
-                if goal not in self._sighted or (self._run and is_later_wanted):
-                    self._sighted[goal] = seen
         if self._run and step.messages and self._batch.guided:
             feature = abstract_state(step)
             if feature not in self._features:
                 self._reached.add(feature)
                 self._reached_at = len(self._run.steps)
 
-    def _entry(self, world: Universe, run: Run, length: int, features: frozenset[int]) -> CorpusEntry | None:
-        if not 0 < length - len(self._given) <= 2 * self._batch.length:
-            return None
-        judged = min((each.step - 1 for each in run.violations), default=length)
-        return CorpusEntry(world, Scenario(tuple(run.steps[:length]), run.setup), features, max(judged, 0))
-
     def _keep(self, world: Universe, run: Run, sound_steps: int) -> None:
         new = frozenset(self._reached)
         self._features |= new
-        if new and (entry := self._entry(world, run, min(sound_steps, self._reached_at), new)):
+        if new and (entry := entry_of(self._batch, world, run, min(sound_steps, self._reached_at), new)):
             self._entries.append(entry)
             self._recorder.result.entries.append(entry)
 
     def _note_sightings(self, world: Universe, run: Run, sound_steps: int, *, is_aimed: bool) -> None:
         seen = self._recorder.result.sightings
-        sighted = self._sighted | {~block: (sound_steps, sound_steps) for block in self._recorder.ran_on_base}
+        reached = goals_reached(self._batch, run, self._recorder.on_base, self._pick)
         if not is_aimed:
             seen.tried += 1
-            seen.hits.update(sighted.keys())
-        for goal, (state, length) in sighted.items():
-            if len(seen.entries.get(goal, ())) < _SIGHTINGS_PER_GOAL and (
-                entry := self._entry(world, run, min(length, sound_steps), frozenset())
-            ):
-                seen.entries.setdefault(goal, {})[state] = entry
-                # Later batches have been handed out already.
-                if goal in self._batch.aimed.unreached and not is_aimed:
-                    self._parents.append(entry)
-                    rate = seen.hits[goal] / seen.tried
-                    self._aimed_share = max(self._batch.aimed.share, MOST_AIMED * (1 - rate))
+            seen.hits.update(reached.keys())
+        for goal, entry in sighted(seen, self._batch, world, run, sound_steps, reached).items():
+            # Later batches have been handed out already.
+            if goal in self._batch.aimed.unreached and not is_aimed:
+                self._parents.append(entry)
+                rate = seen.hits[goal] / seen.tried
+                self._aimed_share = max(self._batch.aimed.share, MOST_AIMED * (1 - rate))

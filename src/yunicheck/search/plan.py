@@ -15,6 +15,8 @@ from .aim import Aim
 
 # About a minute on two cores.
 _STEPS_PER_PLACE = 100_000
+# The stored sequences have gone first, and have shown where to search.
+_STEPS_AFTER_THE_SCREEN = 48_000
 
 
 def usual_steps(verb: str, gate_steps: int) -> int:
@@ -57,12 +59,28 @@ class Plan(Struct, frozen=True, kw_only=True):
         return self.max_steps is not None or self.max_seconds is not None
 
     @property
+    def has_stored(self) -> bool:
+        """Whether the shipped sequences suit it."""
+        is_usual = self.target.kind == "core" and self.profile == "si" and not (self.config or self.start)
+        return is_usual and any(each.built_in for each in self.catalogue)
+
+    @property
+    def rests_on_the_screen(self) -> bool:
+        """No stored sequence has a new setting."""
+        is_screened = self.verb == "check" and self.has_stored and not self.has_limit
+        return is_screened and self.base is not None and not self.base.news.learned
+
+    @property
     def steps(self) -> int | None:
         if self.has_limit:
             return self.max_steps
+        if self.rests_on_the_screen:
+            return _STEPS_AFTER_THE_SCREEN
         if self.verb == "check" and self.aim and not self.aim.other_lines:
             return min(self.gate_steps, _STEPS_PER_PLACE * self.aim.functions)
         return usual_steps(self.verb, self.gate_steps)
 
     def is_full_size(self, searched: int) -> bool:
-        return searched >= self.gate_steps or (not self.has_limit and searched >= (self.steps or 0))
+        """Whether it must reach every situation by itself."""
+        is_default = not (self.has_limit or self.rests_on_the_screen)
+        return searched >= self.gate_steps or (is_default and searched >= (self.steps or 0))

@@ -1,42 +1,43 @@
-"""What both search engines do with a sequence: count what it reached, and note what it broke."""
+"""What every search engine does with a sequence: count what it reached, and note what it broke."""
 
 import time
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
 
 from ..invariants.registry import Transition
 from ..invariants.situations import BY_OPERATION, SILENT_BY_OPERATION
 from ..results.progress import RawFinding
-from ..results.result import Aspect
+from ..run.pause_points import has_pause
 from ..run.run import Run, try_play
 from ..run.violation import Signature, Violation
 from ..scenario.errors import ConfigRejected
 from ..scenario.novelties import without
+from ..scenario.operations import name_of
 from ..scenario.scenario import COSTLY, Scenario, Setup
 from ..shrink.serializing import plainest
-from ..targets.target import Target
+from ..targets.target import Target, Transcript
 from ..triage.comparison import glanced_at
-from ..triage.differences import differences, in_deeds
-from ..triage.outside_differences import SEEN_FROM_OUTSIDE, seen_to_differ
+from ..triage.differences import between, blamed, differences
+from ..triage.outside_differences import SEEN_FROM_OUTSIDE
 from ..triage.rule import faulty_steps
-from .batch import Batch, BatchResult, nesting_id
+from .batch import PARTING, Batch, BatchResult, nesting_id
 
-# A sequence that broke nothing goes to the base only to look for differences.
-_COMPARED_ONE_IN = 8
-# Of those that differ in one aspect, for one batch. Each costs a run in every map order.
-_ENOUGH = 2
+# Nearly every sequence shows some old flaw in a metric or an event, which may take many runs of the base to settle.
+_OLD_FLAWS_ONE_IN = 8
+# For one cause in one batch. Each costs a run in every map order.
+_DIFFERENCES_TRIED = 4
 
 
 class Recorder:
     def __init__(self, batch: Batch, target: Target, base: Target | None) -> None:
         self.result = BatchResult()
         self._batch, self._target, self._base = batch, target, base
-        self._differing: Counter[Aspect] = Counter()
+        self._tried: Counter[str] = Counter()
         self._old_flaws: set[Signature] = set()
-        self._seen: list[Transition] = []
-        self._ran_a_goal = False
-        self.ran_on_base: set[int] = set()
-        """The watched blocks, for the last sequence if it went there."""
+        self.on_base: dict[int, int] = {}
+        """The goals that the last sequence reached there, each with the number of a step."""
 
     def steps_left(self) -> int:
         if self._batch.deadline is not None and time.time() >= self._batch.deadline:
@@ -56,7 +57,6 @@ class Recorder:
 
     def begin(self, setup: Setup, watch: Callable[[Transition], None]) -> Run:
         """Counts a rejected configuration before passing the error on."""
-        self._seen, self._ran_a_goal = [], False
         try:
             return Run(self._target, setup, watch=watch, sampling=True)
         except ConfigRejected as error:
@@ -69,9 +69,6 @@ class Recorder:
             raise
 
     def watch(self, step: Transition) -> None:
-        if self._base:
-            self._seen.append(step)
-            self._ran_a_goal |= bool(self._target.ran)
         for situation in (BY_OPERATION if step.messages else SILENT_BY_OPERATION)[type(step.op)]:
             if situation.reached(step):
                 self.result.situations[situation.name] += 1
@@ -88,63 +85,73 @@ class Recorder:
         for nesting in self._target.newly_nested():
             if nesting_id(nesting) not in self._batch.nested:
                 result.nestings.setdefault(nesting, Scenario(tuple(run.steps), run.setup))
+        self.on_base = {}
+        is_alike = self._base and self._is_alike(self._base, run, self._target.transcripts())
         plain = plainest(self._target, run)
-        self.ran_on_base = set()
-        if self._base:
-            self._ask_the_base(self._base, plain, is_as_run=plain is run)
+        leading = [each for each in plain.violations if each.leads]
+        if not self._base:
+            self._note(plain, leading)
+        elif is_alike and plain is run:
+            # All that the properties read was the same there.
+            self._note(run, [replace(each, on_base="same") for each in leading])
+            self._count_quiet(run, len(run.steps) + 1)
         else:
-            self._note(plain, [each for each in plain.violations if each.leads])
-        self._seen = []
+            self._ask_the_base(self._base, plain)
         return covered
 
-    def _ask_the_base(self, base: Target, run: Run, *, is_as_run: bool) -> None:
-        """It is looked at only as closely as the question needs."""
-        compares = (
-            self._batch.compares_all or self._ran_a_goal or self.result.sequences % _COMPARED_ONE_IN == 0
-        )
-        # Nearly every sequence shows some old flaw in a metric or an event.
-        news = [each for each in run.violations if each.signature not in self._old_flaws]
-        looks = compares or any(run.scenario(each).setup.inspect for each in news)
-        if not (looks or news):
-            return
-        theirs: list[Transition] = []
+    def _is_alike(self, base: Target, run: Run, transcripts: Sequence[Transcript]) -> bool:
+        self.result.compared += run.requests
+        lacking = base.spec.news.operations if base.spec else ()
+        if any(each.crash for each in run.history) or any(name_of(op) in lacking for op in run.steps):
+            return False
+        for each in transcripts:
+            theirs = base.screen(each)
+            ran = (goal for goal in self._batch.aimed.goals if goal < 0 and theirs.blocks >> ~goal & 1)
+            self.on_base |= dict.fromkeys(ran, len(run.steps))
+            if theirs.digests != each.digests:
+                self.result.parted += 1
+                self.on_base[PARTING] = len(run.steps)
+                return False
+        return True
 
-        def watch(step: Transition) -> None:
-            theirs.append(step)
-            self.ran_on_base.update(base.ran)
-
-        sampling, teardown = looks and run.sampling, run.before_teardown is not None
-        on_base = try_play(
-            base, run.scenario(), persist=True, watch=watch, sampling=sampling, teardown=teardown
+    def _ask_the_base(self, base: Target, run: Run) -> None:
+        teardown = run.before_teardown is not None
+        theirs = try_play(base, run.scenario(), persist=True, sampling=run.sampling, teardown=teardown)
+        goals = self._batch.aimed.goals
+        asks_all = self.result.sequences % _OLD_FLAWS_ONE_IN == 0 or any(
+            block in goals for step in run.history for block in step.ran
         )
-        hints = _hints(run, self._seen, on_base, theirs) if on_base and is_as_run else None
-        answers = [glanced_at(base, run, each, on_base) for each in (run.violations if looks else news)]
+        asked = [each for each in run.violations if asks_all or each.signature not in self._old_flaws]
+        answers = [glanced_at(base, run, each, theirs) for each in asked]
         old = [each for each in answers if each.on_base == "same"]
         self._old_flaws.update(
             each.signature for each in old if each.mismatch.warning and each.signature.property in COSTLY
         )
         self._note(run, [each for each in old if each.leads])
         self._note(run, [each for each in answers if each.on_base != "same"])
-        if hints:
-            self._compare(base, run, *hints)
+        if theirs and not has_pause(run.scenario()):
+            self._compare(base, run, theirs)
 
     def _note(self, run: Run, found: list[Violation]) -> None:
         for step in faulty_steps(found):
             self.result.note(RawFinding(step, run.scenario(step[0])))
 
-    def _compare(self, base: Target, run: Run, length: int, hinted: Collection[Aspect]) -> None:
-        if any(self._differing[aspect] < _ENOUGH for aspect in hinted):
-            scenario = Scenario(tuple(run.steps[:length]), run.setup)
-            for each in differences(self._target, base, scenario):
-                self._differing[each.aspect] += 1
-                self.result.differ(each.aspect, scenario)
+    def _count_quiet(self, run: Run, steps: int) -> None:
+        ran = (block for step in run.by_step()[:steps] for each in step for block in each.ran)
+        self.result.quiet.update(filter(self._batch.changed.__contains__, ran))
 
-
-def _hints(
-    run: Run, ours: list[Transition], on_base: Run, theirs: list[Transition]
-) -> tuple[int, Collection[Aspect]]:
-    """After how many steps the two may differ, and in what."""
-    pairs = zip(ours, theirs, strict=False)
-    if any(one.messages != other.messages or one.after != other.after for one, other in pairs):
-        return len(run.steps), dict(in_deeds(ours, theirs)) or SEEN_FROM_OUTSIDE
-    return seen_to_differ(run, on_base)
+    def _compare(self, base: Target, run: Run, theirs: Run) -> None:
+        batch, result, found = self._batch, self.result, between(run, theirs)
+        in_deeds = [each for each in found if each.aspect not in SEEN_FROM_OUTSIDE]
+        self._count_quiet(run, in_deeds[0].step if in_deeds else len(run.steps) + 1)
+        if in_deeds:
+            self.on_base[PARTING] = in_deeds[0].step
+        for each in found:
+            steps = run.by_step()[each.step :: -1] if each in in_deeds else ()
+            ran = ([block for part in step for block in part.ran] for step in steps)
+            cause = blamed(self._target, ran, batch.changed, batch.quiet + result.quiet) or each.kind
+            is_known = cause in batch.differing or cause in result.differences
+            if not is_known and self._tried[cause] < _DIFFERENCES_TRIED:
+                self._tried[cause] += 1
+                for sure in differences(self._target, base, each.scenario, each):
+                    result.differ(cause, sure)

@@ -2,7 +2,10 @@
 
 import pickle
 import zlib
+from collections.abc import Sequence
 from random import Random
+
+from msgspec.structs import replace
 
 from ..strategies.swarm import Scope
 from .aiming import Aiming
@@ -55,11 +58,9 @@ class SearchState:
             # Each ends with the step that runs the change, which is then the one to be raced.
             count = round(aimed.share * len(aimed.parents))
             entries, aimed = (*aimed.parents[:count], *entries[count:]), Aimed()
-        return Batch(
+        batch = Batch(
             engine=engine,
             target=plan.target,
-            base=plan.base,
-            compares_all=plan.fail_on_difference,
             race=None if engine == "interleave" else plan.race,
             scope=self._scope,
             start=plan.start,
@@ -76,6 +77,23 @@ class SearchState:
             nested=frozenset(self._nested),
             suspects=suspects(total.nestings, self._random) if engine == "interleave" else (),
             aimed=aimed,
+        )
+        return self._against_the_base(batch)
+
+    def replay_of(self, files: Sequence[str], deadline: float | None) -> Batch:
+        goals = Aimed(tuple(sorted(self.aiming.goals))) if self.aiming else Aimed()
+        batch = Batch(engine="corpus", target=self._plan.target, scope=self._scope, seed=0, steps=2**62)
+        return self._against_the_base(replace(batch, deadline=deadline, files=tuple(files), aimed=goals))
+
+    def _against_the_base(self, batch: Batch) -> Batch:
+        plan, total = self._plan, self.total
+        changed = plan.aim.changed if plan.aim else frozenset()
+        return replace(
+            batch,
+            base=plan.base,
+            changed=changed,
+            quiet=total.quiet.copy(),
+            differing=frozenset(total.differences),
         )
 
     def _engine(self) -> Engine:
@@ -109,8 +127,11 @@ class SearchState:
         self._nested.update(map(nesting_id, result.nestings))
         for raw in result.raw_findings.values():
             total.note(raw)
-        for aspect, scenario in result.differences.items():
-            total.differ(aspect, scenario)
+        for cause, found in result.differences.items():
+            total.differ(cause, found)
+        total.compared += result.compared
+        total.parted += result.parted
+        total.quiet.update(result.quiet)
         for entry in result.entries:
             # Another batch may have got there first.
             if not entry.features <= self._features:

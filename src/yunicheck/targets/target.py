@@ -86,6 +86,26 @@ class Nesting(Struct, frozen=True, order=True):
     same_lock: bool = False
 
 
+DIGEST_LENGTH = 8
+
+
+class Transcript(Struct, frozen=True, array_like=True):
+    """All that one scheduler was sent from its start on, as the driver reads it."""
+
+    requests: bytes
+    is_second: bool = False
+    """A property had it started, for a comparison."""
+    digests: str = ""
+    """One for each reply, of all that a property could read in it."""
+
+
+class Screened(Struct, frozen=True):
+    digests: str
+    """Up to the first that is not the transcript's, if that has any. Empty if the scheduler died."""
+    blocks: int
+    """A bit for each that ran."""
+
+
 class NoDump(CannotRun):
     """The message says why, as a clause."""
 
@@ -135,6 +155,14 @@ class Target(ABC):
         Raises DiedWhileRead.
         """
         return None
+
+    def transcripts(self) -> tuple[Transcript, ...]:
+        """Since the last reset. Only real code has any."""
+        return ()
+
+    def screen(self, transcript: Transcript, *, looks: bool = True) -> Screened:
+        """Replays it unjudged, at the driver's own speed. The caller must then reset."""
+        raise NotImplementedError
 
     def core_alone(self) -> "Target | None":
         """For a target with a real shim, a new one that has only its core. Close it after use."""

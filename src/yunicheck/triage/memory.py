@@ -36,10 +36,8 @@ def _digest(content: bytes) -> bytes:
 class Memory:
     """Under the user's own properties, it lasts only for the run."""
 
-    def __init__(self, spec: TargetSpec) -> None:
-        self._file = (
-            spec.driver.program.with_suffix(".facts") if spec.driver and not spec.properties else None
-        )
+    def __init__(self, spec: TargetSpec, suffix: str = ".facts") -> None:
+        self._file = spec.driver.program.with_suffix(suffix) if spec.driver and not spec.properties else None
         # Now, since yunicheck may be updated while it runs.
         _judge()
         self._facts = self._read()
@@ -58,9 +56,15 @@ class Memory:
         if key not in self._facts:
             self._facts[key], is_sure = work_out()
             if is_sure:
-                self._learned[key] = self._facts[key]
+                self.learn(key, self._facts[key])
         answer: T = self._facts[key]
         return answer
+
+    def known(self, key: bytes) -> Any:
+        return self._facts.get(key)
+
+    def learn(self, key: bytes, fact: object) -> None:
+        self._learned[key] = fact
 
     def save(self) -> None:
         if self._file and self._learned:

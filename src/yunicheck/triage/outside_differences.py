@@ -1,78 +1,101 @@
 """Where a change's metrics, events or REST answers are not its base's."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
-from ..results.result import Aspect
+from ..results.result import Aspect, Difference
 from ..run.run import Run
 from ..scenario.outside import METRICS, Outside, series_name
 from ..scenario.quantities import show_resources
+from ..scenario.scenario import Scenario
 
-Sides = tuple[tuple[str, ...], tuple[str, ...]]
+Facts = dict[tuple[str, str], str]
+"""By the kind of thing, and its name."""
 SEEN_FROM_OUTSIDE: frozenset[Aspect] = frozenset({"metrics", "events", "REST answers"})
 
 # These have a random id or Go's own figures in them, or are compared under another aspect.
 _UNSTEADY = (METRICS, "/ws/v1/events", "/ws/v1/stack", "/ws/v1/fullstatedump", "/debug")
 _MOST_TOLD = 20
+_SENTENCES: dict[Aspect, tuple[str, str]] = {
+    "metrics": ("The metric {} is now {}; on the base it is {}.", "0"),
+    "events": ("The event {} now comes {}; on the base it comes {}.", "not at all"),
+    "REST answers": ("GET {} is now {}; on the base it is {}.", "empty"),
+}
 
 
-def seen_to_differ(ours: Run, theirs: Run) -> tuple[int, list[Aspect]]:
-    """After how many steps, and in what, going only by what both runs have read anyway."""
-    for length, look in ours.looks.items():
-        if length in theirs.looks and (found := dict(compared(look, theirs.looks[length]))):
-            return length, list(found)
-    return 0, []
+def from_outside(ours: Run, theirs: Run) -> list[Difference]:
+    """At the first look that shows any, going only by what both runs have read anyway."""
+    for length in (each for each in ours.looks if each in theirs.looks):
+        scenario = Scenario(tuple(ours.steps[:length]), ours.setup)
+        tables = _tables(ours.looks[length], theirs.looks[length])
+        if found := [each for aspect, now, was in tables for each in _unlike(aspect, scenario, now, was)]:
+            return found
+    return []
 
 
-def compared(ours: Outside, theirs: Outside) -> Iterator[tuple[Aspect, Sides]]:
-    """It asks nothing more of either."""
+def _tables(ours: Outside, theirs: Outside) -> Iterator[tuple[Aspect, Facts, Facts]]:
     if METRICS in ours.answers and METRICS in theirs.answers and ours.metrics() != theirs.metrics():
-        yield from _unlike("metrics", _metrics(ours), _metrics(theirs))
+        yield "metrics", _metrics(ours), _metrics(theirs)
     if ours.log and theirs.log and ours.log.events != theirs.log.events:
-        yield from _unlike("events", _events(ours), _events(theirs))
+        yield "events", _events(ours), _events(theirs)
     paths = [
         path
         for path, answer in ours.answers.items()
         if theirs.answers.get(path, answer) != answer and not path.startswith(_UNSTEADY)
     ]
-    yield from _unlike("REST answers", _answers(ours, paths), _answers(theirs, paths))
+    yield "REST answers", _answers(ours, paths), _answers(theirs, paths)
 
 
-def _unlike(aspect: Aspect, ours: dict[str, str], theirs: dict[str, str]) -> Iterator[tuple[Aspect, Sides]]:
-    if names := sorted(name for name in ours | theirs if ours.get(name) != theirs.get(name))[:_MOST_TOLD]:
-        left, right = (tuple(f"{name} {side.get(name, 'none')}" for name in names) for side in (ours, theirs))
-        yield aspect, (left, right)
+def _unlike(aspect: Aspect, scenario: Scenario, ours: Facts, theirs: Facts) -> Iterator[Difference]:
+    """One for each kind of thing, since one that always differs must not hide the rest."""
+    kinds: dict[str, list[tuple[str, str]]] = {}
+    for fact in sorted(each for each in ours | theirs if ours.get(each) != theirs.get(each)):
+        kinds.setdefault(fact[0], []).append(fact)
+    sentence, lacking = _SENTENCES[aspect]
+    for kind, facts in kinds.items():
+        told = sentence.format(facts[0][1], *(side.get(facts[0], lacking) for side in (ours, theirs)))
+        now, was = (
+            tuple(f"{each[1]} {side.get(each, lacking)}" for each in facts[:_MOST_TOLD])
+            for side in (ours, theirs)
+        )
+        yield Difference(aspect, scenario, now, was, told, len(scenario.steps), kind)
 
 
-def _metrics(outside: Outside) -> dict[str, str]:
+def _metrics(outside: Outside) -> Facts:
     """How often a latency is measured is the core's own business."""
     return {
-        series_name(name, labels): f"{value:.0f}"
+        (name, series_name(name, labels)): f"{value:.0f}"
         for name, series in outside.metrics().items()
         for labels, value in series.items()
         if value and "_milliseconds" not in name
     }
 
 
-def _events(outside: Outside) -> dict[str, str]:
+def _events(outside: Outside) -> Facts:
     """Much is done in the order of a map, so they are only counted."""
     told = Counter(
-        f"{each} ({show_resources(each.size)})" if each.size else str(each)
+        (
+            " ".join(each.words),
+            str(each)
+            + f" ({show_resources(each.size)})" * bool(each.size)
+            + f' "{each.message}"' * bool(each.message),
+        )
         for each in outside.event_log().events
     )
-    return {event: f"{count} times" for event, count in told.items()}
+    return {event: "once" if count == 1 else f"{count} times" for event, count in told.items()}
 
 
-def _answers(outside: Outside, paths: list[str]) -> dict[str, str]:
+def _answers(outside: Outside, paths: list[str]) -> Facts:
     facts: dict[str, str] = {}
     for path in paths:
         answer = outside.answers[path]
         facts[f"{path} status"] = str(answer.status)
         facts |= _flat(answer.json() if answer.status == 200 else None, path)
-    return facts
+    return {(re.findall(r"\b[A-Za-z]+\b", place)[-1], place): text for place, text in facts.items()}
 
 
 def _flat(value: Any, place: str) -> dict[str, str]:

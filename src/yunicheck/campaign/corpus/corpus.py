@@ -4,9 +4,8 @@ Nothing but scenarios is stored. What each one reaches is found anew by replayin
 nothing that another revision of YuniKorn, or of yunicheck, could make untrue.
 """
 
-import time
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
@@ -17,7 +16,7 @@ from ...results.result import CorpusUse, Finding, Result
 from ...run.violation import Signature
 from ...scenario.errors import CannotRun
 from ...scenario.scenario import Scenario
-from ...search.batch import Batch, BatchResult, CorpusEntry, FileReplay
+from ...search.batch import BatchResult, CorpusEntry, FileReplay
 from ...search.plan import Plan
 from ...strategies.choice import at_random
 from ...strategies.inference import universe_of
@@ -25,7 +24,7 @@ from ...strategies.swarm import Scope
 from .folder import Category, CorpusFolder, File
 
 # About as long as a batch of search takes.
-_FILES_PER_BATCH = 40
+FILES_PER_BATCH = 40
 _DAMAGED_NAMED = 50
 # As long as the fuzzer lets its own grow.
 _LONGEST_GROWN = 120
@@ -56,22 +55,21 @@ class Corpus:
     def replayed_share(self) -> float:
         return 1 - len(self._waiting) / max(self._counts["files"], 1)
 
-    def next_batch(self, deadline: float | None) -> Batch | None:
-        """None once every file is handed out, or time is up. Give each result to `take`, in the same order."""
-        if not self._waiting or (deadline is not None and time.time() >= deadline):
-            return None
-        files = [self._waiting.popleft() for _ in range(min(_FILES_PER_BATCH, len(self._waiting)))]
+    @property
+    def texts(self) -> list[str]:
+        return [file.text for file in self._waiting]
+
+    def narrow(self, wanted: Collection[str]) -> None:
+        """The screen has replayed the others."""
+        left = deque(file for file in self._waiting if file.text in wanted)
+        self._counts["replayed"] += len(self._waiting) - len(left)
+        self._waiting = left
+
+    def next_files(self) -> list[str]:
+        """Give the result of replaying them to `take`, in the same order."""
+        files = [self._waiting.popleft() for _ in range(min(FILES_PER_BATCH, len(self._waiting)))]
         self._handed_out.append(files)
-        return Batch(
-            engine="corpus",
-            target=self._plan.target,
-            base=self._plan.base,
-            scope=self._scope,
-            seed=0,
-            steps=2**62,
-            deadline=deadline,
-            files=tuple(file.text for file in files),
-        )
+        return [file.text for file in files]
 
     def take(self, batch_result: BatchResult) -> list[CorpusEntry]:
         """Prunes the files that add nothing to those before them, and returns those worth growing."""

@@ -1,6 +1,7 @@
 """A worker's part in starting from a corpus: what each file reaches on this target, today."""
 
 from itertools import takewhile
+from random import Random
 
 from msgspec.structs import replace
 
@@ -14,7 +15,9 @@ from ...scenario.scenario import Scenario
 from ...search.batch import Batch, FileReplay
 from ...search.features import abstract_state
 from ...search.recorder import Recorder
-from ...strategies.inference import features_of
+from ...search.sightings import goals_reached, sighted
+from ...strategies.choice import at_random
+from ...strategies.inference import features_of, universe_of
 from ...strategies.swarm import Scope
 
 
@@ -22,12 +25,14 @@ def replay_files(batch: Batch, recorder: Recorder) -> None:
     for text in batch.files:
         if not recorder.steps_left():
             break
-        recorder.result.reaches.append(_replay(text, batch.scope, recorder))
+        read = read_file(text, batch.scope)
+        recorder.result.reaches.append(_replay(read, batch, recorder) if isinstance(read, Scenario) else read)
     # The count is of generated configurations.
     recorder.result.rejected = 0
 
 
-def _replay(text: str, scope: Scope, recorder: Recorder) -> FileReplay:
+def read_file(text: str, scope: Scope) -> Scenario | FileReplay:
+    """The latter says why it cannot be replayed."""
     try:
         written = to_scenario(parse_document(text))
     except ValueError as error:
@@ -36,7 +41,11 @@ def _replay(text: str, scope: Scope, recorder: Recorder) -> FileReplay:
     steps = tuple(op for op in written.steps if not isinstance(op, ops.Expect))
     if misfit := why_unfit(replace(written, steps=steps), scope):
         return FileReplay(misfit=misfit)
-    setup = replace(written.setup, keep_config=bool(scope.config))
+    return Scenario(steps, replace(written.setup, keep_config=bool(scope.config)))
+
+
+def _replay(scenario: Scenario, batch: Batch, recorder: Recorder) -> FileReplay:
+    steps, setup = scenario.steps, scenario.setup
     states: set[int] = set()
     tearing_down = False
 
@@ -58,11 +67,20 @@ def _replay(text: str, scope: Scope, recorder: Recorder) -> FileReplay:
     calm = takewhile(
         lambda op: not isinstance(op, ops.Pause), steps[: walked if sound else max(walked - 1, 0)]
     )
+    start, blocks = Scenario(tuple(calm), setup), frozenset(recorder.finish(run))
+    # Added steps could fill a shortened channel by accident.
+    if batch.aimed.goals and start.steps and not setup.channel_capacity:
+        pick = at_random(Random(len(steps)))
+        world, reached = (
+            universe_of(start, batch.scope, pick),
+            goals_reached(batch, run, recorder.on_base, pick),
+        )
+        sighted(recorder.result.sightings, batch, world, run, len(start.steps), reached)
     return FileReplay(
-        sound=Scenario(tuple(calm), setup),
+        sound=start,
         whole=walked == len(steps),
         states=frozenset(states),
-        blocks=frozenset(recorder.finish(run)),
+        blocks=blocks,
         signatures=frozenset(each.signature for each in run.violations if each.leads),
     )
 

@@ -1,21 +1,25 @@
 """What a worker does. Each task takes and returns plain data."""
 
 import gc
+from collections.abc import Mapping, Sequence
 
+from ...catalogue.stored import Stored
 from ...results.progress import RawFinding
-from ...results.result import Aspect, Difference, Finding
-from ...scenario.scenario import Scenario
+from ...results.result import Difference, Finding
+from ...search.aim import Aim
 from ...search.batch import Batch, BatchResult
 from ...search.data_races import RacingRecorder, close_runners
 from ...search.fuzzer import Fuzzer
 from ...search.races.interleaver import Interleaver
 from ...search.recorder import Recorder
+from ...strategies.swarm import Scope
 from ...targets.spec import TargetSpec
 from ...targets.target import Target
 from ...triage.differences import shortest
 from ...triage.settling import asked, settled
 from ...triage.slowdowns import AtSize, at_size
 from ..corpus.file_replay import replay_files
+from ..screening.sifting import OnBase, Sifted, on_base, sift
 
 _open: dict[tuple[str, TargetSpec], Target] = {}
 
@@ -39,9 +43,7 @@ def search(batch: Batch) -> BatchResult:
     target.forget_coverage()
     kind = RacingRecorder if batch.race else Recorder
     base = _target("base", batch.base) if batch.base else None
-    target.watch([goal for goal in batch.aimed.goals if goal >= 0])
-    if base:
-        base.watch([~goal for goal in batch.aimed.goals if goal < 0])
+    target.watch(sorted(batch.changed.union(goal for goal in batch.aimed.goals if goal >= 0)))
     recorder = kind(batch, target, base)
     if batch.engine in ("fuzz", "interleave"):
         # Steps make many small tables and no cycles, so collecting meanwhile is wasted.
@@ -68,10 +70,23 @@ def settle(seen: Finding, base: TargetSpec | None, tries: int) -> Finding | None
     return settled(seen, _target("change", seen.target), _target("base", base) if base else None, tries)
 
 
+def screen(
+    change: TargetSpec | None,
+    base: TargetSpec,
+    scope: Scope,
+    aim: Aim | None,
+    known: Sequence[tuple[Stored, OnBase | None]],
+) -> tuple[list[OnBase | None], list[Sifted]]:
+    """Gives first what it had to learn about the base."""
+    whole = [(each, fact or on_base(_target("base", base), each, scope)) for each, fact in known]
+    learned = [None if old else new for (_, old), (_, new) in zip(known, whole, strict=True)]
+    return learned, list(sift(_target("change", change), whole, aim)) if change else []
+
+
 def shortest_difference(
-    target: TargetSpec, base: TargetSpec, scenario: Scenario, aspect: Aspect
+    target: TargetSpec, base: TargetSpec, seen: Difference, changed: frozenset[int], quiet: Mapping[int, int]
 ) -> Difference | None:
-    return shortest(_target("change", target), _target("base", base), scenario, aspect)
+    return shortest(_target("change", target), _target("base", base), seen, changed, quiet)
 
 
 def compare_work(target: TargetSpec, base: TargetSpec, changed: frozenset[int]) -> AtSize:

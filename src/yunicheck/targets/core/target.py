@@ -18,7 +18,7 @@ from ...scenario.snapshot import Snapshot, Step
 from ..driver.build import Driver
 from ..driver.process import ANSWER_LIMIT_S, Died, Killed, Process
 from ..driver.tap import Tap
-from ..target import Block, Nesting, NoDump, Point, Target
+from ..target import DIGEST_LENGTH, Block, Nesting, NoDump, Point, Screened, Target, Transcript
 from .outside import CoreOutside, Heard
 from .wire import Reply, decode_reply, next_step
 
@@ -28,6 +28,11 @@ _VIRTUAL_S_PER_EXTRA_S = 50_000
 _BATCH_BYTES = 8192
 
 _encode = msgspec.json.Encoder().encode
+_DIGEST = slice(-DIGEST_LENGTH - len('"}'), -len('"}'))
+_DIED = b"-" * DIGEST_LENGTH
+
+_Log = list[tuple[bytes | Op, bytes]]
+"""Each request to one scheduler, with the digest of its reply."""
 
 
 def reset_request(setup: Setup, start_ms: int = 0, **more: object) -> bytes:
@@ -65,21 +70,28 @@ class CoreTarget(Target):
         self._nestings: set[Nesting] = set()
         self._watching = b""
         """It goes with every reset, since that may be to a new process."""
+        self._log: _Log = []
+        self._logs: list[tuple[_Log, bool]] = []
+        """Since the reset, each with whether it is a second scheduler's."""
 
     def reset(self, setup: Setup) -> Step:
-        self._refusals = []
+        self._refusals, self._logs = [], []
         return self._start(setup, 0)
 
     def _start(self, setup: Setup, start_ms: int) -> Step:
         self._setup, self._snapshot = setup, Snapshot()
         self._reloads.clear()
+        request = self._reset_request(setup, start_ms)
+        self._log = [(request, _DIED)]
+        self._logs.append((self._log, False))
         if self._init_crash:
             return Step(self._snapshot, crash=self._init_crash)
         try:
-            line = self._ask_to_start(self._watching + self._reset_request(setup, start_ms))
+            line = self._ask_to_start(self._watching + request)
         except Died as death:
             self._stop_process()
             return Step(self._snapshot, crash=death.crash)
+        self._log[0] = request, line[_DIGEST]
         reply = self._decode(line)
         if reply.refusal:
             # The core was given the configuration on one line, so its line numbers mean nothing to the user.
@@ -158,8 +170,10 @@ class CoreTarget(Target):
             line = self._process.receive(self._limit_s + extra_s)
         except Died as death:
             self._stop_process()
+            self._log.append((op, _DIED))
             return Step(self._snapshot, crash=death.crash)
         self._unanswered -= 1
+        self._log.append((op, line[_DIGEST]))
         reply = self._decode(line)
         step = self._step(self._snapshot, op, reply)
         self._snapshot, self.ran = step.snapshot, reply.ran
@@ -190,16 +204,48 @@ class CoreTarget(Target):
         return step
 
     def fresh_start(self, config: Config) -> Step:
-        return self._fresh_start(_encode(config))
+        step, log = self._fresh_start(_encode(config))
+        if all(log is not each for each, _ in self._logs):
+            self._logs.append((log, True))
+        return step
 
-    def _start_twin(self, config: bytes) -> Step:
-        return self._reset_twin(Setup(msgspec.json.decode(config)))[1]
+    def _start_twin(self, config: bytes) -> tuple[Step, _Log]:
+        twin, step = self._reset_twin(Setup(msgspec.json.decode(config)))
+        return step, twin._log
 
     def _reset_twin(self, setup: Setup, second: str = "") -> tuple["CoreTarget", Step]:
         # The core keeps its user manager in a global, so a second one needs a second process.
         twin = self._twin = self._twin or CoreTarget(self._driver, self._limit_s)
         twin._second = second
-        return twin, twin.reset(setup)
+        try:
+            return twin, twin.reset(setup)
+        finally:
+            self._logs.append((twin._log, True))
+
+    def transcripts(self) -> tuple[Transcript, ...]:
+        return tuple(
+            Transcript(
+                b"".join(each if isinstance(each, bytes) else _encode(each) + b"\n" for each, _ in log),
+                is_second,
+                b"".join(digest for _, digest in log).decode(),
+            )
+            for log, is_second in self._logs
+        )
+
+    def screen(self, transcript: Transcript, *, looks: bool = True) -> Screened:
+        requests = transcript.requests
+        order = {
+            "op": "screen",
+            "number": requests.count(b"\n"),
+            "digests": transcript.digests,
+            "looks": looks,
+        }
+        try:
+            reply = decode_reply(self._ask_to_start(_encode(order) + b"\n" + requests))
+        except Died:
+            self._stop_process()
+            return Screened("", 0)
+        return Screened(reply.digests, int.from_bytes(reply.blocks, "little"))
 
     def outside(self) -> Outside | None:
         if self.abilities.front != "core" or not self._process:
@@ -207,11 +253,15 @@ class CoreTarget(Target):
         return CoreOutside(self._look, self._heard, self._books, self._play_twin)
 
     def _look(self, request: dict[str, object]) -> bytes:
+        sent = _encode(request) + b"\n"
+        self._log.append((sent, _DIED))
         try:
-            return self._ask(_encode(request) + b"\n")
+            line = self._ask(sent)
         except Died as death:
             self._stop_process()
             raise DiedWhileRead(death.crash) from None
+        self._log[-1] = sent, line[_DIGEST]
+        return line
 
     def _books(self) -> Step:
         step = next_step(self._snapshot, decode_reply(self._look({"op": "idle"})))

@@ -81,6 +81,8 @@ class Reply(Struct, gc=False):
     counts: dict[int, int] | None = None
     nestings: tuple[Nesting, ...] = ()
     dump: str = ""
+    digests: str = ""
+    blocks: bytes = b""
 
 
 decode_reply = msgspec.json.Decoder(Reply).decode

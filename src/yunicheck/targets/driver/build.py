@@ -185,5 +185,5 @@ def _describe(program: Path, source: Source, declared: Mapping[str, int | str]) 
 def _evict_oldest() -> None:
     programs = [file for file in cache_folder().glob("driver-*") if not file.suffix]
     for program in sorted(programs, key=lambda file: file.stat().st_mtime)[:-_DRIVERS_KEPT]:
-        for suffix in ("", ".json", ".sum", ".facts"):
+        for suffix in ("", ".json", ".sum", ".facts", ".digests"):
             program.with_suffix(suffix).unlink(missing_ok=True)

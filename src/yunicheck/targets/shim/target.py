@@ -8,12 +8,12 @@ from ...rm.teardown import OF_KUBERNETES
 from ...scenario import operations as ops
 from ...scenario.cluster import Cluster
 from ...scenario.errors import ConfigRejected
+from ...scenario.outside import DiedWhileRead
 from ...scenario.scenario import Setup
 from ...scenario.snapshot import Snapshot, Step
 from ..core.target import CoreTarget, reset_request
 from ..core.wire import Reply
 from ..driver.build import Driver
-from ..driver.process import Died
 from ..target import Nesting
 from .wire import ShimReply, decode_shim_reply, whole_step
 
@@ -45,9 +45,8 @@ class ShimTarget(CoreTarget):
 
     def _restart(self) -> Step:
         try:
-            self._saved = decode_shim_reply(self._ask(b'{"op":"save"}\n')).saved
-        except Died as death:
-            self._stop_process()
+            self._saved = decode_shim_reply(self._look({"op": "save"})).saved
+        except DiedWhileRead as death:
             return Step(self._snapshot, crash=death.crash)
         return super()._restart()
 

@@ -13,6 +13,11 @@ import (
 type encoder struct {
 	bytes   []byte
 	scratch []string
+	// sum is the digest of the bytes up to summed.
+	sum    uint32
+	summed int
+	// isLast is set if the scheduler can take no further request.
+	isLast bool
 }
 
 var needsEscape = func() (table [256]bool) {
@@ -83,8 +88,10 @@ func (e *encoder) alwaysNumber(name string, value int64) {
 	e.bytes = strconv.AppendInt(e.bytes, value, 10)
 }
 
-func (e *encoder) number(name string, value int64) {
-	if value != 0 {
+func (e *encoder) number(name string, value int64) { e.numberUnless(0, name, value) }
+
+func (e *encoder) numberUnless(usual int64, name string, value int64) {
+	if value != usual {
 		e.alwaysNumber(name, value)
 	}
 }

@@ -17,11 +17,11 @@ func (s *session) writeLocks(out *encoder) {
 		out.text("function", hold.Site.Function)
 		out.flag("write", hold.Write)
 		out.flag("blocked", deadlock.IsWaiting(hold.Goroutine))
-		out.number("goroutine", int64(hold.Goroutine))
+		out.unsteady(func() { out.number("goroutine", int64(hold.Goroutine)) })
 		out.close('}')
 	}
 	out.close(']')
-	out.text("stacks", stackDump(true))
+	out.unsteady(func() { out.text("stacks", stackDump(true)) })
 }
 
 func writeHolds(out *encoder, name string, holds []deadlock.Hold) {

@@ -17,9 +17,10 @@ import (
 
 // Garbage is collected only while the core is idle, because a collection reorders goroutines.
 const (
+	garbageBetweenSequences = 12 << 20
 	// A sequence of a search makes far less.
-	garbagePerCollection = 64 << 20
-	requestsPerWeighing  = 16
+	garbageWithinASequence = 64 << 20
+	requestsPerWeighing    = 16
 	// Only a request with thousands of asks gets this far.
 	memoryLimit = 400 << 20
 	// A loop that allocates must end as the scheduler's crash, before it takes the machine with it.
@@ -84,7 +85,7 @@ func serve(from source) {
 		runtime.YunicheckMapRand = next.MapOrder * 0x9E3779B97F4A7C15
 		// A new bubble for each sequence, or old timers would keep old cores alive.
 		runtime.YunicheckBubble(func() { next = runSequence(next, from) })
-		if allocated()-atLastCollection > garbagePerCollection {
+		if allocated()-atLastCollection > garbageBetweenSequences {
 			collect()
 			atLastCollection = allocated()
 		}
@@ -97,7 +98,7 @@ func runSequence(reset *request, from source) *request {
 	s := begin(reset)
 	from.answer(s)
 	for count, atLastCollection := 1, allocated(); ; count++ {
-		if count%requestsPerWeighing == 0 && allocated()-atLastCollection > garbagePerCollection {
+		if count%requestsPerWeighing == 0 && allocated()-atLastCollection > garbageWithinASequence {
 			collect()
 			atLastCollection = allocated()
 		}

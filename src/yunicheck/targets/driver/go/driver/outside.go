@@ -40,13 +40,18 @@ func resetMetrics() {
 
 func (o *outside) listen() { o.stream = events.GetEventSystem().CreateEventStream(rmID, 0) }
 
-func (o *outside) takeEvents() {
+func (o *outside) takeEvents(out *encoder) {
 	if o.stream == nil || o.lost {
 		return
 	}
 	o.lost = len(o.stream.Events) >= mostEventsInAStep
 	for range len(o.stream.Events) {
-		o.events = append(o.events, <-o.stream.Events)
+		event := <-o.stream.Events
+		o.events = append(o.events, event)
+		// A screen that leaves out the looks still notices another event.
+		for _, text := range [...]string{string(rune(event.EventChangeDetail)), event.ObjectID, event.ReferenceID, event.Message} {
+			out.note(text)
+		}
 	}
 }
 
@@ -85,13 +90,13 @@ func (s *session) writeOutside(out *encoder, r *request) {
 			writeKeys(out, "cached_users", cachedUsers.of(cache))
 		}
 		if runtime.YunicheckOthers() > o.goroutines {
-			out.text("stacks", stackDump(true))
+			out.unsteady(func() { out.text("stacks", stackDump(true)) })
 		}
 	}
 }
 
 func (o *outside) writeEvents(out *encoder, from int, published []*si.EventRecord) {
-	o.takeEvents()
+	o.takeEvents(out)
 	out.flag("lost", o.lost)
 	if records, err := json.Marshal(o.events[from:]); err == nil && len(o.events) > from {
 		out.key("events")

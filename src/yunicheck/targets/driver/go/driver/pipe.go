@@ -82,16 +82,34 @@ type pipe struct {
 	out encoder
 	// session is the one that was last answered for.
 	session sequence
+	screen  *screen
+}
+
+// line returns nil at the end of the input.
+func (p *pipe) line() []byte {
+	if p.screen != nil {
+		if line := p.screen.next(); line != nil {
+			return line
+		}
+		p.send(p.screen.writeOutcome)
+		p.screen = nil
+	}
+	if line, err := input.ReadBytes('\n'); err == nil {
+		return line
+	}
+	return nil
 }
 
 func (p *pipe) next() *request {
 	for {
-		line, err := input.ReadBytes('\n')
-		if err != nil {
+		line := p.line()
+		if line == nil {
 			return nil
 		}
 		next := parseRequest(line)
 		switch next.Op {
+		case "screen":
+			p.screen = newScreen(next)
 		case "coverage":
 			p.send(func(out *encoder) {
 				writeNewCoverage(out)
@@ -109,7 +127,7 @@ func (p *pipe) next() *request {
 		case "dump":
 			p.send(p.session.writeDump)
 		case "look":
-			p.send(func(out *encoder) { p.session.writeOutside(out, next) })
+			p.reply(func(out *encoder) { p.session.writeOutside(out, next) })
 		case "before-step":
 			beforeStep(next.Number, next.Step)
 		default:
@@ -120,14 +138,33 @@ func (p *pipe) next() *request {
 
 func (p *pipe) answer(s sequence) {
 	p.session = s
-	p.send(func(out *encoder) {
+	p.reply(func(out *encoder) {
 		s.writeReply(out)
-		writeWatched(out)
+		if p.screen == nil {
+			out.unsteady(func() { writeWatched(out) })
+		}
 	})
 }
 
-func (p *pipe) send(write func(*encoder)) {
-	p.out.bytes = append(p.out.bytes[:0], '{')
-	write(&p.out)
+func (p *pipe) write(fill func(*encoder)) {
+	p.out = encoder{bytes: append(p.out.bytes[:0], '{'), scratch: p.out.scratch}
+	fill(&p.out)
+}
+
+func (p *pipe) send(fill func(*encoder)) {
+	p.write(fill)
 	output.writeAll(append(p.out.bytes, '}', '\n'))
+}
+
+// reply sends what a property may read. The digest comes last, where Python finds it without parsing.
+func (p *pipe) reply(fill func(*encoder)) {
+	if p.screen != nil {
+		p.write(fill)
+		p.screen.take(&p.out)
+		return
+	}
+	p.send(func(out *encoder) {
+		fill(out)
+		out.text("digest", string(out.appendDigest(nil)))
+	})
 }

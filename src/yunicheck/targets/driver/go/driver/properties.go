@@ -26,12 +26,6 @@ func newProperty[T any](name string, from field[T], write func(*encoder, T)) pro
 	return property{from.exists, func(out *encoder, queue pointer) { write(out, from.of(queue)) }}
 }
 
-func (e *encoder) numberUnless(usual int64, name string, value int64) {
-	if value != usual {
-		e.alwaysNumber(name, value)
-	}
-}
-
 func countProperty[T int | int32 | int64 | uint32 | uint64](name string, from field[T], usual int64) property {
 	return newProperty(name, from, func(out *encoder, value T) { out.numberUnless(usual, name, int64(value)) })
 }

@@ -25,7 +25,8 @@ func (s *session) writeReply(out *encoder) {
 }
 
 func (s *session) writeProgress(out *encoder) {
-	s.outside.takeEvents()
+	s.outside.takeEvents(out)
+	out.isLast = s.refusal != ""
 	out.number("events", int64(len(s.outside.events)))
 	out.number("now_ms", s.ms(time.Now()))
 	out.flag("waiting", s.rm.waiting || s.rm.blocked > 0)
@@ -47,6 +48,7 @@ func (s *session) writeProblem(out *encoder, stuck bool) {
 		writeHolds(out, "waits", deadlock.Waiters)
 	}
 	if problem != nil {
+		out.isLast = true
 		out.open("crash", '{')
 		out.text("kind", problem.kind)
 		out.text("text", problem.text)

@@ -80,6 +80,9 @@ type request struct {
 	Web []webRequest `json:"web"`
 	// Blocks are those to watch.
 	Blocks []int `json:"blocks"`
+	// A screen of Number requests expects these, and leaves out the looks unless they are wanted.
+	Digests string `json:"digests"`
+	Looks   bool   `json:"looks"`
 
 	Partition string `json:"partition"`
 	// Mirror is another partition, which is sent all that this one is.

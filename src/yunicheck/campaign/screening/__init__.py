@@ -1,0 +1,1 @@
+"""Stored sequences against a base: the drivers compare digests, and Python judges only where those part."""

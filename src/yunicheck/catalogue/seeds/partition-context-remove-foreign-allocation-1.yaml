@@ -1,3 +1,0 @@
-format: 1
-steps:
-  - {op: release, key: k1}

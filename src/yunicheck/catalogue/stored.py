@@ -1,0 +1,28 @@
+"""The sequences that we ship for the screen. scripts/distil.py makes them."""
+
+import lzma
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from ..targets.target import Transcript
+
+FILE = Path(__file__).with_name("sequences.xz")
+
+
+class Stored(Struct, frozen=True, array_like=True):
+    text: str
+    """A scenario file."""
+    transcripts: tuple[Transcript, ...] = ()
+    """Without digests. Where there are none, a replay on the base makes them."""
+    steps: int = 0
+    """The teardown's too."""
+    needs: frozenset[str] = frozenset()
+    """Operations and features."""
+    is_first: bool = False
+    """The first to reach some block or situation. These come before the rest."""
+
+
+def shipped() -> list[Stored]:
+    return msgspec.msgpack.decode(lzma.decompress(FILE.read_bytes()), type=list[Stored])

@@ -1,0 +1,92 @@
+package driver
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"hash/crc32"
+	"regexp"
+	"unsafe"
+)
+
+// Every reply has a digest of what it tells. Two builds that give the same digests have behaved alike.
+const digestLength = 8
+
+var (
+	castagnoli = crc32.MakeTable(crc32.Castagnoli)
+	// Go's own figures, and the random id of the event system.
+	unsteadyText = regexp.MustCompile(`(?m)^yunikorn_runtime_.*$|"InstanceUUID":"[^"]*"`)
+)
+
+// note adds to the digest what the reply does not spell out.
+func (e *encoder) note(text string) {
+	e.sum = crc32.Update(e.sum, castagnoli, unsafe.Slice(unsafe.StringData(text), len(text)))
+}
+
+// unsteady writes what differs between two builds that behave alike, such as a stack.
+func (e *encoder) unsteady(write func()) {
+	e.sum = crc32.Update(e.sum, castagnoli, e.bytes[e.summed:])
+	write()
+	e.summed = len(e.bytes)
+}
+
+func (e *encoder) noteBody(body []byte) {
+	if bytes.HasPrefix(body, []byte("goroutine ")) {
+		body = body[len(body)-1:]
+	} else if bytes.Contains(body, []byte("yunikorn_runtime_")) || bytes.Contains(body, []byte("InstanceUUID")) {
+		body = unsteadyText.ReplaceAll(body, nil)
+	}
+	e.sum = crc32.Update(e.sum, castagnoli, body)
+}
+
+func (e *encoder) appendDigest(to []byte) []byte {
+	return fmt.Appendf(to, "%0*x", digestLength, crc32.Update(e.sum, castagnoli, e.bytes[e.summed:]))
+}
+
+// screen replays a transcript with no Python in the loop, up to the first digest that is not the expected one.
+type screen struct {
+	lines             [][]byte
+	expected, digests []byte
+	looks             bool
+}
+
+func newScreen(r *request) *screen {
+	s := &screen{expected: []byte(r.Digests), looks: r.Looks}
+	// All are read first. If the core hangs, Python must be free to notice.
+	for range r.Number {
+		line, _ := input.ReadBytes('\n')
+		s.lines = append(s.lines, line)
+	}
+	return s
+}
+
+// next returns nil at the end.
+func (s *screen) next() []byte {
+	for len(s.lines) > 0 {
+		line := s.lines[0]
+		s.lines = s.lines[1:]
+		if s.looks || len(s.expected) <= len(s.digests) || !bytes.HasPrefix(line, []byte(`{"op":"look"`)) {
+			return line
+		}
+		s.digests = append(s.digests, s.expected[len(s.digests):][:digestLength]...)
+	}
+	return nil
+}
+
+func (s *screen) take(reply *encoder) {
+	s.digests = reply.appendDigest(s.digests)
+	if reply.isLast || len(s.expected) > 0 && !bytes.HasPrefix(s.expected, s.digests) {
+		s.lines = nil
+	}
+}
+
+func (s *screen) writeOutcome(out *encoder) {
+	ran := make([]byte, len(blocks)/8+1)
+	eachCounter(func(block int, counter *uint32) {
+		if *counter != 0 {
+			ran[block/8] |= 1 << (block % 8)
+		}
+	})
+	out.text("digests", string(s.digests))
+	out.text("blocks", base64.StdEncoding.EncodeToString(ran))
+}
