@@ -15,7 +15,6 @@ import psutil
 from msgspec.structs import replace
 
 from yunicheck.campaign.workers import tasks
-from yunicheck.scenario.reader import load_scenario
 from yunicheck.search.batch import Batch, BatchResult
 from yunicheck.search.plan import Plan
 from yunicheck.search.state import SearchState
@@ -54,13 +53,6 @@ def yunicheck(
             sys.exit(done.stderr)
         result: dict[str, Any] = json.loads((folder / "result.json").read_text("utf-8"))
     return result | {"status": done.returncode, "wall_s": time.monotonic() - began}
-
-
-def first_suspects(file: Path, *target: object, **how: Any) -> list[tuple[str, str]]:
-    """The functions and places for a saved finding. With no base, so that no changed line gives the fault away."""
-    findings, shows = yunicheck("replay", file, *target, **how)["findings"], load_scenario(file).shows
-    own = [each for each in findings if each["signature"] in shows]
-    return [(each["function"], each["place"]) for finding in own[:1] for each in finding["suspects"][:3]]
 
 
 def edited(tree: Path, edits: list[tuple[str, str, str]], project: str = "core") -> Path:

@@ -1,6 +1,7 @@
 """How many random small faults does the gate catch, and how many do the core's own unit tests?
 
 All are planted in one temporary copy of the released module, and a variable of the environment switches one on.
+Each then gets the default gate for a change of its one line.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from random import Random
 from statistics import median
 
 import yaml
-from harness import RELEASE, edited, first_suspects, yunicheck
+from harness import RELEASE, edited, yunicheck
 from msgspec import Struct
 from msgspec.json import decode
 
@@ -32,30 +33,23 @@ SWITCH = """package {package}
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 )
 
-var plantedOn, plantedLog, plantedSeen = strings.Fields(plantedBy("PLANTED")), plantedBy("PLANTED_LOG"), [9999]bool{{}}
-
 // A driver inherits no environment, so it looks at its parent's.
-func plantedBy(variable string) string {{
+var plantedOn = func() string {{
 	theirs, _ := os.ReadFile(fmt.Sprint("/proc/", os.Getppid(), "/environ"))
-	for _, each := range append(os.Environ(), strings.Split(string(theirs), "\\x00")...) {{
-		if value, found := strings.CutPrefix(each, variable+"="); found {{
-			return value
+	variables := append(os.Environ(), strings.Split(string(theirs), "\\x00")...)
+	for _, each := range variables {{
+		if strings.HasPrefix(each, "PLANTED=") {{
+			return each
 		}}
 	}}
 	return ""
-}}
+}}()
 
-// planted gives the wrong value if that fault is on. With a log, it notes each fault that would have mattered.
-func planted(number int, name string, right, wrong bool) bool {{
-	if plantedLog != "" && right != wrong && !plantedSeen[number] {{
-		plantedSeen[number] = true
-		_ = os.WriteFile(fmt.Sprint(plantedLog, "/", name), nil, 0o600)
-	}}
-	if slices.Contains(plantedOn, name) {{
+func planted[T any](variable string, right, wrong T) T {{
+	if plantedOn == variable {{
 		return wrong
 	}}
 	return right
@@ -86,10 +80,20 @@ class Site(Struct, frozen=True, rename="pascal"):
     line: int
     start: int
     end: int
-    turned: str
+    other: str
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line} {self.kind}"
+        return f"{self.file}:{self.line} {self.kind}" + f" {self.other}" * (self.kind == "wrong variable")
+
+
+def modfile(tree: Path) -> str:
+    """The flag for a go.mod with the stand-ins that the driver is built with."""
+    toolchain, ours = find_toolchain(), tree.with_name("tests.mod")
+    if not ours.exists():
+        manifest = module_manifest(find_source(str(tree), toolchain), toolchain)[0].splitlines()
+        interface = next(line for line in manifest if line.startswith("replace") and "interface" in line)
+        ours.write_text(f"{(tree / 'go.mod').read_text()}\n{interface}\n")
+    return f"-modfile={ours}"
 
 
 def sample(tree: Path, count: int, seed: int, part: Part) -> list[Site]:
@@ -99,7 +103,20 @@ def sample(tree: Path, count: int, seed: int, part: Part) -> list[Site]:
     names = [str(file.relative_to(folder)) for file in files if not file.name.endswith("_test.go")]
     program = tree.with_name("sites")
     find_toolchain().run("build", "-o", str(program), "main.go", cwd=HERE / "sites")
-    lines = subprocess.run([program, *names], cwd=folder, capture_output=True, check=True).stdout
+    packages = (f"./pkg/{name}" for name in part.packages)
+    exports = find_toolchain().run(
+        "list",
+        "-export",
+        "-deps",
+        "-f",
+        "{{if .Export}}{{.ImportPath}} {{.Export}}{{end}}",
+        modfile(tree),
+        *packages,
+        cwd=tree,
+    )
+    lines = subprocess.run(
+        [program, *names], input=exports.encode(), cwd=folder, stdout=subprocess.PIPE, check=True
+    ).stdout
     sites = [decode(line, type=Site) for line in lines.splitlines()]
     sites = [each for each in sites if re.search(part.only, each.file + each.function)]
     Random(seed).shuffle(sites)
@@ -118,12 +135,13 @@ def plant(tree: Path, sites: list[Site], part: Part) -> None:
     for number, site in sorted(enumerate(sites), key=lambda each: -each[1].start):
         file = tree / "pkg" / site.file
         text = file.read_bytes()
-        old, switch = text[site.start : site.end].decode(), f'planted({number}, "{number}"'
+        old, switch = text[site.start : site.end].decode(), f'planted("PLANTED={number}"'
         new = {
             "skipped": f"if {switch}, true, false) {{ {old} }}",
             "never true": f"{switch}, {old}, false)",
             "always true": f"{switch}, {old}, true)",
-            "turned": f"{switch}, {old}, {site.turned})",
+            "turned": f"{switch}, {old}, {site.other})",
+            "wrong variable": f"{switch}, {old}, {site.other})",
         }[site.kind]
         file.write_bytes(text[: site.start] + new.encode() + text[site.end :])
 
@@ -131,16 +149,10 @@ def plant(tree: Path, sites: list[Site], part: Part) -> None:
 def unit_tests(tree: Path, part: Part) -> Callable[[int], bool]:
     """Builds them, and gives what tells whether they fail with one fault on."""
     toolchain, programs = find_toolchain(), {}
-    manifest = module_manifest(find_source(str(tree), toolchain), toolchain)[0]
-    interface = next(
-        line for line in manifest.splitlines() if line.startswith("replace") and "interface" in line
-    )
-    ours = tree.with_name("tests.mod")
-    ours.write_text(f"{(tree / 'go.mod').read_text()}\n{interface}\n")
     for name in (*reversed(part.packages), "scheduler/tests"):
         programs[name] = tree.with_name(f"{Path(name).name}.test")
         toolchain.run(
-            "test", "-c", "-vet=off", f"-modfile={ours}", "-o", str(programs[name]), f"./pkg/{name}", cwd=tree
+            "test", "-c", "-vet=off", modfile(tree), "-o", str(programs[name]), f"./pkg/{name}", cwd=tree
         )
 
     def failing(name: str, number: int, *flags: str) -> str | None:
@@ -168,52 +180,40 @@ def unit_tests(tree: Path, part: Part) -> Callable[[int], bool]:
     return lambda number: any(catch(name, number) for name in programs)
 
 
-def gate(tree: Path, steps: int, *flags: str, **environment: object) -> dict:
-    size = (*(("--max-steps", steps) if steps else ()), "--workers", 1)
-    return yunicheck(
-        "check", f"--{tree.name}", tree, "--base", RELEASE, *size, *flags, through=SWITCHED, **environment
+def verdict(tree: Path, steps: int, number: int, site: Site) -> dict[str, object]:
+    out, size = tree.with_name(f"out-{number}"), ("--max-steps", steps) if steps else ()
+    flags = (f"--{tree.name}", tree, "--base", RELEASE, *size, "--workers", 1, "--fail-fast")
+    result = yunicheck(
+        "check", *flags, out=out, through=SWITCHED, PLANTED=number, CHANGED=f"pkg/{site.file}:{site.line}"
     )
-
-
-def verdict(tree: Path, steps: int, number: int, line: str) -> dict[str, object]:
-    out = tree.with_name(f"out-{number}")
-    result = gate(tree, steps, "--fail-fast", out=out, PLANTED=number, CHANGED=line)
     cost = {"steps": result["steps"], "cpu_s": round(float((out / "cpu").read_text()), 1)}
-    differs = result["differences"]
     for new in [each for each in result["findings"] if each["status"] == "new"]:
-        detail = f"{new['signature']}, in {new['steps']} steps"
-        return {"gate": "caught", "detail": detail, **cost, "scenario": (out / new["scenario"]).read_text()}
-    if result["status"] == 3:
+        first = [each["function"].endswith(f".{site.function}") for each in new["suspects"][:1]]
+        return {
+            "gate": "caught",
+            "detail": f"{new['signature']}, in {new['steps']} steps",
+            "pointed": first,
+            **cost,
+        }
+    # An error of our own has no steps, and catches nothing.
+    if result["status"] == 3 and (result["steps"] or "rejects" in result["inconclusive"][0]):
         return {"gate": "caught", "detail": f"inconclusive: {result['inconclusive'][0][:100]}", **cost}
-    return cost | ({"gate": "differs", "detail": differs[0]["aspect"]} if differs else {"gate": "missed"})
-
-
-def together(tree: Path, sites: list[Site], numbers: list[int]) -> None:
-    """One full gate with all of them on, where one for each would take hours. A replay tells whose a finding is."""
-    out = tree.with_name("out-together")
-    result = gate(tree, 0, out=out, PLANTED=" ".join(map(str, numbers)))
-    print(f"{len(numbers)} faults at once: exit {result['status']} after {result['steps']:,} steps")
-    for new in [each for each in result["findings"] if each["status"] == "new"]:
-        replay = ("replay", out / new["scenario"], f"--{tree.name}", tree, "--base", RELEASE)
-        alone = [at for at in numbers if yunicheck(*replay, through=SWITCHED, PLANTED=at)["status"] == 1]
-        print(f"{new['signature']}:", ", ".join(str(sites[at]) for at in alone) or "no one of them alone")
-
-
-def suspects(tree: Path, number: int, scenario: str) -> list[tuple[str, str]]:
-    file = tree.with_name(f"{number}.yaml")
-    file.write_text(scenario)
-    return first_suspects(file, f"--{tree.name}", tree, through=SWITCHED, PLANTED=number)
+    told = [each["sentence"] for each in result["differences"]] + result["inconclusive"]
+    return {
+        "gate": "differs" if result["differences"] else "missed",
+        "detail": "".join(told[:1])[:150],
+        **cost,
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--faults", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--steps", type=int, default=50_000, help="0 for the default gate")
-    parser.add_argument("--aim", action="store_true", help="each as a change of its one line")
+    parser.add_argument("--steps", type=int, default=0, help="for a smaller gate than the default")
     parser.add_argument("--part", choices=PARTS, default="scheduler")
     parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--only", choices=["gate", "suspects", "tests", "together"])
+    parser.add_argument("--only", choices=["gate", "tests"])
     parser.add_argument("--keep", type=Path, help="a file of verdicts to add to, and to go on from")
     options = parser.parse_args()
     known: dict[str, dict] = {}
@@ -227,7 +227,7 @@ def main() -> None:
         print(
             site,
             f"in {site.function}:",
-            *(value for key, value in row.items() if key != "scenario"),
+            *row.values(),
             flush=True,
         )
         if options.keep:
@@ -240,35 +240,8 @@ def main() -> None:
         sites = sample(tree, options.faults, options.seed, part)
         plant(tree, sites, part)
         if options.only in (None, "gate"):
-            # A fault that would not have mattered in this run leaves the run as it is.
-            (reached := Path(scratch) / "reached").mkdir()
-            if not options.aim:
-                sound = gate(tree, options.steps, "--fail-fast", "--fail-on-difference", PLANTED_LOG=reached)
-                assert sound["status"] == 0, "the gate fails with no fault"
-
-            def judge(number: int) -> None:
-                unmet = {"gate": "missed", "detail": "never met"}
-                site, matters = sites[number], options.aim or (reached / str(number)).exists()
-                line = f"pkg/{site.file}:{site.line}" * options.aim
-                note(site, **(verdict(tree, options.steps, number, line) if matters else unmet))
-
-            list(
-                jobs.map(
-                    judge, [at for at, each in enumerate(sites) if "gate" not in known.get(str(each), ())]
-                )
-            )
-        if options.only == "together":
-            together(
-                tree, sites, [at for at, each in enumerate(sites) if known[str(each)]["gate"] != "caught"]
-            )
-        for number, site in enumerate(sites):
-            if options.only in (None, "suspects") and (scenario := known[str(site)].get("scenario")):
-                first = suspects(tree, number, scenario)
-                pointed = any(
-                    name.endswith(f".{site.function}") and place.startswith(f"pkg/{site.file}:")
-                    for name, place in first
-                )
-                note(site, suspects=first, pointed=pointed)
+            left = [at for at, each in enumerate(sites) if "gate" not in known.get(str(each), ())]
+            list(jobs.map(lambda at: note(sites[at], **verdict(tree, options.steps, at, sites[at])), left))
         if options.only in (None, "tests") and part.project == "core":
             fail = unit_tests(tree, part)
             left = [at for at, each in enumerate(sites) if "tests" not in known.get(str(each), ())]
@@ -288,8 +261,8 @@ def sum_up(rows: list[tuple[str, dict]]) -> None:
         print(f"{title}: {count}, {count / len(seen):.0%}")
     if costs := [row["cpu_s"] for row in seen if row.get("gate") == "caught" and "cpu_s" in row]:
         print(f"median time to red: {median(costs):.1f} CPU seconds")
-    if pointed := [row["pointed"] for row in seen if "pointed" in row]:
-        print(f"among the first three suspects: {sum(pointed)} of {len(pointed)}")
+    if pointed := [each for row in seen for each in row.get("pointed", ())]:
+        print(f"the first suspect is the faulty function: {sum(pointed)} of {len(pointed)}")
 
 
 if __name__ == "__main__":

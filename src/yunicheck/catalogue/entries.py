@@ -87,8 +87,8 @@ def built_in() -> tuple[Entry, ...]:
 
 
 def look_up(name: str) -> list[Entry]:
-    """By JIRA id, which several entries may share, or by the entry's own name."""
-    jira = jira_id(name)
-    return [
-        entry for entry in built_in() if entry.name == name.lower() or (jira and entry.scenario.jira == jira)
-    ]
+    """By JIRA id, which several entries may share, or by the name of an entry or of one that was folded into it."""
+    jira, name = jira_id(name), name.lower()
+    found = [entry for entry in built_in() if entry.name == name or (jira and entry.scenario.jira == jira)]
+    folded = [file.parent.name for file in SEEDS.glob("*/*.yaml") if file.stem == name and not found]
+    return found or [entry for entry in built_in() if [entry.name] == folded]

@@ -28,6 +28,7 @@ _IN_ORDER_OF_PRECEDENCE = (
     "core.victim_order",
     "core.autoscaling",
     "core.preemption_due",
+    "core.long_waits",
     "shim.fates",
     "shim.agreement",
     "shim.metadata",

@@ -8,7 +8,9 @@ from msgspec import Struct
 from ..scenario import operations as ops
 from ..scenario.cluster import Cluster
 from ..scenario.config import QueueTree
+from .core.long_waits import has_stood_still
 from .core.preemptions import preemptors_of
+from .core.rules_of_order import RULES
 from .registry import Transition
 
 
@@ -127,6 +129,11 @@ SITUATIONS = (
         "goroutine paused", (ops.Resume,), lambda step: bool(step.before.paused), ("pause",), silent=True
     ),
     Situation("outstanding request", (ops.Scan,), _heard("outstanding"), ("scan",), _takes_apps),
+    *(
+        Situation(f"order: {name}", _CYCLE, shows, ("policies", "recover"), _never)
+        for name, shows in RULES.items()
+    ),
+    Situation("still for an hour", _CYCLE, has_stood_still, ("policies", "recover"), _never, silent=True),
     _in_cluster("pod bound", ops.Schedule, _has_bound_a_pod),
     _in_cluster("bind held", ops.ResumeBinds, lambda old, new: old.flow.binding),
     _in_cluster("bind failed", ops.Schedule, _has_failed_a_bind),

@@ -10,8 +10,8 @@ from ..scenario.quantities import parse_quantity, show_resources
 from ..scenario.resources import Resources, add, within
 from .config_schema import LimitEntry, PartitionEntry, QueueEntry, Rule, parse
 
-_QUEUE_NAME = re.compile(r"[\w:#/@-]{1,64}", re.ASCII)
-_NAMES = {
+QUEUE_NAME = re.compile(r"[\w:#/@-]{1,64}", re.ASCII)
+NAMES = {
     "user": re.compile(r"\*|[A-Za-z_][\w:#/.@-]*\$?", re.ASCII),
     "group": re.compile(r"\*|[A-Za-z_][\w:.-]*", re.ASCII),
 }
@@ -102,7 +102,7 @@ def _check_children(queue: QueueEntry, path: str) -> None:
     seen = set()
     for child in queue.queues:
         _require(
-            _QUEUE_NAME.fullmatch(child.name),
+            QUEUE_NAME.fullmatch(child.name),
             f"queue {path}: {child.name!r} is not a queue name; use 1 to 64 letters, digits or _:#/@-",
         )
         _require(child.name.lower() not in seen, f"queue {path} has two children named {child.name}")
@@ -125,7 +125,7 @@ def _check_limits(queue: QueueEntry, path: str, maximum: Resources, above: Ceili
         for kind, name in [("user", name) for name in limit.users] + [
             ("group", name) for name in limit.groups
         ]:
-            _require(_NAMES[kind].fullmatch(name), f"queue {path}: {name!r} is not a {kind} name")
+            _require(NAMES[kind].fullmatch(name), f"queue {path}: {name!r} is not a {kind} name")
             _require((kind, name) not in own, f"queue {path}: {kind} {name} has two limits")
             _require((kind, WILDCARD) not in own, f"queue {path}: {kind} {name} comes after the wildcard")
             resources, apps = above.get((kind, name)) or above.get((kind, WILDCARD)) or ({}, 0)

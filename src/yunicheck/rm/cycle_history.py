@@ -6,8 +6,20 @@ from msgspec.structs import replace
 from ..scenario import operations as ops
 from ..scenario.snapshot import Snapshot, Step
 
+_PASSIVE = (ops.Schedule, ops.Advance, ops.Scan, ops.Inspect)
+
 Standing = tuple[object, ...]
 """Who runs where and who waits, without keys or times."""
+
+
+class Stillness(Struct, frozen=True, gc=False):
+    """Nothing but time and cycles has passed, and the RM has heard nothing."""
+
+    since_ms: int
+    reserved: frozenset[tuple[str, str]]
+    """The reservations seen meanwhile. One that is made again is no change."""
+    cycles: int = 1
+    """Since the clock last moved."""
 
 
 class CycleHistory(Struct, frozen=True, gc=False):
@@ -20,6 +32,8 @@ class CycleHistory(Struct, frozen=True, gc=False):
     """By key and node, as of the last cycle."""
     preempted_in: tuple[Standing, ...] = ()
     """Since the RM last did anything but confirm a preemption or ask. No set: `prove` cannot hash its amounts."""
+    still: Stillness | None = None
+    """Once an ask has something to wait behind."""
 
 
 def remembered(
@@ -36,6 +50,8 @@ def remembered(
             cycles = replace(cycles, untrimmed=_still_owed(cycles, after, spent=preempted or after.waiting))
     if cycled and (cycles.reserved_since or after.partition.reservations):
         cycles = replace(cycles, reserved_since=_reservations(cycles, before, after))
+    if (cycled or cycles.still) and (still := _stillness(cycles, op, step)) != cycles.still:
+        cycles = replace(cycles, still=still)
     if cycles.preempted_in and not _is_steady(op, before):
         return replace(cycles, preempted_in=())
     return (
@@ -43,6 +59,23 @@ def remembered(
         if preempted and cycled
         else cycles
     )
+
+
+def _stillness(cycles: CycleHistory, op: ops.Op, step: Step) -> Stillness | None:
+    state, still = step.snapshot, cycles.still
+    if step.messages or state.waiting or not isinstance(op, _PASSIVE):
+        return None
+    if type(op) is not ops.Schedule:
+        return replace(still, cycles=0) if still and type(op) is ops.Advance else still
+    reserved = frozenset(cycles.reserved_since)
+    if still and reserved <= still.reserved:
+        return replace(still, cycles=still.cycles + 1)
+    is_excused = reserved or any(
+        app.backoff_until_ms or any(ask.checked_ms is not None for ask in app.requests.values())
+        for app in state.apps.values()
+        if app.pending
+    )
+    return Stillness(state.now_ms, reserved | (still.reserved if still else reserved)) if is_excused else None
 
 
 def is_over(path: str, state: Snapshot) -> bool:
@@ -80,7 +113,7 @@ def _is_steady(op: ops.Op, before: Snapshot) -> bool:
         return op.reason == "preempted"
     if type(op) is ops.Ask:
         return op.app in before.apps and op.key not in before.apps[op.app].requests
-    return isinstance(op, ops.Schedule | ops.Advance | ops.Scan | ops.Inspect)
+    return isinstance(op, _PASSIVE)
 
 
 def standing(state: Snapshot) -> Standing:

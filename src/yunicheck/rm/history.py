@@ -19,6 +19,8 @@ class ClusterHistory(Struct, frozen=True, gc=False):
     disruptions: dict[str, str] = {}
     """The first that each pod has met."""
     resized: frozenset[str] = frozenset()
+    resumed: frozenset[str] = frozenset()
+    """The soft gangs that the core has sent through Resuming."""
     emptied: dict[str, str] = {}
     """The state in which the shim had each application when it learned that its last pod had gone."""
     reconfigured: frozenset[str] = frozenset()

@@ -203,6 +203,8 @@ def _ask_rejected(view: View, message: Message, earlier: View) -> View:
 
 
 def _app_state(view: View, message: Message, earlier: View) -> View:
+    if message.reason == "Resuming" and view.history:
+        return replace(view, history=replace(view.history, resumed=view.history.resumed | {message.app}))
     if message.reason != "Failed":
         return view
     # An application's failure is the answer to all its waiting asks.

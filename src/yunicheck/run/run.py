@@ -26,7 +26,7 @@ from ..scenario import operations as ops
 from ..scenario.claims import FROM_OUTSIDE
 from ..scenario.errors import BadInput, CannotRun, ConfigRejected, one_line, suggestion
 from ..scenario.novelties import without
-from ..scenario.outside import DiedWhileRead, Outside
+from ..scenario.outside import HEALTH_INTERVAL, DiedWhileRead, Outside
 from ..scenario.reader import EVENT_SETTINGS
 from ..scenario.resources import Resources, subtract
 from ..scenario.scenario import Costly, Scenario, Setup
@@ -62,7 +62,7 @@ class Run:
 
     A search ends the run at the first corruption, since all after it is noise. With `persist`, only a
     crash ends it. With `record`, each step is kept in `trace`. With `sampling`, the costly properties are judged
-    around the teardown.
+    around the teardown. Unless `judged`, the steps are not.
     """
 
     def __init__(
@@ -74,6 +74,7 @@ class Run:
         record: bool = False,
         watch: Callable[[Transition], None] | None = None,
         sampling: bool = False,
+        judged: bool = True,
     ) -> None:
         self.target, self.setup = target, setup
         self.steps: list[ops.Op] = []
@@ -86,7 +87,9 @@ class Run:
         """Unless it was over by then."""
         self._persist, self._record, self._watch = persist, record, watch
         self._judge = _judge_for(target.abilities.features, target.spec and target.spec.properties)
-        self._corrupt = self._retracing = False
+        self._corrupt, self._retracing = False, not judged
+        self._can_be_read = True
+        """The target is alive, and has gone no further than the run."""
         self._racing: frozenset[str] = frozenset()
         self._parts: list[tuple[ops.Op, Step]] = []
         self._teardown_from: int | None = None
@@ -143,7 +146,7 @@ class Run:
         even_corrupt: bool = False,
     ) -> None:
         """Judges these costly properties now, unless the core is busy or has been in a race."""
-        if not (names and self._looks_back) or self.over or self.state.waiting or self._racing:
+        if not (names and self._looks_back and self._can_be_read) or self.state.waiting or self._racing:
             return
         times: list[Look] = ["inspected-ever"]
         if even_corrupt or not self._corrupt:
@@ -175,10 +178,11 @@ class Run:
                 for op in batch:
                     self.apply(op)
             elif not self.over:
-                for op, step in zip(batch, self.target.apply_all(batch), strict=False):
+                for taken, (op, step) in enumerate(zip(batch, self.target.apply_all(batch), strict=False), 1):
                     self._begin(op)
                     self._take(op, step)
                     if self.over:
+                        self._can_be_read &= taken == len(batch)
                         return
 
     def retrace(self, steps: Sequence[ops.Op]) -> None:
@@ -194,7 +198,10 @@ class Run:
         self._teardown_from = len(self.steps)
         self.before_teardown = None if self.over else (self.state, self.view)
         sample = sampled(len(self.steps)) if self.sampling else Sample()
-        if sample.before:
+        if self._corrupt:
+            # Only damaged books show whether the health check notices damage.
+            self.inspect(["rest"], thorough=False)
+        if sample.before and not self.over:
             self.apply_all(letting_go(self.state, self.view))
             self.inspect(sample.before, finished=True, thorough=sample.thorough)
         for phase in self.target.teardown:
@@ -205,8 +212,9 @@ class Run:
                 self._report(self._judge.stage(phase, now), now)
         if "leaks" in (*sample.after, *self.setup.inspect) and not self._racing and self._looks_back:
             self.apply(expiry(self.view.defaults))
-        self.inspect(sample.after or self.setup.inspect, thorough=sample.thorough)
-        self.over = True
+        if not self.over:
+            self.inspect(sample.after or self.setup.inspect, thorough=sample.thorough)
+        self.over, self._can_be_read = True, False
 
     def again(self, watch: Callable[[Transition], None] | None = None) -> "Run":
         """A second run that has come as far as this one, without being judged on the way. It takes the target."""
@@ -218,6 +226,7 @@ class Run:
         for last in self.target.apply_all(self._sent):  # noqa: B007 - only the last is wanted
             pass
         twin.state, twin.over = last.snapshot, self.over or last.crash is not None
+        twin._can_be_read = last.crash is None
         return twin
 
     def scenario(self, violation: Violation | None = None) -> Scenario:
@@ -292,7 +301,7 @@ class Run:
         if (crash or not self._retracing) and (verdict := self._judge.step(transition)):
             self._report(verdict, transition)
         if crash:
-            self.over = True
+            self.over, self._can_be_read = True, False
         if self._watch:
             self._watch(transition)
 
@@ -349,12 +358,14 @@ class Run:
             if first := found.get(signature):
                 found[signature] = replace(first, peers=(*first.peers, mismatch))
                 continue
+            # Those checks are meant for any books.
+            follows = self._corrupt and check.when != "inspected-ever"
             found[signature] = Violation(
                 signature,
                 mismatch,
                 len(self.steps),
-                leads=not self._corrupt and not (corrupts and found),
-                follows=self._corrupt,
+                leads=not follows and not (corrupts and found),
+                follows=follows,
                 check=check.function.__name__,
                 request=step.op,
                 past=past,
@@ -392,6 +403,7 @@ class Playing(TypedDict, total=False):
     record: bool
     watch: Callable[[Transition], None]
     sampling: bool
+    judged: bool
 
 
 def refuse_lacking(target: Target, scenario: Scenario) -> None:
@@ -400,7 +412,7 @@ def refuse_lacking(target: Target, scenario: Scenario) -> None:
             raise LacksOperation(f"step {number}: this target has no `{ops.name_of(op)}` operation")
         for key in op.settings if isinstance(op, ops.Reload) else ():
             learned = (each.key for each in target.spec.news.learned) if target.spec else ()
-            if key not in (*EVENT_SETTINGS, *target.abilities.defaults.keys, *learned):
+            if key not in (*EVENT_SETTINGS, HEALTH_INTERVAL, *target.abilities.defaults.keys, *learned):
                 raise UnknownSetting(
                     f"step {number}: unknown setting {key!r}; {suggestion(key, EVENT_SETTINGS)}"
                 )

@@ -16,7 +16,7 @@ CLAIMABLE = {
     "node": ("state", "capacity", "allocated", "occupied", "available"),
     "queue": ("state", "allocated", "pending", "preempting"),
     "metric": ("labels", "value"),
-    "event": ("object", "reference", "size", "count"),
+    "event": ("object", "reference", "text", "size", "count"),
     "rest": ("status", "field", "value"),
 }
 FROM_OUTSIDE = ("metric", "event", "rest")

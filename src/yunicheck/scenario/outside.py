@@ -17,6 +17,7 @@ from .snapshot import Crash, Step
 EPOCH_MS = 946_684_800_000
 """Where Go's virtual clock starts."""
 METRICS = "/ws/v1/metrics"
+HEALTH_INTERVAL = "health.checkInterval"
 
 _SAMPLE = re.compile(r"(yunikorn_(?!runtime_)[\w:]++)(?<!_bucket)(?:\{(.*)\})? (\S+)")
 _LABEL = re.compile(r'(\w+)="((?:[^"\\]|\\.)*)"')
@@ -70,6 +71,8 @@ class Leftovers(Struct, frozen=True):
     cached_users: tuple[str, ...] = ()
     functions: tuple[str, ...] = ()
     """Where the goroutines are, if there are more."""
+    health_checks: tuple[int, ...] = ()
+    """The end of each jump in time during which the health check ran by itself."""
 
 
 class DiedWhileRead(Exception):

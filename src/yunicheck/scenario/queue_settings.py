@@ -87,7 +87,7 @@ class QueueSettings(Struct, frozen=True, omit_defaults=True, gc=False):
         bears_on=("preemption",))] = "default"
     preemption_delay_ms: Annotated[int, Row(
         "preemption.delay", "preemptionDelay time.Duration", ("1s", "5s"), "preemptionDelay",
-        bears_on=("preemption",), for_leaves=True)] = 30_000
+        inherited=True, bears_on=("preemption",), for_leaves=True)] = 30_000
     sort_policy: Annotated[str, Row(
         "application.sort.policy", "sortType policies.SortPolicy", ("fair", "fifo"), "sortingPolicy",
         bears_on=("order",), for_leaves=True)] = "fifo"

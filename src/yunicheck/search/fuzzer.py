@@ -10,8 +10,9 @@ from ..invariants.registry import Transition
 from ..run.run import Run
 from ..scenario import operations as ops
 from ..scenario.scenario import Scenario, Setup
-from ..strategies.choice import EITHER, SOMETIMES, THIRD, at_random
+from ..strategies.choice import EITHER, SOMETIMES, THIRD, at_random, one_in
 from ..strategies.compared import around, redrawn
+from ..strategies.core.crowding import standing_still
 from ..strategies.core.moves import TEARING_DOWN
 from ..strategies.moves import MOVES
 from ..strategies.novelties import with_novelties
@@ -25,6 +26,7 @@ from .sightings import entry_of, goals_reached, sighted
 from .walker import Walker
 
 _GROWN_SHARE = 0.5
+_STANDS_STILL = one_in(6)
 
 Start = tuple[Universe, Run, int]
 """A run under way, and the length to walk it to."""
@@ -43,6 +45,8 @@ class Fuzzer:
         self._parents, self._aimed_share = list(batch.aimed.parents), batch.aimed.share
         self._given = batch.start.steps if batch.start else ()
         self._run: Run | None = None
+        abilities = batch.scope.abilities
+        self._may_stand_still = abilities.front == "core" and "policies" in abilities.features
         self._finales = [
             MOVES[batch.scope.abilities.front][name]
             for name in TEARING_DOWN
@@ -64,6 +68,19 @@ class Fuzzer:
         else:
             world, run, wanted = self._fresh(*self._walker.draw())
         self._walker.walk(world, run, min(wanted, most))
+        if (
+            self._may_stand_still
+            and any(app.pending for app in run.state.apps.values())
+            and self._pick(_STANDS_STILL)
+        ):
+            # Something should wait behind the reservations.
+            self._walker.walk(
+                world,
+                run,
+                min(len(run.steps) + 2 * bool(run.state.partition.reservations), most),
+                [MOVES["core"]["ask"]],
+            )
+            run.apply_all(standing_still(run.view)[: max(most - len(run.steps), 0)])
         # The state is at its richest, and about to be torn down. What tears down costs nothing here.
         self._walker.walk(world, run, min(len(run.steps) + source.randrange(3), most), self._finales)
         walked = len(run.steps) - run.over

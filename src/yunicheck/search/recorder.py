@@ -146,6 +146,7 @@ class Recorder:
         self._count_quiet(run, in_deeds[0].step if in_deeds else len(run.steps) + 1)
         if in_deeds:
             self.on_base[PARTING] = in_deeds[0].step
+        causes: dict[str, str] = {}
         for each in found:
             steps = run.by_step()[each.step :: -1] if each in in_deeds else ()
             ran = ([block for part in step for block in part.ran] for step in steps)
@@ -153,5 +154,6 @@ class Recorder:
             is_known = cause in batch.differing or cause in result.differences
             if not is_known and self._tried[cause] < _DIFFERENCES_TRIED:
                 self._tried[cause] += 1
-                for sure in differences(self._target, base, each.scenario, each):
-                    result.differ(cause, sure)
+                causes[each.kind] = cause
+        for sure in differences(self._target, base, found[-1].scenario, causes) if causes else ():
+            result.differ(causes[sure.kind], sure)

@@ -41,6 +41,16 @@ _CONTENDED_SHAPES: tuple[_Shape, ...] = (
     {"p": {"q": {"a": {}, "b": {}}, "c": {}}, "r": {"d": {}}},
     {"p": {"q": {"b": {}}, "r": {"a": {}}}},
 )
+_WIDE: _Shape = {name: {} for name in "abcdefghijkl"}
+_RIVAL_SHAPES: tuple[_Shape, ...] = (
+    {"a": {}},
+    {"a": {}},
+    {"a": {}, "b": {}},
+    {"p": {"a": {}, "b": {}}},
+    _SHAPES[3],
+)
+# Each character that the validator allows, the longest name, and names that begin like or spell something else.
+_ODD_NAMES = ("rootless", "roots-1", "x:y", "x#y", "x@y", "x/y", "x_dot_y", "0", "null", "-", "x" * 64)
 _SORTING = [key for key, row in ROWS.items() if "order" in row.bears_on]
 _PROPERTIES = {key: row.values for key, row in ROWS.items() if row.values}
 _NUMBERS = tuple(dict.fromkeys([*(key for key in ROWS if key not in _PROPERTIES), *QUOTA_DELAYS]))
@@ -50,21 +60,29 @@ _MULTIPLES = (4, 2, 3, 6, 8, 1)
 
 
 def first_config(world: Universe, pick: Pick) -> Config:
-    shape = pick(_CONTENDED_SHAPES if "contention" in world.traits else _SHAPES)
+    traits = world.traits
+    shape = pick(
+        _RIVAL_SHAPES if "rivalry" in traits else _CONTENDED_SHAPES if "contention" in traits else _SHAPES
+    )
+    shape = _WIDE if "large" in traits and pick(EITHER) else shape
     root = {"name": "root", "submitacl": "*", "queues": _queues(shape)}
     partition: Raw = {"name": "default", "queues": [root]}
     for trait, edit in _edits(world):
         if trait != "reshaping":
             for _ in range(pick((1, 1, 2))):
                 edit(partition, world, pick)
-    for queue in _every_queue(partition)[1:] if "contention" in world.traits else ():
+    for queue in _every_queue(partition) if "rivalry" in traits else ():
+        _any_order(queue, world, pick)
+    for queue in _every_queue(partition)[1:] if "contention" in traits and "rivalry" not in traits else ():
         # Some queues are owed much, and the others so little that they can spare something.
         rich = queue["name"] in ("a", "ab")
-        if pick(USUALLY if rich else THIRD):
-            multiples = (8, 12, 6, 4) if queue.get("queues") else (4, 6, 3, 2) if rich else (1, 2, 3)
+        if pick(USUALLY if rich else EITHER if queue.get("queues") else THIRD):
+            multiples = (8, 12, 6, 4, 3) if queue.get("queues") else (4, 6, 3, 2) if rich else (1, 2, 3)
             queue.setdefault("resources", {})["guaranteed"] = _amounts(world, pick, multiples)
         if "maxima" in world.traits and pick(THIRD):
             queue.setdefault("resources", {})["max"] = _amounts(world, pick, (4, 6, 8, 12))
+    if "odd-names" in traits:
+        _below_root(partition, pick)["name"] = pick(_ODD_NAMES)
     repair(root)
     configure_all(partition, world.novelties, pick)
     return {"partitions": [partition]}
@@ -162,6 +180,16 @@ def _policy(partition: Raw, world: Universe, pick: Pick) -> None:
         pick(_every_queue(partition)).setdefault("properties", {})[name] = pick(_PROPERTIES[name])
 
 
+def _any_order(queue: Raw, world: Universe, pick: Pick) -> None:
+    """Each setting that bears on the order is drawn by itself, so that every pair of them meets."""
+    for name in _SORTING:
+        if pick(THIRD if ROWS[name].inherited is False else EITHER):
+            queue.setdefault("properties", {})[name] = pick(_PROPERTIES[name])
+    for kind, multiples, odds in (("max", (6, 10, 20, 60), EITHER), ("guaranteed", (1, 3, 6, 12), THIRD)):
+        if queue["name"] != "root" and pick(odds):
+            queue.setdefault("resources", {})[kind] = _amounts(world, pick, multiples)
+
+
 def _limit(partition: Raw, world: Universe, pick: Pick) -> None:
     user = pick(world.users)
     kind = pick(("users", "groups"))
@@ -189,7 +217,7 @@ def _acl(partition: Raw, world: Universe, pick: Pick) -> None:
 
 
 def _rule(partition: Raw, world: Universe, pick: Pick) -> None:
-    partition["placementrules"] = placement_rules(pick)
+    partition["placementrules"] = placement_rules(pick, _ODD_NAMES if "odd-names" in world.traits else ())
     if pick(EITHER):
         name = pick(list(_PROPERTIES))
         template = {

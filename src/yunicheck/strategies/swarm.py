@@ -46,7 +46,10 @@ _UNITS: tuple[Resources, ...] = (
     {"memory": 1, "vcore": 1000, "gpu": 1},
 )
 MAP_ORDERS = 8
+_FEW_NODES = 10
 _ODD_ENDINGS = (" a", "%41", "+é", "?b#c")
+_ODD_USERS = ("user1.x@y", "rootless", "a:b", "a/b#c", "host$", "_", "User1")
+_ODD_GROUPS = ("group1", "a:b", "a.b", "_-", "Group1")
 # All the asks of a sequence come to less than 256 of these. No float is exactly this.
 _HUGE = 2**55 - 1
 
@@ -118,7 +121,24 @@ def _vocabulary(scope: Scope, pick: Pick) -> Universe:
         ages=pick(((0,), (0,), (0, 0, 1, 3))),
     )
     crowded = pick(THIRD) if world.front == "shim" else "recover" in offered and pick(EITHER)
-    return _contended(world, scope, pick) if crowded else world
+    world = _contended(world, scope, pick) if crowded else world
+    is_real = world.front == "core" and "policies" in scope.abilities.features and not scope.config
+    if crowded and is_real and pick(SOMETIMES):
+        # Nothing but the order of the policies is to decide.
+        few = world.traits & {"outside", "map-orders"} | {"contention", "rivalry", "policies"}
+        return replace(
+            world,
+            traits=few,
+            units=pick(_UNITS[2:]),
+            priorities=pick(((0, 0, 1), (0, 1, 2), (0,))),
+            ages=(0, 1, 3, 9),
+        )
+    if crowded and is_real and pick(one_in(10)):
+        # Past the core's budgets of ten.
+        nodes = tuple(f"n{number}" for number in range(1, 13)) if pick(EITHER) else world.nodes
+        keys = tuple(f"k{number}" for number in range(1, 17))
+        return replace(world, traits=world.traits | {"large"}, nodes=nodes, keys=keys)
+    return world
 
 
 def _durations(scope: Scope, *, long: bool) -> tuple[int, ...]:
@@ -149,7 +169,7 @@ def _contended(world: Universe, scope: Scope, pick: Pick) -> Universe:
     fewer = [
         name
         for name in ("acls", "app-limits", "gangs", "placement-rules", "mistakes", "guarantees", "limits")
-        if pick(USUALLY)
+        if pick(THIRD if name == "gangs" and reloading else USUALLY)
     ]
     due = scope.abilities.defaults.past("preemption_delay_ms")
     older = due + 9
@@ -170,10 +190,10 @@ def _contended(world: Universe, scope: Scope, pick: Pick) -> Universe:
 
 def _at_the_extremes(world: Universe, pick: Pick) -> Universe:
     """Names that a path has to escape, names as long as a scenario allows, and amounts whose sum only just fits."""
-    if pick(one_in(12)):
+    if pick(SOMETIMES if "placement-rules" in world.traits else one_in(12)):
         odd = tuple(f"{name}{tail}" for name, tail in zip(world.apps, cycle(_ODD_ENDINGS)))
-        users = tuple(replace(each, name=f"{each.name}.x@y") for each in world.users)
-        world = replace(world, apps=odd, users=(*users[:1], *world.users[1:]))
+        user = User(pick(_ODD_USERS), (pick(_ODD_GROUPS),))
+        world = replace(world, apps=odd, users=(user, *world.users[1:]), traits=world.traits | {"odd-names"})
     elif pick(one_in(24)):
         world = replace(world, keys=tuple(key.ljust(NAME_CHARACTERS - 10, "x") for key in world.keys))
     return replace(world, units=world.units | {"memory": _HUGE}) if pick(one_in(16)) else world
@@ -187,6 +207,15 @@ def _amounts(world: Universe, pick: Pick) -> Universe:
 
     capacities = [amounts(pick(((2, 4), (4,), (3, 4, 6), (4, 8))), not pick(SOMETIMES)) for _ in range(3)]
     sizes = [amounts(multiples, False) for multiples in ((1,), (2,), (1, 2), (2, 3, 4))]
+    if "rivalry" in world.traits:
+        capacities = [amounts((12, 16, 24), True) for _ in range(3)]
+    elif len(world.nodes) > _FEW_NODES:
+        capacities = [amounts((1, 2), True) for _ in range(3)]
+    elif (
+        "mistakes" in world.traits and world.front == "core" and "outside" in world.traits and pick(SOMETIMES)
+    ):
+        # No node has that type.
+        sizes[-1] = sizes[0] | {"fpga": 1}
     if world.profile == "shim":
         # The shim counts pods.
         capacities = [each | {"pods": pick((110, 110, 3))} for each in capacities]

@@ -33,7 +33,8 @@ TRAITS = (
 """Optional sides of operations and configurations. `repeats` sends live keys and names again, and
 `mistakes` names what does not exist or confirms what was not asked. `outside` gives nodes attributes,
 leaves groups to the resolver and changes the settings of events. A move may bring more, and a sequence
-that starts from a crowded cluster has `contention`.
+that starts from a crowded cluster has `contention`. On a real core that may be a `rivalry` for ample room, or
+`large`, and any sequence may have `odd-names`.
 """
 
 

@@ -10,6 +10,7 @@ from ..run.pause_points import has_pause
 from ..run.run import Run, try_play
 from ..run.sampling import AT_AN_INSPECT_STEP
 from ..scenario.errors import BadInput, CannotRun
+from ..scenario.outside import DiedWhileRead
 from ..scenario.scenario import Scenario
 from ..shrink.shrinker import shrink
 from ..targets.target import Target
@@ -26,31 +27,34 @@ def between(ours: Run, theirs: Run) -> list[Difference]:
 
 
 def differences(
-    change: Target, base: Target, scenario: Scenario, like: Difference | None = None, *, orders: bool = True
+    change: Target, base: Target, scenario: Scenario, kinds: Collection[str] = (), *, orders: bool = True
 ) -> list[Difference]:
-    """Those that no order of the base's maps explains. A pause is at a lock, and locks may move."""
+    """Those of these kinds, or of any, that no order of the base's maps explains. A pause is at a lock, and locks
+    may move.
+    """
     ours = None if has_pause(scenario) else _played(change, scenario)
+    looks = not kinds or any(kind.startswith(tuple(SEEN_FROM_OUTSIDE)) for kind in kinds)
     found: list[Difference] | None = None
     for each in (in_each_order(scenario) if orders else [scenario]) if ours else ():
         theirs = _played(base, each)
         if not ours or not theirs:
             return []
-        now = list(in_deeds(ours, theirs))
-        if not now and (like is None or like.aspect in SEEN_FROM_OUTSIDE):
+        now = deeds = list(in_deeds(ours, theirs))
+        if not deeds:
             # A look costs more than the run did.
-            for run in (run for run in (ours, theirs) if len(run.steps) not in run.looks):
-                run.inspect(AT_AN_INSPECT_STEP, thorough=False, even_corrupt=True)
-        now = now or between(ours, theirs)
+            for run in (run for run in (ours, theirs) if looks and len(run.steps) not in run.looks):
+                run.inspect(AT_AN_INSPECT_STEP, thorough=False)
+            now = between(ours, theirs)
         if found is None:
-            found = [each for each in now if like is None or each.kind == like.kind]
-        if not (found and now):
+            found = [each for each in now if not kinds or each.kind in kinds]
+        if not (found := [each for each in found if deeds or any(each.kind == other.kind for other in now)]):
             return []
     return [replace(each, scenario=scenario) for each in found or ()]
 
 
 def _played(target: Target, scenario: Scenario) -> Run | None:
     """None if it cannot be compared: a crash is a finding of its own."""
-    run = try_play(target, scenario, persist=True, teardown=False)
+    run = try_play(target, scenario, persist=True, teardown=False, judged=False)
     return None if run is None or run.over else run
 
 
@@ -58,7 +62,11 @@ def of_defaults(change: Target, base: Target) -> list[Difference]:
     """The properties go by each side's own, so no step need show these."""
     ours, theirs = (each.abilities.defaults.in_words() for each in (change, base))
     now, was = tuple(sorted(ours - theirs)), tuple(sorted(theirs - ours))
-    told = f"The change has {_first_of(now)}; the base has {_first_of(was)}."
+    told = (
+        f"The change has {_first_of(now)}; the base has {_first_of(was)}."
+        if now
+        else f"The change lacks {_first_of(was)}."
+    )
     return [Difference("defaults and routes", Scenario(()), now, was, told)] if now or was else []
 
 
@@ -78,10 +86,10 @@ def shortest(
     for orders in (False, True):
 
         def shown(candidate: Scenario, orders: bool = orders) -> Scenario | None:
-            found = differences(change, base, candidate, seen, orders=orders)
+            found = differences(change, base, candidate, [seen.kind], orders=orders)
             return replace(candidate, steps=candidate.steps[: found[0].step]) if found else None
 
-        for found in differences(change, base, shrink(seen.scenario, shown, _TRIES), seen):
+        for found in differences(change, base, shrink(seen.scenario, shown, _TRIES), [seen.kind]):
             return replace(found, function=blamed(change, _last_run(change, found), changed, quiet))
     return None
 
@@ -89,15 +97,18 @@ def shortest(
 def _last_run(change: Target, found: Difference) -> Iterator[Iterable[int]]:
     """The blocks of each step up to the one where the runs part, the last step first."""
     ran = []
-    with suppress(BadInput, CannotRun):
-        run = Run(change, found.scenario.setup, persist=True)
+    with suppress(BadInput, CannotRun, DiedWhileRead):
+        run = Run(change, found.scenario.setup, persist=True, judged=False)
         ran.append(set(change.just_run()))
         for op in found.scenario.steps[: found.step]:
             run.apply(op)
             ran.append(set(change.just_run()))
-        if found.aspect in SEEN_FROM_OUTSIDE - {"events"}:
-            run.inspect(["rest" if found.aspect == "REST answers" else "metrics"], thorough=False)
-            ran[-1].update(change.just_run())
+        if found.aspect == "REST answers" and (outside := change.outside()):
+            # What serves every request says nothing about this one.
+            outside.get(["/"])
+            common = set(change.just_run())
+            outside.get([found.change[0].partition(" ")[0]])
+            ran.append(change.just_run().keys() - common)
     return reversed(ran)
 
 

@@ -13,8 +13,9 @@ from ..results.result import Slowdown
 from ..run.run import play
 from ..scenario import operations as ops
 from ..scenario.errors import ConfigRejected
-from ..scenario.scenario import Scenario, Setup
+from ..scenario.scenario import Scenario
 from ..targets.target import Target
+from .large_clusters import CLUSTERS, Plan
 
 Function = tuple[str, str]
 """Its file and its name."""
@@ -22,14 +23,10 @@ Work = Counter[Function]
 
 _SIZES = (40, 80, 160)
 """Each is twice the one before."""
-_DIMENSIONS = ("nodes", "queues", "applications", "asks", "allocations")
 _SEVERAL_TIMES = 3
 # Sorting, against a plain pass, is about a fifth of an order higher at these sizes.
 _HIGHER_ORDER = 0.7
 _NOTICEABLE_SHARE, _NOTICEABLE_STATEMENTS = 0.25, 1000
-_ONE, _ON_A_NODE = {"memory": 1}, {"memory": 1000, "vcore": 1000}
-# No node has room for it, and the cluster has.
-_TOO_BIG = {"vcore": 1001}
 
 
 class AtSize(Struct, frozen=True):
@@ -39,50 +36,9 @@ class AtSize(Struct, frozen=True):
     doubts: list[str] = []
 
 
-def _cluster(dimension: str, size: int) -> tuple[Setup, list[tuple[str, ops.Op]]]:
-    """The requests that build it, and then those that are measured, each with its name."""
-    nodes, queues, apps, asks, allocations = (size if each == dimension else 2 for each in _DIMENSIONS)
-    leaves: list[dict[str, object]] = [{"name": f"q{at}"} for at in range(queues)]
-    leaves[0]["resources"] = {"guaranteed": {"vcore": "1500m"}}
-    config = {
-        "partitions": [{"name": "default", "queues": [{"name": "root", "submitacl": "*", "queues": leaves}]}]
-    }
-    names = [f"app{at}" for at in range(max(apps, queues))]
-    parts: Sequence[Sequence[ops.Op]] = (
-        [ops.AddNode(f"n{at}", _ON_A_NODE) for at in range(nodes)],
-        [ops.AddApp(name, f"root.q{at % queues}", f"user{at}") for at, name in enumerate(names)],
-        [ops.Recover("app1", f"r{at}", {"vcore": 1}, node=f"n{at % 2}") for at in range(allocations)],
-        [ops.Ask(name, f"{name}-k", _TOO_BIG) for name in names],
-        [ops.Ask("app0", f"k{at}", _TOO_BIG) for at in range(asks)],
-    )
-    return Setup(config), [
-        *(("", ops.Together(tuple(part))) for part in parts),
-        ("a cycle that places nothing", ops.Schedule()),
-        ("a scan", ops.Scan()),
-        ("an ask", ops.Ask(names[-1], "new", _ONE)),
-        ("a cycle that places an ask", ops.Schedule()),
-        ("a release", ops.Release("r0")),
-        ("the release of a pending ask", ops.Release("k0")),
-        ("a recovery", ops.Recover("app1", "r0", _ONE, node="n0")),
-        ("a new application", ops.AddApp("new", "root.q1")),
-        ("a new node", ops.AddNode("new", _ON_A_NODE)),
-        ("the resize of a node", ops.ResizeNode("n0", _ON_A_NODE | {"memory": 2000})),
-        (
-            "a reload",
-            ops.Reload(
-                config | {"partitions": [config["partitions"][0] | {"preemption": {"enabled": True}}]}
-            ),
-        ),
-        ("half a minute", ops.Advance(31)),
-        ("a cycle that may preempt", ops.Schedule()),
-        ("the removal of a node", ops.RemoveNode("n1")),
-        ("the removal of an application", ops.RemoveApp("app0")),
-    ]
-
-
-def _work(target: Target, dimension: str, size: int) -> tuple[dict[str, Work], Scenario | None]:
+def _work(target: Target, plan: Plan) -> tuple[dict[str, Work], Scenario | None]:
     """As far as it gets, and the steps of which it died, if it did."""
-    setup, requests = _cluster(dimension, size)
+    setup, requests = plan
     blocks, work = target.blocks(), dict[str, Work]()
     try:
         if target.reset(setup).crash:
@@ -135,8 +91,8 @@ def at_size(change: Target, base: Target, changed_blocks: Collection[int] = ()) 
     changed = {(blocks[at].file, blocks[at].function) for at in changed_blocks}
     slower: list[Slowdown] = []
     seen = AtSize()
-    for dimension in _DIMENSIONS:
-        sides = [[_work(target, dimension, size) for size in _SIZES] for target in (change, base)]
+    for dimension, cluster in CLUSTERS:
+        sides = [[_work(target, cluster(dimension, size)) for size in _SIZES] for target in (change, base)]
         slower += _slower(dimension, [[work for work, _ in side] for side in sides], changed)
         deaths = (ours for (_, ours), (_, theirs) in zip(*sides, strict=True) if ours and not theirs)
         if death := next(deaths, None):

@@ -17,7 +17,7 @@ from ..workers import tasks
 from ..workers.pool import Pending, Pool
 from .sifting import OnBase, Sifted, bits
 
-_PER_TASK = 100
+PER_TASK = 100
 _SEEDS_PER_GOAL, _MOST_SEEDS = 3, 40
 
 
@@ -56,9 +56,9 @@ class Screen:
                 self._base,
                 self._scope,
                 self._plan.aim,
-                known[at : at + _PER_TASK],
+                known[at : at + PER_TASK],
             )
-            for at in range(0, len(known), _PER_TASK)
+            for at in range(0, len(known), PER_TASK)
         ]
 
     def wait(self, pool: Pool) -> Iterator[float]:

@@ -1,6 +1,6 @@
 format: 1
 title: An application whose last work is a pending ask keeps a slot of its user's limit
-cause: Only the removal of an allocation takes an application out of the trackers, and only if nothing is pending then. Its group binding stays too, and passes to the next application of that name.
+cause: Only the removal of an allocation takes an application out of the trackers, and only if nothing is pending then. The user's tracker then stays for ever. Its group binding stays too, and passes to the next application of that name.
 root-cause: Whether an application leaves the trackers is decided as an allocation goes, from part of what it holds
 function: Application.removeAllocationInternal
 harm: lost-capacity

@@ -66,6 +66,16 @@ def placeholders_for(ask: Allocation, app: App) -> list[Allocation]:
     return [each for each in candidates if each.placeholder and each.task_group == ask.task_group]
 
 
+def lacks_room_to_start(ask: Allocation, app: App, state: Snapshot, view: View) -> str:
+    """For a gang's first placeholder, a queue that has no room for the whole gang. Root's is only the nodes."""
+    gang = view.apps[app.name].gang if app.name in view.apps else None
+    is_first = gang and ask.placeholder and not any(each.allocated for each in app.requests.values())
+    for path in queue_paths(app.queue)[:-1] if is_first else ():
+        if gang and not within(gang.size, state.settings[path].max, state.queues[path].allocated):
+            return path
+    return ""
+
+
 def is_open(node: Node, ask: Allocation, view: View) -> bool:
     """Whether the ask may go to this node, room aside."""
     return (
@@ -83,7 +93,8 @@ def nodes_with_room(ask: Allocation, app: App, state: Snapshot, view: View) -> l
         node for node in state.nodes.values() if fits(ask.size, node.available) and is_open(node, ask, view)
     ]
     allowed = nodes and fits_queues(ask.size, app, state) and fits_user(ask.size, app, state, view.tree)
-    return nodes if allowed and may_be_scheduled(app, state, view.tree) else []
+    allowed = allowed and may_be_scheduled(app, state, view.tree)
+    return nodes if allowed and not lacks_room_to_start(ask, app, state, view) else []
 
 
 def waiting_asks(state: Snapshot) -> Iterator[tuple[App, Allocation]]:

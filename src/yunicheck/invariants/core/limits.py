@@ -11,6 +11,7 @@ from ...scenario.snapshot import Allocation, App, Snapshot, Tracked, queue_paths
 from ..mismatch import Mismatch, Not, Subject
 from ..registry import Transition, each_step
 from .counters import running_apps
+from .headroom import lacks_room_to_start
 from .trackers import group_of, trackers_by_kind
 
 _UNTRACKED = Tracked()
@@ -57,6 +58,24 @@ def placements_fit(step: Transition) -> Iterator[Mismatch]:
             and real.node != held.node
         ):
             yield from _on_node(real, step)
+
+
+@each_step("limits", on=(ops.Schedule,), needs="policies", warning=True, contained=True, any_step=True)
+def a_gang_starts_with_room_for_all(step: Transition) -> Iterator[Mismatch]:
+    """A gang's first placeholder is placed only when its queues have room for the whole gang."""
+    for message in () if step.before.waiting else step.messages:
+        app = step.before.apps.get(message.app)
+        ask = app and message.kind == "placed" and app.requests.get(message.key)
+        if app and ask and (path := lacks_room_to_start(ask, app, step.before, step.rm_before)):
+            text = f"{ask.key} was placed, although {path} has no room for all of the gang {app.name}."
+            yield Mismatch(
+                Subject("ask", ask.key, app=app.name),
+                "gang",
+                "starts without room",
+                text,
+                "state",
+                Not("placed"),
+            )
 
 
 def _on_node(ask: Allocation, step: Transition) -> Iterator[Mismatch]:

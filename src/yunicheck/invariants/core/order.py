@@ -8,14 +8,14 @@ from ...scenario.snapshot import Allocation, App, Snapshot
 from ..mismatch import Mismatch, Not, Subject
 from ..registry import Transition, each_step
 from . import policies
-from .headroom import is_open, is_reachable, nodes_with_room
+from .headroom import is_open, is_reachable, nodes_with_room, placeholders_for
 
 AGAINST_PRIORITY = "served against priority"
 Reason = tuple[str, str]
 """The rule, for the signature, and how it applies here."""
 
 
-def _served(step: Transition) -> tuple[App, Allocation, str] | None:
+def served_in(step: Transition) -> tuple[App, Allocation, str] | None:
     """The ask that the cycle placed or made a reservation for, as it was before, and its node if placed."""
     before, after = step.before, step.after
     if before.waiting or before.apps is after.apps:
@@ -37,18 +37,18 @@ def the_first_is_served(step: Transition) -> Iterator[Mismatch]:
 
     An ask that holds a reservation, and a gang's member, are served ahead of that order.
     """
-    served, state = _served(step), step.before
+    served, state = served_in(step), step.before
     if served is None or served[1].key in served[0].reservations:
         return
     app, ask, node = served
     for other in state.apps.values():
         if not other.pending or other.queue not in state.settings:
             continue
-        reason = None if other is app else _comes_first(other, app, state)
+        reason = None if other is app else comes_first(other, app, state)
         for rival in other.requests.values() if reason or other is app else ():
             if rival.allocated or (other is app and rival.priority <= ask.priority):
                 continue
-            if _could_be_placed(rival, other, step):
+            if could_be_placed(rival, other, step):
                 rule, how = reason or ("priority", f"has priority {rival.priority} against {ask.priority}")
                 kind = "ask" if other is app else "application" if other.queue == app.queue else "queue"
                 text = f"{ask.key} was served although {rival.key} could have been placed, and {how}."
@@ -58,18 +58,17 @@ def the_first_is_served(step: Transition) -> Iterator[Mismatch]:
                 return
 
 
-def _could_be_placed(ask: Allocation, app: App, step: Transition) -> bool:
+def could_be_placed(ask: Allocation, app: App, step: Transition) -> bool:
     state = step.before
-    is_member = ask.task_group in app.task_groups and not ask.placeholder
     backs_off = step.after.apps.get(app.name, app).backoff_until_ms > state.now_ms
     return (
-        not (is_member or backs_off)
+        not (placeholders_for(ask, app) or backs_off)
         and is_reachable(app, state)
         and bool(nodes_with_room(ask, app, state, step.rm))
     )
 
 
-def _comes_first(one: App, other: App, state: Snapshot) -> Reason | None:
+def comes_first(one: App, other: App, state: Snapshot) -> Reason | None:
     if one.queue == other.queue:
         return _within_a_leaf(one, other, state)
     if not policies.are_apart(one.queue, other.queue) or not other.pending:
@@ -107,7 +106,7 @@ def the_first_node_is_chosen(step: Transition) -> Iterator[Mismatch]:
 
     The node that it has reserved comes first.
     """
-    served, state, tree = _served(step), step.before, step.rm.tree
+    served, state, tree = served_in(step), step.before, step.rm.tree
     if served is None:
         return
     app, ask, name = served

@@ -3,17 +3,15 @@
 import re
 from typing import Any
 
+from ...model.validator import NAMES, QUEUE_NAME
 from ...scenario import operations as ops
-from ...scenario.config import QueueTree
+from ...scenario.config import WILDCARD, QueueTree
 from ...scenario.defaults import RELEASED
 from ...scenario.queue_settings import Acl
 from ...scenario.snapshot import Snapshot, queue_paths
 
 RECOVERY_QUEUE = "root.@recovery@"
 _NOBODY = ops.AddApp("nobody", "", "-")
-# Narrower than what any release accepts.
-_PLAIN_NAME = re.compile(r"[_a-zA-Z][\w.-]{0,40}", re.ASCII)
-_PLAIN_PART = re.compile(r"[\w-]{1,64}", re.ASCII)
 # What is a valid name, of a user and of a group, is no regular expression.
 _LITERAL = re.compile(r"[_a-zA-Z][\w:.-]*", re.ASCII)
 # Of regular expressions, only what Python and Go read alike.
@@ -28,7 +26,7 @@ def queue_by_the_rules(
     op: ops.AddApp, tree: QueueTree, state: Snapshot, default: str = RELEASED.placement_queue
 ) -> str | None:
     """None if it is to be rejected. Raises Unsaid."""
-    if not _PLAIN_NAME.fullmatch(op.user) or any(map(_is_broken, tree.rules)):
+    if op.user == WILDCARD or not NAMES["user"].fullmatch(op.user) or any(map(_is_broken, tree.rules)):
         raise Unsaid
     for rule in tree.rules or ({"name": "provided"},):
         path = _generated(rule, op, state)
@@ -56,7 +54,7 @@ def has_plain_rules(tree: QueueTree) -> bool:
         rules += filter(None, [rule.get("parent")])
         value = str(rule.get("value") or "").lower()
         fixed = str(rule.get("name")).lower() == "fixed"
-        if fixed and not all(_PLAIN_PART.fullmatch(each) for each in value.split(".")):
+        if fixed and not all(QUEUE_NAME.fullmatch(each) for each in value.split(".")):
             return False
         try:
             _passes(rule.get("filter") or {}, _NOBODY)
@@ -70,9 +68,11 @@ def _is_broken(rule: dict[str, Any]) -> bool:
     kind, value, parent = str(rule.get("name")).lower(), str(rule.get("value") or ""), rule.get("parent")
     if kind not in ("provided", "user", "fixed", "tag") or (kind in ("fixed", "tag") and not value):
         return True
-    return bool(parent) and (
-        (kind == "fixed" and value.lower().startswith("root")) or _is_broken(rule["parent"])
-    )
+    return bool(parent) and ((kind == "fixed" and _is_qualified(value)) or _is_broken(rule["parent"]))
+
+
+def _is_qualified(name: str) -> bool:
+    return name.lower().partition(".")[0] == "root"
 
 
 def may_submit(op: ops.AddApp, path: str, state: Snapshot) -> bool:
@@ -98,7 +98,7 @@ def _generated(rule: dict[str, Any], op: ops.AddApp, state: Snapshot) -> str | N
     kind, value = str(rule.get("name")).lower(), str(rule.get("value") or "")
     tags = {name.lower(): text for name, text in op.tags.items()}
     name = {"provided": op.queue, "user": op.user, "fixed": value, "tag": tags.get(value.lower(), "")}[kind]
-    if name.lower().startswith("root") and not name.startswith("root."):
+    if _is_qualified(name) and not name.startswith("root."):
         raise Unsaid
     if not name or not _passes(rule.get("filter") or {}, op):
         return None
@@ -107,7 +107,7 @@ def _generated(rule: dict[str, Any], op: ops.AddApp, state: Snapshot) -> str | N
         if parent is None:
             return None
         name = f"{parent}.{name if kind == 'fixed' else name.replace('.', '_dot_')}"
-    if not all(map(_PLAIN_PART.fullmatch, name.split("."))):
+    if not all(map(QUEUE_NAME.fullmatch, name.split("."))) or RECOVERY_QUEUE in queue_paths(name.lower()):
         raise Unsaid
     return name.lower() if rule.get("create") or name.lower() in state.settings else None
 

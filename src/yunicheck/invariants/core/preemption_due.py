@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from ...rm.view import View
 from ...scenario import operations as ops
 from ...scenario.resources import Resources, add, fits, subtract, total, within
 from ...scenario.snapshot import Allocation, App, Node, Snapshot, queue_paths
@@ -34,61 +35,78 @@ def eligible_ask_gets_victims(step: Transition) -> Iterator[Mismatch]:
     if not state.partition.preemption or not cycle_was_idle(step):
         return
     for app in step.before.apps.values():
-        if not app.pending or app.queue not in state.settings or not state.settings[app.queue].guaranteed:
-            continue
-        for ask in app.requests.values():
-            if _is_eligible(ask, app, step) and (found := _legal_victims(ask, app, step)):
+        for ask in app.requests.values() if app.pending and app.queue in state.settings else ():
+            if _has_its_turn(ask, app, step) and (found := legal_victims(ask, app, state, step.rm)):
                 node, victims = found
                 enough = fits(ask.size, total(each.size for each in victims))
-                text = (
-                    f"{ask.key} is within the guarantee of {app.queue}, and would fit {node.name} without "
-                    f"{', '.join(each.key for each in victims)}, yet nothing was preempted."
-                )
+                is_capped = not all(_is_owed(ask, path, state) for path in queue_paths(app.queue))
                 yield Mismatch(
                     Subject("ask", ask.key),
-                    "one victim" if len(victims) == 1 else "several victims",
+                    ("one victim" if len(victims) == 1 else "several victims")
+                    + " beneath a parent that has its guarantee" * is_capped,
                     "not taken, though enough alone"
                     if enough
                     else "not taken, though enough with the free room",
-                    text,
+                    f"{would_fit(ask, app, node, victims)}, yet nothing was preempted.",
                 )
 
 
-def _is_eligible(ask: Allocation, app: App, step: Transition) -> bool:
-    state = step.after
+def would_fit(ask: Allocation, app: App, node: Node, victims: list[Allocation]) -> str:
+    keys = ", ".join(each.key for each in victims)
+    return f"{ask.key} is within the guarantee of {app.queue}, and would fit {node.name} without {keys}"
+
+
+def _has_its_turn(ask: Allocation, app: App, step: Transition) -> bool:
+    """An ask preempts once, is tried at intervals, and shares a budget of attempts with those of its queue."""
+    state, defaults = step.after, step.rm.defaults
+    if ask.allocated or ask.triggered or not state.settings[app.queue].guaranteed:
+        return False
+    if ask.checked_ms is not None and state.now_ms < ask.checked_ms + defaults.preemption_retry_ms:
+        return False
+    attempts = sum(
+        each.checked_ms != step.before.apps[name].requests.get(key, each).checked_ms
+        for name in state.queues[app.queue].apps
+        if name in state.apps and name in step.before.apps
+        for key, each in state.apps[name].requests.items()
+    )
+    return attempts < defaults.preemption_attempts_per_queue
+
+
+def _is_owed(ask: Allocation, path: str, state: Snapshot) -> bool:
+    return within(ask.size, state.settings[path].guaranteed, state.queues[path].allocated)
+
+
+def _is_eligible(ask: Allocation, app: App, state: Snapshot, rm: View) -> bool:
     settings = state.settings[app.queue]
-    if ask.allocated or ask.triggered or ask.required_node or not ask.may_preempt:
-        return False
-    if state.now_ms < ask.created_ms + settings.preemption_delay_ms:
-        return False
-    if ask.checked_ms is not None and state.now_ms < ask.checked_ms + step.rm.defaults.preemption_retry_ms:
-        return False
     return (
-        ask.size.keys() <= settings.guaranteed.keys()
-        and all(
-            within(ask.size, state.settings[path].guaranteed, state.queues[path].allocated)
-            for path in queue_paths(app.queue)
-        )
+        ask.may_preempt
+        and not ask.required_node
+        and state.now_ms >= ask.created_ms + settings.preemption_delay_ms
+        and ask.size.keys() <= settings.guaranteed.keys()
+        and _is_owed(ask, app.queue, state)
         and not placeholders_for(ask, app)
-        and not any(live.owed for live in step.rm.live.values())
-        and sum(len(each.requests) for each in state.apps.values() if each.queue == app.queue)
-        <= step.rm.defaults.preemption_attempts_per_queue
+        and not any(live.owed for live in rm.live.values())
         and is_reachable(app, state)
-        and may_be_scheduled(app, state, step.rm.tree)
-        and fits_user(ask.size, app, state, step.rm.tree)
+        and may_be_scheduled(app, state, rm.tree)
+        and fits_user(ask.size, app, state, rm.tree)
     )
 
 
-def _legal_victims(ask: Allocation, app: App, step: Transition) -> tuple[Node, list[Allocation]] | None:
-    state = step.after
+def legal_victims(
+    ask: Allocation, app: App, state: Snapshot, rm: View
+) -> tuple[Node, list[Allocation]] | None:
+    if not _is_eligible(ask, app, state, rm):
+        return None
+    # What moves within a parent changes nothing for that parent. Only room from outside needs its guarantee.
+    capping = [path for path in queue_paths(app.queue) if not _is_owed(ask, path, state)]
     candidates = [
         (owner, each)
         for owner in state.apps.values()
-        if is_reachable(owner, state)
+        if is_reachable(owner, state) and set(capping) <= set(queue_paths(owner.queue))
         for each in owner.allocations.values()
         if not each.required_node and not objection(app, ask, owner, each, state)
     ][:_MOST_CANDIDATES]
-    nodes = [node for node in state.nodes.values() if is_open(node, ask, step.rm)]
+    nodes = [node for node in state.nodes.values() if is_open(node, ask, rm)]
     # An ask that fits as things are is a matter for `progress`.
     for count in range(_MOST_VICTIMS + 1):
         for victims in combinations(candidates, count):

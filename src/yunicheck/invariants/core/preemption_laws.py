@@ -87,22 +87,7 @@ def guarantees_are_kept(step: Transition) -> Iterator[Mismatch]:
         return
     for owner, victim in found.victims:
         line, earlier = queue_paths(owner.queue), step.before.queues
-        if found.preemptor:
-            exempt = list(queue_paths(found.preemptor[0].queue))
-        else:
-            # A guarantee further up that is not even used does not entitle a queue to stay over its maximum.
-            over = [
-                path for path in line if state.settings[path].quota_delay_ms and is_over(path, step.before)
-            ]
-            above = queue_paths(over[0])[1:] if over else ()
-            exempt = [
-                path
-                for path in above
-                if any(
-                    earlier[path].allocated.get(kind, 0) <= least
-                    for kind, least in state.settings[path].guaranteed.items()
-                )
-            ]
+        exempt = queue_paths(found.preemptor[0].queue) if found.preemptor else ()
         for path in [each for each in line if each not in exempt]:
             guaranteed = state.settings[path].guaranteed
             left = subtract(earlier[path].allocated, state.queues[path].preempting)
@@ -112,6 +97,10 @@ def guarantees_are_kept(step: Transition) -> Iterator[Mismatch]:
                     f"of its guaranteed {show_resources(guaranteed)}."
                 )
                 label = "victim queue" if found.preemptor else "quota victim's queue"
+                if not found.preemptor and not any(
+                    is_over(each, step.before) for each in queue_paths(path)[:-1]
+                ):
+                    label = "queue above a trimmed one"
                 yield Mismatch(
                     Subject("allocation", victim.key, path), label, "left under its guarantee", text
                 )

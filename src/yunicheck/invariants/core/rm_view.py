@@ -15,10 +15,9 @@ from .shortcuts import busy_apps, busy_nodes
 
 @each_step("rm-view", reads=("rm",))
 def messages_make_sense(step: Transition) -> Iterator[Mismatch]:
-    """A released key is never bound, none is bound twice, and the core starts at most one release for each."""
+    """A released key is never bound, and none is bound twice."""
     if step.before.waiting:
         return
-    owed: dict[str, str] = {}
     for message in step.messages:
         key = message.key
         live = step.rm_before.live.get(key)
@@ -29,13 +28,37 @@ def messages_make_sense(step: Transition) -> Iterator[Mismatch]:
             elif live and live.node:
                 text = f"The core bound {key} to {message.node}, having already bound it to {live.node}."
                 yield Mismatch(Subject("allocation", key), "binding", "twice", text)
-        elif message.kind == "released" and message.reason != "stopped":
-            first = owed.get(key) or (live.owed if live else "")
-            if first:
-                text = f"The core asked twice for the release of {key}: as {first}, then as {message.reason}."
-                subject = Subject("allocation", key)
-                yield Mismatch(subject, "second release", f"{first}, then {message.reason}", text)
-            owed[key] = message.reason
+
+
+@each_step("rm-view", reads=("rm",), when="ever")
+def no_second_release(step: Transition) -> Iterator[Mismatch]:
+    """The core starts at most one release for each key."""
+    owed: dict[str, str] = {}
+    for message in (each for each in step.messages if each.kind == "released" and each.reason != "stopped"):
+        key, live = message.key, step.rm_before.live.get(message.key)
+        # A message that was held up may be about an earlier life of its key.
+        if step.before.waiting and (live is None or live.unsure):
+            continue
+        if first := owed.get(key) or (live.owed if live else ""):
+            text = f"The core asked twice for the release of {key}: as {first}, then as {message.reason}."
+            yield Mismatch(
+                Subject("allocation", key), "second release", f"{first}, then {message.reason}", text
+            )
+        owed[key] = message.reason
+
+
+@each_step("rm-view", on=(ops.RemoveApp, ops.ReleaseAll, ops.Release), contained=True)
+def stops_are_confirmed(step: Transition) -> Iterator[Mismatch]:
+    """The RM hears of the release of each allocation that it stops, alone or with its application."""
+    op, told = step.op, {each.key for each in step.messages if each.kind == "released"}
+    if step.before.waiting or (isinstance(op, ops.Release) and op.reason != "stopped"):
+        return
+    live = step.rm_before.live.get(getattr(op, "key", ""))
+    app = step.before.apps.get(live.app if live else getattr(op, "app", ""))
+    for key in app.allocations if app else ():
+        if app and key not in told and key == getattr(op, "key", key):
+            text = f"The RM stopped {key} of {app.name}, and heard of no release."
+            yield Mismatch(Subject("allocation", key), "release", "not confirmed", text)
 
 
 @each_step("rm-view", reads=("rm", "apps", "nodes"))

@@ -9,13 +9,29 @@ from ..registry import Transition, each_step
 @each_step("drain", when="work-ended", any_step=True)
 def applications_end(step: Transition) -> Iterator[Mismatch]:
     """Once all is answered, confirmed and released and the timers have fired, every application has ended,
-    unless it is still waiting for its first work, as New or Accepted.
+    unless it is New or Accepted.
     """
     for name, app in step.after.apps.items():
         if app.state not in ("New", "Accepted"):
             text = f"{name} has nothing left and its timers have fired, but it stays {app.state}."
             subject = Subject("application", name)
             yield Mismatch(subject, f"{app.state} application", "never ends", text, "state", Not(app.state))
+
+
+@each_step("drain", when="work-ended", needs="policies", warning=True, contained=True, any_step=True)
+def accepted_applications_end(step: Transition) -> Iterator[Mismatch]:
+    """One that is Accepted has had its first work, so it ends too. Behind a shim, `pods-progress` says so."""
+    for name, app in () if step.rm.history else step.after.apps.items():
+        if app.state == "Accepted":
+            text = f"{name} has had work and has none left, but it stays Accepted."
+            yield Mismatch(
+                Subject("application", name),
+                "Accepted application",
+                "never ends",
+                text,
+                "state",
+                Not(app.state),
+            )
 
 
 @each_step("drain", when="emptied", any_step=True)

@@ -63,13 +63,20 @@ def _event(claim: Expect, words: str, outside: Outside) -> Iterator[Mismatch]:
     count = sum(
         claim.object in (None, each.object)
         and claim.reference in (None, each.reference)
+        and (claim.text or "") in each.message
         and (claim.size is None or pruned(claim.size) == each.size)
         for each in alike
     )
     if count != claim.count and (claim.count is not None or not count):
         about = _told(words.upper(), claim.object, claim.reference, claim.size)
+        about += f' that says "{claim.text}"' * bool(claim.text)
         wanted = "at least 1" if claim.count is None else claim.count
-        others = (_told(words.upper(), each.object, each.reference, each.size) for each in alike if not count)
+        others = (
+            _told(words.upper(), each.object, each.reference, each.size)
+            + f' that says "{each.message}"' * bool(claim.text)
+            for each in alike
+            if not count
+        )
         text = f"Expected {wanted} of the event {about}, but there are {count}.{_nearest(about, others)}"
         yield Mismatch(SCHEDULER, "event", "too many" if count > (claim.count or 0) else "too few", text)
 

@@ -1,17 +1,23 @@
 """The health check is green exactly when the books that it covers are right."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import accumulate
 
-from ...scenario.outside import METRICS
+from ...scenario import operations as ops
+from ...scenario.outside import HEALTH_INTERVAL, METRICS
+from ...scenario.queue_settings import milliseconds
 from ...scenario.resources import add, total
 from ...scenario.snapshot import Snapshot
-from ..mismatch import Mismatch
+from ..mismatch import SCHEDULER, Mismatch
 from ..registry import inspected
 from .inspection import Inspection
 from .routes import Call, judged, wrong
 from .shapes import Fields, Holds
 
 _PATH = "/ws/v1/scheduler/healthcheck"
+# The driver holds the check back in a longer jump.
+_DAY_MS = 86_400_000
 
 
 @inspected("rest", when="inspected-ever", warning=True, routes=(_PATH, METRICS))
@@ -36,6 +42,37 @@ def health_follows_the_books(look: Inspection) -> Iterator[Mismatch]:
             )
         elif fault and name not in failed:
             yield wrong(f"health check {name.lower()}", _PATH, "green", f"passes {name!r}, although {fault}")
+
+
+@inspected("rest", warning=True)
+def health_is_checked_at_its_interval(look: Inspection) -> Iterator[Mismatch]:
+    """The health check runs by itself at the interval that the last reload gave it, and not at all with none."""
+    intervals = health_intervals(look)
+    ran = look.outside.leftovers().health_checks if any(each != "0" for each in intervals) else ()
+    for step, text in zip(look.life, intervals, strict=True):
+        span_ms = step.after.now_ms - step.before.now_ms
+        if (
+            type(step.op) is ops.Advance
+            and 0 < span_ms < _DAY_MS
+            and not (step.before.waiting or step.after.waiting)
+        ):
+            with suppress(ValueError):
+                has_run = step.after.now_ms in ran
+                if has_run if text == "0" else not has_run and span_ms >= milliseconds(text):
+                    told = f"{'ran' if has_run else 'did not run'} in {span_ms / 1000:g} s, with an interval of {text}"
+                    yield Mismatch(
+                        SCHEDULER, "health check", "ignores its interval", f"The health check {told}."
+                    )
+                    return
+
+
+def health_intervals(look: Inspection) -> list[str]:
+    """After each step of this scheduler. The driver's own is 0, and a reload that is rejected sets it too."""
+    given = (
+        step.op.settings.get(HEALTH_INTERVAL, "0") if type(step.op) is ops.Reload else ""
+        for step in look.life
+    )
+    return list(accumulate(given, lambda last, new: new or last, initial="0"))[1:]
 
 
 def _faults(look: Inspection) -> dict[str, str]:

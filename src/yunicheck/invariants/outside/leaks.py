@@ -9,6 +9,7 @@ from ...scenario.defaults import Defaults
 from ...scenario.outside import series_name
 from ..mismatch import SCHEDULER, Kind, Mismatch, Subject
 from ..registry import inspected
+from .health import health_intervals
 from .inspection import Inspection
 
 # The driver wakes the cleaners only in the last minutes of a long jump.
@@ -30,7 +31,12 @@ def _is_over(look: Inspection) -> bool:
 def nothing_runs_on(look: Inspection) -> Iterator[Mismatch]:
     """Once every application has ended and expired, no goroutine, timer or cached user is left of the work."""
     partitions = {len(partition_names(step.rm.config)) for step in look.life}
-    if not _is_over(look) or len(partitions) > 1 or not all(look.tracking):
+    if (
+        not _is_over(look)
+        or len(partitions) > 1
+        or not all(look.tracking)
+        or health_intervals(look)[-1] != "0"
+    ):
         return
     left = look.outside.leftovers()
     if left.goroutines > 0:

@@ -1,8 +1,8 @@
 """The REST API tells what the books hold. The other properties have recounted those."""
 
-import re
 from collections.abc import Iterator
 
+from ...model.validator import NAMES
 from ...scenario.config import WILDCARD, partition_names
 from ...scenario.snapshot import Tracker
 from ..core.placement import has_plain_rules
@@ -13,10 +13,6 @@ from .inspection import Inspection
 from .routes import Call, escaped, judged
 from .shapes import Fields, Holds, Keyed
 
-# What every release takes for a name, in a path.
-_QUEUE = re.compile(r"[\w.-]+", re.ASCII)
-_USER = re.compile(r"[A-Za-z_][\w.@-]*", re.ASCII)
-_GROUP = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
 _ENDED = {"completed": ("Completed", "Failed", "Expired"), "rejected": ("Rejected", "Expired")}
 # Each route is called for a few things. Its list has them all.
 _FEW = 3
@@ -46,8 +42,8 @@ def applications_are_told(look: Inspection) -> Iterator[Mismatch]:
                 those("", app.state),
             ),
         ]
-        if _QUEUE.fullmatch(app.queue):
-            queue = f"{here}/queue/{app.queue}"
+        for _, path in escaped([app.queue]):
+            queue = f"{here}/queue/{path}"
             calls += [
                 Call("queue's application", f"{queue}/application/{spelt}", brief),
                 Call("queue's applications", f"{queue}/applications", those(app.queue)),
@@ -81,16 +77,18 @@ def queues_are_told(look: Inspection) -> Iterator[Mismatch]:
     state, here = look.after, look.partition_path
     tree = answers.queue("root", state, look.rm, subtree=True)
     calls = [Call("queues", f"{here}/queues", Fields(tree, partition=look.rm.tree.partition))]
-    for path in [each for each in state.queues if _QUEUE.fullmatch(each)][-1:]:
-        parent = path.rpartition(".")[0] or path
+    for path, spelt in [*escaped([*state.queues])][-1:]:
+        parent, above = (each.rpartition(".")[0] or each for each in (path, spelt))
         below = Keyed(
             "queuename", {each: Fields() for each in state.queues if each.rpartition(".")[0] == parent}
         )
         calls += [
             # The page queue_config says that names are not case sensitive.
-            Call("queue", f"{here}/queue/{path.upper()}", answers.queue(path, state, look.rm, subtree=False)),
-            Call("queue", f"{here}/queue/{parent}", Fields(queuename=parent, children=[])),
-            Call("subtree", f"{here}/queue/{parent}?subtree", Fields(queuename=parent, children=below)),
+            Call(
+                "queue", f"{here}/queue/{spelt.upper()}", answers.queue(path, state, look.rm, subtree=False)
+            ),
+            Call("queue", f"{here}/queue/{above}", Fields(queuename=parent, children=[])),
+            Call("subtree", f"{here}/queue/{above}?subtree", Fields(queuename=parent, children=below)),
         ]
     if has_plain_rules(look.rm.tree):
         calls.append(Call("placement rules", f"{here}/placementrules", answers.rules(look.rm.tree)))
@@ -124,12 +122,12 @@ def nodes_are_told(look: Inspection) -> Iterator[Mismatch]:
 def usage_is_told(look: Inspection) -> Iterator[Mismatch]:
     """Each route for users and groups gives what their trackers hold."""
     state, calls = look.after, []
-    for kind, trackers, valid in (("user", state.users, _USER), ("group", state.groups, _GROUP)):
+    for kind, trackers in (("user", state.users), ("group", state.groups)):
         told = {name: _usage(kind, name, tracker) for name, tracker in trackers.items()}
         path = f"{look.partition_path}/usage/{kind}"
         calls.append(Call(f"{kind}s", f"{path}s", Keyed(f"{kind}Name", told)))
         for name, spelt in escaped(
-            [name for name in told if name != WILDCARD and valid.fullmatch(name)][:_FEW]
+            [name for name in told if name != WILDCARD and NAMES[kind].fullmatch(name)][:_FEW]
         ):
             calls.append(Call(kind, f"{path}/{spelt}", told[name]))
     return judged(look, calls)

@@ -64,21 +64,29 @@ def _difference(twin: Step, step: Transition, tables: Sequence[str]) -> str:
 
 @inspected("batches", when="finished")
 def a_batch_does_what_its_parts_do(look: Inspection) -> Iterator[Mismatch]:
-    """A request that carries several nodes, applications, asks or releases does what they do one at a time."""
+    """A request that carries several nodes, applications, asks or releases does what they do one at a time. So
+    does one that leaves out each optional field which would hold its default.
+    """
     stretches = _stretches(_unhindered(look))
-    if all(len(each) == 1 for each in stretches):
-        return
     requests = [
-        ops.Together(tuple(step.op for step in each)) if each[1:] else each[0].op for each in stretches
+        ops.Together(tuple(step.op for step in each), sparse=True)
+        if type(each[0].op) in _PLACES
+        else each[0].op
+        for each in stretches
     ]
     for stretch, twin in zip(stretches, look.outside.twin(look.setup, requests), strict=False):
-        heard = sorted(str(each) for step in stretch for each in step.messages)
+        heard = sorted(str(replace(each, text="")) for step in stretch for each in step.messages)
         unlike = _difference(twin, stretch[-1], (*_OF_A_PARTITION, "users", "groups"))
-        if unlike := unlike or "other messages" * (sorted(map(str, twin.messages)) != heard):
+        if unlike := unlike or "other messages" * (
+            sorted(str(replace(each, text="")) for each in twin.messages) != heard
+        ):
             what = "; ".join(step.op.describe() for step in stretch)
             label = f"request for {_PLACES.get(type(stretch[0].op), ('nothing',))[0]}"
             yield Mismatch(
-                SCHEDULER, label, f"gives {unlike}", f"Sent as one request, these give {unlike}: {what}."
+                SCHEDULER,
+                label,
+                f"gives {unlike}",
+                f"Sent as one request without its defaults, these give {unlike}: {what}.",
             )
             return
 

@@ -44,7 +44,8 @@ def is_too_late_for_placeholders(pod: Pod, gang: ops.PodGang, step: Transition) 
 @each_step("gangs", on=(ops.Settled,), when="ever", contained=True, any_step=True)
 def a_gang_waits_for_its_placeholders(step: Transition) -> Iterator[Mismatch]:
     """No pod of a hard gang is bound before each task group has had a placeholder bound for each member. Nor is
-    one of a soft gang, unless a placeholder has failed or gone, or its timeout passed before it had any.
+    one of a soft gang, unless it has gone through Resuming, a placeholder could not be made, or its timeout passed
+    before it had any.
     """
     old, (new, history) = step.before.kubernetes, cluster_of(step)
     for key, was in old.pods.items() if old.pods is not new.pods else ():
@@ -53,7 +54,7 @@ def a_gang_waits_for_its_placeholders(step: Transition) -> Iterator[Mismatch]:
             continue
         assert made.gang
         placeholders = _placeholders(pod.app, new)
-        given_up = pod.failed_call == "create" or any(each.released or not each.live for each in placeholders)
+        given_up = pod.failed_call == "create" or pod.app in history.resumed
         given_up |= is_too_late_for_placeholders(pod, made.gang, step)
         # A pod that came with its node looks like one that an earlier scheduler has started.
         started = any(op.node for op in history.manifests.values() if op.app == pod.app)

@@ -22,6 +22,8 @@ class Together(Operation, frozen=True, tag="together"):
     """No step of a scenario. These go to the core in one call."""
 
     requests: tuple["Op", ...]
+    sparse: bool = False
+    """Each optional field that would hold its default is left out."""
 
 
 NodeOp = AddNode | ResizeNode | DrainNode | UndrainNode | RemoveNode

@@ -53,6 +53,7 @@ class Expect(Operation, frozen=True, tag="expect"):
     event: Name | None = None
     object: Name | None = None
     reference: Name | None = None
+    text: Name | None = None
     rest: Name | None = None
     status: Annotated[int, Meta(ge=100, le=599)] | None = None
     field: Name | None = None

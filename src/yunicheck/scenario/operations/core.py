@@ -230,7 +230,7 @@ class FailRm(Operation, frozen=True, tag="fail-rm"):
 class Reload(Operation, frozen=True, tag="reload"):
     config: Config
     settings: dict[str, str] = {}
-    """Of the event system, from the rest of the ConfigMap. Those left out go back to what they were at the start."""
+    """Of events and the health check. Those left out go back to what they were at the start."""
     traits = Traits(fronts=BOTH, way="reload")
 
     def describe(self) -> str:

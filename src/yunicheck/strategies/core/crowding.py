@@ -9,7 +9,7 @@ from ...rm.view import View
 from ...scenario import operations as ops
 from ...scenario.resources import fits
 from ...scenario.snapshot import Snapshot, queue_paths
-from ..choice import EITHER, SELDOM, SOMETIMES, USUALLY, Pick, one_in
+from ..choice import EITHER, SELDOM, SOMETIMES, THIRD, USUALLY, Pick, one_in
 from ..configs import with_quota
 from ..universe import Universe
 from .ask_moves import free_keys, new_ask
@@ -19,6 +19,7 @@ Now = Callable[[], tuple[Snapshot, View]]
 
 _MOST_PER_NODE = 8
 _ROUNDS = 6
+_MANY = 11
 
 
 def crowd(world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
@@ -27,7 +28,10 @@ def crowd(world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
     apps, nodes = [name for name in rm.apps if name in state.apps], list(rm.nodes)
     if not apps or not nodes:
         return
-    if pick(EITHER if "policies" in world.traits else one_in(8)):
+    if "rivalry" in world.traits:
+        yield from _rivals(apps, nodes, world, now, pick)
+        return
+    if pick(THIRD if "policies" in world.traits else one_in(8)):
         # With room left, the question is who goes first.
         for node in nodes:
             yield from _filled(node, pick((0, 1, 2, 3)), apps, world, now, pick)
@@ -43,6 +47,26 @@ def crowd(world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
             yield from _steadily(now)
     if "quota-preemption" in world.traits and "reload" in world.operations:
         yield from _squeezed(world, now, pick)
+
+
+def standing_still(rm: View) -> list[ops.Op]:
+    """An hour in which the RM does nothing, with cycles before and after it."""
+    hour = ops.Advance(max(3601, rm.defaults.past("reservation_timeout_ms")))
+    return [ops.Schedule(2), hour, ops.Schedule(4 + len(rm.live) // 10)]
+
+
+def _rivals(apps: list[str], nodes: list[str], world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
+    """Applications that differ in usage, age and priority all ask at once, and all could be served."""
+    for app in apps:
+        for _ in range(pick((0, 1, 1, 2))):
+            if fields := _ask_of([app], world, now, pick):
+                yield ops.Recover(**fields, node=pick(nodes))
+    for _ in range(2):
+        asked = [app for app in apps for _ in range(pick((1, 1, 2)))]
+        for app in asked:
+            if fields := _ask_of([app], world, now, pick):
+                yield ops.Ask(**fields | {"size": pick(world.sizes[:3])})
+        yield ops.Schedule(max(len(asked) - 1, 1))
 
 
 def _full(apps: list[str], nodes: list[str], world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
@@ -64,6 +88,13 @@ def _full(apps: list[str], nodes: list[str], world: Universe, now: Now, pick: Pi
     wishes: dict[str, Any] = {"required_node": nodes[0]} if pinned else _overdue(now)
     if pick(USUALLY if pinned else EITHER):
         wishes["priority"] = max(world.priorities)
+    if "large" in world.traits and pick(EITHER):
+        # More asks than a cycle has attempts are ahead, and none of them can preempt.
+        hindrance: dict[str, Any] = pick(
+            ({"may_preempt": False}, {"age": 0}, {"size": dict.fromkeys(world.units, 99)})
+        )
+        for fields in filter(None, (_ask_of([asker], world, now, pick) for _ in range(_MANY))):
+            yield ops.Ask(**fields | wishes | {"priority": max(world.priorities) + 1} | hindrance)
     yield from _waiting(apps + [asker] * 2 * len(apps), wishes, world, now, pick)
     if pinned:
         # Such an ask first reserves its node.
@@ -80,7 +111,8 @@ def _filled(node: str, most: int, apps: list[str], world: Universe, now: Now, pi
     for _ in range(most):
         sizes = [each for each in offered if fits(each, now()[0].nodes[node].available)]
         if sizes and (fields := _ask_of(apps, world, now, pick)):
-            fields.update(size=pick(sizes), required_node=node * ("required_node" in fields))
+            size = fields["size"] if fields.get("placeholder") else pick(sizes)
+            fields.update(size=size, required_node=node * ("required_node" in fields))
             yield ops.Recover(**fields, node=node)
 
 
@@ -125,6 +157,12 @@ def _squeezed(world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
         }
         yield ops.Reload(with_quota(rm.config, path, most, pick((delay, delay, delay, "5s"))))
         yield ops.Advance(pick((1, 3, 3, 11)))
+        # The cycle that trims may have other work too, such as the replacement of a placeholder that is a victim.
+        gangs = [
+            name for name, app in now()[0].apps.items() if app.placeholder and path in queue_paths(app.queue)
+        ]
+        if len(gangs) > 0 and pick(USUALLY) and (fields := _ask_of(gangs, world, now, pick)):
+            yield ops.Ask(**fields)
         if pick(USUALLY):
             yield ops.Schedule()
 

@@ -2,6 +2,7 @@
 
 from ...rm.view import View
 from ...scenario import operations as ops
+from ...scenario.outside import HEALTH_INTERVAL
 from ...scenario.snapshot import Snapshot
 from ..choice import ALWAYS, EITHER, THIRD, USUALLY, Pick, one_in
 from ..configs import edited
@@ -14,18 +15,19 @@ from .node_moves import node_moves
 _ADD_NODE, *_CHANGE_NODE = node_moves(lambda state, rm: rm.nodes).values()
 _CYCLE = ("schedule",)
 
-_EVENT_SETTINGS = (
+_SETTINGS = (
     *({"event.ringBufferCapacity": size} for size in ("7", "20", "50", "100", "300")),
     {"event.RESTResponseSize": "5"},
     {"event.requestCapacity": "8"},
     {"event.maxStreamsPerHost": "2"},
     {"event.maxStreams": "3"},
     {"event.trackingEnabled": "false"},
+    *({HEALTH_INTERVAL: interval} for interval in ("10s", "20s", "1m")),
 )
 
 
 def _reload(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
-    settings = pick(_EVENT_SETTINGS) if "outside" in world.traits and pick(EITHER) else {}
+    settings = pick(_SETTINGS) if "outside" in world.traits and pick(EITHER) else {}
     return sent_with(ops.Reload(edited(rm.config, world, pick), settings), world.novelties, pick)
 
 

@@ -31,6 +31,7 @@ class _Look(Struct):
     timers: int = 0
     cached_users: tuple[str, ...] = ()
     stacks: str = ""
+    health_checks: tuple[int, ...] = ()
 
 
 _decode = msgspec.json.Decoder(_Look).decode
@@ -73,7 +74,7 @@ class CoreOutside(Outside):
     def leftovers(self) -> Leftovers:
         look = self._look("leftovers")
         places = [each.frames[0].function for each in stacks.goroutines(look.stacks).values() if each.frames]
-        return Leftovers(look.goroutines, look.timers, look.cached_users, tuple(places))
+        return Leftovers(look.goroutines, look.timers, look.cached_users, tuple(places), look.health_checks)
 
     def books(self) -> Step:
         return self._books()

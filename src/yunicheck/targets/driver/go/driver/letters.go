@@ -51,6 +51,9 @@ func (s *session) send(r *request) error {
 			}
 		}
 	}
+	if r.Sparse {
+		l.thinOut()
+	}
 	switch {
 	case l.nodes != nil:
 		return s.core.RMProxy.UpdateNode(&si.NodeRequest{RmID: rmID, Nodes: l.nodes})

@@ -28,6 +28,8 @@ type outside struct {
 	// collector fills the history. It is never started.
 	collector          pointer
 	goroutines, timers int
+	// healthChecks has the end of each jump in time during which the health check ran by itself.
+	healthChecks []int64
 }
 
 // resetMetrics runs the package's start-up again. The core keeps its metrics in a global, and has no way to drop them all.
@@ -86,6 +88,11 @@ func (s *session) writeOutside(out *encoder, r *request) {
 	case "leftovers":
 		out.number("goroutines", int64(runtime.YunicheckOthers()-o.goroutines))
 		out.number("timers", int64(runtime.YunicheckTimers()-o.timers))
+		out.open("health_checks", '[')
+		for _, moment := range o.healthChecks {
+			out.element(moment)
+		}
+		out.close(']')
 		if cache := partitionUsers.of(s.partitionContext()); cache != nil {
 			writeKeys(out, "cached_users", cachedUsers.of(cache))
 		}

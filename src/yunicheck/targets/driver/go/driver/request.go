@@ -74,6 +74,7 @@ type request struct {
 	Settings map[string]string `json:"settings"`
 	// Requests go to the core in one call.
 	Requests []json.RawMessage `json:"requests"`
+	Sparse   bool              `json:"sparse"`
 
 	// At is what to look at.
 	At  string       `json:"at"`

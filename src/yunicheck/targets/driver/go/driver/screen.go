@@ -5,18 +5,13 @@ import (
 	"encoding/base64"
 	"fmt"
 	"hash/crc32"
-	"regexp"
 	"unsafe"
 )
 
 // Every reply has a digest of what it tells. Two builds that give the same digests have behaved alike.
 const digestLength = 8
 
-var (
-	castagnoli = crc32.MakeTable(crc32.Castagnoli)
-	// Go's own figures, and the random id of the event system.
-	unsteadyText = regexp.MustCompile(`(?m)^yunikorn_runtime_.*$|"InstanceUUID":"[^"]*"`)
-)
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // note adds to the digest what the reply does not spell out.
 func (e *encoder) note(text string) {
@@ -30,13 +25,20 @@ func (e *encoder) unsteady(write func()) {
 	e.summed = len(e.bytes)
 }
 
+// noteBody leaves out stacks, Go's own figures and the random id of the event system.
 func (e *encoder) noteBody(body []byte) {
 	if bytes.HasPrefix(body, []byte("goroutine ")) {
 		body = body[len(body)-1:]
-	} else if bytes.Contains(body, []byte("yunikorn_runtime_")) || bytes.Contains(body, []byte("InstanceUUID")) {
-		body = unsteadyText.ReplaceAll(body, nil)
 	}
-	e.sum = crc32.Update(e.sum, castagnoli, body)
+	mark, end := []byte(`"InstanceUUID":"`), []byte(`"`)
+	if bytes.HasPrefix(body, []byte("# HELP")) {
+		mark, end = []byte("yunikorn_runtime_"), []byte("\n")
+	}
+	for len(body) > 0 {
+		steady, rest, _ := bytes.Cut(body, mark)
+		e.sum = crc32.Update(e.sum, castagnoli, steady)
+		_, body, _ = bytes.Cut(rest, end)
+	}
 }
 
 func (e *encoder) appendDigest(to []byte) []byte {

@@ -27,7 +27,7 @@ var settings = map[string]string{
 	"event.ringBufferCapacity": "64",
 	"event.requestCapacity":    "64",
 	// The inspect operation runs the health check. Its ticker would be most of a jump in time.
-	"health.checkInterval": "0",
+	healthInterval: "0",
 }
 
 // session is one scheduler, from its start to its teardown.

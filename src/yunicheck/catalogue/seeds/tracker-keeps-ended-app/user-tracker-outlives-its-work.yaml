@@ -1,9 +1,4 @@
 format: 1
-title: A user's tracker stays for ever unless its last application ends with the release of an allocation
-cause: A tracker is made by any look at a headroom, and is removed only as usage is given back by an application that has nothing else left.
-function: Manager.DecreaseTrackedResource
-harm: cosmetic
-affects: v1.6.0 to v1.9.0
 shows:
   - 'leaks: user tracker left over'
 inspect:
