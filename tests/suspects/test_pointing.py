@@ -2,11 +2,12 @@ import json
 from pathlib import Path
 
 import pytest
-from stories import JOB, NODE, recover, scenario
+from msgspec.structs import replace
 
 from yunicheck.catalogue.entries import look_up
-from yunicheck.replay.scenarios import NamedScenario, replay
-from yunicheck.suspects.spectrum import spectrum_of
+from yunicheck.replay.scenarios import NamedScenario, main_finding
+from yunicheck.suspects.pointing import with_suspects
+from yunicheck.suspects.source import plain_name
 
 
 @pytest.fixture
@@ -18,19 +19,55 @@ def findings(cli, tmp_path):
     return replayed
 
 
-@pytest.mark.parametrize(
-    "bug", ["placeholder-count-drifts", "gang-timeout-panics", "3411-lock-held-across-rm"]
-)
-def test_the_guilty_function_of_a_wrong_count_a_crash_and_a_held_lock_is_shown(findings, core_spec, bug):
+def uncatalogued(spec, bug):
     [entry] = look_up(bug)
-    [finding, *_], printed = findings(bug, "--core", "v1.8.0")
-    receiver, method = entry.scenario.function.split(".")
-    [guilty] = [
-        each for each in finding["suspects"][:3] if each["function"].endswith(f"{receiver}).{method}")
-    ]
+    return entry, main_finding(NamedScenario(bug, entry.scenario), spec)
+
+
+@pytest.mark.parametrize(
+    ("bug", "why", "line"),
+    [
+        (
+            "3380-release-all-leaks-usage",
+            "skips this write of QueueTracker.resourceUsage",
+            "decUserResourceUsage(",
+        ),
+        ("placeholder-resize-is-misbooked", "writes Application.allocatedResource", ".allocatedResource = "),
+        ("cancelled-placeholder-released-twice", "sends the RM its message", ".notifyRM"),
+        ("3379-unasked-replacement-panics", "is on the stack", ".GetAllocatedResource("),
+        ("3411-lock-held-across-rm", "is on the stack", ".notifyRM"),
+        (
+            "ask-placed-on-removed-node",
+            "was paused in a call of PartitionContext.getApplication",
+            ".getApplication(",
+        ),
+    ],
+)
+def test_each_kind_of_evidence_leads_to_the_guilty_line_without_the_catalogue(core_spec, bug, why, line):
+    entry, finding = uncatalogued(core_spec("v1.8.0"), bug)
+    [suspect] = with_suspects(finding).suspects
+    assert plain_name(suspect.function) == entry.scenario.function
+    assert suspect.why.startswith(why)
+    assert line in dict(suspect.source)[suspect.line]
+
+
+def test_without_evidence_only_a_surely_known_bug_has_a_suspect(core_spec):
+    entry, finding = uncatalogued(core_spec("v1.8.0"), "preemption-frees-too-little")
+    assert with_suspects(finding).suspects == ()
+    assert with_suspects(replace(finding, bug=entry.name, is_sure=False)).suspects == ()
+    [suspect] = with_suspects(replace(finding, bug=entry.name)).suspects
+    assert (plain_name(suspect.function), suspect.why) == (
+        entry.scenario.function,
+        "is where the catalogue puts this bug",
+    )
+
+
+def test_a_replay_of_a_known_bug_prints_its_function_and_no_other(findings, core_spec):
+    [finding, *_], printed = findings("YUNIKORN-3380", "--core", "v1.8.0")
+    [guilty] = finding["suspects"]
+    assert guilty["function"] == "objects.(*Application).RemoveAllAllocations"
     file, line = guilty["place"].split(":")
     source = Path(core_spec("v1.8.0").driver.source.folder, file).read_text().split("\n")
-    assert f") {method}(" in next(each for each in reversed(source[: int(line)]) if each.startswith("func "))
     assert f"{guilty['function']}  {guilty['place']}" in printed
     assert source[int(line) - 1].strip() in printed
 
@@ -38,18 +75,3 @@ def test_the_guilty_function_of_a_wrong_count_a_crash_and_a_held_lock_is_shown(f
 def test_the_model_has_no_go_to_point_at(findings):
     [finding], printed = findings("3380", "--defect", "3380")
     assert (finding["suspects"], "Suspects" in printed) == ([], False)
-
-
-def test_a_teardown_of_many_steps_is_traced_with_no_false_hang(core_spec):
-    spec = core_spec("v1.9.0")
-    story = scenario(
-        NODE, JOB, recover("k1", 1), "release-all, app: job", "add-app, app: other, queue: root.a",
-        recover("k2", 1, "other"), recover("k3", 1, "other"),
-    )  # fmt: skip
-    [finding] = [
-        each for each in replay([NamedScenario("mine", story)], [spec]).findings
-        if each.signature.property == "drain"
-    ]  # fmt: skip
-    with spec.open() as target:
-        own = spectrum_of(target, finding).own
-    assert (own.hung, own.failed is not None) == (False, True)

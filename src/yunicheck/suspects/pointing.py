@@ -1,17 +1,25 @@
-"""Gives the findings that are told in full their suspects."""
+"""Gives the findings that are told in full their suspects, from the first kind of evidence that there is."""
 
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from functools import cache, partial
 
 from msgspec.structs import replace
 
-from ..results.coverage import touched_lines
-from ..results.result import Finding, Result
-from ..scenario.errors import CannotRun
+from ..catalogue.entries import look_up
+from ..results.result import OLD, Finding, Result, Suspect
+from ..run.run import Run
+from ..scenario.errors import BadInput, CannotRun
+from ..scenario.scenario import COSTLY
 from ..targets.spec import TargetSpec
-from .ranking import ranked
-from .source import GoSource
-from .spectrum import spectrum_of
+from ..targets.target import Target
+from ..triage.differences import differences
+from .changes import at_the_parting, edits
+from .source import GoSource, plain_name
+from .stacks import on_the_stack, paused
+from .writes import writers
+
+_MOST = 3
+"""A longer list is no evidence against any one of them."""
 
 
 def add_suspects(result: Result, base: TargetSpec | None = None) -> None:
@@ -26,9 +34,51 @@ def with_suspects(finding: Finding, base: TargetSpec | None = None) -> Finding:
     spec = finding.target
     if spec.driver is None:
         return finding
-    old = base.driver.source.folder if base and base.driver and spec.tree else None
-    changed = cache(partial(touched_lines, old, spec.driver.source.folder)) if old else lambda _: set[int]()
     with spec.open() as target:
         source = GoSource(spec.driver.source.folder, target.blocks())
-        spectrum = spectrum_of(target, finding)
-    return replace(finding, suspects=ranked(finding.violation, spectrum, source, changed))
+        ran = list(_blocks_run(target, finding))
+        # A claim runs no code.
+        last = next(filter(None, reversed(ran)), ())
+        seen = (
+            [*on_the_stack(finding, source)]
+            or [*paused(finding, source)]
+            or [*writers(finding, source, last)]
+        )
+        changed: list[Suspect] = []
+        if base and finding.status not in OLD and (edited := edits(spec, base, source)):
+            with base.open() as theirs:
+                unlike = differences(target, theirs, finding.shown_by()) if ran else []
+            changed = _one_each(at_the_parting(finding, edited, ran, unlike[0].step if unlike else None))
+    if len(changed) > _MOST:
+        changed = [each for each in changed if any(each.function == other.function for other in seen)]
+    return replace(finding, suspects=tuple(changed or _catalogued(finding, source, seen) or _one_each(seen)))
+
+
+def _one_each(suspects: Iterable[Suspect]) -> list[Suspect]:
+    firsts: dict[str, Suspect] = {}
+    return [each for each in suspects if firsts.setdefault(each.function, each) is each]
+
+
+def _catalogued(finding: Finding, source: GoSource, seen: list[Suspect]) -> list[Suspect]:
+    """At the line that the other evidence gives, if that is in the same function."""
+    if not (finding.bug and finding.is_sure):
+        return []
+    name = next((each.scenario for each in look_up(finding.bug)), finding.scenario).function
+    why = "is where the catalogue puts this bug"
+    agreeing = [
+        replace(each, why=f"{why}, and {each.why}") for each in seen if plain_name(each.function) == name
+    ]
+    return agreeing[:1] or source.in_function(name, why)
+
+
+def _blocks_run(target: Target, finding: Finding) -> Iterator[Collection[int]]:
+    """By the start, and by each step up to the failing one. A hang takes its time, and a free run does not repeat."""
+    if finding.signature.is_hang or finding.free_running:
+        return
+    with suppress(BadInput):
+        run = Run(target, finding.scenario.setup, persist=True)
+        for moment in finding.trace[: finding.violation.step]:
+            yield set(target.just_run())
+            run.apply(moment.op)
+        run.inspect([name for name in COSTLY if name == finding.signature.property], even_corrupt=True)
+        yield set(target.just_run())

@@ -1,0 +1,76 @@
+"""The changed statement or constant at which a change and its base part."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ..results.coverage import touched_lines
+from ..results.result import Finding, Suspect
+from ..search import aim
+from ..targets.spec import TargetSpec
+from .source import GoSource
+
+_RAN = "ran"
+_DECLARED = re.compile(r"(?:const |var |\t)(\w+)")
+
+
+def edits(change: TargetSpec, base: TargetSpec, source: GoSource) -> dict[int, Suspect]:
+    """By block: its own changed line, or else a changed constant that it reads. Each `why` only has its verb."""
+    if not base.driver:
+        return {}
+    old = base.driver.source.folder
+    lines = aim.changed_lines(old, source.folder)
+    found = dict(_constants(lines, source))
+    aimed = aim.aim_at(change, base)
+    for at in sorted(aimed.changed if aimed else ()):
+        block = source.blocks[at]
+        own = set(range(block.first_line, block.last_line + 1))
+        # A deletion leaves no new line, only a gap.
+        edited = own & lines.get(block.file, set()) or own & touched_lines(old, source.folder, block.file)
+        found[at] = source.suspect(at, min(edited or own), _RAN, changed=True)
+    return found
+
+
+def _constants(lines: dict[str, set[int]], source: GoSource) -> Iterator[tuple[int, Suspect]]:
+    """And variables of a package, with each block that reads one."""
+    for file, line in (
+        (file, at) for file, own in lines.items() if file.endswith(".go") for at in sorted(own)
+    ):
+        above = source.lines(file)[:line][::-1]
+        opening = next((text for text in above if text[:1].isalpha()), "")
+        # In a group, each name is indented once.
+        declared = next(
+            filter(None, map(_DECLARED.match, above if opening.endswith(" (") else [opening])), None
+        )
+        if not (opening.startswith(("const ", "var ")) and declared):
+            continue
+        name, package = declared[1], Path(file).parent
+        for at, block in enumerate(source.blocks):
+            word = name if Path(block.file).parent == package else f"{package.name}.{name}"
+            if any(word in text and re.search(rf"(?<![\w.]){word}\b", text) for _, text in source.code(at)):
+                yield at, source.named(name, file, line, f"was read by {source.name(at)}", changed=True)
+
+
+def at_the_parting(
+    finding: Finding, edited: dict[int, Suspect], ran: Sequence[Collection[int]], parting: int | None
+) -> Iterator[Suspect]:
+    """`ran` has the blocks of the start and of each step. The runs first differ in the step `parting`."""
+    goals = {len(ran) - 1: "the failing step"}
+    if parting is not None and parting < len(ran):
+        goals[parting] = f"step {parting}, where the change and the base first differ"
+    # The counters of a step die with the scheduler, so there the stack must tell what ran.
+    frames = [frame for stack in finding.violation.mismatch.stacks[:2] for frame in stack]
+    for name in (re.sub(r"\.func[\d.]+$", "", frame.function) for frame in frames):
+        yield from (replace(each, why="is on the stack") for each in edited.values() if each.function == name)
+    for goal, told in sorted(goals.items()):
+        for step in range(goal, -1, -1):
+            if blocks := sorted(edited.keys() & ran[step]):
+                when = told if step == goal else f"{f'step {step}' if step else 'the start'}, before {told}"
+                # A constant may be read long before it matters, and what ran in earlier steps did no harm there.
+                blocks.sort(key=lambda at: (edited[at].why != _RAN, sum(at in each for each in ran[:step])))
+                yield from (replace(edited[at], why=f"{edited[at].why} in {when}") for at in blocks)
+                break
+    if len({each.function for each in edited.values()}) == 1:
+        yield replace(next(iter(edited.values())), why="is all that the change edits")
