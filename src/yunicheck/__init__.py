@@ -1,6 +1,6 @@
 """A model checker and fuzz harness for the Apache YuniKorn scheduler.
 
-The names here are the whole public API, described in docs/python.md. Every module is private.
+The public API is the names here and a few of the model's, all described in docs/python.md.
 """
 
 from importlib import import_module

@@ -32,7 +32,7 @@ class SchedulerMachine(Machine):
         if violation.severity != "error":
             return
         scenario, spec = self._run.scenario(violation), self.target.spec
-        if self.known_bugs_pass and spec and _known_on(spec).bug_with(violation):
+        if self.known_bugs_pass and isinstance(spec, TargetSpec) and _known_on(spec).bug_with(violation):
             return
         text = f"{violation.signature.property}: {violation.mismatch.text}"
         raise PropertyViolated(f"{text}\n\n{dump_scenario(scenario)}")

@@ -22,7 +22,7 @@ from ..search.plan import Plan
 from ..search.state import SearchState
 from ..strategies.swarm import Scope
 from ..targets.driver.process import Killed, retry_if_killed
-from ..targets.spec import News
+from ..targets.target import News
 from ..triage.differences import of_defaults, one_for_each_cause
 from ..triage.fixes import note_fixes
 from ..triage.known_bugs import KnownBugs

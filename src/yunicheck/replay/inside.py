@@ -14,9 +14,8 @@ from ..scenario import operations as ops
 from ..scenario.errors import ConfigRejected
 from ..scenario.scenario import Scenario, Setup
 from ..targets.debug.delve import before_step
-from ..targets.driver.tap import Tap
 from ..targets.spec import TargetSpec
-from ..targets.target import NoDump, Target
+from ..targets.target import NoDump, Tap, Target
 
 START = "start"
 _ASKS_TOLD = 10

@@ -16,6 +16,7 @@ from ..scenario.claims import FROM_OUTSIDE
 from ..scenario.config import QueueTree, read_tree
 from ..scenario.errors import BadInput
 from ..scenario.scenario import Scenario
+from ..targets.spec import TargetSpec
 from .absences import choices_in, claims_absence
 from .core_words import words_of
 
@@ -57,7 +58,7 @@ def unknown_names(name: str, scenario: Scenario, trace: Sequence[Moment] | None 
 def unknown_in_run(name: str, scenario: Scenario, run: Run) -> list[UnknownName]:
     """Also those that the core does not have. To claim that one of these is there is a finding, as it may be lost."""
     found = unknown_names(name, scenario, run.trace)
-    driver = run.target.spec and run.target.spec.driver
+    driver = run.target.spec.driver if isinstance(run.target.spec, TargetSpec) else None
     claims = {
         number: op
         for number, op in enumerate(scenario.steps, 1)

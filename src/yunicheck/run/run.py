@@ -85,7 +85,7 @@ class Run:
         self.before_teardown: tuple[Snapshot, View] | None = None
         """Unless it was over by then."""
         self._persist, self._record, self._watch = persist, record, watch
-        self._judge = _judge_for(target.abilities.features, target.spec and target.spec.properties)
+        self._judge = _judge_for(target.abilities.features, target.properties)
         self._corrupt = self._retracing = False
         self._racing: frozenset[str] = frozenset()
         self._parts: list[tuple[ops.Op, Step]] = []
@@ -399,7 +399,7 @@ def refuse_lacking(target: Target, scenario: Scenario) -> None:
         if not isinstance(op, ops.Expect) and ops.name_of(op) not in target.abilities.operations:
             raise LacksOperation(f"step {number}: this target has no `{ops.name_of(op)}` operation")
         for key in op.settings if isinstance(op, ops.Reload) else ():
-            learned = (each.key for each in target.spec.news.learned) if target.spec else ()
+            learned = (each.key for each in target.news.learned)
             if key not in (*EVENT_SETTINGS, *target.abilities.defaults.keys, *learned):
                 raise UnknownSetting(
                     f"step {number}: unknown setting {key!r}; {suggestion(key, EVENT_SETTINGS)}"
@@ -409,7 +409,7 @@ def refuse_lacking(target: Target, scenario: Scenario) -> None:
 def play(target: Target, scenario: Scenario, *, teardown: bool = True, **how: Unpack[Playing]) -> Run:
     """Runs a whole scenario, and the teardown after it."""
     given = scenario.steps
-    if target.spec and ((news := target.spec.news).rejected or news.operations):
+    if (news := target.news).rejected or news.operations:
         scenario = without(scenario, news.rejected, news.operations)
     refuse_lacking(target, scenario)
     run = Run(target, scenario.setup, **how)

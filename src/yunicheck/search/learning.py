@@ -21,8 +21,8 @@ from ..scenario.scenario import DEFAULT_CONFIG, Setup
 from ..strategies.novelties import configure, sent_with
 from ..targets.driver import vocabulary
 from ..targets.driver.process import retry_if_killed
-from ..targets.spec import News, TargetSpec
-from ..targets.target import Target
+from ..targets.spec import TargetSpec
+from ..targets.target import News, Target
 
 T = TypeVar("T")
 

@@ -101,7 +101,7 @@ class Recorder:
 
     def _is_alike(self, base: Target, run: Run, transcripts: Sequence[Transcript]) -> bool:
         self.result.compared += run.requests
-        lacking = base.spec.news.operations if base.spec else ()
+        lacking = base.news.operations
         if any(each.crash for each in run.history) or any(name_of(op) in lacking for op in run.steps):
             return False
         for each in transcripts:

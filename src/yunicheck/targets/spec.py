@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from ..model.defects import DEFECTS
 from ..scenario.errors import BadInput, CannotRun, ConfigRejected
 from ..scenario.jira import jira_id
-from ..scenario.novelties import Novelty
 from ..scenario.property_file import PropertyFile
 from ..scenario.scenario import DEFAULT_CONFIG, Kind, Setup
 from ..scenario.snapshot import Crash
@@ -25,30 +24,9 @@ from .driver.source import CORE, SHIM, Project
 from .model import ModelTarget
 from .shim.build import build_shim_driver
 from .shim.target import ShimTarget
-from .target import Target
+from .target import News, Target
 
 _PLAIN = Setup(DEFAULT_CONFIG)
-
-
-class News(Struct, frozen=True):
-    """What a change has that we do not know, or that its base lacks."""
-
-    learned: tuple[Novelty, ...] = ()
-    rejected: tuple[Novelty, ...] = ()
-    """By the base, which gets each scenario without them, and without `operations`."""
-    operations: frozenset[str] = frozenset()
-    unread_fields: tuple[str, ...] = ()
-
-    @property
-    def notes(self) -> list[str]:
-        settings = (each.key if each.usual is None else each for each in self.rejected)
-        lacked = [*sorted(self.operations), *settings]
-        told = {
-            "Learned from the change, for the search: {}. The policies around them are not judged.": self.learned,
-            "The base gets the same steps without what only the change has: {}.": lacked,
-            "The change adds fields that no property reads: {}.": self.unread_fields,
-        }
-        return [text.format("; ".join(map(str, own))) for text, own in told.items() if own]
 
 
 class TargetSpec(Struct, frozen=True):
@@ -63,7 +41,7 @@ class TargetSpec(Struct, frozen=True):
     def open(self) -> Target:
         kind = ShimTarget if self.project == SHIM else CoreTarget
         target = kind(self.driver) if self.driver else ModelTarget(self.defects)
-        target.spec = self
+        target.spec, target.properties, target.news = self, self.properties, self.news
         return target
 
     @property

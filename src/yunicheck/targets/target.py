@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,14 +10,12 @@ from msgspec.structs import replace
 from ..rm.teardown import OF_THE_CORE, Teardown
 from ..scenario.defaults import RELEASED, Defaults
 from ..scenario.errors import CannotRun
+from ..scenario.novelties import Novelty
 from ..scenario.operations import Config, Front, Goroutine, Op, Pause
 from ..scenario.outside import Outside
+from ..scenario.property_file import PropertyFile
 from ..scenario.scenario import Setup
 from ..scenario.snapshot import Step
-from .driver.tap import Tap
-
-if TYPE_CHECKING:
-    from .spec import TargetSpec
 
 FEATURES = {
     "acls": "submit and admin ACLs decide who may use a queue",
@@ -46,6 +44,27 @@ class Abilities(Struct, frozen=True):
         return replace(
             self, operations=self.operations & other.operations, features=self.features & other.features
         )
+
+
+class News(Struct, frozen=True):
+    """What a change has that we do not know, or that its base lacks."""
+
+    learned: tuple[Novelty, ...] = ()
+    rejected: tuple[Novelty, ...] = ()
+    """By the base, which gets each scenario without them, and without `operations`."""
+    operations: frozenset[str] = frozenset()
+    unread_fields: tuple[str, ...] = ()
+
+    @property
+    def notes(self) -> list[str]:
+        settings = (each.key if each.usual is None else each for each in self.rejected)
+        lacked = [*sorted(self.operations), *settings]
+        told = {
+            "Learned from the change, for the search: {}. The policies around them are not judged.": self.learned,
+            "The base gets the same steps without what only the change has: {}.": lacked,
+            "The change adds fields that no property reads: {}.": self.unread_fields,
+        }
+        return [text.format("; ".join(map(str, own))) for text, own in told.items() if own]
 
 
 class Block(Struct, frozen=True, array_like=True):
@@ -106,6 +125,18 @@ class Screened(Struct, frozen=True):
     """A bit for each that ran."""
 
 
+class Tap:
+    """What a target is sent and what it prints. Only real code has either."""
+
+    def __init__(self) -> None:
+        self.requests = bytearray()
+        """All that the latest process was sent. Each has an array of its own."""
+
+    def take_output(self) -> str:
+        """The log and the prints since the last call, in their order."""
+        return ""
+
+
 class NoDump(CannotRun):
     """The message says why, as a clause."""
 
@@ -120,8 +151,10 @@ class Target(ABC):
 
     abilities: Abilities
     teardown: Teardown = OF_THE_CORE
-    spec: "TargetSpec | None" = None
-    """What it was opened from."""
+    spec: object = None
+    """The `TargetSpec` that opened it, if one did."""
+    properties: PropertyFile | None = None
+    news: News = News()
     ran: tuple[int, ...] = ()
     """Those of the watched blocks that the last request ran, or a look just before it."""
 
@@ -196,7 +229,7 @@ class Target(ABC):
 
     def tap(self, log_level: str) -> Tap:
         """Keeps what real code is sent and what it prints. Call it before the first reset."""
-        return Tap(log_level)
+        return Tap()
 
     def state_dump(self) -> str:
         """YuniKorn's own, as JSON. Raises NoDump. The caller must then reset."""

@@ -22,7 +22,6 @@ from ..scenario.queue_settings import QueueSettings
 from ..scenario.scenario import Scenario
 from ..scenario.snapshot import Snapshot, queue_paths
 from ..strategies.swarm import MAP_ORDERS
-from ..targets.spec import News
 from ..targets.target import Target
 from .seniority import by_other_seniority
 
@@ -69,7 +68,7 @@ def steered(
         return
     setup, (steps, ends) = scenario.setup, _cycles_apart(ours, scenario, violation)
     stretches = [ours.history[ends[at] : ends[at + 1]] for at in range(len(steps))]
-    news = base.spec.news if base.spec else News()
+    news = base.news
     theirs = list(_with_our_configs(ours.history, theirs, news.rejected)) if news.rejected else theirs
     configs = _configs(ours.history, theirs, violation.past)
     told = [_as_sent(op, stretches[at], configs.get(ends[at])) for at, op in enumerate(steps)]

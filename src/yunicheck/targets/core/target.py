@@ -17,7 +17,7 @@ from ...scenario.scenario import Setup
 from ...scenario.snapshot import Snapshot, Step
 from ..driver.build import Driver
 from ..driver.process import ANSWER_LIMIT_S, Died, Killed, Process
-from ..driver.tap import Tap
+from ..driver.tap import DriverTap
 from ..target import DIGEST_LENGTH, Block, Nesting, NoDump, Point, Screened, Target, Transcript
 from .outside import CoreOutside, Heard
 from .wire import Reply, decode_reply, next_step
@@ -298,8 +298,8 @@ class CoreTarget(Target):
     def points(self) -> Sequence[Point]:
         return self._query("points").points
 
-    def tap(self, log_level: str) -> Tap:
-        tap = Tap(log_level)
+    def tap(self, log_level: str) -> DriverTap:
+        tap = DriverTap(log_level)
         # A crash in `init` is met again, for what is printed before it.
         self._launch, self._init_crash = tap.launch, None
         return tap

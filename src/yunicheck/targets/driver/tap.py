@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ..target import Tap
 from .process import Process
 
 QUIET = "dpanic"
@@ -10,11 +11,10 @@ QUIET = "dpanic"
 _GOS_WARNING = "warning: GOCOVERDIR not set, no coverage data emitted\n"
 
 
-class Tap:
+class DriverTap(Tap):
     def __init__(self, log_level: str) -> None:
+        super().__init__()
         self.log_level = log_level
-        self.requests = bytearray()
-        """All that the latest process was sent. Each has an array of its own."""
         self._output: list[str] = []
         self._process: Process | None = None
 
@@ -24,7 +24,6 @@ class Tap:
         return self._process
 
     def take_output(self) -> str:
-        """The log and the prints since the last call, in their order."""
         if self._process:
             self._process.take_output()
         output, self._output = "".join(self._output), []
@@ -32,7 +31,7 @@ class Tap:
 
 
 class _TappedProcess(Process):
-    def __init__(self, program: Path, tap: Tap) -> None:
+    def __init__(self, program: Path, tap: DriverTap) -> None:
         super().__init__(program, log_level=tap.log_level)
         self._tap = tap
 
