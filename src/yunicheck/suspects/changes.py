@@ -35,22 +35,25 @@ def edits(change: TargetSpec, base: TargetSpec, source: GoSource) -> dict[int, S
 
 def _constants(lines: dict[str, set[int]], source: GoSource) -> Iterator[tuple[int, Suspect]]:
     """And variables of a package, with each block that reads one."""
-    for file, line in (
-        (file, at) for file, own in lines.items() if file.endswith(".go") for at in sorted(own)
-    ):
-        above = source.lines(file)[:line][::-1]
-        opening = next((text for text in above if text[:1].isalpha()), "")
-        # In a group, each name is indented once.
-        declared = next(
-            filter(None, map(_DECLARED.match, above if opening.endswith(" (") else [opening])), None
-        )
-        if not (opening.startswith(("const ", "var ")) and declared):
-            continue
-        name, package = declared[1], Path(file).parent
-        for at, block in enumerate(source.blocks):
+    declared = {
+        (file, _declared(source.lines(file)[:line])): line
+        for file, own in lines.items()
+        for line in sorted(own, reverse=True)
+        if file.endswith(".go")
+    }
+    for (file, name), line in declared.items():
+        package = Path(file).parent
+        for at, block in enumerate(source.blocks if name else ()):
             word = name if Path(block.file).parent == package else f"{package.name}.{name}"
             if any(word in text and re.search(rf"(?<![\w.]){word}\b", text) for _, text in source.code(at)):
                 yield at, source.named(name, file, line, f"was read by {source.name(at)}", changed=True)
+
+
+def _declared(lines: list[str]) -> str:
+    """The constant or variable that the last line is part of, if any. In a group, each name is indented once."""
+    opening = next((text for text in reversed(lines) if text[:1].isalpha()), "")
+    names = filter(None, map(_DECLARED.match, reversed(lines) if opening.endswith(" (") else [opening]))
+    return next((each[1] for each in names), "") if opening.startswith(("const ", "var ")) else ""
 
 
 def at_the_parting(
@@ -73,4 +76,4 @@ def at_the_parting(
                 yield from (replace(edited[at], why=f"{edited[at].why} in {when}") for at in blocks)
                 break
     if len({each.function for each in edited.values()}) == 1:
-        yield replace(next(iter(edited.values())), why="is all that the change edits")
+        yield replace(next(iter(edited.values())), why="is the only function or constant that changed")

@@ -61,9 +61,12 @@ def _one_each(suspects: Iterable[Suspect]) -> list[Suspect]:
 
 def _catalogued(finding: Finding, source: GoSource, seen: list[Suspect]) -> list[Suspect]:
     """At the line that the other evidence gives, if that is in the same function."""
-    if not (finding.bug and finding.is_sure):
+    entries = look_up(finding.bug or "")
+    # The core and the shim have functions of the same name.
+    is_elsewhere = any(each.is_shims != (finding.target.kind == "shim") for each in entries)
+    if not (finding.bug and finding.is_sure) or is_elsewhere:
         return []
-    name = next((each.scenario for each in look_up(finding.bug)), finding.scenario).function
+    name = (entries[0] if entries else finding).scenario.function
     why = "is where the catalogue puts this bug"
     agreeing = [
         replace(each, why=f"{why}, and {each.why}") for each in seen if plain_name(each.function) == name

@@ -8,28 +8,22 @@ from ..results.result import Finding, Suspect
 from .source import GoSource, is_accessor
 
 # The core's names. A setting or a choice of victim is left out: it is written far from where it is worked out.
-_FIELDS: dict[tuple[Kind, Field], str] = {
+_FIELDS: dict[tuple[Kind, Field | None] | Field | None, str] = {
+    "allocated": "allocatedResource",
+    "placeholder": "allocatedPlaceholder",
+    "pending": "pending",
+    "preempting": "preemptingResource",
+    "occupied": "occupiedResource",
+    "available": "availableResource",
+    "tracked": "resourceUsage",
+    "running": "runningApplications",
+    "starting": "allocatingAcceptedApps",
+    "allocation count": "allocations",
+    "placeholder count": "placeholderAllocations",
+    "reservation count": "reservations",
     ("partition", "capacity"): "totalPartitionResource",
-    ("partition", "allocation count"): "allocations",
-    ("partition", "placeholder count"): "placeholderAllocations",
-    ("partition", "reservation count"): "reservations",
-    ("queue", "allocated"): "allocatedResource",
-    ("queue", "pending"): "pending",
-    ("queue", "preempting"): "preemptingResource",
     ("queue", "running"): "runningApps",
-    ("queue", "starting"): "allocatingAcceptedApps",
     ("queue", "reservation count"): "reservedApps",
-    ("node", "allocated"): "allocatedResource",
-    ("node", "occupied"): "occupiedResource",
-    ("node", "available"): "availableResource",
-    ("application", "allocated"): "allocatedResource",
-    ("application", "placeholder"): "allocatedPlaceholder",
-    ("application", "pending"): "pending",
-    ("application", "priority"): "askMaxPriority",
-    ("user", "tracked"): "resourceUsage",
-    ("user", "running"): "runningApplications",
-    ("group", "tracked"): "resourceUsage",
-    ("group", "running"): "runningApplications",
 }
 _OWNERS = {"partition": "PartitionContext", "user": "QueueTracker", "group": "QueueTracker"}
 _WRITE = r"(\[.*\])?(, \w+)?\s*([-+]?=[^=]|\+\+|--|\.(AddTo|SubFrom)\()"
@@ -54,7 +48,7 @@ def _candidates(
     mismatch, entered = finding.violation.mismatch, set(map(source.name, ran))
     kind = mismatch.subject.kind
     lines = [(block, *line) for block in range(len(source.blocks)) for line in source.code(block)]
-    if field := mismatch.field and _FIELDS.get((kind, mismatch.field)):
+    if field := _FIELDS.get((kind, mismatch.field)) or _FIELDS.get(mismatch.field):
         owner = _OWNERS.get(kind, kind.capitalize())
         write = re.compile(rf"\.{field}{_WRITE}|delete\(\w+\.{field},")
         direct = [

@@ -46,11 +46,6 @@ class Search(Generic[S, A]):
     def complete(self) -> bool:
         return self.expanded == self.states
 
-    @property
-    def depth(self) -> int:
-        """Of the state that was last rebuilt."""
-        return len(self._trail) - 1
-
     def expand(self, visit: Callable[[S, A, S, int, bool], object]) -> None:
         """Takes each action of the next state in line.
 
