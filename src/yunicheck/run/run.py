@@ -86,7 +86,7 @@ class Run:
         self.before_teardown: tuple[Snapshot, View] | None = None
         """Unless it was over by then."""
         self._persist, self._record, self._watch = persist, record, watch
-        self._judge = _judge_for(target.abilities.features, target.spec and target.spec.properties)
+        self._judge = _judge_for(target.abilities.features, target.properties)
         self._corrupt, self._retracing = False, not judged
         self._can_be_read = True
         """The target is alive, and has gone no further than the run."""
@@ -411,7 +411,7 @@ def refuse_lacking(target: Target, scenario: Scenario) -> None:
         if not isinstance(op, ops.Expect) and ops.name_of(op) not in target.abilities.operations:
             raise LacksOperation(f"step {number}: this target has no `{ops.name_of(op)}` operation")
         for key in op.settings if isinstance(op, ops.Reload) else ():
-            learned = (each.key for each in target.spec.news.learned) if target.spec else ()
+            learned = (each.key for each in target.news.learned)
             if key not in (*EVENT_SETTINGS, HEALTH_INTERVAL, *target.abilities.defaults.keys, *learned):
                 raise UnknownSetting(
                     f"step {number}: unknown setting {key!r}; {suggestion(key, EVENT_SETTINGS)}"
@@ -421,7 +421,7 @@ def refuse_lacking(target: Target, scenario: Scenario) -> None:
 def play(target: Target, scenario: Scenario, *, teardown: bool = True, **how: Unpack[Playing]) -> Run:
     """Runs a whole scenario, and the teardown after it."""
     given = scenario.steps
-    if target.spec and ((news := target.spec.news).rejected or news.operations):
+    if (news := target.news).rejected or news.operations:
         scenario = without(scenario, news.rejected, news.operations)
     refuse_lacking(target, scenario)
     run = Run(target, scenario.setup, **how)
