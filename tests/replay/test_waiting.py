@@ -54,7 +54,57 @@ def told(core, *steps, queue=""):
 
 @pytest.mark.parametrize(("queue", "steps", "why"), CASES, ids=[why[:40] for *_, why in CASES])
 def test_each_obstacle_is_told_alone_and_with_its_numbers(core, queue, steps, why):
-    assert told(core, *steps, "expect, key: m1, state: placed", queue=queue) == f"m1 (memory 2) waits: {why}."
+    first, _, of_preemption = told(core, *steps, "expect, key: m1, state: placed", queue=queue).partition(
+        ". "
+    )
+    assert first.removesuffix(".") == f"m1 (memory 2) waits: {why}"
+    assert bool(of_preemption) == (why.startswith("queue") or " free" in why)
+
+
+ENTITLED, NONE = "resources: {guaranteed: {memory: 2}}", "Nothing was preempted for it: "
+VICTIM, LATER = recover("v1", 4, "other"), "advance, seconds: 31"
+
+# fmt: off
+PREEMPTION = [
+    (ENTITLED, "", (recover("k1", 4), ASK, LATER), f"{NONE}it is in the same queue as k1"),
+    ("", "", (VICTIM, ASK), f"{NONE}root.a has no guaranteed resources left to claim"),
+    (ENTITLED, "", (VICTIM, ASK, "advance, seconds: 2"), f"{NONE}its preemption delay ends in 28 s"),
+    (ENTITLED, "", (f"{VICTIM}, priority: 1", ASK, LATER), f"{NONE}it has a lower priority than v1"),
+    (ENTITLED, "", (VICTIM, f"{ASK}, may-preempt: false", LATER), f"{NONE}it may not preempt"),
+    (ENTITLED, "properties: {preemption.policy: disabled}", (VICTIM, ASK, LATER), f"{NONE}preemption is disabled for v1"),
+    (f"{ENTITLED}, properties: {{preemption.policy: fence}}", "", (VICTIM, ASK, LATER), f"{NONE}the preemption fence at root.a keeps it from v1"),
+    (ENTITLED, ENTITLED, (VICTIM, ASK, LATER), f"{NONE}taking v1 would leave a queue under its guarantee"),
+    (ENTITLED, "", (f"{VICTIM}, required-node: n1", ASK, LATER), f"{NONE}a pod that requires its node is never a victim (v1)"),
+    (ENTITLED, "", (recover("v1", 1, "other"), recover("v2", 3, "other", more="priority: 1"), ASK, LATER), f"{NONE}taking v1 would not free enough on any one node; it has a lower priority than v2"),
+    (ENTITLED, "", ("foreign, key: f1, node: n1, size: {memory: 4}", ASK, LATER), f"{NONE}there is no allocation to take"),
+    (f"{ENTITLED}, limits: [{{users: [user1], maxresources: {{memory: 1}}}}]", "", (VICTIM, ASK, LATER), "Preemption is not tried while the maximum of user user1 in root.a holds it back"),
+]
+# fmt: on
+
+
+def told_of_preemption(core, ours, theirs, *steps):
+    start = (NODE, JOB, "add-app, app: other, queue: root.b")
+    queues = f"{{name: a, {ours}}}, {{name: b, {theirs}}}"
+    run = play(
+        core, scenario(*start, *steps, "expect, key: m1, state: placed", queues=queues), teardown=False
+    )
+    return run.violations[-1].mismatch.text.rpartition(". ")[2].removesuffix(".")
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "steps", "why"), PREEMPTION, ids=[why[-40:] for *_, why in PREEMPTION]
+)
+def test_why_a_cycle_preempted_nothing(core, ours, theirs, steps, why):
+    assert told_of_preemption(core, ours, theirs, *steps, CYCLE) == why
+
+
+def test_an_ask_that_may_preempt_is_told_of_before_and_after_it_does(core):
+    victims = recover("v1", 2, "other"), recover("v2", 2, "other")
+    before, after = (
+        told_of_preemption(core, ENTITLED, "", *victims, ASK, LATER, *more) for more in ((), (CYCLE,))
+    )
+    assert before == "Nothing has been preempted for it yet, although no rule protects v1, v2"
+    assert after == "It has already triggered preemption, which an ask does only once"
 
 
 @pytest.mark.parametrize(

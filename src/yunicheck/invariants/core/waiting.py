@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...rm.view import View
 from ...scenario.quantities import show_resources
-from ...scenario.resources import Resources, fits, within
+from ...scenario.resources import Resources, add, fits, subtract, within
 from ...scenario.snapshot import Allocation, App, Node, Snapshot, Tracked, queue_paths
 from .headroom import is_open, is_reachable, placeholders_for, tracked_line
+from .preemption_laws import OF_HIGHER_PRIORITY, objection
+from .preemptions import fence_of, is_staying
 from .trackers import group_of
 
 Kind = Literal[
@@ -18,7 +21,20 @@ Kind = Literal[
 ]  # fmt: skip
 # A cluster may have a thousand nodes, all full.
 _TOLD_OF_A_KIND = 3
-PREDICATES = "the predicates"
+PREDICATES, _FULL = "the predicates", "full nodes"
+# The core skips such an ask before it comes to preemption.
+_SKIPPED_FOR = ("user limit", "group limit", "application limit", "back-off")
+_REQUIRES_ITS_NODE, _GUARANTEED = "requires its node", "guaranteed"
+_WHY_SPARED = {
+    OF_HIGHER_PRIORITY: "it has a lower priority than {keys}",
+    "preemption is disabled": "preemption is disabled for {keys}",
+    "the ask may not preempt": "it may not preempt",
+    "in the same queue": "it is in the same queue as {keys}",
+    "outside the fence": "the preemption fence at {fence} keeps it from {keys}",
+    "for a queue that has its guarantee": "{queue} has no guaranteed resources left to claim",
+    _REQUIRES_ITS_NODE: "a pod that requires its node is never a victim ({keys})",
+    _GUARANTEED: "taking {keys} would leave a queue under its guarantee",
+}
 
 
 class Obstacle(Struct, frozen=True):
@@ -88,9 +104,80 @@ def unplaced_asks(state: Snapshot) -> Iterator[tuple[App, Allocation]]:
 
 
 def tell_why(asks: Sequence[tuple[App, Allocation]], state: Snapshot, view: View, most: int) -> list[str]:
-    """A sentence for each of the first, and one that counts the rest."""
-    told = [str(why_waiting(ask, app, state, view)) for app, ask in asks[:most]]
+    """Why each of the first waits, and a sentence that counts the rest."""
+    told = []
+    for app, ask in asks[:most]:
+        why = why_waiting(ask, app, state, view)
+        told.append(" ".join([str(why), *why_no_preemption(why, ask, app, state)]))
     return told + [f"Asks that also wait: {len(asks) - most:,}."] * (len(asks) > most)
+
+
+def why_no_preemption(why: Waiting, ask: Allocation, app: App, state: Snapshot) -> list[str]:
+    """One sentence, or none if the ask lacks no room that a victim could free."""
+    if not any(each.cause == _FULL or each.kind == "queue limit" for each in why.obstacles):
+        return []
+    if ask.triggered:
+        return ["It has already triggered preemption, which an ask does only once."]
+    if limit := next((each for each in why.obstacles if each.kind in _SKIPPED_FOR), None):
+        return [f"Preemption is not tried while {limit.cause} holds it back."]
+    due_ms = ask.created_ms + state.settings[app.queue].preemption_delay_ms
+    # What waiting would not cure is told first.
+    spared = _by_objection(ask, app, replace(state, now_ms=max(state.now_ms, due_ms)))
+    allowed = spared.pop(None, [])
+    places = {"fence": fence_of(app, state), "queue": app.queue}
+    reasons = [
+        _WHY_SPARED.get(reason, reason).format(keys=_some(held), **places)
+        for reason, held in spared.items()
+        if reason
+    ]
+    if allowed and not _frees_a_node(ask, allowed, state):
+        reasons.insert(0, f"taking {_some(allowed)} would not free enough on any one node")
+    elif allowed and state.now_ms < due_ms and not ask.required_node:
+        reasons = [f"its preemption delay ends in {(due_ms - state.now_ms) / 1000:,.10g} s"]
+    elif allowed:
+        return [f"Nothing has been preempted for it yet, although no rule protects {_some(allowed)}."]
+    return [f"Nothing was preempted for it: {'; '.join(reasons) or 'there is no allocation to take'}."]
+
+
+def _by_objection(ask: Allocation, app: App, state: Snapshot) -> dict[str | None, list[Allocation]]:
+    """The allocations, by why the ask may not preempt them. None has those that it may."""
+    found: dict[str | None, list[Allocation]] = {}
+    # A large cluster has many allocations, and few sorts of them.
+    known: dict[object, str | None] = {}
+    for owner in state.apps.values():
+        for each in owner.allocations.values() if owner.queue in state.settings else ():
+            if is_staying(each) and ask.required_node in ("", each.node):
+                sort = (owner.queue, each.priority, bool(each.required_node), *each.size.items())
+                if sort not in known:
+                    known[sort] = objection(app, ask, owner, each, state) or _protection(
+                        app, ask, owner, each, state
+                    )
+                found.setdefault(known[sort], []).append(each)
+    return found
+
+
+def _protection(app: App, ask: Allocation, owner: App, held: Allocation, state: Snapshot) -> str | None:
+    """The two rules that `objection` leaves out. An ask that requires its node ignores guarantees."""
+    if held.required_node:
+        return _REQUIRES_ITS_NODE
+    for path in () if ask.required_node else set(queue_paths(owner.queue)) - set(queue_paths(app.queue)):
+        queue, least = state.queues[path], state.settings[path].guaranteed
+        left = subtract(queue.allocated, add(queue.preempting, held.size))
+        if any(left.get(kind, 0) < least.get(kind, 0) for kind in held.size):
+            return _GUARANTEED
+    return None
+
+
+def _frees_a_node(ask: Allocation, victims: Sequence[Allocation], state: Snapshot) -> bool:
+    room = {name: node.available for name, node in state.nodes.items() if ask.required_node in ("", name)}
+    for each in victims:
+        room[each.node] = add(room.get(each.node, {}), each.size)
+    return any(fits(ask.size, each) for each in room.values())
+
+
+def _some(held: Sequence[Allocation]) -> str:
+    more = len(held) - _TOLD_OF_A_KIND
+    return ", ".join(each.key for each in held[:_TOLD_OF_A_KIND]) + f" and {more:,} more" * (more > 0)
 
 
 def _only(amounts: Resources, kinds: Sequence[str]) -> str:
@@ -173,9 +260,7 @@ def _of_a_node(ask: Allocation, node: Node, state: Snapshot, view: View) -> Iter
         own = ", which it has reserved," * (ask.key in node.reservations)
         victims = ", ".join(_victims_on(node, state))
         soon = victims and f" until the RM confirms the preemption of {victims}"
-        yield Obstacle(
-            "room", f"{node.name}{own} has {_only(node.available, short)} free{soon}", "full nodes"
-        )
+        yield Obstacle("room", f"{node.name}{own} has {_only(node.available, short)} free{soon}", _FULL)
     if node.reservations and ask.key not in node.reservations:
         yield Obstacle(
             "reservation", f"{node.name} is reserved for {', '.join(node.reservations)}", "reserved nodes"
