@@ -53,7 +53,10 @@ def test_asks_are_grouped_by_reason_and_a_large_cluster_is_told_by_its_nearest_n
         2,
         600,
     )
-    assert full.example.endswith("n3 has memory 2 free. Of 5 nodes: 5 short of memory.")
+    assert full.example.endswith(
+        "n3 has memory 2 free. Of 5 nodes: 5 short of memory. "
+        "Nothing was preempted for it: it is in the same queue as r0, r1, r2 and 2 more."
+    )
     assert (small.reason, small.keys) == ("nodes that are too small", ("k4",))
 
 

@@ -139,3 +139,14 @@ def test_without_delve_it_says_how_to_get_it(replay, monkeypatch):
 def test_misuse_is_bad_input(replay, flags, said):
     done = replay(FULL, *flags.split())
     assert (done.exit_code, said in done.output) == (2, True)
+
+
+def test_cpu_is_legal_but_gets_a_note(replay):
+    done = replay((NODE.replace("memory", "cpu"),))
+    assert (done.exit_code, "did you mean `vcore`?" in " ".join(done.output.split())) == (0, True)
+    assert "vcore" not in replay((NODE,)).output
+
+
+def test_every_claim_about_an_unknown_name_is_refused_at_once(replay):
+    done = replay((NODE, JOB, "expect, app: jbo, state: new", "expect, node: n2, state: drained"))
+    assert (done.exit_code, done.stderr.count("nothing introduces")) == (2, 2)

@@ -119,7 +119,11 @@ def test_the_folder_gets_every_report_and_the_step_summary_is_appended_to(tmp_pa
     summary.write_text("earlier\n")
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(summary))
     OutputFolder(tmp_path / "out").save(failed())
-    assert {each.name for each in (tmp_path / "out").iterdir()} == {*REPORTS, "findings"}
+    assert {each.name for each in (tmp_path / "out").iterdir()} == {
+        *REPORTS,
+        "findings",
+        "scenario.schema.json",
+    }
     assert summary.read_text() == "earlier\n\n" + (tmp_path / "out" / "report.md").read_text()
 
 

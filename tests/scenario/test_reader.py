@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from stories import JOB, LEAK, NODE, ask, config, scenario, text
+from typer.testing import CliRunner
 
 from yunicheck.catalogue.entries import built_in
+from yunicheck.cli.main import app
 from yunicheck.scenario import limits
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.config import read_tree
@@ -96,6 +98,12 @@ BOMB = "a0: &a0 [x, x, x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n
             text("add-app, app: a, queue: q, gang: {size: {memory: 1}, stile: soft}"),
             "'stile' in gang; did you mean 'style'?",
         ),
+        (text("wait, seconds: 3"), "unknown operation 'wait'; did you mean 'advance'?"),
+        (text("zzz"), "unknown operation 'zzz'; the nearest of "),
+        (text("add-node, node: n1, resources: {}"), "did you mean 'capacity'?"),
+        (text("add-node, node: n1, capacity: {cpu: 500m}"), "did you mean 'vcore'"),
+        (text("add-node, node: n1, capacity: {cpu: 0.5}"), "did you mean 'vcore'"),
+        (text(ask("k", 1, more="cpu: 1")), "write it as in size: {vcore: 1"),
         (text("release, key: k, reason: timout"), "did you mean 'timeout'?"),
         (text("add-node, node: n1"), "the field 'capacity' is missing"),
         (text("add-node, node: n1, capacity: {memory:4}"), "with the space"),
@@ -146,6 +154,41 @@ def test_bad_input_names_the_file_and_the_cause(load, content, message):
         load(content)
     assert "my.yaml: " in str(refusal.value)
     assert message in str(refusal.value)
+
+
+def test_all_mistakes_are_reported_at_once_and_each_only_once(load):
+    steps = (
+        "add-node, node: n1, capcity: {}",
+        "ask, app: job, size: {memory: 1.5Gi, vcore: x}, priority: high",
+        *["schedule, cycles: 6000"] * 3,
+        "wait",
+    )
+    with pytest.raises(BadInput) as refusal:
+        load(text(*steps).replace("partitions", "partition") + "titel: x\nmap-order: -1\n")
+    expected = [
+        "my.yaml: 10 mistakes:",
+        "unknown field 'titel'",
+        "map-order must be at least 0",
+        "config: expected `partitions`",
+        "step 1 (line 4): add-node: unknown field 'capcity'",
+        "step 2 (line 5): ask: size: memory: '1.5Gi'",
+        "step 2 (line 5): ask: size: vcore: 'x'",
+        "step 2 (line 5): ask: priority must be",
+        "step 2 (line 5): ask: the field 'key' is missing",
+        "step 4 (line 7): the scenario is over the limit",
+        "step 6 (line 9): unknown operation 'wait'",
+    ]
+    lines = str(refusal.value).splitlines()
+    assert [part for part, line in zip(expected, lines, strict=True) if part not in line] == []
+
+
+def test_the_command_prints_a_line_for_each_of_the_first_50_mistakes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my.yaml").write_text(text(*["wait"] * 500))
+    done = CliRunner().invoke(app, ["replay", "my.yaml"])
+    first, *lines = done.stderr.splitlines()
+    assert (done.exit_code, first, len(lines)) == (2, "yunicheck: my.yaml: its first mistakes:", 50)
+    assert lines[1] == "  step 2 (line 5): unknown operation 'wait'; did you mean 'advance'?"
 
 
 def reread(story):

@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 
 from ..reports.terminal import new_console, say, say_lines
 from ..results.result import INTERRUPTED, Result
-from ..scenario.errors import BadInput, CannotRun
+from ..scenario.errors import BadInput, BadScenario, CannotRun
 from ..scenario.files import guarding_inputs
 from . import auditing, bisecting, conform, explore, exporting, listing, prove, scenarios, searching
 from .arguments import Verb
@@ -34,7 +34,8 @@ class _Verbs(TyperGroup):
             with guarding_inputs():
                 return super().invoke(ctx)
         except BadInput as error:
-            say(new_console(stderr=True), f"yunicheck: {error}", "red")
+            tell = say_lines if isinstance(error, BadScenario) else say
+            tell(new_console(stderr=True), f"yunicheck: {error}", "red")
             raise typer.Exit(2) from error
         except (CannotRun, KeyboardInterrupt) as error:
             say_lines(new_console(stderr=True), f"yunicheck: {str(error) or INTERRUPTED}", "red")

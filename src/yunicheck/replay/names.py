@@ -1,20 +1,20 @@
 """Names that a scenario uses and nothing in it introduces. They are legal, but most are misspelt."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from difflib import get_close_matches
 from typing import Any
 
 import msgspec
 
+from ..invariants.core.placement import RECOVERY_QUEUE
 from ..results.result import UnknownName
 from ..run.run import Run
 from ..run.trace import Moment
 from ..scenario import operations as ops
 from ..scenario.claims import FROM_OUTSIDE
 from ..scenario.config import QueueTree, read_tree
-from ..scenario.errors import BadInput
+from ..scenario.errors import BadScenario, nearest
 from ..scenario.scenario import Scenario
 from .absences import choices_in, claims_absence
 from .core_words import words_of
@@ -34,7 +34,6 @@ _KIND_OF_FIELD = {
     "queue": "queue",
 }
 _ANYTHING = "event object"
-_RECOVERY_QUEUE = "root.@recovery@"
 # Each is compared with every name of its kind.
 _MOST_SUGGESTIONS = 100
 
@@ -42,15 +41,15 @@ _MOST_SUGGESTIONS = 100
 def unknown_names(name: str, scenario: Scenario, trace: Sequence[Moment] | None = None) -> list[UnknownName]:
     """Without a trace, whatever a placement rule or the shim could make counts as made."""
     known = _Known(scenario, trace)
-    nearest: dict[Name, str | None] = {}
+    hints: dict[Name, str | None] = {}
     found = []
     # After a crash, what the later steps would have made is not known.
     for number, op in enumerate(scenario.steps[: None if trace is None else len(trace)], 1):
         for used in dict.fromkeys(_used_by(op)):
             if not known.has(used, op):
-                if used not in nearest and len(nearest) < _MOST_SUGGESTIONS:
-                    nearest[used] = known.nearest(used)
-                found.append(UnknownName(name, number, *used, nearest.get(used)))
+                if used not in hints and len(hints) < _MOST_SUGGESTIONS:
+                    hints[used] = known.nearest(used)
+                found.append(UnknownName(name, number, *used, hints.get(used)))
     return found
 
 
@@ -64,11 +63,13 @@ def unknown_in_run(name: str, scenario: Scenario, run: Run) -> list[UnknownName]
         if isinstance(op, ops.Expect) and op.subject in FROM_OUTSIDE and claims_absence(op)
     }
     if driver and claims:
-        actions = [op for op in scenario.steps if not isinstance(op, ops.Expect)]
-        own = {*_texts_in(msgspec.to_builtins([scenario.setup.config, actions])), "default"}
+        own = {
+            *_texts_in(msgspec.to_builtins([scenario.setup.config, scenario.without_claims().steps])),
+            "default",
+        }
         own |= {name for _, name in _Known(scenario, run.trace).names}
         found += [
-            UnknownName(name, number, kind, written, _nearest(written, known))
+            UnknownName(name, number, kind, written, nearest(written, known, cutoff=0))
             for number, claim in claims.items()
             for kind, written, known in choices_in(claim, words_of(driver.source.folder), own)
             if known and written not in known
@@ -85,15 +86,12 @@ def _texts_in(value: object) -> Iterator[str]:
         yield from _texts_in(each)
 
 
-def _nearest(name: str, known: Iterable[str]) -> str | None:
-    return next(iter(get_close_matches(name, known, n=1, cutoff=0)), None)
-
-
 def refuse_empty_claims(name: str, scenario: Scenario, trace: Sequence[Moment] | None = None) -> None:
     """A claim about what never existed says nothing of the scheduler, whether it holds or not."""
     if not any(isinstance(op, ops.Expect) for op in scenario.steps):
         return
-    sent = {used for op in scenario.steps if not isinstance(op, ops.Expect) for used in _used_by(op)}
+    sent = {used for op in scenario.without_claims().steps for used in _used_by(op)}
+    mistakes = []
     for each in unknown_names(name, scenario, trace):
         claim = scenario.steps[each.step - 1]
         if not isinstance(claim, ops.Expect) or claims_absence(claim):
@@ -101,9 +99,11 @@ def refuse_empty_claims(name: str, scenario: Scenario, trace: Sequence[Moment] |
         # A rejection repeats the names that were sent, and a rejected application keeps its queue's.
         echoes = (claim.message or "").endswith("-rejected") or (claim.subject, each.kind) == ("app", "queue")
         if not ((echoes or claim.subject in FROM_OUTSIDE) and (each.kind, each.name) in sent):
-            raise BadInput(
-                f"{name}: {each.describe()}. Only absence can be claimed of it: `state: absent` or `count: 0`."
+            mistakes.append(
+                f"{each.describe()}. Only absence can be claimed of it: `state: absent` or `count: 0`."
             )
+    if mistakes:
+        raise BadScenario.of(name, mistakes)
 
 
 def _used_by(op: ops.Op) -> Iterator[Name]:
@@ -175,7 +175,7 @@ class _Known:
             or (isinstance(op, ops.AddApp) and (op.forced or op.tags))
             for op in scenario.steps
         ):
-            self.names.add(("queue", _RECOVERY_QUEUE))
+            self.names.add(("queue", RECOVERY_QUEUE))
         self.names.update(("key", f"ph{number + 1}") for number in range(self._members))
         for moment in trace or ():
             self.names.update(("queue", path) for path in moment.after.queues)
@@ -209,4 +209,4 @@ class _Known:
         return any(kind == "queue" and path.endswith(f".{name}") for kind, path in self.names)
 
     def nearest(self, used: Name) -> str | None:
-        return _nearest(used[1], [name for kind, name in self.names if used[0] in (kind, _ANYTHING)])
+        return nearest(used[1], [name for kind, name in self.names if used[0] in (kind, _ANYTHING)], cutoff=0)

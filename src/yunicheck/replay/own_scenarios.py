@@ -8,8 +8,6 @@ from msgspec.structs import replace
 from ..catalogue.entries import Way, read_folder
 from ..results.result import Result
 from ..run.violation import EXPECTATION
-from ..scenario.operations import Expect
-from ..scenario.scenario import Scenario
 from ..targets.spec import TargetSpec
 from .scenarios import NamedScenario, replay
 
@@ -18,8 +16,7 @@ def as_seeds(*folders: Path | None) -> tuple[Way, ...]:
     """Without their claims, so that the search judges only the properties, as for any sequence."""
     ways: list[Way] = []
     for entry in (entry for folder in folders if folder for entry in read_folder(folder)):
-        steps = tuple(op for op in entry.scenario.steps if not isinstance(op, Expect))
-        scenario = Scenario(steps, entry.scenario.setup)
+        scenario = entry.scenario.without_claims()
         ways += [Way(entry.path, scenario)] * all(each.scenario != scenario for each in ways)
     return tuple(ways)
 

@@ -5,6 +5,7 @@ from ..invariants.core.waiting import tell_why, unplaced_asks
 from ..results.result import Rejection, Result
 from ..run.run import Run
 from ..scenario.errors import one_line
+from ..scenario.quantities import CPU
 from ..scenario.scenario import Scenario
 from .names import unknown_in_run
 
@@ -20,6 +21,11 @@ _ASKS_TOLD = 5
 def add_remarks(result: Result, name: str, scenario: Scenario, run: Run, target: str) -> None:
     result.unknown_names = list(dict.fromkeys(result.unknown_names + unknown_in_run(name, scenario, run)))
     result.notes += [each for each in unknown_notes(name, run) if each not in result.notes]
+    if any(
+        "cpu" in (getattr(op, field, None) or ()) for op in scenario.steps for field in ("size", "capacity")
+    ):
+        note = f"{name}: `cpu` is a custom resource type to YuniKorn; did you mean `{CPU}`?"
+        result.notes += [note] * (note not in result.notes)
     result.rejected += [
         Rejection(name, target, number, _REJECTED[each.kind], each.key or each.app or each.node, each.text)
         for number, moment in enumerate(run.trace[: len(scenario.steps)], 1)

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from difflib import get_close_matches
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,9 +14,9 @@ from ..results.findings import findings_of, reproduce
 from ..results.result import INTERRUPTED, OLD, Finding, Replayed, Result
 from ..run.run import LacksOperation, PauseMissed, RequirementMissed, Run, play
 from ..run.violation import EXPECTATION
-from ..scenario.errors import BadInput, CannotRun, ConfigRejected, one_line
+from ..scenario.errors import BadInput, CannotRun, ConfigRejected, did_you_mean, one_line
 from ..scenario.jira import jira_id
-from ..scenario.operations import Config, Expect
+from ..scenario.operations import Config
 from ..scenario.reader import load_scenario
 from ..scenario.scenario import COSTLY, Costly, Scenario
 from ..shrink.findings import keeps, shrink_finding
@@ -52,10 +51,8 @@ def resolve(argument: str) -> list[NamedScenario]:
         return [NamedScenario(entry.name, entry.scenario, True) for entry in entries]
     if jira := jira_id(argument):
         raise BadInput(f"{jira} is not in the catalogue. `yunicheck list` shows what is.")
-    near = get_close_matches(argument, [entry.name for entry in built_in()], n=1)
-    raise BadInput(
-        f"{argument}: no such file or catalogue entry" + (f"; did you mean {near[0]!r}?" if near else "")
-    )
+    hint = did_you_mean(argument, [entry.name for entry in built_in()])
+    raise BadInput(f"{argument}: no such file or catalogue entry{hint}")
 
 
 def target_for(named: NamedScenario, target: TargetSpec) -> TargetSpec:
@@ -102,8 +99,7 @@ def opened_for(named: NamedScenario, target: TargetSpec) -> Iterator[Target]:
 
 def starting_point(named: NamedScenario, target: TargetSpec) -> tuple[Scenario, Config]:
     """For a search: the steps without their claims, and the configuration that they leave in force."""
-    steps = tuple(op for op in named.scenario.steps if not isinstance(op, Expect))
-    start = Scenario(steps, named.scenario.setup)
+    start = named.scenario.without_claims()
     with opened_for(replace(named, scenario=start), target) as fresh:
         return start, play(fresh, start, teardown=False).view.config
 

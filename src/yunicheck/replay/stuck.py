@@ -1,7 +1,6 @@
 """`shrink --pending`: the least that keeps an ask waiting for the same reasons, and the claim that it is placed."""
 
 import time
-from difflib import get_close_matches
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from ..run.run import Run, play, try_play
 from ..run.violation import EXPECTATION
 from ..scenario import limits
 from ..scenario import operations as ops
-from ..scenario.errors import BadInput, CannotRun
+from ..scenario.errors import BadInput, CannotRun, did_you_mean
 from ..scenario.resources import fits
 from ..scenario.scenario import Scenario
 from ..shrink.shrinker import shrink
@@ -34,15 +33,13 @@ class _Rest(Struct, frozen=True):
 
 def shrink_while_pending(named: NamedScenario, target: TargetSpec, key: str) -> Result:
     began = time.monotonic()
-    steps = tuple(op for op in named.scenario.steps if not isinstance(op, ops.Expect))
-    keys = [op.key for op in steps if isinstance(op, ops.Ask | ops.AddPod)]
+    best = named.scenario.without_claims()
+    keys = [op.key for op in best.steps if isinstance(op, ops.Ask | ops.AddPod)]
     if key not in keys:
-        near = "".join(f"; did you mean {each!r}?" for each in get_close_matches(key, keys, n=1))
-        raise BadInput(f"--pending: {named.name} has no ask with the key {key!r}{near}")
+        raise BadInput(f"--pending: {named.name} has no ask with the key {key!r}{did_you_mean(key, keys)}")
     result = Result(
-        verb="shrink", target=target.label, notes=list(target.notes), sequences=1, steps=len(steps)
+        verb="shrink", target=target.label, notes=list(target.notes), sequences=1, steps=len(best.steps)
     )
-    best = Scenario(steps, named.scenario.setup)
     with opened_for(replace(named, scenario=best), target) as opened:
         rest = _rest(play(opened, best, teardown=False, persist=True), key)
         if (causes := rest.causes) is None:

@@ -19,6 +19,7 @@ from ..run.violation import Signature
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.files import is_input, write_whole
 from ..scenario.scenario import Scenario
+from ..scenario.schema import SCHEMA_LINE, save_schema
 from ..scenario.writer import dump_scenario
 from . import junit, markdown, result_json
 from .html import page as html
@@ -101,12 +102,13 @@ class OutputFolder:
     def _save_scenario(self, file: str, scenario: Scenario) -> Path:
         """Under another name, if that one is an input or the user's."""
         usual, text = self.path / file, dump_scenario(scenario)
+        save_schema(self.path)
         for suffix in _suffixes():
             path = usual.with_stem(usual.stem + suffix)
-            if holds(path, text):
+            if holds(path, SCHEMA_LINE + text) or holds(path, text):
                 break
             if is_replaceable(path):
-                write_whole(path, sealed(text))
+                write_whole(path, sealed(SCHEMA_LINE + text))
                 break
         self._suffix_of[file] = suffix
         return path

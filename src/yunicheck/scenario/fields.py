@@ -1,33 +1,37 @@
 """Turning what a person typed into one of our structs, or into a message that says what to change."""
 
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec import inspect
 
 from .config_file import to_config
-from .errors import suggestion
-from .quantities import parse_quantity
+from .errors import Mistakes, meant_by, suggestion
+from .quantities import CPU, parse_quantity
 
 S = TypeVar("S", bound=msgspec.Struct)
 
-_YES_OR_NO = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+YES_OR_NO = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def to_struct(written: Any, kind: type[S]) -> S:
     """Raises ValueError."""
-    return msgspec.convert(_clean(written, _shape(kind), ""), kind, strict=False)
+    return msgspec.convert(_clean(written, shape_of(kind), ""), kind, strict=False)
 
 
 @cache
-def _shape(kind: type) -> inspect.Type:
-    return inspect.type_info(kind)
+def shape_of(kind: type[msgspec.Struct]) -> inspect.StructType:
+    return cast(inspect.StructType, inspect.type_info(kind))
+
+
+def unless_none(shape: inspect.Type) -> inspect.Type:
+    kinds = shape.types if isinstance(shape, inspect.UnionType) else [shape]
+    return next(each for each in kinds if not isinstance(each, inspect.NoneType))
 
 
 def _clean(value: Any, shape: inspect.Type, field: str) -> Any:
-    if isinstance(shape, inspect.UnionType):
-        shape = next(each for each in shape.types if not isinstance(each, inspect.NoneType))
+    shape = unless_none(shape)
     if isinstance(shape, inspect.StructType):
         return _struct(value, shape, field)
     if isinstance(shape, inspect.DictType):
@@ -44,7 +48,7 @@ def _clean(value: Any, shape: inspect.Type, field: str) -> Any:
     if isinstance(shape, inspect.LiteralType):
         return _choice(text, {str(each): each for each in shape.values}, field)
     if isinstance(shape, inspect.BoolType):
-        return _choice(text, _YES_OR_NO, field)
+        return _choice(text, YES_OR_NO, field)
     assert isinstance(shape, inspect.IntType | inspect.FloatType)
     return _number(text, shape, field)
 
@@ -54,15 +58,27 @@ def _struct(value: Any, shape: inspect.StructType, field: str) -> dict[str, Any]
         raise ValueError(f"{field} must be a mapping")
     fields = {each.encode_name: each for each in shape.fields}
     inside = f" in {field}" if field else ""
-    for name in value:
-        if name not in fields:
-            hint = suggestion(name, fields) if fields else "it takes no fields"
-            hint = "a space is missing after its colon" if ":" in name else hint
-            raise ValueError(f"unknown field {name!r}{inside}; {hint}")
+    cleaned, mistakes = {}, Mistakes()
+    for name, each in value.items():
+        with mistakes.collecting():
+            if name not in fields:
+                raise ValueError(f"unknown field {name!r}{inside}; {_hint(name, fields)}")
+            if each is not None:
+                cleaned[name] = _clean(each, fields[name].type, name)
+    misspelt = {meant_by(name, fields) for name in value.keys() - fields.keys()}
     for name, each in fields.items():
-        if each.required and value.get(name) is None:
-            raise ValueError(f"the field {name!r} is missing{inside}")
-    return {name: _clean(each, fields[name].type, name) for name, each in value.items() if each is not None}
+        if each.required and value.get(name) is None and name not in misspelt:
+            mistakes.found.append(f"the field {name!r} is missing{inside}")
+    mistakes.raise_if_any()
+    return cleaned
+
+
+def _hint(name: str, fields: dict[str, inspect.Field]) -> str:
+    if ":" in name:
+        return "a space is missing after its colon"
+    if name in ("cpu", CPU, "memory") and (amounts := fields.keys() & {"size", "capacity"}):
+        return f"write it as in {max(amounts)}: {{{CPU}: 1, memory: 2Gi}}"
+    return suggestion(name, fields) if fields else "it takes no fields"
 
 
 def _table(value: Any, shape: inspect.DictType, field: str) -> dict[str, Any]:
@@ -70,17 +86,15 @@ def _table(value: Any, shape: inspect.DictType, field: str) -> dict[str, Any]:
         return to_config(value, may_be_wrong=True)
     if not isinstance(value, dict):
         raise ValueError(f"{field} must be a mapping, such as {{memory: 2Gi}}")
+    cleaned, mistakes = {}, Mistakes()
+    is_amount = isinstance(shape.value_type, inspect.IntType)
     for name, each in value.items():
-        if each is None:
-            raise ValueError(
-                f"{field}: {name!r} has no value; write it as in {{memory: 2Gi}}, with the space"
-            )
-    if isinstance(shape.value_type, inspect.IntType):
-        try:
-            return {kind: parse_quantity(kind, amount) for kind, amount in value.items()}
-        except ValueError as error:
-            raise ValueError(f"{field}: {error}") from error
-    return {name: _clean(each, shape.value_type, f"{field}: {name}") for name, each in value.items()}
+        with mistakes.collecting(f"{field}: "):
+            if each is None:
+                raise ValueError(f"{name!r} has no value; write it as in {{memory: 2Gi}}, with the space")
+            cleaned[name] = parse_quantity(name, each) if is_amount else _clean(each, shape.value_type, name)
+    mistakes.raise_if_any()
+    return cleaned
 
 
 def _text(text: str, shape: inspect.StrType, field: str) -> str:

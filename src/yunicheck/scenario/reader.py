@@ -1,46 +1,31 @@
 """Reading a scenario file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from msgspec import Meta, Struct
+from msgspec import defstruct
+from msgspec.structs import asdict, fields
 
 from . import claims, limits
 from . import operations as ops
 from .config_file import to_config
-from .errors import BadInput, suggestion
+from .errors import BadScenario, Mistakes, mistakes_in, suggestion
 from .fields import to_struct
 from .jira import jira_id
 from .plain_yaml import parse_document, read_text
-from .scenario import DEFAULT_CONFIG, FORMAT, Costly, Harm, Kind, Scenario, Setup
+from .scenario import DEFAULT_CONFIG, FORMAT, Scenario, Setup
 
-
-class _Head(Struct, rename="kebab"):
-    """All but `format`, `config` and `steps`."""
-
-    title: str = ""
-    jira: str | None = None
-    cause: str = ""
-    affects: str = ""
-    shim: bool | None = None
-    harm: Harm | None = None
-    function: str = ""
-    root_cause: str = ""
-    fixed: str = ""
-    see_also: tuple[str, ...] = ()
-    shows: tuple[str, ...] = ()
-    found_on: Kind | None = None
-    map_order: Annotated[int, Meta(ge=0, lt=2**32)] = 0
-    channel_capacity: Annotated[int, Meta(ge=1, le=2**20)] | None = None
-    keep_config: bool = False
-    inspect: tuple[Costly, ...] = ()
-    start_only: bool = False
-    """Without it, no steps are a mistake that would pass having tested nothing."""
-
-
+# The top-level fields but `format`, `config` and `steps`. Without `start-only`, an empty list of steps is a
+# mistake, which would pass having tested nothing.
+Head = defstruct(
+    "Head",
+    [(each.name, each.type, each.default) for each in (*fields(Scenario)[2:], *fields(Setup)[1:])]
+    + [("start_only", bool, False)],
+    rename="kebab",
+)
 _BODY = ("format", "config", "steps")
 EVENT_SETTINGS = (
     "event.trackingEnabled", "event.ringBufferCapacity", "event.requestCapacity", "event.RESTResponseSize",
@@ -49,54 +34,44 @@ EVENT_SETTINGS = (
 
 
 def load_scenario(path: str | PathLike[str]) -> Scenario:
-    """Raises BadInput, naming the file, the step and the cause."""
+    """Raises BadInput, naming the file, and the step and the cause of each mistake."""
     try:
         return to_scenario(parse_document(read_text(Path(path))))
     except ValueError as error:
-        raise BadInput(f"{path}: {error}") from error
+        raise BadScenario.of(str(path), mistakes_in(error)) from error
 
 
 def to_scenario(document: Any) -> Scenario:
     """Raises ValueError."""
     if not isinstance(document, dict):
         raise ValueError("expected a mapping with `format: 1` and `steps`")
-    _check_format(document)
-    head = to_struct({name: value for name, value in document.items() if name not in _BODY}, _Head)
-    try:
-        config = DEFAULT_CONFIG if document.get("config") is None else to_config(document["config"])
-    except ValueError as error:
-        raise ValueError(f"config: {error}") from error
-    return Scenario(
-        _steps(document.get("steps"), head.start_only),
-        Setup(config, head.map_order, head.channel_capacity, head.keep_config, head.inspect),
-        head.title,
-        _jira(head.jira) if head.jira else None,
-        head.shows,
-        head.cause,
-        head.affects,
-        head.shim,
-        head.harm,
-        head.function,
-        head.root_cause,
-        head.fixed,
-        tuple(map(_jira, head.see_also)),
-        head.found_on,
-    )
-
-
-def _check_format(document: dict[str, Any]) -> None:
     # First of all, since a newer file may have fields that we do not know.
-    written = str(document.get("format"))
-    if written.isdecimal() and int(written) > FORMAT:
+    version = str(document.get("format"))
+    if version.isdecimal() and int(version) > FORMAT:
         raise ValueError(
-            f"format {written} is newer than this yunicheck, which reads format {FORMAT}; upgrade it"
+            f"format {version} is newer than this yunicheck, which reads format {FORMAT}; upgrade it"
         )
-    known = [*_BODY, *_Head.__struct_encode_fields__]
-    for name in document:
-        if name not in known:
-            raise ValueError(f"unknown field {name!r}; {suggestion(name, known)}")
-    if written not in (str(FORMAT), f"{FORMAT}.0"):
-        raise ValueError(f"the file must have the line `format: {FORMAT}`")
+    mistakes, known = Mistakes(), [*_BODY, *Head.__struct_encode_fields__]
+    if version not in (str(FORMAT), f"{FORMAT}.0"):
+        mistakes.found.append(f"the file must have the line `format: {FORMAT}`")
+    head = asdict(Head())
+    for name in [name for name in document if name not in _BODY]:
+        with mistakes.collecting():
+            if name not in known:
+                raise ValueError(f"unknown field {name!r}; {suggestion(name, known)}")
+            field = name.replace("-", "_")
+            head[field] = getattr(to_struct({name: document[name]}, Head), field)
+    with mistakes.collecting():
+        head["jira"] = _jira(head["jira"]) if head["jira"] else None
+    with mistakes.collecting():
+        head["see_also"] = tuple(map(_jira, head["see_also"]))
+    with mistakes.collecting("config: "):
+        config = DEFAULT_CONFIG if document.get("config") is None else to_config(document["config"])
+    with mistakes.collecting():
+        steps = _steps(document.get("steps"), head.pop("start_only"))
+    mistakes.raise_if_any()
+    setup = Setup(config, **{name: head.pop(name) for name in Setup.__struct_fields__[1:]})
+    return Scenario(steps, setup, **head)
 
 
 def _jira(written: str) -> str:
@@ -115,54 +90,52 @@ def _steps(written: Any, start_only: bool) -> tuple[ops.Op, ...]:
         raise ValueError("`steps` must be a list of at least one step")
     if len(written) > limits.STEPS:
         raise ValueError(f"{len(written):,} steps are over the limit of {limits.STEPS:,}")
-    steps, tally = [], _Tally()
+    steps, tally, mistakes = [], _Tally(), Mistakes()
     for number, each in enumerate(written, 1):
-        try:
+        line = f" (line {each.line})" if hasattr(each, "line") else ""
+        with mistakes.collecting(f"step {number}{line}: "):
             steps.append(_step(each))
             tally.count(steps[-1])
-        except ValueError as error:
-            line = f" (line {each.line})" if hasattr(each, "line") else ""
-            raise ValueError(f"step {number}{line}: {error}") from error
+    mistakes.raise_if_any()
     return tuple(steps)
 
 
 def _step(written: Any) -> ops.Op:
     if not isinstance(written, dict) or "op" not in written:
         raise ValueError("expected a mapping with the field `op`, such as {op: schedule}")
-    name = str(written["op"])
+    name, mistakes = str(written["op"]), Mistakes()
     if name not in ops.OPERATIONS:
         raise ValueError(f"unknown operation {name!r}; {suggestion(name, ops.OPERATIONS)}")
-    try:
+    with mistakes.collecting(f"{name}: "):
         op = to_struct(
             {field: value for field, value in written.items() if field != "op"}, ops.OPERATIONS[name]
         )
         if isinstance(op, ops.Expect):
             claims.validate(op)
-        if written.get("groups") == []:
-            raise ValueError(
-                "`groups: []` cannot mean no group, as the core then puts the user in a group of its own name; "
-                "leave `groups` out for that, or write `resolve: true` to send none"
-            )
-        if isinstance(op, ops.AddApp) and op.resolve and op.groups:
-            raise ValueError("`resolve` sends no groups, so it cannot have `groups` beside it")
-        if isinstance(op, ops.Reload):
-            _check_settings(op.settings)
-        if isinstance(op, ops.Ask) and op.placeholder and not op.task_group:
-            raise ValueError("a placeholder needs a task-group, or the core drops it without a word")
-        if isinstance(op, ops.AddPod) and not op.app and (op.queue or op.gang or op.task_group):
-            raise ValueError("a pod without `app` is foreign, and has no queue, gang or task-group")
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from error
+        Mistakes(_broken_rules(op, written)).raise_if_any()
+    mistakes.raise_if_any()
     return op
 
 
-def _check_settings(settings: dict[str, str]) -> None:
-    """A newer core may have others, so the target refuses those that it lacks."""
+def _broken_rules(op: ops.Op, written: dict[str, Any]) -> Iterator[str]:
+    if written.get("groups") == []:
+        yield (
+            "`groups: []` cannot mean no group, as the core then puts the user in a group of its own name; "
+            "leave `groups` out for that, or write `resolve: true` to send none"
+        )
+    if isinstance(op, ops.AddApp) and op.resolve and op.groups:
+        yield "`resolve` sends no groups, so it cannot have `groups` beside it"
+    if isinstance(op, ops.Ask) and op.placeholder and not op.task_group:
+        yield "a placeholder needs a task-group, or the core silently drops it"
+    if isinstance(op, ops.AddPod) and not op.app and (op.queue or op.gang or op.task_group):
+        yield "a pod without `app` is foreign, and has no queue, gang or task-group"
+    # A newer core may have other settings, so it is the target that refuses those that it lacks.
+    settings = op.settings if isinstance(op, ops.Reload) else {}
     for name, value in ((name, settings[name]) for name in EVENT_SETTINGS if name in settings):
         if name.endswith("Enabled") and value not in ("true", "false"):
-            raise ValueError(f"{name} must be true or false")
+            yield f"{name} must be true or false"
         if not name.endswith("Enabled") and not re.fullmatch(r"[1-9][0-9]{0,5}", value):
-            raise ValueError(f"{name} must be a whole number from 1 to 999,999")
+            yield f"{name} must be a whole number from 1 to 999,999"
 
 
 def can_be_saved(steps: Iterable[ops.Op]) -> bool:
@@ -186,6 +159,7 @@ class _Tally:
         self._cycles = 0
         self._holding: set[type] = set()
         self._held = 0
+        self._passed: set[str] = set()
 
     def count(self, op: ops.Op) -> None:
         if isinstance(op, ops.Ask | ops.Foreign):
@@ -218,5 +192,6 @@ class _Tally:
             (self._cycles, limits.CYCLES, "cycles"),
             (self._held, limits.HELD_STEPS, "steps while the RM is held or a goroutine is paused"),
         ):
-            if amount > most:
+            if amount > most and what not in self._passed:
+                self._passed.add(what)
                 raise ValueError(f"the scenario is over the limit of {most:,} {what}")

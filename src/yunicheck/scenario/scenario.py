@@ -1,11 +1,11 @@
 """A scenario: a way to start the scheduler, and what then happens to it."""
 
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from .operations import Config, Op
+from .operations import Config, Expect, Op
 
 FORMAT = 1
 
@@ -33,9 +33,9 @@ class Setup(Struct, frozen=True):
     """All that a target needs in order to start."""
 
     config: Config
-    map_order: int = 0
+    map_order: Annotated[int, Meta(ge=0, lt=2**32)] = 0
     """Picks one of the orders in which Go may iterate over maps. The model ignores it."""
-    channel_capacity: int | None = None
+    channel_capacity: Annotated[int, Meta(ge=1, le=2**20)] | None = None
     """How many events fit in each queue between RM and core. Unless set, they never fill."""
     keep_config: bool = False
     """The configuration is what is under test, so shrinking leaves it alone."""
@@ -70,3 +70,7 @@ class Scenario(Struct, frozen=True):
     """Further JIRA ids, of reports that overlap with it or bear on it."""
     found_on: Kind | None = None
     """The kind of target on which a run found what it `shows`."""
+
+    def without_claims(self) -> "Scenario":
+        """Only its setup and the steps that do something."""
+        return Scenario(tuple(op for op in self.steps if not isinstance(op, Expect)), self.setup)

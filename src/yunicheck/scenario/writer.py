@@ -4,11 +4,18 @@ from typing import Any
 
 import msgspec
 import yaml
+from msgspec.structs import asdict
 
 from .go_scalars import go_number
 from .operations import Op
 from .quantities import write_quantity
 from .scenario import DEFAULT_CONFIG, FORMAT, Scenario
+
+# A corpus names its files by their text, so this order must stay.
+_HEAD = (
+    "title", "jira", "see_also", "cause", "root_cause", "function", "harm", "affects", "fixed", "shim", "shows",
+    "found_on", "map_order", "channel_capacity", "keep_config", "inspect",
+)  # fmt: skip
 
 
 class _Inline(dict[str, Any]):
@@ -38,24 +45,13 @@ _Dumper.add_representer(
 
 def dump_scenario(scenario: Scenario) -> str:
     setup = scenario.setup
+    fields = asdict(scenario) | asdict(setup)
+    head = {
+        name.replace("_", "-"): fields[name] if name == "shim" else fields[name] or None for name in _HEAD
+    }
     document = {
         "format": FORMAT,
-        "title": scenario.title or None,
-        "jira": scenario.jira,
-        "see-also": list(scenario.see_also) or None,
-        "cause": scenario.cause or None,
-        "root-cause": scenario.root_cause or None,
-        "function": scenario.function or None,
-        "harm": scenario.harm,
-        "affects": scenario.affects or None,
-        "fixed": scenario.fixed or None,
-        "shim": scenario.shim,
-        "shows": list(scenario.shows) or None,
-        "found-on": scenario.found_on,
-        "map-order": setup.map_order or None,
-        "channel-capacity": setup.channel_capacity,
-        "keep-config": setup.keep_config or None,
-        "inspect": list(setup.inspect) or None,
+        **head,
         "config": None if setup.config == DEFAULT_CONFIG else _laid_out(setup.config),
         "start-only": True if not scenario.steps else None,
         "steps": [_step(op) for op in scenario.steps],

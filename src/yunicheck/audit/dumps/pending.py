@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
-from difflib import get_close_matches
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...invariants.core.waiting import PREDICATES, Obstacle, Waiting, unplaced_asks, why_waiting
+from ...invariants.core.waiting import (
+    PREDICATES,
+    Obstacle,
+    Waiting,
+    unplaced_asks,
+    why_no_preemption,
+    why_waiting,
+)
 from ...results.audit import Waiters
-from ...scenario.errors import BadInput
+from ...scenario.errors import BadInput, did_you_mean
 from ...scenario.snapshot import Allocation, App
 from . import dao
 from .books import Books
@@ -103,6 +109,7 @@ class Pending:
         )
         if asks_for_a_node and not ask.required_node and len(self._state.nodes) > _ALL_NODES_TOLD:
             story.append(self._rooms.tally(ask.size))
+        story += why_no_preemption(why, ask, app, self._state)
         written = self._written.get(ask.key)
         for each in (
             sorted(written.allocation_log, key=lambda each: -each.last_occurrence)[:_LOGS_TOLD]
@@ -191,8 +198,7 @@ class Pending:
         names = {
             each for waiter in self.waiters[:10_000] for each in self._names(waiter.ask.key, waiter.app.name)
         }
-        near = get_close_matches(name, names, n=1)
-        hint = f"; did you mean {near[0]!r}?" if near else "."
+        hint = did_you_mean(name, names) or "."
         return BadInput(f"--ask: {self._books.file} has no ask, pod or application {name!r}{hint}")
 
 

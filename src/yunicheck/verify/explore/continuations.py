@@ -128,7 +128,7 @@ def explore_from(
     # This reports a scenario that cannot run, in the user's terms.
     run_named(named if depth else replace(named, scenario=without_pauses(named.scenario)), spec)
     # Its claims are about the half that is known. Only the properties judge the continuations.
-    start = tuple(op for op in named.scenario.steps if not isinstance(op, ops.Expect))
+    start = named.scenario.without_claims().steps
     with spec.open() as target, KnownBugs(catalogue, spec) as known:
         known.unusable()
         universe = _small_universe(named.scenario, target.abilities, profile, depth or 1)
