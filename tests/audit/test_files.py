@@ -151,8 +151,8 @@ def test_a_dump_with_a_part_taken_out_or_of_an_old_release_is_refused(dump_of, a
 
 def test_a_file_past_the_limit_is_refused_packed_or_not(audited, monkeypatch):
     monkeypatch.setattr(files, "MOST_BYTES", 2**20)
-    for content, verb in ((b" " * (2**20 + 1), "is"), (gzip.compress(b" " * 2**22), "unpacks to")):
-        with pytest.raises(BadInput, match=f"it {verb} more than the limit of 1 MiB"):
+    for content, when in ((b" " * (2**20 + 1), ""), (gzip.compress(b" " * 2**22), " once unpacked")):
+        with pytest.raises(BadInput, match=f"larger than the limit of 1 MiB{when}$"):
             audited(content)
 
 

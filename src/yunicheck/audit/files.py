@@ -1,8 +1,6 @@
 """Telling what a file holds: state dumps, usage answers, stacks, or several of these amid other text."""
 
-import gzip
 import re
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +9,7 @@ import msgspec
 from msgspec import Struct, field
 
 from ..scenario.errors import BadInput
-from ..scenario.plain_yaml import GZIP
+from ..scenario.files import read_limited
 from .dumps import dao
 from .dumps.trackers import UsageAnswer
 from .stacks.pasted import Stack, read_stacks
@@ -89,28 +87,10 @@ def read_files(paths: Sequence[Path]) -> Material:
     material = Material()
     for path in dict.fromkeys(paths):
         try:
-            _read(str(path), _content(path), material)
+            _read(str(path), read_limited(path, MOST_BYTES), material)
         except ValueError as error:
             raise BadInput(f"{path}: {error}") from error
     return material
-
-
-def _content(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            packed = file.peek(2).startswith(GZIP)
-            too_large = path.stat().st_size > MOST_BYTES
-            content = b"" if too_large else (gzip.open(file) if packed else file).read(MOST_BYTES + 1)  # noqa: SIM115
-    except EOFError as error:
-        raise ValueError("the gzipped file is cut off") from error
-    except (zlib.error, gzip.BadGzipFile) as error:
-        raise ValueError(f"the gzipped file is damaged: {error}") from error
-    except OSError as error:
-        raise ValueError(error.strerror) from error
-    if too_large or len(content) > MOST_BYTES:
-        verb = "is" if too_large else "unpacks to"
-        raise ValueError(f"it {verb} more than the limit of {MOST_BYTES // 2**20} MiB")
-    return content
 
 
 def _read(name: str, content: bytes, material: Material) -> None:

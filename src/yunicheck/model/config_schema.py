@@ -1,92 +1,14 @@
-"""The fields that a YuniKorn queue configuration may have."""
+"""Checking a queue configuration against the fields that it may have."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 import msgspec
-from msgspec import Meta, Struct, field
 
+from ..scenario.config_sections import COUNTS, SWITCHES, WEIGHTS, SchedulerEntry, Section
 from ..scenario.operations import Config
 
-Count = Annotated[int, Meta(ge=0)]
-
-_NOT_TEXT = {"parent", "create", "enabled", "quotapreemptionenabled", "maxapplications"}
-
-
-class Section(Struct, forbid_unknown_fields=True):
-    pass
-
-
-class Amounts(Section):
-    guaranteed: dict[str, str] | None = None
-    max: dict[str, str] | None = None
-
-
-class LimitEntry(Section):
-    limit: str = ""
-    users: list[str] = []
-    groups: list[str] = []
-    maxresources: dict[str, str] = {}
-    maxapplications: Count = 0
-
-
-class Template(Section):
-    maxapplications: Count = 0
-    properties: dict[str, str] = {}
-    resources: Amounts = field(default_factory=Amounts)
-
-
-class QueueEntry(Template):
-    name: str = ""
-    parent: bool = False
-    adminacl: str = ""
-    submitacl: str = ""
-    childtemplate: Template = field(default_factory=Template)
-    queues: list["QueueEntry"] = []
-    limits: list[LimitEntry] = []
-
-
-class Filter(Section):
-    type: str = ""
-    users: list[str] = []
-    groups: list[str] = []
-
-
-class Rule(Section):
-    name: str = ""
-    create: bool = False
-    filter: Filter = field(default_factory=Filter)
-    parent: "Rule | None" = None
-    value: str = ""
-
-
-class Preemption(Section):
-    enabled: bool = True
-    quotapreemptionenabled: bool = False
-
-
-class NodeSorting(Section):
-    type: str = ""
-    resourceweights: dict[str, Annotated[float, Meta(ge=0)]] = {}
-
-
-class Resolver(Section):
-    type: str = ""
-
-
-class PartitionEntry(Section):
-    queues: list[QueueEntry]
-    name: str = ""
-    placementrules: list[Rule] = []
-    limits: list[LimitEntry] = []
-    preemption: Preemption = field(default_factory=Preemption)
-    nodesortpolicy: NodeSorting = field(default_factory=NodeSorting)
-    usergroupresolver: Resolver = field(default_factory=Resolver)
-
-
-class SchedulerEntry(Section):
-    partitions: Annotated[list[PartitionEntry], Meta(min_length=1)]
-    checksum: str = ""
+_NOT_TEXT = SWITCHES | COUNTS
 
 
 def _fields(section: Any, place: str) -> Iterator[tuple[str, str]]:
@@ -114,7 +36,7 @@ def _as_go_reads(value: Any, text: bool = True) -> Any:
     """Go's YAML reader takes null for absent, and any scalar where it wants text."""
     if isinstance(value, dict):
         return {
-            str(key): each if key == "resourceweights" else _as_go_reads(each, key not in _NOT_TEXT)
+            str(key): each if key in WEIGHTS else _as_go_reads(each, key not in _NOT_TEXT)
             for key, each in value.items()
             if each is not None
         }

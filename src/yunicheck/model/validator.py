@@ -5,10 +5,11 @@ import re
 from msgspec import to_builtins
 
 from ..scenario.config import WILDCARD
+from ..scenario.config_sections import LimitEntry, PartitionEntry, QueueEntry, Rule
 from ..scenario.operations import Config
 from ..scenario.quantities import parse_quantity, show_resources
 from ..scenario.resources import Resources, add, within
-from .config_schema import LimitEntry, PartitionEntry, QueueEntry, Rule, parse
+from .config_schema import parse
 
 _QUEUE_NAME = re.compile(r"[\w:#/@-]{1,64}", re.ASCII)
 _NAMES = {

@@ -1,9 +1,7 @@
 """Reading a queue configuration: as a mapping, as text, or inside a ConfigMap or Helm's values."""
 
 import base64
-import gzip
 import io
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +9,7 @@ from typing import Any
 from . import limits
 from .config import read_tree
 from .errors import BadInput
+from .files import unpacked
 from .go_scalars import as_the_core_reads
 from .operations import Config
 from .plain_yaml import parse_documents, read_text
@@ -59,14 +58,10 @@ def _embedded(value: Any, key: str = "") -> Iterator[Any]:
     elif isinstance(value, str) and (key.endswith(".yaml.gz") or "partitions:" in value):
         try:
             documents = parse_documents(_unzipped(value) if key.endswith(".gz") else value)
-        except (ValueError, OSError, EOFError, zlib.error) as error:
+        except ValueError as error:
             raise ValueError(f"in {key}: {error}") from error
         yield from (each for each in documents if isinstance(each, dict) and "partitions" in each)
 
 
 def _unzipped(encoded: str) -> str:
-    with gzip.open(io.BytesIO(base64.b64decode(encoded)), "rt", encoding="utf-8") as file:
-        text = file.read(limits.FILE_BYTES + 1)
-    if len(text) > limits.FILE_BYTES:
-        raise ValueError(f"it unpacks to more than the limit of {limits.FILE_BYTES // 2**20} MiB")
-    return text
+    return unpacked(io.BufferedReader(io.BytesIO(base64.b64decode(encoded))), limits.FILE_BYTES).decode()

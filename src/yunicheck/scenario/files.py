@@ -1,13 +1,17 @@
-"""Writing a file: whole or not at all, and never over an input of the run."""
+"""Reading a file up to a limit, and writing one: whole or not at all, and never over an input of the run."""
 
+import gzip
 import secrets
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from io import BufferedReader
 from pathlib import Path
 
 from .errors import BadInput, CannotRun
 
+_GZIP = b"\x1f\x8b"
 _inputs: ContextVar[dict[int, set[Path]]] = ContextVar("inputs")
 """By inode, so that links and other spellings of a path are one file."""
 
@@ -25,6 +29,31 @@ def guarding_inputs() -> Iterator[None]:
 def note_input(path: Path) -> None:
     with suppress(OSError):
         _inputs.get({}).setdefault(path.stat().st_ino, set()).add(path)
+
+
+def read_limited(path: Path, most_bytes: int) -> bytes:
+    """Unpacked, if it is gzipped. Raises ValueError, which does not name the file."""
+    note_input(path)
+    try:
+        with path.open("rb") as file:
+            return unpacked(file, most_bytes)
+    except OSError as error:
+        raise ValueError(error.strerror) from error
+
+
+def unpacked(file: BufferedReader, most_bytes: int) -> bytes:
+    packed = file.peek(2).startswith(_GZIP)
+    try:
+        content = (gzip.GzipFile(fileobj=file) if packed else file).read(most_bytes + 1)
+    except EOFError as error:
+        raise ValueError("cannot unpack it: the gzipped file is cut off") from error
+    except (zlib.error, gzip.BadGzipFile) as error:
+        raise ValueError(f"cannot unpack it: {error}") from error
+    if len(content) > most_bytes:
+        raise ValueError(
+            f"it is larger than the limit of {most_bytes // 2**20} MiB{' once unpacked' * packed}"
+        )
+    return content
 
 
 def is_input(path: Path) -> bool:

@@ -8,15 +8,9 @@ import math
 import re
 from typing import Any
 
+from .config_sections import COUNTS, KEYS, SWITCHES, TABLES, WEIGHTS
 from .plain_yaml import Unquoted
 
-_SWITCHES = ("parent", "create", "enabled", "quotapreemptionenabled")
-_KNOWN = (
-    "", "partitions", "queues", "placementrules", "limits", "preemption", "nodesortpolicy", "usergroupresolver",
-    "childtemplate", "resources", "filter", "resourceweights", "maxapplications",
-    "name", "adminacl", "submitacl", "limit", "users", "groups", "type", "value", "checksum",
-)  # fmt: skip
-_TABLES_OF_TEXT = ("properties", "max", "guaranteed", "maxresources")
 # go-yaml takes these for a switch even in quotes, and true and false only without.
 _YES_OR_NO = {
     spelling: meaning
@@ -41,19 +35,19 @@ def go_number(text: str) -> float | None:
 
 
 def as_the_core_reads(value: Any, field: str = "") -> Any:
-    if field not in (*_KNOWN, *_SWITCHES, *_TABLES_OF_TEXT):
+    if field and field not in KEYS:
         return _as_written(value)
     if isinstance(value, list):
         # A stray dash makes an empty entry.
         return [as_the_core_reads(each) for each in value if each is not None]
-    if isinstance(value, dict) and field in (*_TABLES_OF_TEXT, "resourceweights"):
-        read = _weight if field == "resourceweights" else _entry
+    if isinstance(value, dict) and field in TABLES:
+        read = _weight if field in WEIGHTS else _entry
         return {name: read(each) for name, each in value.items()}
     if isinstance(value, dict):
         return {name: as_the_core_reads(each, name) for name, each in value.items()}
-    if field in _SWITCHES:
+    if field in SWITCHES:
         return _switch(value)
-    if field == "maxapplications":
+    if field in COUNTS:
         count = _number(value)
         return int(count) if isinstance(count, float) and 0 <= count < 2**64 else count
     return None if value is None else _text(value)

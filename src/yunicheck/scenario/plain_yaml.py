@@ -4,9 +4,7 @@ PyYAML's own loader would turn the name `no` into False and `010` into 8, would 
 silence, and would expand aliases without end.
 """
 
-import gzip
 import re
-import zlib
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +12,8 @@ import yaml
 
 from . import limits
 from .errors import BadInput
-from .files import note_input
+from .files import read_limited
 
-GZIP = b"\x1f\x8b"
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,30}")
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,15})\.([0-9]{0,8}[1-9]|0)")
 _WORDS = {"true": True, "false": False, "null": None, "Null": None, "NULL": None, "~": None, "": None}
@@ -39,20 +36,12 @@ class Unquoted(str):
 
 
 def read_text(path: Path) -> str:
-    note_input(path)
     try:
-        with path.open("rb") as file:
-            packed = file.peek(2).startswith(GZIP)
-            content = (gzip.GzipFile(fileobj=file) if packed else file).read(limits.FILE_BYTES + 1)
-        if len(content) > limits.FILE_BYTES:
-            raise BadInput(f"{path}: the file is larger than the limit of {limits.FILE_BYTES // 2**20} MiB")
-        return content.decode("utf-8-sig")
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise BadInput(f"{path}: cannot unpack it: {error}") from error
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from error
+        return read_limited(path, limits.FILE_BYTES).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise BadInput(f"{path}: the file is not UTF-8 text; save it as UTF-8") from error
+    except ValueError as error:
+        raise BadInput(f"{path}: {error}") from error
 
 
 def parse_documents(text: str) -> list[Any]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from .errors import BadInput, one_line
+from .files import read_limited
 
 _MOST_BYTES = 2**20
 
@@ -18,10 +19,6 @@ class PropertyFile(Struct, frozen=True):
 
 def read_properties(path: Path) -> PropertyFile:
     try:
-        with path.open("rb") as file:
-            source = file.read(_MOST_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"--properties {one_line(str(path))}: {error.strerror}") from error
-    if len(source) > _MOST_BYTES:
-        raise BadInput(f"--properties {one_line(str(path))}: it is over 1 MiB")
-    return PropertyFile(str(path), source)
+        return PropertyFile(str(path), read_limited(path, _MOST_BYTES))
+    except ValueError as error:
+        raise BadInput(f"--properties {one_line(str(path))}: {error}") from error

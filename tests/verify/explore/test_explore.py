@@ -77,7 +77,8 @@ def test_symmetry_finds_exactly_the_classes_of_the_full_search():
     while not small.complete:
         small.expand(lambda *_: None)
     assert len(classes) == small.states
-    assert sum(reduced.stands_for(small.state(number)) for number in range(small.states)) == full.states
+    images = (reduced._fingerprint.under_each_renaming(small.state(number)) for number in range(small.states))
+    assert sum(len(set(each)) for each in images) == full.states
     assert 3 * small.states < full.states <= scope.renamings * small.states
 
 

@@ -58,12 +58,10 @@ class Pending:
         return app.name, frozenset(ask.size.items()), wishes, own
 
     def _refusals(self, ask: Allocation) -> list[dao.LogEntry]:
-        written = self._written.get(ask.key)
-        return (
-            [each for each in written.allocation_log if not _OF_THE_CORE.match(each.message)]
-            if written
-            else []
-        )
+        return [each for each in self._log(ask) if not _OF_THE_CORE.match(each.message)]
+
+    def _log(self, ask: Allocation) -> Sequence[dao.LogEntry]:
+        return self._written[ask.key].allocation_log if ask.key in self._written else ()
 
     def _explain(self, app: App, ask: Allocation) -> Waiter:
         nodes = self._state.nodes
@@ -110,12 +108,7 @@ class Pending:
         if asks_for_a_node and not ask.required_node and len(self._state.nodes) > _ALL_NODES_TOLD:
             story.append(self._rooms.tally(ask.size))
         story += why_no_preemption(why, ask, app, self._state)
-        written = self._written.get(ask.key)
-        for each in (
-            sorted(written.allocation_log, key=lambda each: -each.last_occurrence)[:_LOGS_TOLD]
-            if written
-            else ()
-        ):
+        for each in sorted(self._log(ask), key=lambda each: -each.last_occurrence)[:_LOGS_TOLD]:
             ago_s = max(0, (self._books.written.timestamp - each.last_occurrence) // 10**9)
             story.append(
                 f'Its log has "{each.message}" {_times(each.count)}, last {ago_s:,} s before the dump.'

@@ -9,12 +9,11 @@ from msgspec.structs import replace
 from ...invariants.core import promised
 from ...scenario import limits
 from ...scenario.config import QueueTree
+from ...scenario.config_sections import TABLES
 from ...scenario.operations import Config
 from ...scenario.queue_settings import QueueSettings
 from . import dao
 
-# Their keys are the user's own. All others are Go's field names, which YAML has in lower case.
-_TABLES = ("properties", "guaranteed", "max", "maxresources", "resourceweights")
 _MS = {"h": 3_600_000, "m": 60_000, "s": 1000, "ms": 1}
 
 
@@ -30,8 +29,9 @@ def _as_yaml(value: Any, depth: int) -> Any:
         return [_as_yaml(each, depth + 1) for each in value]
     if not isinstance(value, dict):
         return value
+    # All keys but a table's are Go's field names, which YAML has in lower case.
     fields = (
-        (name.lower(), each if name.lower() in _TABLES else _as_yaml(each, depth + 1))
+        (name.lower(), each if name.lower() in TABLES else _as_yaml(each, depth + 1))
         for name, each in value.items()
     )
     return {name: each for name, each in fields if each not in (None, "", {}, [])}

@@ -144,7 +144,7 @@ class Conformance:
             return again.scenario if again and same else None
 
         scenario = shrink(diagnosis.scenario, still_differs, tries)
-        with self._target.twin(self._spec) as fresh:
+        with Shadowed(self._spec.open(), self._target.defects) as fresh:
             run = play(fresh, scenario, persist=True, record=True, teardown=False)
         if fresh.divergence is None:
             return None

@@ -15,7 +15,6 @@ from ...scenario.outcome import Outcome
 from ...scenario.scenario import Setup
 from ...scenario.snapshot import Snapshot, Step, Tracker
 from ...targets.model import ModelTarget
-from ...targets.spec import TargetSpec
 from ...targets.target import Target
 from . import choices
 from .comparison import Disagreement, first_disagreement
@@ -63,22 +62,18 @@ class Shadowed(Target):
     def __init__(self, core: Target, defects: frozenset[str] = frozenset()) -> None:
         self.abilities = core.abilities
         self.shared = core.abilities & ModelTarget.abilities
-        self.core, self._defects = core, defects
+        self.core, self.defects = core, defects
         self.divergence: Divergence | None = None
         self.compared = 0
         """Requests of this sequence after which the two agreed."""
         self.topics: Counter[str] = Counter()
-
-    def twin(self, spec: TargetSpec) -> "Shadowed":
-        """The same pair in a fresh process."""
-        return Shadowed(spec.open(), self._defects)
 
     def close(self) -> None:
         self.core.close()
 
     def reset(self, setup: Setup) -> Step:
         step = self.core.reset(setup)
-        self._model = machine.start(setup, self._defects)
+        self._model = machine.start(setup, self.defects)
         self._before, self._view = step.snapshot, first_view(setup.config)
         self._agreed, self._overtaking = (Snapshot(), Snapshot()), False
         self.divergence, self.compared, self.topics = None, 0, Counter()

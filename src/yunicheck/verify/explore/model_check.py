@@ -36,12 +36,9 @@ def explore(scopes: Sequence[Bounds], target: TargetSpec, watch: Watch, *, symme
             _check_liveness(liveness[-1], most, target, watch, result)
     except (LimitReached, KeyboardInterrupt) as stop:
         result.inconclusive.append(why_stopped(stop))
-    result.tables["scopes"] = [_row(each, "safety") for each in safety] + [
-        _row(each, "liveness") for each in liveness
-    ]
-    result.steps = sum(each.search.transitions for each in safety) + sum(
-        each.search.transitions for each in liveness
-    )
+    searches: list[SafetySearch | LivenessSearch] = [*safety, *liveness]
+    result.tables["scopes"] = [*map(_row, searches)]
+    result.steps = sum(each.search.transitions for each in searches)
     if result.verdict == "pass":
         result.notes.append(_coverage(safety, liveness, symmetry))
         result.diagrams.append(diagrams.opening(safety[0].search.space, f"The {scopes[0].name} scope"))
@@ -133,11 +130,11 @@ def _how_it_goes_on(prefix: int, loop: int) -> str:
     return f"Stuck after step {prefix}: answers, confirmations, cycles and time change nothing"
 
 
-def _row(each: SafetySearch | LivenessSearch, check: str) -> dict[str, str | int | float]:
+def _row(each: SafetySearch | LivenessSearch) -> dict[str, str | int | float]:
     bounds, search = each.bounds, each.search
     return {
         "scope": bounds.name,
-        "check": check,
+        "check": "safety" if isinstance(each, SafetySearch) else "liveness",
         "nodes": bounds.nodes,
         "apps": bounds.apps,
         "asks": bounds.asks,

@@ -59,7 +59,3 @@ class ModelSpace:
 
     def fingerprint(self, state: World) -> int:
         return self._fingerprint(state)
-
-    def stands_for(self, state: World) -> int:
-        """How many states a search without symmetry finds in place of this one."""
-        return len(set(self._fingerprint.under_each_renaming(state)))
