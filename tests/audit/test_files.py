@@ -120,7 +120,7 @@ def test_a_dump_is_refused_wherever_it_is_cut_off(dump_of, audited):
     ("content", "cause"),
     [
         ("", "It is empty"),
-        ("my pod is pending", "has no stack of YuniKorn's. Fetch a state dump"),
+        ("my pod is pending", "no YuniKorn stack trace. Fetch a state dump"),
         (text(NODE), "for `replay`"),
         ('<a href="/debug/fullstatedump">Moved Permanently</a>.', "ask for /debug/fullstatedump"),
         ("curl: (7) Failed to connect", "an error from curl"),
@@ -129,9 +129,9 @@ def test_a_dump_is_refused_wherever_it_is_cut_off(dump_of, audited):
         ('[{"nodeID": "n1"}]', "other JSON"),
         ('{"timestamp": 1, "partitions": []}'.encode("utf-16"), "Save it as UTF-8"),
         (b"PK\x03\x04\x00", "Unpack it"),
-        ("goroutine 1 [running]:\nmain.main()\n\t/src/main.go:3 +0x1", "none with a call of YuniKorn's"),
+        ("goroutine 1 [running]:\nmain.main()\n\t/src/main.go:3 +0x1", "none of them is in YuniKorn's code"),
         ('{"timestamp": 1e18, "partitions": []}', "Expected `int`, got `float` - at `..timestamp`"),
-        ("[]", "held against a state dump"),
+        ("[]", "checked against a state dump"),
     ],
 )
 def test_any_other_file_is_refused_with_the_cause(audited, content, cause):

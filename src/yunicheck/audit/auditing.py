@@ -65,7 +65,7 @@ def _books(material: Material) -> list[list[Books]]:
     """For each dump, the earliest first, those of each partition."""
     if material.usage and not material.dumps:
         raise BadInput(
-            f"{material.usage[0][0]}: a usage answer is held against a state dump. Give one with it."
+            f"{material.usage[0][0]}: a usage answer can only be checked against a state dump. Give one with it."
         )
     dumps = []
     for (file, dump), usage in zip(material.dumps, _share_out(material), strict=True):
@@ -77,14 +77,16 @@ def _books(material: Material) -> list[list[Books]]:
 
 
 def _share_out(material: Material) -> list[list[UsageAnswer]]:
-    """Answers have no time. The last about some user or group goes with the last dump, and so on backwards."""
+    """Usage answers have no timestamp, so they are paired with the dumps by their order, from the last backwards."""
     shares: list[list[UsageAnswer]] = [[] for _ in material.dumps]
     earlier: Counter[object] = Counter()
     kinds = Counter(answer.lists for _, answer in material.usage)
     for file, answer in reversed(material.usage):
         if answer.lists == "nobody":
             if len(material.usage) == 1:
-                raise BadInput(f"{file}: an empty list could be of users or of groups. Give both answers.")
+                raise BadInput(
+                    f"{file}: an empty list does not show whether it is the users or the groups. Give both answers."
+                )
             # It is of the kind that has fewer answers.
             kind: Literal["users", "groups"] = "users" if kinds["users"] < kinds["groups"] else "groups"
             answer, kinds[kind] = replace(answer, lists=kind), kinds[kind] + 1
@@ -174,7 +176,10 @@ def _about_gaps(material: Material, books: Books) -> list[str]:
         return ["The usage answers were not judged: they span all partitions, and several have allocations."]
     listed = {answer.lists for _, answer in material.usage}
     missing = [kind for kind in ("users", "groups") if kind not in listed and "nobody" not in listed]
-    return [f"No answer lists all {kind}, so those that none names were not judged." for kind in missing]
+    return [
+        f"No usage answer lists all {kind}, so only the {kind} that an answer names were checked."
+        for kind in missing
+    ]
 
 
 def _about_stacks(file: str, stacks: Sequence[Stack]) -> str:

@@ -54,7 +54,7 @@ _HINTS = (
     (rb"\x00", "It is not UTF-8 text. Save it as UTF-8."),
     (rb"(?m)^steps:", "It looks like a scenario, which is for `replay`."),
     (rb"(?m)^\s*partitions:", "It looks like a queue configuration, which is for `check --config`."),
-    (rb"goroutine \d+ \[", "It has goroutines, but none with a call of YuniKorn's."),
+    (rb"goroutine \d+ \[", "It has goroutines, but none of them is in YuniKorn's code."),
     (
         rb'LAST SEEN +TYPE|Type +Reason +Age|kind"?: *"?Event|"EventRecords"|"eventChangeType"',
         f"It looks like events, which do not tell the scheduler's state. {WHAT_TO_FETCH}",
@@ -111,7 +111,7 @@ def _read(name: str, content: bytes, material: Material) -> None:
     if not (dumps or answers or stacks):
         start = content[:_HINT_BYTES]
         hint = next((words for sign, words in _HINTS if re.search(sign, start, re.DOTALL)), WHAT_TO_FETCH)
-        raise ValueError(f"this is no state dump, no usage answer, and has no stack of YuniKorn's. {hint}")
+        raise ValueError(f"it has no state dump, no usage answer and no YuniKorn stack trace. {hint}")
     material.dumps += [(name, each) for each in dumps]
     material.usage += [(name, UsageAnswer.of(each)) for each in answers]
     material.stacks += [(name, stacks)] * bool(stacks)

@@ -1,4 +1,4 @@
-"""A claim that a metric or a part of the REST API is not there holds for any misspelt name."""
+"""Finding misspelt names in a claim that a metric or a REST path is absent, since a typo makes such a claim true."""
 
 import re
 from collections.abc import Collection, Iterator

@@ -230,7 +230,7 @@ def _range(
         told(trial := judge.trial(fork, finding.violation))
         if trial.mark == "skip":
             raise CannotRun(
-                f"--good and --bad part at {fork[:12]}, which cannot be tested. Name nearer ends."
+                f"The merge base of --good and --bad, {fork[:12]}, cannot be tested. Name closer commits."
             )
         seeks_fix = trial.mark == "bad"
     return fork, ends["good" if seeks_fix else "bad"], seeks_fix

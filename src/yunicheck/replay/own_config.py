@@ -1,4 +1,4 @@
-"""What the target makes of the file of `--config`. It is asked, so a new release needs nothing from us."""
+"""Checking the file of `--config` by running it on the target, so that a new release needs no change here."""
 
 import re
 from contextlib import suppress

@@ -80,7 +80,7 @@ def run_named(named: NamedScenario, target: TargetSpec, inspect: tuple[Costly, .
 
 @contextmanager
 def opened_for(named: NamedScenario, target: TargetSpec) -> Iterator[Target]:
-    """Unless it cannot judge the scenario. Adds the file and the target to what goes wrong within."""
+    """Opens the target, if it can judge the scenario. Errors from within get the names of the file and the target."""
     try:
         refuse_unjudged(named.name, named.scenario, target)
         with target.open() as fresh:
@@ -166,12 +166,10 @@ def _replay_one(named: NamedScenario, rule: Rule, result: Result, *, in_table: b
     found = rule.judged_run(run, named.scenario, target, named.name)
     if named.scenario.jira in target.defects:
         found = [replace(each, jira=named.scenario.jira) for each in found]
-    if any(_is_passed_by(each, named.scenario) for each in found):
-        note = (
-            "Old flaws in what operators see are left out, unless the file's `inspect` names their property."
-        )
+    if any(_is_hidden(each, named.scenario) for each in found):
+        note = "Known warnings about REST, metrics and events are hidden, unless the file's `inspect` names them."
         result.notes += [note] * (note not in result.notes)
-    found = [each for each in found if not _is_passed_by(each, named.scenario)]
+    found = [each for each in found if not _is_hidden(each, named.scenario)]
     result.findings += found
     origin = f"{named.name} on {column.label}" if in_table else named.name
     if before:
@@ -187,8 +185,8 @@ def _replay_one(named: NamedScenario, rule: Rule, result: Result, *, in_table: b
     return run
 
 
-def _is_passed_by(finding: Finding, scenario: Scenario) -> bool:
-    """Nearly every scenario meets an old flaw in a metric or an event. It is told only to one that asks."""
+def _is_hidden(finding: Finding, scenario: Scenario) -> bool:
+    """Nearly every scenario meets a known warning about a metric or an event, so `inspect` must ask for those."""
     unasked = finding.signature.property in set(COSTLY) - set(scenario.setup.inspect)
     return unasked and finding.status in OLD and finding.severity == "warning"
 
@@ -219,7 +217,9 @@ def shrink_named(named: NamedScenario, target: TargetSpec, catalogue: Sequence[E
         finding = _without_needless_race(finding, named, target)
     result = Result(verb="shrink", target=target.label, notes=list(target.notes), sequences=1)
     if finding.signature.property == EXPECTATION:
-        result.notes.append("A claim is about the steps before it, so only those after it were dropped.")
+        result.notes.append(
+            "A claim depends on all the steps before it, so only the steps after it were dropped."
+        )
     with target.open() as opened:
         accept = keeps(opened, finding.signature)
         # The teardown's steps become the scenario's own, if it takes them to show the finding.

@@ -45,7 +45,7 @@ def shrink_while_pending(named: NamedScenario, target: TargetSpec, key: str) -> 
         if (causes := rest.causes) is None:
             raise CannotRun(
                 f"{key} does not stay pending on {target.label}, so what held it back is not in {named.name}. "
-                "Predicates and damaged books are not carried over from a dump."
+                "Predicates and wrong totals are not carried over from a dump."
             )
 
         def still_waits(candidate: Scenario) -> Scenario | None:

@@ -42,7 +42,7 @@ def refuse_unjudged(name: str, scenario: Scenario, target: TargetSpec) -> None:
     for each in about:
         if not fnmatch.filter([EXPECTATION, NO_DATA_RACE, *(check.property for check in checks)], each):
             raise CannotRun(
-                f"{name} is about {each!r}, which is no property that is judged here. "
+                f"{name} is about {each!r}, which is not a known property. "
                 "If it is one of yours, add --properties with its file."
             )
     # What a real release makes of a setting is the truth about that release, even if it ignores it.

@@ -37,7 +37,7 @@ def folded(state: Snapshot, tree: QueueTree, waiters: Sequence[Waiter]) -> tuple
     words = (
         f"All but {len(kept):,} of {len(state.nodes):,} nodes, {len(apps):,} of {len(state.apps):,} applications "
         f"and {len(asks):,} of {len(waiters):,} waiting asks, since it would be too slow to replay. "
-        f"The other nodes are one that is drained, {OTHER_NODES}. Each queue, user and group holds what it held."
+        f"The other nodes are merged into one drained node, {OTHER_NODES}. Each queue, user and group keeps its usage."
     )
     return replace(state, nodes=nodes, apps=apps), words
 

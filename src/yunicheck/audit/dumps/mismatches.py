@@ -43,7 +43,7 @@ def observations(judged: Sequence[tuple[Books, Verdict]], releases: Sequence[str
 
 
 def _identity(found: Found) -> Hashable:
-    """Totals move between two dumps. What they are off by does not."""
+    """A leak has the same size in two dumps, even if the totals have changed."""
     amounts = found.mismatch.sum
     offset = subtract(amounts.actual, amounts.expected) if amounts else {}
     return found.mark, found.mismatch.subject, frozenset(offset.items())
@@ -70,9 +70,12 @@ def _weighed(
                 apart_s = abs(second.state.now_ms - books.state.now_ms) / 1000
                 why, excuse = f"Two dumps show it, {apart_s:,.10g} s apart.", ""
             elif excuse:
-                why = f"{excuse} {'The other dump does not show the same.' if able else 'A second dump would tell.'}"
+                advice = (
+                    "The other dump does not show the same." if able else "Take a second dump to be sure."
+                )
+                why = f"{excuse} {advice}"
             else:
-                why = "No one operation under way would explain it."
+                why = "No single operation in progress would explain it."
             yield _Weighed(each, books, not (excuse or each.mismatch.warning), why)
 
 

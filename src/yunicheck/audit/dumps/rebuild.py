@@ -20,7 +20,7 @@ from .books import Books
 
 _TITLE = "The state of a dump, rebuilt"
 _ALWAYS_LOST = (
-    "What led to the state. Totals are made anew from their parts, so a mismatch of the dump is not in it.",
+    "What led to the state. The scheduler computes its totals again, so a wrong total in the dump is not reproduced.",
     "Predicates, such as affinities, taints and volumes: every node accepts every ask.",
     "Whether a pod may preempt or be preempted, and a gang's style and timeout. A dump does not have them.",
     "Timers and back-offs, which start again, and applications that have ended.",

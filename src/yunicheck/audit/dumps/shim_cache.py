@@ -75,7 +75,7 @@ def _amounts(allocatable: dict[str, str]) -> Resources:
     amounts = {}
     for kind, written in allocatable.items():
         if not (parts := _QUANTITY.fullmatch(written)):
-            raise ValueError(f"the shim's part has {written!r} for a node's {kind}, which is no quantity")
+            raise ValueError(f"the shim's part has {written!r} for a node's {kind}, which is not a quantity")
         amount = Decimal(parts[1]) * _SCALES[parts[2] or ""]
         name = CPU if kind == "cpu" else kind.removeprefix(_OWN_DOMAIN)
         amounts[name] = math.ceil(amount * 1000 if kind == "cpu" else amount)

@@ -13,9 +13,9 @@ from .judging import Found
 # An application's end takes the core a moment. This allows for one that is very busy.
 _ENDING_NS = 60 * 10**9
 
-_ONE_OPERATION = "One operation under way would explain it."
+_ONE_OPERATION = "An operation in progress would explain it."
 _AT_WORK = "The scheduler was at work while the dump was written, which would explain it."
-_OTHER_MOMENT = "The usage answers are from another moment than the dump, which would explain it."
+_OTHER_MOMENT = "The usage answers were fetched at a different time from the dump, which would explain it."
 _NEXT_CYCLE = "The next cycle may place it."
 # A new ask or a changed node can be of any size, and is not in the part of the dump that was read before it came.
 _UNBOUNDED = (("pending", "too high"), ("capacity", ""), ("maximum", ""), ("occupied", ""), ("available", ""))

@@ -35,7 +35,7 @@ _DEADLOCK = "deadlock"
 # Goroutines that wait for locks are nearly all held up by one or two.
 _STUCK_SHOWN = 4
 _MOST_OF_A_KIND = 100
-_BRIEF = "Go tells of no wait of a minute, so it may have gone on since. A second dump would tell."
+_BRIEF = "It has waited for under a minute, so it may not be stuck. Take a second dump to be sure."
 
 
 def observations(files: Sequence[tuple[str, list[Stack]]]) -> list[Observation]:
@@ -105,7 +105,7 @@ def _crashes(file: str, stacks: Sequence[Stack]) -> Iterator[Observation]:
                 leads = leads_for_access([each.function for each in stack.frames[:3]]) or leads
         else:
             text = f"A stack in {_place(stack)}, " + (
-                f'logged with "{stack.text}".' if stack.text else "with no word of its cause."
+                f'logged with "{stack.text}".' if stack.text else "whose cause is not in the file."
             )
             leads = leads_for(stack, [*CRASHES, _DEADLOCK, AWAITS_ANSWER])
         label = stack.kind if stack.kind in CRASHES else "stack"
@@ -115,7 +115,7 @@ def _crashes(file: str, stacks: Sequence[Stack]) -> Iterator[Observation]:
     for stack in [each for each in stacks if each.kind == pasted.GOROUTINE and each.text == "running"][
         : len(stacks) == 1
     ]:
-        text = f"A goroutine runs in {_place(stack)}, with no word of why its stack was printed."
+        text = f"A goroutine runs in {_place(stack)}, and the file does not say why its stack was printed."
         yield _observation(file, _NO_CRASH, "stack", text, [stack], leads_for(stack, CRASHES), error=False)
 
 

@@ -150,5 +150,5 @@ def _coverage(safety: list[SafetySearch], liveness: list[LivenessSearch], symmet
     text = f"The search was complete: every property holds in all {states:,} states"
     text += ", counted up to renaming." if symmetry else "."
     if liveness:
-        text += f" All is met in the end in the {sum(each.owing for each in liveness):,} states that owe something."
+        text += f" Liveness holds in the {sum(each.owing for each in liveness):,} states that have unfinished work."
     return text
