@@ -185,7 +185,7 @@ def test_so_are_differences_and_what_was_only_seen():
         file.write_text(f"# Mine\n{file.read_text()}")
     mine = files(OUT)
     folder.save(result())
-    assert len(mine) == 3 and mine.items() <= files(OUT).items()
+    assert sum(name.endswith(".yaml") for name in mine) == 3 and mine.items() <= files(OUT).items()
     told = json.loads((OUT / "result.json").read_text())
     named = [told[each][0]["scenario"] for each in ("findings", "differences", "partly_fixed")]
     assert all(each.endswith("-2.yaml") and (OUT / each).exists() for each in named)
