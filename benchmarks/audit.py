@@ -16,7 +16,6 @@ from pathlib import Path
 from random import Random
 
 from yunicheck.audit.dumps.pending import Pending
-from yunicheck.audit.tracing import SEQUELS, dump_after, shown, usage_of
 from yunicheck.catalogue.entries import built_in
 from yunicheck.catalogue.releases import releases_with
 from yunicheck.scenario import operations as ops
@@ -25,6 +24,7 @@ from yunicheck.targets.spec import choose_target
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 import dumps
+from tracing import SEQUELS, dump_after, shown, usage_of
 
 DUMPS_EACH = 60
 CYCLES, A_MOMENT = ops.Schedule(cycles=40), ops.Advance(1)

@@ -7,14 +7,17 @@ release that has one of them.
 """
 
 import sys
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from yunicheck.audit.tracing import merged, traces_on, ways_on
 from yunicheck.catalogue.entries import built_in
 from yunicheck.catalogue.traces import FILE, traces
 from yunicheck.targets.spec import choose_target
+
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
+from tracing import merged, traces_on, ways_on
 
 RELEASES = {"core": ("v1.6.0", "v1.8.0", "v1.9.0"), "shim": ("v1.8.0", "v1.9.0")}
 

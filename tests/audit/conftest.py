@@ -3,9 +3,9 @@ from itertools import count
 
 import pytest
 from stories import scenario
+from tracing import dump_after
 
 from yunicheck.audit.auditing import audit
-from yunicheck.audit.tracing import dump_after
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ from itertools import islice
 import dumps
 import pytest
 from stories import GANG, JOB, LEAK, MEMBER, NODE, PLACEHOLDER, ask, recover, scenario
+from tracing import dump_after, dumped, shown, usage_answers
 
 from yunicheck.audit.dumps.judging import judge
-from yunicheck.audit.tracing import dump_after, dumped, shown, usage_answers
 from yunicheck.catalogue.entries import look_up
 from yunicheck.invariants import registry
 from yunicheck.invariants.mismatch import SCHEDULER, Mismatch

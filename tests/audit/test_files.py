@@ -7,9 +7,9 @@ import textwrap
 import pytest
 from pasting import as_curl_writes
 from stories import JOB, NODE, ask, recover, scenario, text
+from tracing import dump_after, usage_answers
 
 from yunicheck.audit import files
-from yunicheck.audit.tracing import dump_after, usage_answers
 from yunicheck.scenario.errors import BadInput
 
 STEPS = (NODE, JOB, recover("k1", 3), ask("k2", 2))

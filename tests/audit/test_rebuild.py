@@ -4,11 +4,11 @@ from itertools import islice
 import dumps
 import pytest
 from stories import JOB, NODE, ask, recover, reload, scenario
+from tracing import dump_after
 
 from yunicheck.audit.dumps import folding, state_file
 from yunicheck.audit.dumps.anonymising import anonymised
 from yunicheck.audit.dumps.rebuild import rebuild
-from yunicheck.audit.tracing import dump_after
 from yunicheck.run.run import play
 from yunicheck.scenario.operations import Reload
 

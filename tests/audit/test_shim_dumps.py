@@ -3,8 +3,8 @@ from itertools import islice
 import dumps
 import pytest
 from pasting import waited
+from tracing import outdated_on
 
-from yunicheck.audit.tracing import outdated_on
 from yunicheck.catalogue.entries import built_in, look_up
 from yunicheck.run.run import play
 

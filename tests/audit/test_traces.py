@@ -1,6 +1,6 @@
 import pytest
+from tracing import outdated_on
 
-from yunicheck.audit.tracing import outdated_on
 from yunicheck.catalogue.entries import built_in
 from yunicheck.catalogue.traces import traces
 

@@ -5,6 +5,7 @@ from random import Random
 
 import msgspec
 from msgspec.structs import replace
+from tracing import dump_after
 
 from yunicheck.audit.dumps import dao
 from yunicheck.audit.dumps.books import read_books
@@ -12,7 +13,6 @@ from yunicheck.audit.dumps.judging import judge
 from yunicheck.audit.dumps.mismatches import observations
 from yunicheck.audit.dumps.pending import Pending
 from yunicheck.audit.dumps.rebuild import rebuild
-from yunicheck.audit.tracing import dump_after
 from yunicheck.invariants.core.settings import configured_queues_are_as_promised
 from yunicheck.invariants.registry import Transition
 from yunicheck.rm.history import is_calm, may_be_retried

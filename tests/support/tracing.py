@@ -7,24 +7,24 @@ from urllib.parse import quote
 import msgspec
 from msgspec.structs import replace
 
-from ..catalogue.entries import Entry, Way, built_in
-from ..catalogue.releases import releases_with
-from ..catalogue.traces import Trace, traces
-from ..rm.teardown import letting_go
-from ..run.run import Run, try_play
-from ..run.violation import Violation
-from ..scenario import operations as ops
-from ..scenario.scenario import Scenario
-from ..targets.spec import TargetSpec
-from ..targets.target import NoDump, Target
-from .dumps import dao
-from .dumps.books import Books, read_books
-from .dumps.judging import Found, judge
-from .dumps.pending import Pending
-from .dumps.trackers import UsageAnswer
-from .stacks.goroutines import may_wait_for_another, waits_for_a_lock, waits_for_another
-from .stacks.pasted import Stack, read_stacks
-from .stacks.recognising import HELD, victim_kind
+from yunicheck.audit.dumps import dao
+from yunicheck.audit.dumps.books import Books, read_books
+from yunicheck.audit.dumps.judging import Found, judge
+from yunicheck.audit.dumps.pending import Pending
+from yunicheck.audit.dumps.trackers import UsageAnswer
+from yunicheck.audit.stacks.goroutines import may_wait_for_another, waits_for_a_lock, waits_for_another
+from yunicheck.audit.stacks.pasted import Stack, read_stacks
+from yunicheck.audit.stacks.recognising import HELD, victim_kind
+from yunicheck.catalogue.entries import Entry, Way, built_in
+from yunicheck.catalogue.releases import releases_with
+from yunicheck.catalogue.traces import Trace, traces
+from yunicheck.rm.teardown import letting_go
+from yunicheck.run.run import Run, try_play
+from yunicheck.run.violation import Violation
+from yunicheck.scenario import operations as ops
+from yunicheck.scenario.scenario import Scenario
+from yunicheck.targets.spec import TargetSpec
+from yunicheck.targets.target import NoDump, Target
 
 _ABOUT_WAITS = ("no-crash", "node-not-starved", "no-lock-across-core")
 _CYCLES, _TIMERS = ops.Schedule(cycles=20), ops.Advance(120)
