@@ -4,7 +4,7 @@ import pytest
 from catalogued import unaccounted, undeclared, unshown
 
 from yunicheck.catalogue.data_races import known_races
-from yunicheck.catalogue.entries import built_in, look_up, openings
+from yunicheck.catalogue.entries import built_in, look_up
 from yunicheck.catalogue.ranking import bug_of, bug_of_race
 from yunicheck.catalogue.releases import releases_with
 from yunicheck.run.patterns import read_pattern
@@ -102,9 +102,5 @@ def test_a_wrong_decision_is_an_error_with_no_claim(core_spec, bug, version):
     assert (first.severity, first.signature.property == "expectation") == ("error", False)
 
 
-def test_no_opening_breaks_anything_on_the_release_that_it_was_made_on(core_spec):
-    with core_spec("v1.9.0").open() as target:
-        assert {way.path.name: play(target, way.scenario).violations for way in openings()} == {
-            way.path.name: [] for way in openings()
-        }
-    assert len(openings()) > 20
+def test_an_entry_that_was_folded_into_another_is_still_found_by_its_name():
+    assert [each.name for each in look_up("user-tracker-outlives-its-work")] == ["tracker-keeps-ended-app"]

@@ -113,6 +113,8 @@ class Batch(Struct, frozen=True, kw_only=True):
     nested: frozenset[int] = frozenset()
     """The `nesting_id` of each nesting of locks that is no longer new."""
     suspects: tuple[Suspect, ...] = ()
+    releases: tuple[CorpusEntry, ...] = ()
+    """To be raced at their last step."""
     aimed: Aimed = Aimed()
 
 
@@ -137,6 +139,8 @@ class BatchResult(Struct):
     situations: Counter[str] = field(default_factory=Counter)
     covered: set[int] = field(default_factory=set)
     entries: list[CorpusEntry] = field(default_factory=list)
+    releases: dict[str, CorpusEntry] = field(default_factory=dict)
+    """For each kind of release that the core started, the way there."""
     witnesses: list[tuple[Scenario, frozenset[int]]] = field(default_factory=list)
     """Whole sequences, each with the blocks that it reached and the corpus does not."""
     reaches: list[FileReplay] = field(default_factory=list)

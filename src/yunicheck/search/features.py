@@ -2,6 +2,7 @@
 
 import zlib
 
+from ..invariants.core.preemptions import preemptors_of
 from ..invariants.registry import Transition
 from ..scenario.queue_settings import QueueSettings
 from ..scenario.snapshot import App, queue_paths
@@ -17,6 +18,15 @@ def abstract_state(step: Transition) -> int:
     leaving = bool(step.before.queues and step.before.queues["root"].preempting)
     # Python's own hash of a string differs between processes.
     return zlib.crc32(f"{type(step.op).__name__}{said}{outlines}{leaving}".encode())
+
+
+def release_started(step: Transition) -> str:
+    """If the core starts a release by itself: why, and what else that application has. A race has most to spoil there."""
+    for message in (each for each in step.messages if each.kind == "released" and each.reason != "stopped"):
+        if (app := step.before.apps.get(message.app)) and (held := app.allocations.get(message.key)):
+            has = bool(app.pending), held.placeholder, bool(preemptors_of(step))
+            return f"{type(step.op).__name__} {message.reason} {has}"
+    return ""
 
 
 def _line(app: App, step: Transition) -> str:

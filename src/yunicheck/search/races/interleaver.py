@@ -15,7 +15,7 @@ from ...scenario import operations as ops
 from ...scenario.scenario import Setup
 from ...shrink.renaming import names_in
 from ...shrink.serializing import without_holding, without_pauses
-from ...strategies.choice import EITHER, SOMETIMES, at_random, one_in
+from ...strategies.choice import EITHER, SOMETIMES, THIRD, at_random, one_in
 from ...strategies.core.moves import RIVALS
 from ...strategies.inference import universe_of
 from ...strategies.moves import MOVES
@@ -117,6 +117,8 @@ class Interleaver:
         # Every try replays the way to its scene, so a short way is worth more.
         parents = [pick(batch.entries) for _ in range(pick((0, 1, 3)) if batch.entries else 0)]
         parent = min(parents, key=lambda each: len(each.scenario.steps), default=None)
+        at_a_release = bool(batch.releases) and pick(THIRD)
+        parent = pick(batch.releases) if at_a_release else parent
         world, setup = (parent.world, parent.scenario.setup) if parent else self._walker.draw()
         world = replace(world, operations=world.operations - {"hold-rm"})
         first_of: dict[str, int] = {}
@@ -139,7 +141,9 @@ class Interleaver:
         if not first_of:
             return None
         # A corpus entry ends with the step that was new. Otherwise, a rare kind of step is as likely as a common one.
-        at = len(run.steps) - 1 if parent and pick(EITHER) else pick(list(first_of.values()))
+        at = (
+            len(run.steps) - 1 if at_a_release or (parent and pick(EITHER)) else pick(list(first_of.values()))
+        )
         return self._scene(world, setup, run.steps[:at], run.steps[at])
 
     def _scene(

@@ -74,11 +74,12 @@ def _full(apps: list[str], nodes: list[str], world: Universe, now: Now, pick: Pi
     state = now()[0]
     lines = {name: queue_paths(state.apps[name].queue) for name in apps}
     owed = {
-        name: max(sum(state.settings[path].guaranteed.values()) for path in line)
-        for name, line in lines.items()
+        name: [sum(state.settings[path].guaranteed.values()) for path in line] for name, line in lines.items()
     }
     asker = pick(apps + [name for name in apps if owed[name] == max(owed.values())] * 12)
-    holders = apps + [name for name in apps if lines[name] != lines[asker]] * 12
+    others = [name for name in apps if lines[name] != lines[asker]]
+    siblings = [name for name in others if lines[name][1:2] == lines[asker][1:2]]
+    holders = apps + (siblings if len(siblings) > 0 and pick(EITHER) else others) * 12
     pinned = "required-nodes" in world.traits and len(nodes) > 1 and pick(EITHER)
     if pinned:
         # The others stay empty, so that root has headroom.
