@@ -50,6 +50,7 @@ def test_the_gate_fails_on_it_with_the_shortest_steps(cli, tree, out):
     result = json.loads((out / "result.json").read_text())
     assert [each for each in result["findings"] if each["status"] == "new"] == []
     [placements] = [each for each in result["differences"] if each["aspect"] == "placements"]
+    assert placements["function"] == "nodeRef.Less"
     assert (out / placements["scenario"]).read_text().count("op:") == len(TIE)
     assert "<failure" in (out / "junit.xml").read_text()
     assert cli("replay", out / placements["scenario"], *flags, "--out", "again").returncode == 1
@@ -84,20 +85,28 @@ def test_what_only_an_operator_sees_is_a_difference(core, core_spec, monkeypatch
     with core_spec("v1.8.0").open() as change:
         honest = change.outside
         monkeypatch.setattr(change, "outside", lambda: Tampered(honest(), lies))
-        assert [each.aspect for each in differences(change, core, story)] == aspects
+        assert sorted({each.aspect for each in differences(change, core, story)}) == aspects
 
 
 def test_nothing_is_read_from_outside_where_the_deeds_differ(core_spec, tree, monkeypatch):
     with choose_target(str(tree)).open() as change, core_spec("v1.9.0").open() as base:
         for each in (change, base):
             monkeypatch.setattr(each, "outside", lambda: pytest.fail("It was read."))
-        found = shortest(change, base, scenario(*TIE, "advance, seconds: 1"), "placements")
-    assert len(found.scenario.steps) == len(TIE)
+        found = shortest(change, base, *differences(change, base, scenario(*TIE, "advance, seconds: 1")))
+    assert (len(found.scenario.steps), found.step) == (len(TIE), len(TIE))
+    assert found.sentence == "The scheduler now places k1 on n2; on the base it places k1 on n1."
 
 
 def test_it_is_no_slower(core_spec, tree):
     with choose_target(str(tree)).open() as change, core_spec("v1.9.0").open() as base:
         assert at_size(change, base) == AtSize()
+
+
+def test_preemption_among_many_queues_was_slower_before_its_fix(core_spec):
+    """YUNIKORN-3232."""
+    with core_spec("v1.8.0").open() as change, core_spec("v1.9.0").open() as base:
+        slower = {(each.step, each.dimension) for each in at_size(change, base).slowdowns}
+    assert ("a cycle that preempts", "queues") in slower
 
 
 def test_one_more_event_does_not_make_an_old_flaw_of_the_history_new(core_spec, tree):

@@ -21,7 +21,7 @@ def abstract_state(step: Transition) -> int:
 
 
 def release_started(step: Transition) -> str:
-    """If the core starts a release by itself: why, and what else that application has. A race has most to spoil there."""
+    """Why the core starts a release, and what else that application has. A race has most to spoil there."""
     for message in (each for each in step.messages if each.kind == "released" and each.reason != "stopped"):
         if (app := step.before.apps.get(message.app)) and (held := app.allocations.get(message.key)):
             has = bool(app.pending), held.placeholder, bool(preemptors_of(step))

@@ -80,6 +80,7 @@ BACKED_OFF = (
     ask("k2", 9),
     "schedule",
 )
+AN_HOUR = ("schedule", "advance, seconds: 3601", "schedule, cycles: 3")
 TOO_BIG = (NODE, JOB, ask("k1", 9), "schedule")
 TEMPLATE = reload(
     "{name: p, parent: true, childtemplate: {maxapplications: 2}}",
@@ -131,7 +132,11 @@ CASES = [
     ("applications_are_in_their_queues", RUNNING, lie("after/queues/root.b/apps", ("job",)), "application in its queue left over"),
     ("reservations_agree", WAITING, lie("after/apps/job/reservations/k2", "n1"), "reservation on its node missing"),
     ("messages_make_sense", RUNNING, hears(Message("placed", "job", "gone", "n1")), "binding after its release"),
-    ("messages_make_sense", RUNNING, hears(*[Message("released", "job", "k1", reason="timeout")] * 2), "second release timeout, then timeout"),
+    ("stops_are_confirmed", (*RUNNING, "remove-app, app: job"), lie("messages", ()), "release not confirmed"),
+    ("a_gang_starts_with_room_for_all", (NODE, GANG, PLACEHOLDER, "schedule"), lie("before/settings/root.a/max", ONE), "gang starts without room"),
+    ("free_room_is_used_within_an_hour", (*RESERVED, ask("k2", 2, more="required-node: n9"), *AN_HOUR), lie("after/apps/job/requests/k2/required_node", "n1"), "ask behind a reservation waits for an hour"),
+    ("victims_are_taken_within_an_hour", (GUARANTEED, *CONTENDED[:3], recover("v1", 4, "low", more="priority: 1"), ask("k1", 4, more="age: 31"), *AN_HOUR), both(lie("after/apps/low/allocations/v1/priority", 0), lie("after/apps/job/requests/k1/triggered", True)), "preemptor behind its one preemption waits for an hour"),
+    ("no_second_release", RUNNING, hears(*[Message("released", "job", "k1", reason="timeout")] * 2), "second release timeout, then timeout"),
     ("both_sides_agree", WAITING, lie("after/apps/job/requests/k2", None), "ask lost"),
     ("both_sides_agree", RUNNING, lie("rm/live/k1/node", "n2"), "allocation lost"),
     ("both_sides_agree", RUNNING, lie("rm/live", {}), "allocation unknown to the RM"),

@@ -20,6 +20,7 @@ HERE = "/ws/v1/partition/default"
     ("event: APP ADD APP_ALLOC, object: job, reference: %s", "k1", "k2"),
     ("event: node_alloc, size: {memory: 2}, count: %s", 1, 2),
     ("event: APP_COMPLETED, count: %s", 0, 1),
+    ("event: NODE ADD DETAILS_NONE, text: %s", "added to the scheduler", "removed"),
     (f"rest: {HERE}/node/nowhere, status: %s", 404, 200),
     (f"rest: {HERE}/nodes, field: n1.available.memory, value: %s", 2, 4),
     (f"rest: {HERE}/queues, field: children.root.a.isLeaf, value: %s", "true", "false"),

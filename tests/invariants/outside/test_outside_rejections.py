@@ -28,6 +28,12 @@ PREEMPTED = (
     "advance, seconds: 31",
     "schedule",
 )
+CHECKED = (
+    reload() + ", settings: {health.checkInterval: 10s}",
+    "advance, seconds: 11",
+    reload(),
+    "advance, seconds: 31",
+)
 UNTRACKED = (reload() + ', settings: {event.trackingEnabled: "false"}', JOB)
 ONE = {"memory": 1}
 
@@ -81,6 +87,7 @@ CASES = [
     ("victims_are_told", PREEMPTED, events("REQUEST", lost), "victim not told"),
     ("application_limits_are_told", HELD_BACK, events("APP_CANNOTRUN_QUEUE", lost), "application limit not told"),
     ("quotas_are_told", OVER_QUOTA, events("REQUEST", lost), "quota not told"),
+    ("health_is_checked_at_its_interval", CHECKED, other("leftovers", health_checks=()), "health check ignores its interval"),
     ("nothing_runs_on", EXPIRED, other("leftovers", goroutines=1), "goroutine left over"),
     ("nothing_runs_on", EXPIRED, other("leftovers", timers=1), "timer left over"),
     ("nothing_is_kept", EXPIRED, metric('scheduler_gpu_node_usage_total{range="x"}', 1), "node usage left over"),
