@@ -7,7 +7,7 @@ from yunicheck.reports.bugs import commands, facts
 _HEAD = """\
 # The ten worst open bugs
 
-These are the first ten root causes in `yunicheck list bugs`, each told by its worst bug.
+These are the first ten root causes in `yunicheck list bugs --all`, each told by its worst bug.
 Open means that the latest release has it and no fix is known.
 [The gate](gate.md#the-catalogue) explains the order and the labels, which are model-labelled.
 `yunicheck list NAME` gives a bug's steps, and its command under `--shim` if it has one.

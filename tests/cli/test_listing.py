@@ -1,9 +1,11 @@
 import shlex
 
 import pytest
+from rich.console import Console
 from typer.testing import CliRunner
 
 from yunicheck.catalogue.entries import built_in
+from yunicheck.cli import listing
 from yunicheck.cli.common import catalogue_from
 from yunicheck.cli.main import app
 
@@ -23,10 +25,21 @@ def listed(*arguments, status=0):
 
 
 def test_bugs_are_all_listed_the_open_before_the_fixed():
-    text = listed("bugs")
+    text = listed("bugs").partition("Open bugs")[2]
     assert all(f" {entry.name}: " in text for entry in built_in())
     order = ["quota-preemption-panics:", "stale-headroom", "are fixed", "3084-", "Data races", "3413-"]
     assert sorted(order, key=text.index) == order
+
+
+def test_a_terminal_gets_one_screen_unless_it_asks_for_all(monkeypatch):
+    monkeypatch.setattr(
+        listing, "new_console", lambda: Console(force_terminal=True, width=80, color_system=None)
+    )
+    screen = listed("bugs")
+    assert len(screen.splitlines()) <= 24 and max(map(len, screen.splitlines())) <= 80
+    assert "quota-preemption-panics (crash)" in screen and "--all" in screen
+    assert listed("bugs", "--all").startswith(f"{screen}Open bugs")
+    assert listed("bugs", "--harm", "crash").startswith("Open bugs")
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ def list_topics(
     harm: Annotated[
         str | None, Option(metavar="KIND", help=f"Only the bugs that do this harm: {', '.join(_HARMS)}.")
     ] = None,
+    every: Annotated[bool, Option("--all", help="Every bug, on a terminal too.")] = False,
     catalogues: options.Catalogues = None,
 ) -> None:
     """Show the properties, the model's defects and the known bugs, the worst first."""
@@ -51,7 +52,11 @@ def list_topics(
         return
     known = [*map(bug_of, common.catalogue_from(catalogues, False)), *map(bug_of_race, known_races())]
     if topic is None or topic == "bugs":
-        bugs.print_ranking(console, [bug for bug in known if wanted.takes(bug)])
+        if wanted == Wanted():
+            bugs.print_overview(console, known)
+        # A script that reads the list needs all of it.
+        if every or wanted != Wanted() or not console.is_terminal:
+            bugs.print_ranking(console, [bug for bug in known if wanted.takes(bug)])
     else:
         for bug in _named(topic, known):
             bugs.print_bug(console, bug, known)

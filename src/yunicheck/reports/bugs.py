@@ -11,8 +11,22 @@ from ..catalogue.ranking import Bug, ranked
 from ..catalogue.releases import RELEASES, releases_with
 from .changes import steps_in_words
 from .terminal import plain, print_grid, say
+from .wording import plural
 
 _SHIM = {True: "shown under --shim", None: "not shown under --shim", False: "the shim cannot send it"}
+_WORST_SHOWN = 8
+
+
+def print_overview(console: Console, bugs: Sequence[Bug]) -> None:
+    """Fits 24 lines of 80 columns."""
+    still_open = [bug for bug in bugs if bug.is_open]
+    say(console, f"{plural(len(bugs), 'known bug')}, {len(still_open)} of them open. The worst:", "bold")
+    for bug, *_ in ranked(bug for bug in still_open if bug.entry)[:_WORST_SHOWN]:
+        console.print(Text.assemble("  ", plain(bug.name, "cyan"), plain(f" ({_harm(bug)})")), soft_wrap=True)
+        console.print(plain(f"    {bug.title}"), no_wrap=True, overflow="ellipsis")
+    say(console, "`yunicheck list NAME` gives a bug's cause, steps and command.")
+    say(console, "`yunicheck list bugs` takes --all, --release, --harm and --function.")
+    say(console)
 
 
 def print_ranking(console: Console, bugs: Sequence[Bug]) -> None:
@@ -24,14 +38,13 @@ def print_ranking(console: Console, bugs: Sequence[Bug]) -> None:
     }
     for heading, part in parts.items():
         if groups := ranked(part):
-            causes = f", with {len(groups)} root cause{'s' * (len(groups) > 1)}" * (len(groups) < len(part))
+            causes = f", with {plural(len(groups), 'root cause')}" * (len(groups) < len(part))
             say(console, f"{heading}: {len(part)}{causes}", "bold")
             for rank, group in enumerate(groups, 1):
                 _print_group(console, rank, group)
             say(console)
-    say(
-        console, "`yunicheck list NAME` gives a bug's cause and command." if bugs else "No known bug matches."
-    )
+    if not bugs:
+        say(console, "No known bug matches.")
 
 
 def _print_group(console: Console, rank: int, group: Sequence[Bug]) -> None:
