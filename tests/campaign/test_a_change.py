@@ -115,7 +115,7 @@ def test_the_gate_names_the_slow_function_and_passes(cli, tree, tmp_path):
         "nodes",
         True,
     )
-    assert "SLOWER PartitionContext.tryAllocate" in done.stdout
+    assert "Slower than the base: PartitionContext.tryAllocate" in done.stdout
     assert f"::warning file={PARTITION}," in done.stdout
     for name in ("report.md", "report.html", "junit.xml"):
         assert "grows faster" in (tmp_path / "yunicheck-out" / name).read_text()

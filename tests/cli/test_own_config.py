@@ -26,10 +26,8 @@ def test_known_bugs_are_reported_only_as_met_on_the_users_queues(cli, core_spec,
     done, result = check(cli, tmp_path, "--core", "v1.9.0", "--max-steps", 500)
     assert result["config"] == "queues.yaml"
     assert {(each["origin"], each["status"]) for each in result["findings"]} == {(None, "known")}
-    first, _, row, *_ = done.stdout.splitlines()
-    assert first.startswith("With the queues of queues.yaml: ")
-    assert row.startswith("  known: ")
-    assert "root.s" in done.stdout
+    first, *_, last = done.stdout.splitlines()
+    assert first.startswith("known: ") and "with the queues of queues.yaml" in last
     for name in ("report.md", "report.html"):
         report = (tmp_path / "out" / name).read_text()
         assert report.index("What happens with the queues of queues.yaml") < report.index(

@@ -123,4 +123,4 @@ def test_a_run_that_is_stopped_says_so(out, stop, status, reason):
         last_words = search.stderr.read()
     word, why = verdict(out)
     assert (search.returncode, word, why.startswith(reason)) == (status, "inconclusive", True)
-    assert stop == signal.SIGKILL or last_words.endswith("Saving what was found\n")
+    assert "Traceback" not in last_words

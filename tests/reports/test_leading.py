@@ -36,7 +36,7 @@ OUT = Path("out")
 
 
 def printed(result, out=OUT):
-    console = Console(width=200, color_system=None)
+    console = Console(width=200, color_system=None, force_terminal=True)
     with console.capture() as captured:
         print_result(console, result, out)
     return captured.get()
@@ -193,7 +193,7 @@ def test_a_held_lock_has_its_holder_the_rm_and_who_waits():
     assert rm.startswith("the RM has kept the core waiting since step 6")
     assert waiter.startswith("whoever reads or changes application gang must wait")
     assert what_is_right(finding).startswith("The rule: While the RM has not answered")
-    assert "step 5 (add node n2 (memory 10)) meanwhile, with no effect" in str(
+    assert "step 5 (add node n2 (memory 10)) starts meanwhile, with no effect" in str(
         sides(on_the_model("3239"))[-1]
     )
     assert sides(failed().findings[0]) == []

@@ -166,8 +166,9 @@ def test_right_features_are_generated_and_pass(cli, right, tmp_path):
         "check", "--core", right, "--base", "v1.9.0", "--max-steps", 12_000, "--workers", 1, COLUMNS="999"
     )
     assert done.returncode == 0, done.stdout
-    assert "queue property `application.sort.policy: lifo`" in done.stdout
-    assert "no property reads: Queue.boost" in done.stdout
+    notes = (tmp_path / "yunicheck-out/result.json").read_text()
+    assert "queue property `application.sort.policy: lifo`" in notes
+    assert "no property reads: Queue.boost" in notes
     assert "14 of 14 changed statements ran" in done.stdout
 
 

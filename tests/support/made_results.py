@@ -6,6 +6,7 @@ from yunicheck.replay.scenarios import NamedScenario, replay
 from yunicheck.results.result import Coverage, Difference, PartlyFixed, Replayed, Suspect
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.scenario import Scenario
+from yunicheck.scenario.snapshot import Paused
 from yunicheck.targets.spec import choose_target
 
 HOSTILE = (
@@ -77,6 +78,41 @@ def crowded():
     result.findings[3] = replace(result.findings[3], jira="YUNIKORN-77")
     result.findings.append(like(result.findings[-1], "no-crash", suspects=SUSPECTS))
     return result
+
+
+def differences():
+    """One in a decision, and one in the answer to a long REST path."""
+    path = "/ws/v1/partition/default/queue/root.engineering.training.experiments/applications/running?subtree"
+    victims = "The scheduler now preempts k2; on the base it does not."
+    answers = f"GET {path} is now 1; on the base it is 2."
+    return [
+        Difference("victims", leak(), ("k2",), (), victims, 4, function="Queue.findVictims"),
+        Difference("REST answers", leak(), (f"{path} 1",), (f"{path} 2",), answers, 6),
+    ]
+
+
+def green():
+    """A search against a base that met only old findings."""
+    result = with_findings(*["pre-existing"] * 3)
+    result.base, result.compared, result.seconds = "core v1.9.0", 26_348, 41.5
+    result.coverage = Coverage({"scheduler": (3, 4)}, (), changed=(9, 9))
+    result.situations = {"preemption": 12}
+    return result
+
+
+def race_of_two_handlers():
+    """The handler of the first ask is paused until the end."""
+    finding = failed().findings[0]
+    paused = (Paused("handler", functions=("GroupTracker.decrease", "Application.RemoveAllocation")),)
+    trace = [
+        replace(
+            moment,
+            before=replace(moment.before, paused=paused * (number > 3)),
+            after=replace(moment.after, paused=paused * (number >= 3)),
+        )
+        for number, moment in enumerate(finding.trace, 1)
+    ]
+    return replace(finding, trace=tuple(trace), origin="race")
 
 
 def with_everything(word):

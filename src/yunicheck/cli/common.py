@@ -22,7 +22,7 @@ def announced(doing: str) -> AbstractContextManager[None]:
 
 
 def progress(context: typer.Context) -> TerminalProgress:
-    return TerminalProgress(new_console(stderr=True), context.obj)
+    return TerminalProgress(new_console(stderr=True), context.obj, logs_start=context.info_name == "fuzz")
 
 
 def target_from(

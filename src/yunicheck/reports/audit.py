@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..results.audit import NAMES_FILE, STATE_FILE, Audit, Goroutines, Lead, Observation, Waiters
+from ..results.audit import NAMES_FILE, STATE_FILE, Audit, Goroutines, Observation, Waiters
 from ..scenario.snapshot import Frame
 from .commands import Command
 from .rightness import right_or_rule
@@ -32,11 +32,9 @@ class Room(Struct, frozen=True):
     leads: int
     frames: int
     groups: int
-    idle: bool = False
-    """Whether goroutines that only wait for work are listed."""
 
 
-SCREEN, PAGE = Room(5, 2, 3, 6, 6), Room(100, 20, 10, 50, 100, idle=True)
+SCREEN, PAGE = Room(5, 2, 3, 6, 6), Room(100, 20, 10, 50, 100)
 
 
 def cards(audit: Audit, room: Room) -> Iterator[Card]:
@@ -63,7 +61,7 @@ def _more(count: int, noun: str = "") -> list[Line]:
 def _standing(finding: Observation) -> str:
     names = {each.jira or each.bug for each in finding.leads if each.matches}
     if len(names) > 1:
-        return f"known: {len(names)} bugs leave this"
+        return f"known: {len(names)} bugs can cause this"
     return f"known: {names.pop()}" if names else "new"
 
 
@@ -96,19 +94,15 @@ def _leads(finding: Observation, room: Room) -> Iterator[Line | Command]:
         heading = "Catalogued with this stack:" if matching else "No catalogued bug has this stack."
     else:
         heading = (
-            "In this release, these leave the same:"
+            "Catalogued bugs that can cause this in this release:"
             if matching
-            else "No catalogued bug leaves just this in this release."
+            else "No catalogued bug causes exactly this in this release."
         )
     yield Line("text", heading + " The nearest:" * bool(leads and not matching))
     for each in leads[: room.leads]:
-        yield Line("item", _named(each))
+        yield Line("item", f"{each.jira or each.bug}: {each.title} ({each.affects})")
         yield Command(each.command[0], "", each.command[1:])
     yield from _more(len(leads) - room.leads)
-
-
-def _named(lead: Lead) -> str:
-    return f"{lead.jira or lead.bug}: {lead.title} ({lead.affects})"
 
 
 def _duration(seconds: int) -> str:
@@ -121,8 +115,8 @@ def _duration(seconds: int) -> str:
 def _goroutines(groups: list[Goroutines], room: Room) -> Iterator[Line]:
     several_files = len({each.file for each in groups}) > 1
     groups = sorted(groups, key=lambda each: not each.awaits)
-    idle = [each for each in groups if not (each.awaits or each.state.startswith("run") or room.idle)]
-    groups = [each for each in groups if each.awaits or each.state.startswith("run") or room.idle]
+    idle = [each for each in groups if not (each.awaits or each.state.startswith("run") or room is PAGE)]
+    groups = [each for each in groups if each.awaits or each.state.startswith("run") or room is PAGE]
     for each in groups[: room.groups]:
         numbers = (
             ", ".join([*map(str, each.numbers[:3]), *["..."] * (each.count > 3)]) if each.numbers else ""

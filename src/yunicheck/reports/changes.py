@@ -7,11 +7,12 @@ from msgspec import Struct
 
 from ..invariants.mismatch import Mismatch
 from ..scenario.cluster import Cluster
-from ..scenario.config import main_partition, read_tree, root_queue, walk_queues
+from ..scenario.config import main_partition, root_queue, walk_queues
 from ..scenario.operations import Config, Reload
 from ..scenario.quantities import show_resources
 from ..scenario.scenario import DEFAULT_CONFIG, Scenario
 from ..scenario.snapshot import Snapshot
+from ..scenario.writer import dump_config
 
 
 class Change(Struct, frozen=True):
@@ -26,11 +27,8 @@ class Change(Struct, frozen=True):
         return f"{self.name} {self.field} {self.before} -> {self.after}"
 
 
-Facts = dict[tuple[str, str, str], str]
-"""By kind, name and field. A fact that is missing is zero or empty."""
-
-
-def facts(state: Snapshot) -> Facts:
+def facts(state: Snapshot) -> dict[tuple[str, str, str], str]:
+    """By kind, name and field. A fact that is missing is zero or empty."""
     return {(kind, name, field): _show(value) for kind, name, field, value in _facts(state) if value}
 
 
@@ -117,14 +115,14 @@ def changes(before: Snapshot, after: Snapshot) -> list[Change]:
 def config_changes(old: Config, new: Config) -> list[str]:
     """What a reload adds, changes and deletes."""
     try:
-        before, after = _settings(old), _settings(new)
+        found = list(_differing(_settings(old), _settings(new)))
     except (AttributeError, IndexError, KeyError, TypeError):
         return ["a malformed configuration"]
-    told = [f"drops {name}" for name in before if name not in after]
-    return told + [
-        f"{name} {value}".strip() if name in before or value else f"adds {name}"
-        for name, value in after.items()
-        if before.get(name) != value
+    return [
+        f"{'drops' if value is None else 'adds'} {' '.join(keys)}"
+        if value in (None, {})
+        else _yaml(keys, value)
+        for keys, value in found
     ]
 
 
@@ -140,38 +138,34 @@ def steps_in_words(scenario: Scenario) -> Iterator[str]:
 
 
 def unusual_settings(config: Config) -> list[str]:
-    """What it has beyond open queues, of which the steps name those that matter."""
-    usual = _settings(DEFAULT_CONFIG) | dict.fromkeys(read_tree(config).queues, "")
-    return [
-        f"{name} {value}" if value else f"another {name}"
-        for name, value in _settings(config).items()
-        if usual.get(name) != value
-    ]
+    """What differs from the default, as lines of YAML. A queue with no settings is left to the steps that name it."""
+    found = _differing(_settings(DEFAULT_CONFIG), _settings(config))
+    return [_yaml(keys, value) for keys, value in found if value not in (None, {})]
 
 
-def _settings(config: Config) -> dict[str, str]:
+def _settings(config: Config) -> Config:
+    """Those of the partition, and those of each queue under its path."""
     partition = main_partition(config)
-    flat = {f"partition {each.get('name')}": "" for each in config["partitions"]}
-    flat |= dict(
-        _flattened("", {key: value for key, value in partition.items() if key not in ("name", "queues")})
-    )
-    for path, queue in walk_queues(root_queue(partition)):
-        flat[path] = ""
-        flat |= dict(
-            _flattened(path, {key: value for key, value in queue.items() if key not in ("name", "queues")})
-        )
-    return flat
+    queues = {path: _own_settings(queue) for path, queue in walk_queues(root_queue(partition))}
+    names = [each.get("name") for each in config["partitions"]]
+    return {"partition names": names, **_own_settings(partition), **queues}
 
 
-def _flattened(prefix: str, value: Any) -> Iterator[tuple[str, str]]:
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            if key != "limit":
-                yield from _flattened(
-                    prefix if key in ("resources", "properties") else f"{prefix} {key}".strip(), inner
-                )
-    elif isinstance(value, list) and any(isinstance(each, dict) for each in value):
-        for at, inner in enumerate(value, 1):
-            yield from _flattened(f"{prefix} {at}", inner)
-    else:
-        yield prefix, ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+def _own_settings(section: Config) -> Config:
+    return {key: value for key, value in section.items() if key not in ("name", "queues")}
+
+
+def _differing(old: Config, new: Config, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Each new value with the keys that lead to it. It is None if it is gone."""
+    for key in old | new:
+        before, after = old.get(key), new.get(key)
+        if isinstance(before, dict) and isinstance(after, dict):
+            yield from _differing(before, after, (*keys, str(key)))
+        elif before != after:
+            yield (*keys, str(key)), after
+
+
+def _yaml(keys: tuple[str, ...], value: Any) -> str:
+    for key in reversed(keys):
+        value = {key: value}
+    return dump_config(value).strip().removeprefix("{").removesuffix("}")

@@ -44,6 +44,9 @@ class Command(Struct, frozen=True):
         needs = " and ".join("{} set to {}".format(*_CHECKOUTS[flag]) for flag in _trees(self.flags))
         return "in the folder of the reports" + f", with {needs}" * bool(needs)
 
+    def with_how(self, out: Path | None = None) -> str:
+        return f"Replay, {self.how()}: {self.anywhere(out)}"
+
     def _line(self, file: str, flags: list[str]) -> str:
         words = ["yunicheck", self.verb, *[shlex.quote(file)] * bool(self.file), *flags]
         return " ".join(words) + f"  # {self.remark}" * bool(self.remark)

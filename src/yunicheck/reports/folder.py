@@ -19,10 +19,10 @@ from ..run.violation import Signature
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.files import is_input, write_whole
 from ..scenario.scenario import Scenario
-from ..scenario.writer import dump_scenario
 from . import junit, markdown, result_json
 from .html import page as html
 from .ownership import holds, is_ours, is_replaceable, sealed
+from .text import scenario_text
 
 Saved = TypeVar("Saved", Finding, Difference)
 
@@ -100,7 +100,7 @@ class OutputFolder:
 
     def _save_scenario(self, file: str, scenario: Scenario) -> Path:
         """Under another name, if that one is an input or the user's."""
-        usual, text = self.path / file, dump_scenario(scenario)
+        usual, text = self.path / file, scenario_text(scenario)
         for suffix in _suffixes():
             path = usual.with_stem(usual.stem + suffix)
             if holds(path, text):

@@ -40,19 +40,14 @@ def _cases(result: Result, out: Path) -> Iterator[TestCase]:
     for difference in result.differences:
         heading = visible(wording.difference_heading(difference))
         outcome = (Failure if result.fails_on_difference else Skipped)(heading, "difference")
-        outcome.text = "\n".join(
-            [*difference_lines(difference), "", _replay(commands.for_difference(difference, result), out)]
-        )
+        replay = visible(commands.for_difference(difference, result).with_how(out))
+        outcome.text = "\n".join([*difference_lines(difference), "", replay])
         case = TestCase(heading, "yunicheck.difference", 0)
         case.result = [outcome]
         yield case
     for each in result.replayed:
         if each.outcome == "pass":
             yield TestCase(visible(f"{each.name} on {each.target}"), "yunicheck.replay", 0)
-
-
-def _replay(command: commands.Command, out: Path) -> str:
-    return visible(f"Replay, {command.how()}: {command.anywhere(out)}")
 
 
 def _whole_run(result: Result) -> TestCase:
@@ -63,10 +58,6 @@ def _whole_run(result: Result) -> TestCase:
         error.text = visible("\n".join(result.doubts), "\n")
         case.result = [error]
     told = [wording.headline(result), *result.notes]
-    told += [f"Fixed by this change: {bug}" for bug in result.fixed]
-    told += [f"Slower: {each}" for each in result.slowdowns]
-    told += [f"Partly fixed: {bug}" for bug in result.partly_fixed]
-    told += [f"Stale, as it no longer fails: {path}" for path in result.stale]
     told += [f"{heading}: {line}" for heading, lines in wording.remarks(result).items() for line in lines]
     told += [wording.HOW_TO_ACCEPT, *lines.split("\n")] if (lines := wording.to_accept(result)) else []
     case.system_out = "\n".join(map(visible, told))
@@ -104,7 +95,7 @@ def _finding(finding: Finding, result: Result, out: Path) -> TestCase:
         visible(what_is_right(finding)),
         visible(wording.why(finding)),
         "\n".join(suspect_lines(finding)),
-        _replay(commands.for_finding(finding), out),
+        visible(commands.for_finding(finding).with_how(out)),
     ]
     outcome.text = "\n\n".join(filter(None, parts))
     case.result = [outcome]

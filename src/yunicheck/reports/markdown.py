@@ -1,7 +1,7 @@
 """report.md, in GitHub's dialect."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..results.result import Finding, Result
@@ -44,17 +44,16 @@ def _table(rows: list[list[str]]) -> str:
     return "\n".join([head, "|---" * len(rows[0]) + "|", *body]) + more
 
 
-def _list(heading: str, items: list[str]) -> Iterator[str]:
+def _list(heading: str, items: Sequence[str] | None) -> Iterator[str]:
     if items:
         yield f"### {heading}"
-        more = [f"and {len(items) - _MOST_ITEMS:,} more"] * (len(items) > _MOST_ITEMS)
-        yield "\n".join(f"- {_text(item)}" for item in items[:_MOST_ITEMS] + more)
+        yield "\n".join(f"- {_text(item)}" for item in wording.first(items, _MOST_ITEMS))
 
 
 def _blocks(result: Result, out: Path) -> Iterator[str]:
     yield f"## yunicheck {result.verb}: {result.verdict.upper()}"
     yield _text(f"{wording.headline(result)}.")
-    yield from _list("Why this run is inconclusive", result.doubts)
+    yield from _list(wording.doubts_heading(result), result.doubts)
     for card in audit.cards(result.audit, audit.SCREEN) if result.audit else ():
         yield from _card(card, out)
     for finding in result.told_in_full():
@@ -65,9 +64,6 @@ def _blocks(result: Result, out: Path) -> Iterator[str]:
         yield from _command(commands.for_difference(difference, result), out)
     pressing, old = untold(result)
     yield from _rows("Other findings", pressing)
-    yield from _list(
-        "Accepted", [f"{each.signature}. {each.why}" for each in pressing if each.status == "accepted"]
-    )
     if entries := wording.to_accept(result):
         yield from (_text(wording.HOW_TO_ACCEPT), _fenced(visible(entries, "\n")))
     if result.config:
@@ -76,7 +72,7 @@ def _blocks(result: Result, out: Path) -> Iterator[str]:
         yield f"{wording.old_findings(result, old)}, in `report.html#old`."
     for heading, lines in wording.remarks(result).items():
         yield from _list(heading, lines)
-    yield from _comparison(result)
+    yield from _scenarios(result)
     yield from _evidence(result)
     yield from _list("Notes", result.notes)
 
@@ -130,7 +126,7 @@ def _command(command: commands.Command, out: Path) -> Iterator[str]:
     yield _fenced(visible(command.anywhere(out)))
 
 
-def _comparison(result: Result) -> Iterator[str]:
+def _scenarios(result: Result) -> Iterator[str]:
     if len(result.replayed) > 1:
         targets, outcomes = version_table(result)
         rows = [
@@ -139,10 +135,6 @@ def _comparison(result: Result) -> Iterator[str]:
         ]
         yield "### Scenarios"
         yield _table([["Scenario", *targets], *rows])
-    yield from _list("Fixed by this change", result.fixed)
-    yield from _list("Slower than the base", [*map(str, result.slowdowns)])
-    yield from _list("Partly fixed", [*map(str, result.partly_fixed)])
-    yield from _list("Stale, as they no longer fail", result.stale)
 
 
 def _evidence(result: Result) -> Iterator[str]:
@@ -151,11 +143,10 @@ def _evidence(result: Result) -> Iterator[str]:
             yield f"### {_text(name.capitalize())}"
             columns = list(rows[0])
             yield _table([columns, *([str(row.get(column, "")) for column in columns] for row in rows)])
-    told = []
+    told, coverage = [], result.coverage
     if result.situations:
         told.append("Reached: " + ", ".join(f"{name} {count:,}" for name, count in result.situations.items()))
-    if result.coverage:
-        told.append(f"Statements covered: {wording.coverage_in_words(result.coverage)}")
+    if coverage:
+        told.append(f"Statements covered: {wording.coverage_in_words(coverage)}")
     yield from _list("What was tested", told)
-    if result.coverage:
-        yield from _list("Changed lines that never ran", list(result.coverage.unreached_changes or ()))
+    yield from _list("Changed lines that never ran", coverage.unreached_changes if coverage else None)

@@ -15,22 +15,19 @@ from .terminal import plain, say
 from .text import visible
 from .wording import plural
 
-_LOG_EVERY_S = 10
-# A line for each twentieth of the time so far keeps a night's log short.
-_LOG_SHARE, _LOG_AT_LEAST_EVERY_S = 0.05, 300
+# A gate is over before then, and a CI server that kills a silent job waits longer.
+_LOG_EVERY_S = 300
 
 
 @contextmanager
 def announce(console: Console, doing: str) -> Iterator[None]:
     """For one long step, such as a build."""
-    began = time.monotonic()
     if console.is_terminal:
         with console.status(plain(doing)):
             yield
     else:
         say(console, f"{doing} ...")
         yield
-    say(console, f"{doing}: done in {time.monotonic() - began:.0f} s", "dim")
 
 
 def _told(progress: SearchProgress) -> tuple[str, str]:
@@ -58,10 +55,9 @@ class _Bar(Progress):
 class TerminalProgress(Listener):
     """Saves each finding before it tells of it, so that a run that is killed keeps it."""
 
-    def __init__(self, console: Console, folder: OutputFolder) -> None:
-        self._console, self._folder = console, folder
-        self._logged = ("", 0.0)
-        self._began = time.monotonic()
+    def __init__(self, console: Console, folder: OutputFolder, *, logs_start: bool = True) -> None:
+        self._console, self._folder, self._logs_start = console, folder, logs_start
+        self._next_line_at = time.monotonic() + _LOG_EVERY_S
         self._bar = _Bar(
             SpinnerColumn(),
             TextColumn("{task.description}", markup=False),
@@ -75,8 +71,7 @@ class TerminalProgress(Listener):
         self._task = self._bar.add_task("Starting", total=1.001, detail="")
 
     def __enter__(self) -> "TerminalProgress":
-        if self._console.is_terminal:
-            self._bar.start()
+        self._bar.start()
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -84,27 +79,26 @@ class TerminalProgress(Listener):
             self._bar.stop()
 
     def progress(self, doing: str, fraction: float | None, detail: str) -> None:
-        now = time.monotonic()
-        pause = min(max((now - self._began) * _LOG_SHARE, _LOG_EVERY_S), _LOG_AT_LEAST_EVERY_S)
         if self._console.is_terminal:
             self._bar.update(
                 self._task, description=visible(doing), completed=fraction or 0, detail=visible(detail)
             )
-        elif doing != self._logged[0] or now > self._logged[1] + pause:
-            self._logged = (doing, now)
+        elif time.monotonic() >= self._next_line_at:
+            self._next_line_at = time.monotonic() + _LOG_EVERY_S
             say(self._console, f"{doing}: {detail}".removesuffix(": "))
 
     def batch_done(self, doing: str, fraction: float, progress: SearchProgress) -> None:
+        if self._logs_start:
+            self._logs_start, self._next_line_at = False, 0
         effort, self._bar.below = _told(progress)
         self.progress(
             doing, fraction, effort if self._console.is_terminal else f"{effort}; {self._bar.below}"
         )
 
     def suspected(self, raw: RawFinding) -> None:
-        path = self._folder.save_raw(raw)
-        say(self._console, f"Seen, not yet judged: {raw.signature} ({path})", "dim")
+        self._folder.save_raw(raw)
 
     def settled(self, finding: Finding) -> None:
         path = self._folder.save_finding(finding)
-        if finding.status in ("new", "undecided"):
+        if finding.status in ("new", "undecided") and finding.severity == "error":
             say(self._console, f"Found: {finding.signature} ({path})")

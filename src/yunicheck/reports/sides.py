@@ -1,4 +1,4 @@
-"""The parties to a race or to a held lock: who stands still, who waits for whom, and what runs meanwhile."""
+"""The parties to a race or to a held lock: who is paused, who waits for whom, and what runs meanwhile."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,20 +12,14 @@ from .changes import changes
 from .wording import describe_message
 
 _MOST = 6
-_RIVALS: dict[ops.Actor, str] = {
-    "handler": "a handler",
-    "cycle": "the cycle",
-    "timer": "a timer",
-    "reader": "a reader",
-    "kubernetes": "the shim",
-}
+_ACTORS = ("handler", "cycle", "timer", "reader", "kubernetes")
 
 
 class Side(Struct, frozen=True):
     who: str
     does: str
     calls: tuple[str, ...] = ()
-    """Where it stands, innermost first."""
+    """Its stack, innermost first."""
 
     def __str__(self) -> str:
         return f"{self.who} {self.does}."
@@ -55,31 +49,38 @@ def stack_titles(finding: Finding) -> list[str]:
 def _of_a_race(trace: Sequence[Moment]) -> Iterator[Side]:
     for number, moment in enumerate(trace, 1):
         stopped = [each for each in moment.after.paused if each not in moment.before.paused]
-        yield from (_standing(each, number, trace) for each in stopped)
+        yield from (_paused_side(each, number, trace) for each in stopped)
         if moment.before.paused and not stopped:
             yield from _meanwhile(number, moment)
 
 
-def _standing(paused: Paused, since: int, trace: Sequence[Moment]) -> Side:
+def _paused_side(paused: Paused, since: int, trace: Sequence[Moment]) -> Side:
     until = next(
         (n for n, each in enumerate(trace, 1) if n > since and paused not in each.after.paused), None
     )
     span = f"from step {since} " + (f"to step {until}" if until else "on")
     where = f" in {paused.functions[0]}" if paused.functions else ""
     held = f"the lock taken in {' and in '.join(paused.holders)}" if paused.holders else "no lock"
-    return Side(ops.GOROUTINES[paused.goroutine], f"stands{where} {span}, holding {held}", paused.functions)
+    is_own_step = trace[since - 1].op.traits.actor == paused.goroutine
+    who = _actor(since, trace[since - 1].op) if is_own_step else ops.GOROUTINES[paused.goroutine]
+    return Side(who, f"is paused{where} {span}, holding {held}", paused.functions)
+
+
+def _actor(number: int, op: ops.Op) -> str:
+    """Two handlers may race, so each is named by its step."""
+    return f"the {op.traits.actor.replace('kubernetes', 'shim handler')} of step {number} ({op.describe()})"
 
 
 def _meanwhile(number: int, moment: Moment) -> Iterator[Side]:
     """A snapshot does not tell a goroutine that waits from one that had nothing to do."""
-    if who := _RIVALS.get(moment.op.traits.actor):
-        step = f"step {number} ({moment.op.describe()})"
-        # What lies before the core takes an event whether the core does or not.
+    if moment.op.traits.actor in _ACTORS:
+        who = _actor(number, moment.op)
+        # Kubernetes, the shim and the caches take an event even while the core is blocked.
         outside = ("cache", "Kubernetes", *["shim"] * (moment.op.traits.actor != "kubernetes"))
         if moment.messages or any(each.kind not in outside for each in changes(moment.before, moment.after)):
-            yield Side(who, f"runs {step} meanwhile")
+            yield Side(who, "runs meanwhile")
         else:
-            yield Side(who, f"gets {step} meanwhile, with no effect yet: it waits, or has nothing to do")
+            yield Side(who, "starts meanwhile, with no effect yet: it waits, or has nothing to do")
 
 
 def _of_a_held_rm(trace: Sequence[Moment]) -> Iterator[Side]:
@@ -90,11 +91,13 @@ def _of_a_held_rm(trace: Sequence[Moment]) -> Iterator[Side]:
         awaited = "another lock" if lock.blocked else "the RM"
         yield Side(lock.function, f"holds {held}, and waits for {awaited}")
     heard = [describe_message(each) for moment in trace[since - 1 :] for each in moment.messages]
-    last = f"; the last that it heard is: {heard[-1]}" if heard else ""
+    last = f"; the last message to it was: {heard[-1]}" if heard else ""
     yield Side("the RM", f"has kept the core waiting since step {since}{last}")
     for number, moment in enumerate(trace[since:], since + 1):
         yield from _meanwhile(number, moment)
     for lock in locks:
         if not lock.blocked:
             who = f"whoever {'reads or changes' if lock.write else 'changes'} {lock.kind} {lock.owner}"
-            yield Side(who, "must wait until the RM answers. If the RM first waits for them, nobody goes on")
+            yield Side(
+                who, "must wait until the RM answers. If the RM is waiting for that caller, it is a deadlock"
+            )

@@ -15,11 +15,12 @@ from .changes import changes, config_changes, facts, facts_about, steps_in_words
 from .kubernetes import placeholders_made, shims_doing, stalls
 from .sides import sides, stack_titles
 from .text import visible
-from .wording import describe_message, describe_stop, where_it_parts
+from .wording import describe_message, describe_stop, first, where_it_parts
 
 _EVERYDAY = {("application", "pending"), ("application", "allocated"), ("node", "reserved for")}
 _QUIET = ("node-accepted", "app-accepted", "reloaded")
 FRAMES_SHOWN = 20
+_SETTINGS_SHOWN = 8
 
 
 class Line(Struct, frozen=True):
@@ -82,9 +83,9 @@ def evidence(finding: Finding, frames: int = FRAMES_SHOWN) -> Iterator[str]:
         yield from (visible(f"  {frame.function:<{width}}  {frame.place}") for frame in shown)
 
 
-def settings_line(scenario: Scenario) -> str:
-    settings = unusual_settings(scenario.setup.config)
-    return f"With {'; '.join(settings)}" * bool(settings)
+def settings_lines(scenario: Scenario) -> list[str]:
+    lines = first(unusual_settings(scenario.setup.config), _SETTINGS_SHOWN)
+    return ["Settings that differ from the default:", *(f"  {each}" for each in lines)] if lines else []
 
 
 def story_text(finding: Finding, most: int = 40) -> str:
@@ -98,8 +99,8 @@ def side_by_side(difference: Difference) -> list[tuple[str, str]]:
     """What the change and the base did, with what is alike in one row."""
     ours, theirs = difference.change, difference.base
     rows: list[tuple[str, str]] = []
-    for _, start, end, first, last in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
-        rows += zip_longest(ours[start:end], theirs[first:last], fillvalue="-")
+    for _, start, end, since, until in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
+        rows += zip_longest(ours[start:end], theirs[since:until], fillvalue="-")
     return rows
 
 
@@ -109,13 +110,8 @@ def difference_lines(difference: Difference) -> list[str]:
     rows = [(visible(ours), visible(theirs)) for ours, theirs in side_by_side(difference)]
     width = max(len("change"), *(len(ours) for ours, _ in rows))
     both = [f"{' ' if ours == theirs else '>'} {ours:<{width}}  {theirs}" for ours, theirs in rows]
-    heading = settings_line(difference.scenario) or "With the default settings"
-    return [
-        *map(visible, (where_it_parts(difference), heading, *steps)),
-        "",
-        f"  {'change':<{width}}  base",
-        *both,
-    ]
+    opening = (where_it_parts(difference), *settings_lines(difference.scenario), *steps)
+    return [*map(visible, opening), "", f"  {'change':<{width}}  base", *both]
 
 
 def _effects(moment: Moment, finding: Finding, *, is_bad: bool) -> list[str]:

@@ -1,6 +1,7 @@
 """The report on standard output. What comes from a scenario is always Text, never markup."""
 
 import os
+from collections.abc import Iterator
 from functools import partial
 from io import StringIO
 from pathlib import Path
@@ -10,11 +11,10 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from ..results.result import Finding, Result
+from ..results.result import Difference, Finding, Result
 from . import audit, commands, wording
-from .html.lock_graph import outcome
 from .rightness import what_is_right
-from .story import difference_lines, earlier_steps, evidence, settings_line, story_rows
+from .story import difference_lines, earlier_steps, evidence, settings_lines, story_rows
 from .suspects import suspect_lines
 from .text import untold, version_table, visible
 
@@ -38,6 +38,8 @@ _LINES = {
 _SCREEN_LINES, _MOST_STEPS, _MOST_FRAMES = 48, 20, 6
 _MOST_NAMED = 10
 _MOST_REMARKS = 100
+# Of a pass's ten lines in a log, two are the link and the verdict, and four may be on standard error.
+_BRIEF_LINES = 4
 
 
 def new_console(*, stderr: bool = False) -> Console:
@@ -76,10 +78,48 @@ def print_grid(console: Console, rows: list[list[Text]], indent: int = 2) -> Non
 
 
 def print_result(console: Console, result: Result, out: Path) -> None:
+    more = 0
+    if result.verdict == "pass" and result.verb in ("check", "fuzz") and not console.is_terminal:
+        lines = list(_brief_lines(result))
+        for line in lines[:_BRIEF_LINES]:
+            say(console, line)
+        more = max(0, len(lines) - _BRIEF_LINES)
+    else:
+        _print_in_full(console, result, out)
+    say(console, f"And {more:,} more. " * bool(more) + f"Reports: {out / 'report.html'}", "dim")
+    verdict = Text(result.verdict.upper(), _STYLES[result.verdict])
+    console.print(verdict + plain(f"  {wording.headline(result)}"), soft_wrap=True)
+
+
+def _brief_lines(result: Result) -> Iterator[str]:
+    """What a reviewer should know of a pass, the most important first."""
+    yield from _never_ran(result)
+    for heading, lines in wording.remarks(result).items():
+        yield f"{heading}: {'; '.join(wording.first(lines, 3))}"
+    yield from (f"DIFFERS {_in_one_line(each)}" for each in result.differences)
+    for each in result.worst_first():
+        if each.status == "new" or (result.config and not result.base):
+            yield f"{_status(each)}: {each.signature}"
+    yield from (f"Note: {note}" for note in result.notes)
+
+
+def _never_ran(result: Result) -> Iterator[str]:
+    if unreached := result.coverage and result.coverage.unreached_changes:
+        yield f"Changed lines that never ran: {', '.join(wording.first(unreached, _MOST_NAMED))}"
+
+
+def _in_one_line(difference: Difference) -> str:
+    return wording.difference_heading(difference) + f" ({difference.function})" * bool(difference.function)
+
+
+def _status(finding: Finding) -> str:
+    return wording.standing(finding) + " warning" * (finding.severity == "warning")
+
+
+def _print_in_full(console: Console, result: Result, out: Path) -> None:
     if result.config:
-        say(console, f"With the queues of {result.config}: {wording.counts(result)}", "bold")
-        if elsewhere := wording.counts_elsewhere(result):
-            say(console, f"With other queues: {elsewhere}", "bold")
+        own = wording.counts([each for each in result.findings if not each.elsewhere])
+        say(console, f"With the queues of {result.config}: {own or 'no findings'}", "bold")
         say(console)
     for card in audit.cards(result.audit, audit.SCREEN) if result.audit else ():
         _print_card(console, card, out)
@@ -92,8 +132,8 @@ def print_result(console: Console, result: Result, out: Path) -> None:
         _print_others(console, result, out)
     _print_replayed(console, result)
     _print_remarks(console, result)
-    _print_comparison(console, result)
-    _print_evidence(console, result)
+    for line in _never_ran(result):
+        say(console, line, "yellow")
     for note in result.notes:
         say(console, f"Note: {note}", "dim")
     for reason in result.doubts:
@@ -101,11 +141,8 @@ def print_result(console: Console, result: Result, out: Path) -> None:
     if lines := wording.to_accept(result):
         for line in (wording.HOW_TO_ACCEPT, "", *lines.split("\n"), ""):
             say(console, line)
-    verdict = Text(result.verdict.upper(), _STYLES[result.verdict])
     if len(told) > 1:
-        say(console, f"The worst, told first: {told[0].signature}")
-    say(console, f"Reports: {out / 'report.html'}", "dim")
-    console.print(verdict + plain(f"  {wording.headline(result)}"), soft_wrap=True)
+        say(console, f"The worst finding, printed first: {told[0].signature}")
 
 
 def _print_card(console: Console, card: audit.Card, out: Path) -> None:
@@ -149,8 +186,8 @@ def _print_account(console: Console, finding: Finding) -> None:
     if heading := ": ".join(filter(None, (finding.origin, finding.scenario.title))):
         say(console, heading, "dim")
     searched = finding.found_in_steps is not None and not finding.scenario.setup.keep_config
-    if searched and (settings := settings_line(finding.scenario)):
-        say(console, settings, "dim")
+    for line in settings_lines(finding.scenario) if searched else ():
+        say(console, line, "dim")
     say(console)
     _print_story(console, finding)
     say(console)
@@ -178,7 +215,7 @@ def _print_way_on(console: Console, finding: Finding, out: Path) -> None:
 def _print_command(console: Console, command: commands.Command, out: Path) -> None:
     # A CI server's log is read on another machine.
     if os.environ.get("CI") and out.is_absolute():
-        say(console, f"Replay, {command.how()}: {command.anywhere()}")
+        say(console, command.with_how())
     else:
         say(console, f"Replay: {command.here(out)}")
 
@@ -205,10 +242,7 @@ def _print_others(console: Console, result: Result, out: Path) -> None:
     named = pressing + old if result.config else pressing[:_MOST_NAMED]
     rows = [
         [
-            plain(
-                wording.standing(each) + " warning" * (each.severity == "warning"),
-                "red" if result.fails_on(each) else "dim",
-            ),
+            plain(_status(each), "red" if result.fails_on(each) else "dim"),
             plain(str(each.signature)),
             *([plain(wording.queues_of(each), "cyan")] if result.config else []),
             plain(each.file, "dim"),
@@ -220,8 +254,6 @@ def _print_others(console: Console, result: Result, out: Path) -> None:
         if more := pressing[len(named) :]:
             say(console, f"  and {len(more):,} more, in {out / 'report.html'}")
         say(console)
-    for each in (each for each in pressing if each.status == "accepted"):
-        say(console, f"{each.signature}. {each.why}")
     if old and not result.config:
         say(console, f"{wording.old_findings(result, old)}, in {out / 'report.html'}#old", "dim")
 
@@ -243,49 +275,22 @@ def _print_replayed(console: Console, result: Result) -> None:
 
 def _print_remarks(console: Console, result: Result) -> None:
     for heading, lines in wording.remarks(result).items():
-        if lines:
-            say(console, f"{heading}:", "yellow")
-            for line in lines[:_MOST_REMARKS]:
-                say(console, f"  {line}")
-            if len(lines) > _MOST_REMARKS:
-                say(console, f"  and {len(lines) - _MOST_REMARKS:,} more, in result.json")
-            say(console)
-
-
-def _print_comparison(console: Console, result: Result) -> None:
-    for slowdown in result.slowdowns:
-        console.print(Text("SLOWER ", "bold yellow") + plain(f"{slowdown}."), soft_wrap=True)
-    for bug in result.fixed:
-        say(console, f"Fixed by this change: {bug}", "green")
-    for partly in result.partly_fixed:
-        say(console, f"Partly fixed: {partly}", "yellow")
-    for path in result.stale:
-        say(console, f"Stale, as it no longer fails: {path}", "yellow")
-
-
-def _print_differences(console: Console, result: Result, out: Path) -> None:
-    for each in result.differences:
-        word = Text("DIFFERS", "bold red" if result.fails_on_difference else "bold yellow")
-        console.print(word + plain(f" {wording.difference_heading(each)}", "bold"), soft_wrap=True)
-        for line in difference_lines(each):
-            say(console, line, "bold" if line.startswith(">") else "")
-        _print_command(console, commands.for_difference(each, result), out)
+        say(console, f"{heading}:", "yellow")
+        for line in wording.first(lines, _MOST_REMARKS):
+            say(console, f"  {line}")
         say(console)
 
 
-def _print_evidence(console: Console, result: Result) -> None:
-    if result.situations:
-        counts = ", ".join(f"{name} {count:,}" for name, count in result.situations.items())
-        console.print(plain(f"Reached: {counts}.", "dim"), soft_wrap=not console.is_terminal)
-    if result.lock_order and result.lock_order.suspicions:
-        told = "; ".join(f"{each.name} ({outcome(each)})" for each in result.lock_order.suspicions)
-        say(console, f"Suspicious lock orders: {told}.", "dim")
-    if result.coverage:
-        say(console, f"Statements covered: {wording.coverage_in_words(result.coverage)}.", "dim")
-        unreached = result.coverage.unreached_changes
-        if unreached:
-            more = ", ..." * (len(unreached) > 30)
-            say(console, f"Changed lines that never ran: {', '.join(unreached[:30])}{more}", "yellow")
+def _print_differences(console: Console, result: Result, out: Path) -> None:
+    """With their steps only if they fail the run, or were asked for by a replay."""
+    word = Text("DIFFERS", "bold red" if result.fails_on_difference else "bold yellow")
+    for each in result.differences:
+        console.print(word + plain(f" {_in_one_line(each)}"), soft_wrap=True)
+        if result.fails_on_difference or result.verb == "replay":
+            for line in difference_lines(each):
+                say(console, line, "bold" if line.startswith(">") else "")
+            _print_command(console, commands.for_difference(each, result), out)
+            say(console)
 
 
 def _print_tables(console: Console, result: Result) -> None:

@@ -1,6 +1,10 @@
 """What the file reports share: text that is safe to write, and the parts of a result that each shows."""
 
 from ..results.result import Finding, Result
+from ..scenario.scenario import Scenario
+from ..scenario.writer import dump_scenario
+
+_DUMPED: dict[str, str] = {}
 
 
 def visible(text: str, keep: str = "") -> str:
@@ -8,6 +12,14 @@ def visible(text: str, keep: str = "") -> str:
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() or each in keep else repr(each)[1:-1] for each in text)
+
+
+def scenario_text(scenario: Scenario) -> str:
+    """Writing YAML is most of what the reports cost, and each scenario is wanted three times."""
+    key = repr(scenario)
+    if key not in _DUMPED:
+        _DUMPED[key] = dump_scenario(scenario)
+    return _DUMPED[key]
 
 
 def untold(result: Result) -> tuple[list[Finding], list[Finding]]:

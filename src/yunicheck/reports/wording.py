@@ -1,11 +1,11 @@
 """How messages and findings are put into words. Every report uses these, and escapes them itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.json import encode
 
 from ..results.audit import Observation
-from ..results.result import NONE_RAN, STATUSES, UNTESTED, Coverage, Difference, Finding, Result
+from ..results.result import NONE_RAN, OLD, STATUSES, UNTESTED, Coverage, Difference, Finding, Result
 from ..scenario.operations import GOROUTINES
 from ..scenario.snapshot import Message, Paused
 from ..targets.driver.settings import FILE_NAME
@@ -21,6 +21,10 @@ def jira_address(jira: str) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def first(items: Sequence[str], most: int) -> list[str]:
+    return [*items[:most], f"and {len(items) - most:,} more"] if len(items) > most else [*items]
 
 
 def describe_message(message: Message) -> str:
@@ -92,46 +96,62 @@ def difference_heading(difference: Difference) -> str:
 
 def where_it_parts(difference: Difference) -> str:
     when = f"at step {difference.step}" if difference.step else "at the start"
-    return (
-        f"The runs part {when}" + f", in the changed {difference.function}" * bool(difference.function) + "."
-    )
+    where = f", in the changed function {difference.function}" if difference.function else ""
+    return f"The change and the base first differ {when}{where}."
 
 
 def behaviour(result: Result) -> str:
-    if result.differences and result.compared:
+    if result.differences:
         return f"Behaviour changed in {plural(len(result.differences), 'way')}"
     return f"Behaviour is unchanged in {plural(result.compared, 'step')}" if result.compared else ""
 
 
 def summary(result: Result) -> str:
-    """One line: what was run on what, and what came of it."""
+    """One line: what was run on what, and what came of it. A pass does not count the old findings."""
     if result.is_unchanged:
         return f"Nothing that is built differs between {result.target} and its base, {result.base}"
+    passed = result.verdict == "pass"
+    found = [each for each in result.findings if not (passed and each.status in OLD)]
+    own = counts([*(each for each in found if not each.elsewhere), *result.observations]) or "no new findings"
+    elsewhere = counts([each for each in found if each.elsewhere])
     ran, changed = (result.coverage and result.coverage.changed) or (0, 0)
-    return (
-        f"{behaviour(result)}; " * (result.verdict == "pass" and bool(result.compared))
-        + f"{counts(result)} on {result.target}"
+    parts = (
+        passed and behaviour(result),
+        f"{own} on {result.target}"
         + (f" against {result.base}" if result.base else "")
-        + (f" with the queues of {result.config}" if result.config else "")
-        + (f"; {elsewhere} with other queues" if (elsewhere := counts_elsewhere(result)) else "")
-        + f"; {ran:,} of {plural(changed, 'changed statement')} ran" * bool(changed)
+        + (f" with the queues of {result.config}" if result.config else ""),
+        elsewhere and f"{elsewhere} with other queues",
+        not passed and result.differences and plural(len(result.differences), "difference"),
+        changed and f"{ran:,} of {plural(changed, 'changed statement')} ran",
     )
+    return "; ".join(str(each) for each in parts if each)
+
+
+def doubts_heading(result: Result) -> str:
+    return "What this run leaves open" if result.verdict == "fail" else "Why this run is inconclusive"
 
 
 def remarks(result: Result) -> dict[str, list[str]]:
-    """Under their headings, what a change does to its gate, and the signs that a scenario did less than was meant."""
+    """The lists that every report shows besides findings and differences, by heading. None is empty."""
     rejected = [
         f"{each.scenario}{f' on {each.target}' * result.compares_versions}: step {each.step}: "
         + f"{each.kind} {each.name}".strip()
         + f": {' '.join(each.reason.split()) or 'no reason given'}"
         for each in result.rejected
     ]
-    unknown = [f"{each.scenario}: {each.describe()}" for each in result.unknown_names]
-    return {
+    lists = {
         f"What the change alters in {FILE_NAME}": result.settings_changes,
-        "Unknown names": unknown,
+        "Accepted": [
+            f"{each.signature}. {each.why}" for each in result.findings if each.status == "accepted"
+        ],
+        "Slower than the base": [*map(str, result.slowdowns)],
+        "Fixed by this change": result.fixed,
+        "Partly fixed": [*map(str, result.partly_fixed)],
+        "Catalogue entries that no longer fail": result.stale,
+        "Unknown names": [f"{each.scenario}: {each.describe()}" for each in result.unknown_names],
         "Rejected by the scheduler": rejected,
     }
+    return {heading: lines for heading, lines in lists.items() if lines}
 
 
 def queues_of(finding: Finding) -> str:
@@ -145,40 +165,30 @@ def queues_of(finding: Finding) -> str:
 def old_findings(result: Result, old: Sequence[Finding]) -> str:
     if result.config:
         return f"What happens with the queues of {result.config}"
-    return f"Not new: {', '.join(_counts(old))}"
-
-
-def counts(result: Result) -> str:
-    """With the user's own queues, of what happens on those."""
-    differences = [plural(len(result.differences), "difference")] * bool(result.differences)
-    differences *= not (result.verdict == "pass" and result.compared)
-    own = [each for each in result.findings if not each.elsewhere]
-    return ", ".join([*_counts([*own, *result.observations]), *differences]) or "no findings"
-
-
-def counts_elsewhere(result: Result) -> str:
-    return ", ".join(_counts([each for each in result.findings if each.elsewhere]))
+    return f"Not new: {counts(old)}"
 
 
 def headline(result: Result) -> str:
     return summary(result) + f" ({effort(result)})" * (not result.is_unchanged)
 
 
-def _counts(findings: Sequence[Finding | Observation]) -> Iterator[str]:
-    for status in STATUSES:
-        for severity, noun in (("error", "finding"), ("warning", "warning")):
-            if count := sum(each.status == status and each.severity == severity for each in findings):
-                yield plural(count, f"{status} {noun}")
+def counts(findings: Sequence[Finding | Observation]) -> str:
+    return ", ".join(
+        plural(count, f"{status} {noun}")
+        for status in STATUSES
+        for severity, noun in (("error", "finding"), ("warning", "warning"))
+        if (count := sum(each.status == status and each.severity == severity for each in findings))
+    )
 
 
 def effort(result: Result) -> str:
-    judged = " judged" * bool(result.compared)
-    work = f"{plural(result.steps, 'step')} in {plural(result.sequences, 'sequence')}{judged}, "
-    # An exhaustive search, a proof and an audit have no sequences, and tell their work otherwise.
-    text = (
-        "" if (result.tables or result.audit) and not result.sequences else work
-    ) + f"{result.seconds:.1f} s"
-    return text if result.seed is None else f"{text}, seed {result.seed}"
+    work = f"{plural(result.steps, 'step')} in {plural(result.sequences, 'sequence')}, "
+    if result.compared:
+        work = f"properties checked in {plural(result.steps, 'step')}, "
+    elif (result.tables or result.audit) and not result.sequences:
+        # An exhaustive search, a proof and an audit give their work in a table.
+        work = ""
+    return f"{work}{result.seconds:.1f} s in all" + ("" if result.seed is None else f", seed {result.seed}")
 
 
 def coverage_in_words(coverage: Coverage) -> str:

@@ -403,10 +403,10 @@ class Result(Struct, kw_only=True):
                 and first.setdefault(each.signature, each) is each
             ]
         else:
-            told = [each for each in ranked if self._deserves_a_story(each)]
+            told = [each for each in ranked if self._shows_details(each)]
         return told[:MOST_TOLD]
 
-    def _deserves_a_story(self, finding: Finding) -> bool:
+    def _shows_details(self, finding: Finding) -> bool:
         if self.fails_on(finding) or finding.status == "undecided" or self.verb == "shrink":
             return True
         if self.verb != "replay":

@@ -341,13 +341,11 @@ def test_after_kill_9_all_that_was_announced_is_on_disk_and_the_next_run_resumes
         doomed.kill()
         # This ends only once the worker has gone too.
         told += doomed.stderr
-    announced = re.findall(r"^(Found|Seen, not yet judged): (.*) \((\S+)\)$", "".join(told), re.MULTILINE)
-    assert len({kind for kind, _, _ in announced}) == 2
-    for _, signature, path in announced:
+    announced = re.findall(r"^Found: (.*) \((\S+)\)$", "".join(told), re.MULTILINE)
+    assert announced and list(tmp_path.glob("*/findings/unjudged-*.yaml"))
+    for signature, path in announced:
         shown = play(LEAKY.open(), load_scenario(tmp_path / path)).violations
         assert signature in [str(each.signature) for each in shown]
     resumed = run("check", LEAKY)
     assert resumed.corpus.replayed == resumed.corpus.files > 20
-    assert {str(each.signature) for each in resumed.findings} >= {
-        each[1] for each in announced if each[0] == "Found"
-    }
+    assert {str(each.signature) for each in resumed.findings} >= {signature for signature, _ in announced}

@@ -1,11 +1,6 @@
 """report.html in headless Chromium. A script that is added to the page acts on it and writes down what it sees."""
 
-import html as entities
-import json
-import os
 import re
-import shutil
-import subprocess
 from collections import Counter
 from pathlib import Path
 
@@ -21,10 +16,6 @@ from yunicheck.search.races.lock_order import summarise
 from yunicheck.targets.spec import choose_target
 from yunicheck.targets.target import Nesting
 
-FLAGS = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync --virtual-time-budget=5000 --dump-dom"
-)
 HELPERS = """
 const all = (selector) => [...document.querySelectorAll(selector)];
 const shown = (selector) => all(selector).filter((each) => each.checkVisibility()).map((each) => each.innerText);
@@ -34,28 +25,14 @@ const settle = () => new Promise((done) => setTimeout(done, 50));
 
 
 @pytest.fixture
-def browse(tmp_path):
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        pytest.skip("needs chromium on PATH")
-
+def browse(chromium, tmp_path):
     def run(result, script, width=1200, link=""):
         probe = f"""<script>{HELPERS} setTimeout(async () => {{
             document.body.dataset.seen = JSON.stringify(await (async () => {{ {script} }})());
         }}, 500);</script>"""
         page = tmp_path / "report.html"
         page.write_text(html.render(result, Path("out")) + probe, "utf-8")
-        command = [
-            program,
-            *FLAGS.split(),
-            f"--user-data-dir={tmp_path / 'profile'}",
-            f"--window-size={width},900",
-        ]
-        command += ["--no-sandbox"] * (os.geteuid() == 0)
-        done = subprocess.run(
-            [*command, page.as_uri() + link], capture_output=True, encoding="utf-8", check=True
-        )
-        return json.loads(entities.unescape(re.search('data-seen="([^"]*)"', done.stdout)[1]))
+        return chromium(page.as_uri() + link, f"--window-size={width},900")
 
     return run
 
@@ -82,7 +59,7 @@ def test_the_stepper_follows_buttons_keys_and_clicks(browse):
     assert "user1 tracked stays memory 3" in seen["panels"][0][0]
     assert "user user1\ttracked\t0\tmemory 3" in seen["panels"][1][0]
     assert seen["nextAtEnd"] and seen["backAtStart"]
-    assert seen["sum"] == ["The recount\t0", "user tracked, as kept\tmemory 3", "Off by\tmemory 3"]
+    assert seen["sum"] == ["The recount\t0", "user tracked, as stored\tmemory 3", "Off by\tmemory 3"]
     assert seen["sumEarlier"] == []
     assert seen["marked"] == [
         "user tracked too high",
@@ -175,12 +152,11 @@ def test_a_difference_is_marked_and_commands_and_scenarios_are_copied(browse):
         """,
     )
     [finding] = result.findings
-    command, scenario, compare, config, steps = copied
+    command, scenario, compare, steps = copied
     assert (marks, set(labels)) == (["n2", "n1"], {"Copied"})
     assert command == f"yunicheck replay {finding.file} --defect YUNIKORN-3380"
     assert compare == 'yunicheck replay differences/placements.yaml --core "${YUNIKORN_CORE:?}" --base v1.8.0'
     assert (scenario, steps) == (dump_scenario(finding.scenario), dump_scenario(leak()))
-    assert config.startswith("partitions:")
 
 
 def test_hostile_names_stay_text_and_fit_a_narrow_window(browse):
@@ -246,8 +222,8 @@ def test_a_race_has_a_lane_for_each_goroutine(browse, core_spec):
     )
     assert lanes == ["RM", "handler", "cycle"]
     assert bars == ["", "", "", "", "cycle", "cycle", ""]
-    assert sides[0].startswith("the cycle stands in PartitionContext.getApplication from step 5 to step 7")
-    assert sides[1:] == ["a handler runs step 6 (release k1) meanwhile."]
+    assert sides[0].startswith("the cycle of step 5 (schedule) is paused in PartitionContext.getApplication")
+    assert sides[1:] == ["the handler of step 6 (release k1) runs meanwhile."]
     assert terms == ["RM:"]
     assert arcs == [False, True, True]
     assert (table[0], table[2]) == ("Node > Queue > Node", "no deadlock in 7 tries")

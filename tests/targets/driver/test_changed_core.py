@@ -139,7 +139,7 @@ def test_a_new_setting_is_tested_by_the_authors_scenario_and_not_by_our_order(
     flags = ("--base", "v1.9.0", "--scenarios", "mine", "--no-catalogue", "--max-steps", 300, "--workers", 1)
     done = cli("check", "--core", changed, *flags, COLUMNS="300")
     assert done.returncode == 0, done.stdout
-    assert "of root.a is new to yunicheck" in done.stdout
+    assert "of root.a is new to yunicheck" in (tmp_path / "yunicheck-out/result.json").read_text()
     unreached = json.loads((tmp_path / "yunicheck-out/result.json").read_text())["coverage"][
         "unreached_changes"
     ]

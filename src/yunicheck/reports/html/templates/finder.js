@@ -1,25 +1,40 @@
-// Getting to a finding, by the filter or by a link, and taking text away from it.
+// Getting to a finding or a difference, by the filter or by a link, and taking text away from it.
 const filter = document.getElementById("filter");
 const old = document.getElementById("old");
+const differences = [...document.querySelectorAll(".difference")];
+// Whether the old findings were open before the filter opened them.
+let oldWasOpen;
+
+// Application.tryNode finds objects.(*Application).tryNode too.
+const plain = (text) => text.toLowerCase().replace(/\(\*|\)/g, "");
+
+// Steps and settings are left out, since nearly all findings have the same.
+function wordsOf(card) {
+  const parts = [...card.querySelectorAll(":scope > :not(.panes, .settings, .listing)")];
+  return plain([card.dataset.words, ...parts.map((each) => each.textContent)].join(" "));
+}
 
 function applyFilter() {
   const [words, status, property] = ["words", "status", "property"].map((name) => filter.elements[name].value);
-  const wanted = words.toLowerCase().split(/\s+/);
-  for (const each of findings) {
-    const has = each.dataset;
+  const wanted = plain(words).split(/\s+/);
+  for (const each of [...findings, ...differences]) {
+    each.words ??= wordsOf(each);
     each.hidden = !(
-      wanted.every((word) => has.words.includes(word)) &&
-      ["", has.status].includes(status) &&
-      ["", has.property].includes(property)
+      wanted.every((word) => each.words.includes(word)) &&
+      ["", each.dataset.status].includes(status) &&
+      ["", each.dataset.property].includes(property)
     );
   }
   const narrowed = Boolean(words.trim() || status || property);
-  const count = findings.filter((each) => !each.hidden).length;
-  filter.elements.count.value = `${narrowed ? `${count} of ` : ""}${findings.length} findings`;
+  const shown = (cards) => (narrowed ? `${cards.filter((each) => !each.hidden).length} of ` : "");
+  const count = (cards, noun) => cards.length && `${shown(cards)}${cards.length} ${noun}${cards[1] ? "s" : ""}`;
+  filter.elements.count.value = [count(findings, "finding"), count(differences, "difference")].filter(Boolean).join(", ");
   document.body.classList.toggle("narrowed", narrowed);
   if (!old) return;
   old.hidden = !old.querySelector(".finding:not([hidden])");
-  old.open ||= narrowed;
+  oldWasOpen ??= old.open;
+  old.open = narrowed || oldWasOpen;
+  if (!narrowed) oldWasOpen = undefined;
 }
 
 function followLink() {
@@ -51,5 +66,6 @@ document.addEventListener("click", ({ target }) => {
   if (target.matches("a") && target.getAttribute("href") === location.hash) followLink();
 });
 addEventListener("hashchange", followLink);
-if (filter) applyFilter();
+// After Back, the browser fills the box again only once this script has run.
+if (filter) addEventListener("pageshow", applyFilter);
 followLink();

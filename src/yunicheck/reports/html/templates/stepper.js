@@ -48,8 +48,8 @@ for (const finding of findings) {
 
 document.addEventListener("keydown", (event) => {
   const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  const typing = document.activeElement?.matches("input, select");
-  const finding = move && !typing && !(event.altKey || event.ctrlKey || event.metaKey) && inView();
+  const needsKeys = document.activeElement?.matches("input, select, .source, .scrolls");
+  const finding = move && !needsKeys && !(event.altKey || event.ctrlKey || event.metaKey) && inView();
   if (!finding) return;
   event.preventDefault();
   show(finding, positionOf(finding) + move);
