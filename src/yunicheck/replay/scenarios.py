@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from difflib import get_close_matches
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,9 +14,9 @@ from ..results.findings import findings_of, reproduce
 from ..results.result import INTERRUPTED, OLD, Finding, Replayed, Result
 from ..run.run import LacksOperation, PauseMissed, RequirementMissed, Run, play
 from ..run.violation import EXPECTATION
-from ..scenario.errors import BadInput, CannotRun, ConfigRejected, one_line
+from ..scenario.errors import BadInput, CannotRun, ConfigRejected, did_you_mean, one_line
 from ..scenario.jira import jira_id
-from ..scenario.operations import Config, Expect
+from ..scenario.operations import Config
 from ..scenario.reader import load_scenario
 from ..scenario.scenario import COSTLY, Costly, Scenario
 from ..shrink.findings import keeps, shrink_finding
@@ -52,10 +51,8 @@ def resolve(argument: str) -> list[NamedScenario]:
         return [NamedScenario(entry.name, entry.scenario, True) for entry in entries]
     if jira := jira_id(argument):
         raise BadInput(f"{jira} is not in the catalogue. `yunicheck list` shows what is.")
-    near = get_close_matches(argument, [entry.name for entry in built_in()], n=1)
-    raise BadInput(
-        f"{argument}: no such file or catalogue entry" + (f"; did you mean {near[0]!r}?" if near else "")
-    )
+    hint = did_you_mean(argument, [entry.name for entry in built_in()])
+    raise BadInput(f"{argument}: no such file or catalogue entry{hint}")
 
 
 def target_for(named: NamedScenario, target: TargetSpec) -> TargetSpec:
@@ -83,7 +80,7 @@ def run_named(named: NamedScenario, target: TargetSpec, inspect: tuple[Costly, .
 
 @contextmanager
 def opened_for(named: NamedScenario, target: TargetSpec) -> Iterator[Target]:
-    """Unless it cannot judge the scenario. Adds the file and the target to what goes wrong within."""
+    """Opens the target, if it can judge the scenario. Errors from within get the names of the file and the target."""
     try:
         refuse_unjudged(named.name, named.scenario, target)
         with target.open() as fresh:
@@ -102,8 +99,7 @@ def opened_for(named: NamedScenario, target: TargetSpec) -> Iterator[Target]:
 
 def starting_point(named: NamedScenario, target: TargetSpec) -> tuple[Scenario, Config]:
     """For a search: the steps without their claims, and the configuration that they leave in force."""
-    steps = tuple(op for op in named.scenario.steps if not isinstance(op, Expect))
-    start = Scenario(steps, named.scenario.setup)
+    start = named.scenario.without_claims()
     with opened_for(replace(named, scenario=start), target) as fresh:
         return start, play(fresh, start, teardown=False).view.config
 
@@ -170,12 +166,10 @@ def _replay_one(named: NamedScenario, rule: Rule, result: Result, *, in_table: b
     found = rule.judged_run(run, named.scenario, target, named.name)
     if named.scenario.jira in target.defects:
         found = [replace(each, jira=named.scenario.jira) for each in found]
-    if any(_is_passed_by(each, named.scenario) for each in found):
-        note = (
-            "Old flaws in what operators see are left out, unless the file's `inspect` names their property."
-        )
+    if any(_is_hidden(each, named.scenario) for each in found):
+        note = "Known warnings about REST, metrics and events are hidden, unless the file's `inspect` names them."
         result.notes += [note] * (note not in result.notes)
-    found = [each for each in found if not _is_passed_by(each, named.scenario)]
+    found = [each for each in found if not _is_hidden(each, named.scenario)]
     result.findings += found
     origin = f"{named.name} on {column.label}" if in_table else named.name
     if before:
@@ -191,8 +185,8 @@ def _replay_one(named: NamedScenario, rule: Rule, result: Result, *, in_table: b
     return run
 
 
-def _is_passed_by(finding: Finding, scenario: Scenario) -> bool:
-    """Nearly every scenario meets an old flaw in a metric or an event. It is told only to one that asks."""
+def _is_hidden(finding: Finding, scenario: Scenario) -> bool:
+    """Nearly every scenario meets a known warning about a metric or an event, so `inspect` must ask for those."""
     unasked = finding.signature.property in set(COSTLY) - set(scenario.setup.inspect)
     return unasked and finding.status in OLD and finding.severity == "warning"
 
@@ -223,7 +217,9 @@ def shrink_named(named: NamedScenario, target: TargetSpec, catalogue: Sequence[E
         finding = _without_needless_race(finding, named, target)
     result = Result(verb="shrink", target=target.label, notes=list(target.notes), sequences=1)
     if finding.signature.property == EXPECTATION:
-        result.notes.append("A claim is about the steps before it, so only those after it were dropped.")
+        result.notes.append(
+            "A claim depends on all the steps before it, so only the steps after it were dropped."
+        )
     with target.open() as opened:
         accept = keeps(opened, finding.signature)
         # The teardown's steps become the scenario's own, if it takes them to show the finding.
