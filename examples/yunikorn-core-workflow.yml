@@ -34,7 +34,7 @@ env:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v7
         with:
@@ -60,8 +60,25 @@ jobs:
             ~/go/pkg/mod
           key: yunicheck-${{ runner.os }}-${{ github.event.pull_request.base.sha }}
           restore-keys: yunicheck-${{ runner.os }}-
+      # The sequences that master and the nightly run have learned.
+      - id: corpus
+        uses: actions/cache/restore@v6
+        with:
+          path: ${{ runner.temp }}/corpus
+          key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: corpus-
       - name: Check
-        run: yunicheck check --core . --base HEAD^1 --out "$RUNNER_TEMP/reports"
+        run: yunicheck check --core . --base HEAD^1 --corpus "$RUNNER_TEMP/corpus" --out "$RUNNER_TEMP/reports"
+      # It also keeps master's digests, which the next pull requests are compared with.
+      - name: Grow the corpus
+        if: github.event_name == 'push' && !cancelled()
+        continue-on-error: true
+        run: yunicheck fuzz --core . --corpus "$RUNNER_TEMP/corpus" --max-time 120 --out "$RUNNER_TEMP/fuzz"
+      - if: github.event_name == 'push' && !cancelled()
+        uses: actions/cache/save@v6
+        with:
+          path: ${{ runner.temp }}/corpus
+          key: ${{ steps.corpus.outputs.cache-primary-key }}
       # A red master has built all that the next pull request needs, too.
       - if: github.event_name == 'push' && !cancelled()
         uses: actions/cache/save@v6

@@ -8,6 +8,7 @@ from yunicheck.catalogue.entries import built_in
 from yunicheck.cli import listing
 from yunicheck.cli.common import catalogue_from
 from yunicheck.cli.main import app
+from yunicheck.invariants.registry import CHECKS
 
 MINE = """\
 format: 1
@@ -94,3 +95,10 @@ def test_a_users_entry_replaces_ours_of_the_same_name(tmp_path):
     text = listed(mine.stem, "--catalogue", mine.parent)
     assert "[bold]Mine" in text and "\x1b" not in text and "timeoutPlaceholderProcessing" not in text
     assert f"replay {shlex.quote(str(mine))} --core" in text
+
+
+def test_each_rule_can_be_read_alone():
+    """A report shows one without those around it."""
+    assert [
+        each.statement() for each in CHECKS if each.statement().startswith(("Nor ", "So ", "The same"))
+    ] == []

@@ -67,7 +67,7 @@ def free_room_is_used_within_an_hour(step: Transition) -> Iterator[Mismatch]:
     any_step=True,
 )
 def victims_are_taken_within_an_hour(step: Transition) -> Iterator[Mismatch]:
-    """Nor does one wait for an hour while legal victims exist."""
+    """In a cluster where nothing changes, no ask waits for an hour while legal victims exist."""
     for app, ask, free in _unexcused(step) if step.after.partition.preemption else ():
         if found := legal_victims(ask, app, free, step.rm):
             is_tried = ask.checked_ms == step.after.now_ms

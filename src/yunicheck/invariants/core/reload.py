@@ -127,7 +127,7 @@ def invalid_reload_is_rejected(step: Transition) -> Iterator[Mismatch]:
 
 @each_step("reload", on=(ops.Reload,), any_step=True)
 def rejected_reload_keeps_limits(step: Transition) -> Iterator[Mismatch]:
-    """Nor does it change a limit of a user or a group, or a switch of the partition."""
+    """A rejected reload changes no limit of a user or a group, and no switch of the partition."""
     before, after = step.before, step.after
     if not before.waiting and any(message.kind == "reload-rejected" for message in step.messages):
         for name in ("users", "groups", "partition"):

@@ -57,7 +57,7 @@ def nothing_runs_on(look: Inspection) -> Iterator[Mismatch]:
 
 @inspected("leaks", warning=True)
 def nothing_is_kept(look: Inspection) -> Iterator[Mismatch]:
-    """Nor is any application, dynamic queue or tracker without a limit, or any count of nodes that are gone."""
+    """Once all has expired, no application, dynamic queue, tracker without a limit or count of nodes is kept."""
     if not _is_over(look):
         return
     state, queues = look.after, look.rm.tree.queues

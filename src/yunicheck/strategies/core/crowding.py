@@ -65,7 +65,8 @@ def _rivals(apps: list[str], nodes: list[str], world: Universe, now: Now, pick: 
         asked = [app for app in apps for _ in range(pick((1, 1, 2)))]
         for app in asked:
             if fields := _ask_of([app], world, now, pick):
-                yield ops.Ask(**fields | {"size": pick(world.sizes[:3])})
+                fields.update(size=pick(world.sizes[:3]))
+                yield ops.Ask(**fields)
         yield ops.Schedule(max(len(asked) - 1, 1))
 
 
@@ -95,7 +96,8 @@ def _full(apps: list[str], nodes: list[str], world: Universe, now: Now, pick: Pi
             ({"may_preempt": False}, {"age": 0}, {"size": dict.fromkeys(world.units, 99)})
         )
         for fields in filter(None, (_ask_of([asker], world, now, pick) for _ in range(_MANY))):
-            yield ops.Ask(**fields | wishes | {"priority": max(world.priorities) + 1} | hindrance)
+            fields.update(wishes | hindrance, priority=max(world.priorities) + 1)
+            yield ops.Ask(**fields)
     yield from _waiting(apps + [asker] * 2 * len(apps), wishes, world, now, pick)
     if pinned:
         # Such an ask first reserves its node.
