@@ -1,8 +1,10 @@
 import json
 
 import pytest
-from action import EXAMPLES, folder_of, given_to, pull_request, run_example, steps_of
+from action import EXAMPLES, all_given_to, folder_of, pull_request, run_example, steps_of
 from repositories import git, put_core
+
+from yunicheck.targets.spec import choose_target
 
 
 @pytest.mark.long
@@ -25,13 +27,27 @@ def test_the_nightly_run_fills_the_folder_that_it_caches(core_spec, tmp_path):
     assert list(folder_of("core-nightly", "cache/save", tmp_path).glob("core/statements/*.yaml"))
 
 
+@pytest.mark.long
+def test_a_push_to_master_leaves_a_corpus_and_the_digests_for_the_next_gate(core_spec, tmp_path):
+    put_core(tmp_path / "workspace", core_spec("v1.8.0"))
+    digests = choose_target(str(tmp_path / "workspace")).driver.program.with_suffix(".digests")
+    digests.unlink(missing_ok=True)
+    run_example(
+        "core-workflow", tmp_path / "workspace", tmp_path, "--max-steps 60 --seed 1 --workers 1", "fuzz"
+    )
+    assert list((tmp_path / "corpus").glob("core/statements/*.yaml"))
+    assert digests.exists()
+
+
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_what_is_saved_can_be_restored(example):
-    saved, restored = (given_to(example, f"cache/{each}") for each in ("save", "restore"))
+    saves, restores = (all_given_to(example, f"cache/{each}") for each in ("save", "restore"))
     # GitHub finds an entry only under the very same paths.
-    assert saved["path"] == restored["path"]
-    key = saved["key"].replace("${{ steps.corpus.outputs.cache-primary-key }}", restored["key"])
-    assert key.startswith(restored["restore-keys"])
+    assert {each["path"] for each in saves} == {each["path"] for each in restores} != set()
+    for saved in saves:
+        restored = next(each for each in restores if each["path"] == saved["path"])
+        key = saved["key"].replace("${{ steps.corpus.outputs.cache-primary-key }}", restored["key"])
+        assert key.startswith(restored["restore-keys"])
 
 
 @pytest.mark.parametrize("example", EXAMPLES)

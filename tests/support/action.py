@@ -19,8 +19,14 @@ def steps_of(example):
 
 
 def given_to(example, action):
-    (step,) = [each for each in steps_of(example) if each.get("uses", "").startswith(f"actions/{action}@")]
-    return step["with"]
+    (given,) = all_given_to(example, action)
+    return given
+
+
+def all_given_to(example, action):
+    return [
+        each["with"] for each in steps_of(example) if each.get("uses", "").startswith(f"actions/{action}@")
+    ]
 
 
 def folder_of(example, action, scratch):
@@ -56,9 +62,11 @@ def _run(script, workspace, scratch, environment):
     )
 
 
-def run_example(example, workspace, scratch, arguments):
-    """Its last script, with arguments that make the search small. This yunicheck is the one installed."""
-    script = [each["run"] for each in steps_of(example) if "run" in each][-1]
+def run_example(example, workspace, scratch, arguments, verb=""):
+    """Its first script with that verb, and arguments that make the search small. This yunicheck is the one installed."""
+    script = next(
+        each["run"] for each in steps_of(example) if each.get("run", "").startswith(f"yunicheck {verb}")
+    )
     path = f"{sys.prefix}/bin:{os.environ['PATH']}"
     return _run(f"{script} {arguments}", workspace, scratch, {"PATH": path})
 
