@@ -2,6 +2,7 @@
 
 import zlib
 
+from ..invariants.core.headroom import placeholders_for
 from ..invariants.core.preemptions import preemptors_of
 from ..invariants.registry import Transition
 from ..scenario.queue_settings import QueueSettings
@@ -21,10 +22,15 @@ def abstract_state(step: Transition) -> int:
 
 
 def release_started(step: Transition) -> str:
-    """Why the core starts a release, and what else that application has. A race has most to spoil there."""
+    """Why the core starts a release, and whether a replacement or a preemptor waits for it."""
     for message in (each for each in step.messages if each.kind == "released" and each.reason != "stopped"):
         if (app := step.before.apps.get(message.app)) and (held := app.allocations.get(message.key)):
-            has = bool(app.pending), held.placeholder, bool(preemptors_of(step))
+            waiting = (ask for ask in app.requests.values() if not ask.allocated)
+            has = (
+                any(held in placeholders_for(ask, app) for ask in waiting),
+                held.placeholder,
+                bool(preemptors_of(step)),
+            )
             return f"{type(step.op).__name__} {message.reason} {has}"
     return ""
 

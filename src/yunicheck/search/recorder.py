@@ -102,7 +102,11 @@ class Recorder:
     def _is_alike(self, base: Target, run: Run, transcripts: Sequence[Transcript]) -> bool:
         self.result.compared += run.requests
         lacking = base.news.operations
-        if any(each.crash for each in run.history) or any(name_of(op) in lacking for op in run.steps):
+        if (
+            not transcripts
+            or any(each.crash for each in run.history)
+            or any(name_of(op) in lacking for op in run.steps)
+        ):
             return False
         for each in transcripts:
             theirs = base.screen(each)

@@ -15,7 +15,7 @@ from ...scenario import operations as ops
 from ...scenario.scenario import Setup
 from ...shrink.renaming import names_in
 from ...shrink.serializing import without_holding, without_pauses
-from ...strategies.choice import EITHER, SOMETIMES, THIRD, at_random, one_in
+from ...strategies.choice import EITHER, SOMETIMES, at_random, one_in
 from ...strategies.core.moves import RIVALS
 from ...strategies.inference import universe_of
 from ...strategies.moves import MOVES
@@ -117,7 +117,8 @@ class Interleaver:
         # Every try replays the way to its scene, so a short way is worth more.
         parents = [pick(batch.entries) for _ in range(pick((0, 1, 3)) if batch.entries else 0)]
         parent = min(parents, key=lambda each: len(each.scenario.steps), default=None)
-        at_a_release = bool(batch.releases) and pick(THIRD)
+        # A race has most to spoil there.
+        at_a_release = bool(batch.releases) and pick(EITHER)
         parent = pick(batch.releases) if at_a_release else parent
         world, setup = (parent.world, parent.scenario.setup) if parent else self._walker.draw()
         world = replace(world, operations=world.operations - {"hold-rm"})
