@@ -63,7 +63,7 @@ class TriageQueue:
             self.unrepeatable.add(raw.signature)
 
     def unshrunk(self, *, old: bool) -> list[Finding]:
-        """Those not yet begun, the worst first. A catalogued bug is reported once, however many signatures it has."""
+        """Those not yet begun, the worst and then the shortest first. A catalogued bug is reported once."""
         told = {each.bug for each in self._settled.values() if each.status in OLD and each.is_sure}
         wanted = []
         for key, each in self._unshrunk.items():
@@ -76,7 +76,7 @@ class TriageQueue:
             ):
                 wanted.append(each)
                 told.add(each.bug if each.is_sure else None)
-        return worst_first(wanted)
+        return worst_first(sorted(wanted, key=lambda each: len(each.scenario.steps)))
 
     def begin(self, findings: Iterable[Finding]) -> None:
         """Give each to `close`."""

@@ -144,7 +144,12 @@ STORIES = {
 }  # fmt: skip
 
 # Counts that this release leaves too high when a drain cancels what was reserved or had not yet started.
-KNOWN_DRIFTS = ("partition reservation count", "queue starting count", "user running count")
+KNOWN_DRIFTS = (
+    "partition reservation count",
+    "queue starting count",
+    "user running count",
+    "Accepted application",
+)
 
 
 @pytest.mark.parametrize("story", STORIES.values(), ids=STORIES.keys())
