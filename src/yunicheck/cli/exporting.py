@@ -1,9 +1,7 @@
 """`export`."""
 
 import sys
-from collections.abc import Callable
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,16 +9,12 @@ from typer import Option
 
 from ..export import jira
 from ..export.finding import finding_to_export
-from ..export.gotest import source as long_source
-from ..export.gotest import trial as long_trial
-from ..export.short import source as short_source
-from ..export.short import trial as short_trial
+from ..export.gotest import source, trial
 from ..replay.scenarios import NamedScenario, target_for
 from ..reports.terminal import new_console, say
 from ..scenario.errors import BadInput
 from ..scenario.files import refuse_as_output, write_whole
 from ..suspects.pointing import with_suspects
-from ..targets.driver.source import Source
 from ..targets.spec import TargetSpec
 from . import common, options
 from .scenarios import OneScenario, one_scenario, refuse_without_shim
@@ -32,7 +26,7 @@ class Format(StrEnum):
     GO_SHORT = "go-short"
 
 
-_FORMATS = "JIRA markup; a Go test for yunikorn-core with an RM of its own; or a short one on upstream's test helpers."
+_FORMATS = "JIRA markup, or a Go test for yunikorn-core: go for a folder of its own, go-short for pkg/scheduler."
 
 
 def export(
@@ -55,7 +49,7 @@ def export(
     if form is Format.JIRA:
         text = jira.render(with_suspects(finding_to_export(named, target)))
     else:
-        text = _long_test(named, target) if form is Format.GO else _short_test(named, target)
+        text = _go_test(named, target, own_folder=form is Format.GO)
     if output:
         write_whole(output, text)
     else:
@@ -63,25 +57,19 @@ def export(
         sys.stdout.flush()
 
 
-def _long_test(named: NamedScenario, target: TargetSpec) -> str:
-    finding = long_source.finding_to_test(named, target)
-    test = long_source.write_test(finding)
-    _try_out(partial(long_trial.confirm, test, finding), test.path, target)
-    return test.source
-
-
-def _short_test(named: NamedScenario, target: TargetSpec) -> str:
-    test = short_source.write_test(named, target)
-    _try_out(partial(short_trial.confirm, test), test.path, target)
-    return test.source
-
-
-def _try_out(confirm: Callable[[Source], str], path: str, target: TargetSpec) -> None:
-    console = new_console(stderr=True)
+def _go_test(named: NamedScenario, target: TargetSpec, *, own_folder: bool) -> str:
+    console, finding = new_console(stderr=True), source.finding_to_test(named, target)
     if target.driver:
+        core, pause_at = target.driver.source, None
+        if source.is_race(finding):
+            with common.announced("Looking for a place at which the test can pause a goroutine"):
+                pause_at = trial.place_to_pause(finding, core)
+        test = source.write_test(finding, own_folder=own_folder, pause_at=pause_at)
         with common.announced(f"Running the test on {target.label} with the stock runtime"):
-            reason = confirm(target.driver.source)
+            reason = trial.confirm(test, finding, core)
         say(console, f"It fails there, as it should: {reason}")
     else:
+        test = source.write_test(finding, own_folder=own_folder)
         say(console, "The finding is the model's, and the test was not run. With --core it is.", "yellow")
-    say(console, f"In yunikorn-core, it belongs in {path}")
+    say(console, f"In yunikorn-core, it belongs in {test.path}")
+    return test.source

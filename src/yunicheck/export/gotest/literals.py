@@ -28,8 +28,8 @@ def _character(each: str) -> str:
     return each if each.isprintable() else "\\n" if each == "\n" else f"\\U{ord(each):08x}"
 
 
-def call(method: str, *arguments: Value) -> str:
-    return f"rm.{method}({', '.join(map(literal, arguments))})"
+def call(function: str, *arguments: Value) -> str:
+    return f"{function}({', '.join(map(literal, arguments))})"
 
 
 def struct(name: str, fields: dict[str, str]) -> str:

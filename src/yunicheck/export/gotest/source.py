@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,18 +10,19 @@ from msgspec.structs import replace
 from ...replay.scenarios import NamedScenario
 from ...reports.text import title_of, visible
 from ...results.result import Finding
+from ...run.trace import Moment
 from ...scenario import operations as ops
 from ...scenario.config import main_partition, partition_name
 from ...targets.driver.renames import Renames
+from ...targets.driver.source import Source
 from ...targets.driver.workspace import has_quota_loop
 from ...targets.spec import TargetSpec
 from ..finding import finding_to_export
-from . import library
-from .case import Case
-from .checks import check_for
+from . import library, race
+from .checks import NO_CRASH, check_for, claimed
 from .literals import config_text, literal
 from .refusal import Inexpressible
-from .steps import statements
+from .steps import START, Steps
 
 LICENCE = """/*
  Licensed to the Apache Software Foundation (ASF) under one
@@ -39,6 +41,7 @@ LICENCE = """/*
  See the License for the specific language governing permissions and
  limitations under the License.
 */"""
+NEW_TIMERS = "//go:debug asynctimerchan=0"
 # A tie between two is then broken the wrong way at least once in all but one run of a million.
 _ATTEMPTS = 20
 _PATIENCE_S = 20
@@ -47,21 +50,18 @@ _VIRTUAL_S_PER_EXTRA_S = 2000
 
 
 class GoTest(Struct, frozen=True):
-    folder: str
+    path: str
+    """In yunikorn-core."""
+    function: str
     source: str
-
-    @property
-    def path(self) -> str:
-        """In yunikorn-core. It has a package to itself, as the core keeps its trackers in globals."""
-        return f"pkg/scheduler/tests/{self.folder}/regression_test.go"
+    check_line: int
+    """An assertion that fails before this line is one of the set-up."""
 
 
 def finding_to_test(named: NamedScenario, target: TargetSpec) -> Finding:
     """With a step for each cycle, so that the test can stop at the one that goes wrong."""
     steps: list[ops.Op] = []
     for op in named.scenario.steps:
-        if isinstance(op, ops.Pause | ops.Resume):
-            raise Inexpressible("it pauses a goroutine, which stock Go cannot do.")
         if isinstance(op, ops.Schedule):
             steps += [replace(op, cycles=1), *[ops.Schedule()] * (op.cycles - 1)]
         else:
@@ -69,73 +69,173 @@ def finding_to_test(named: NamedScenario, target: TargetSpec) -> Finding:
     return finding_to_export(replace(named, scenario=replace(named.scenario, steps=tuple(steps))), target)
 
 
-def write_test(finding: Finding) -> GoTest:
-    """For a finding from `finding_to_test`. Raises Inexpressible."""
+def is_race(finding: Finding) -> bool:
+    """Raises Inexpressible for one that a test cannot stage."""
+    pauses = sum(isinstance(each.op, ops.Pause) for each in finding.trace[: finding.violation.step])
+    if pauses > 1:
+        raise Inexpressible("it pauses more than one goroutine.")
+    # A test stops a goroutine at another place than the driver, where another end state may be right.
+    if pauses and finding.signature.property != NO_CRASH:
+        raise Inexpressible(
+            "it pauses a goroutine, and only a race that crashes can be told from a correct order."
+        )
+    return pauses == 1
+
+
+def write_test(finding: Finding, *, own_folder: bool = True, pause_at: race.LogLine | None = None) -> GoTest:
+    """For a finding from `finding_to_test`. A race needs `pause_at`. Raises Inexpressible."""
     if finding.scenario.setup.channel_capacity:
         raise Inexpressible("it needs shorter event queues than the stock core has (channel-capacity).")
     if finding.violation.step == 0:
         raise Inexpressible("the core fails as it starts, before any step.")
-    words = name_words(finding)
-    case = Case(finding)
-    own = f"{_test_function(''.join(map(str.title, words)), case)}\n\n{_constants(case)}"
-    body = "\n\n".join([own, *library.needed_by(own)])
-    if finding.target.driver:
-        body = _following(Renames(finding.target.driver.sources), body)
-    test = GoTest("_".join(words), "")
-    parts = [
-        "//go:build go1.25",
-        LICENCE,
-        f"// This belongs in {test.path}.\n"
-        "// testing/synctest needs Go 1.25, and this setting wherever go.mod names a Go before 1.23:",
-        "//go:debug asynctimerchan=0",
-        "package regression",
-        library.imports_of(body),
-        body,
-    ]
-    return GoTest(test.folder, "\n\n".join(parts) + "\n")
-
-
-def _following(renames: Renames, go: str) -> str:
-    """The test reads private fields and calls private functions, as the driver does."""
-    if not renames.names:
-        return go
-    name = f'cmp.Or({renames.go_map()}[reflect.TypeOf(object).Elem().String()+"."+name], name)'
-    return renames.relinked(go).replace("FieldByName(name)", f"FieldByName({name})")
-
-
-def name_words(finding: Finding) -> list[str]:
     about = finding.bug or f"{finding.signature.property} {finding.signature.field}"
-    return list(dict.fromkeys(re.findall(r"[a-z0-9]+", f"{finding.jira or ''} {about}".lower())))
+    words = list(dict.fromkeys(re.findall(r"[a-z0-9]+", f"{finding.jira or ''} {about}".lower())))
+    name, file = "".join(map(str.title, words)), "_".join(words)
+    trace, driver = finding.trace[: finding.violation.step], finding.target.driver
+    core = driver.source if driver else None
+
+    check = check_for(finding, trace)
+    steps = list(_steps(finding, trace, core, pause_at, "".join(check)))
+    opening = _opening(finding, trace, name, "\n".join(steps + check))
+    opening += _indented(
+        [*_set_up(finding, "\n".join(steps + check), pause_at), *[""] * bool(steps), *steps], 3
+    ) + "\n" * bool(check)
+    test = opening + _indented(check, 3) + "\t\t})\n\t}\n}"
+    body = "\n\n".join([test, *library.declarations_for(test)])
+    body = _fitted(library.renamed(body, {library.OWN: f"of{name}"}), core)
+
+    header = f"{_file_head(core, own_folder=own_folder)}\n\n{library.imports_of(body)}\n\n"
+    path = f"pkg/scheduler/tests/{file}/regression_test.go" if own_folder else f"pkg/scheduler/{file}_test.go"
+    return GoTest(path, f"Test{name}", f"{header}{body}\n", (header + opening).count("\n") + 1)
 
 
-def _test_function(name: str, case: Case) -> str:
-    check, takes_last_step = check_for(case)
-    trace = case.trace[:-1] if takes_last_step else case.trace
-    driver = case.finding.target.driver
-    quota_loop = driver is not None and has_quota_loop(driver.source)
-    steps = "".join(f"\t\t{line}\n" for line in statements(trace, quota_loop=quota_loop))
-    return (
-        f"func Test{name}(t *testing.T) {{\n{opening_comment(case.finding)}"
-        f"\tplay(t, func(rm *testRM) {{\n{steps}{chr(10) * bool(steps)}\t\t{check}\n\t}})\n}}"
+def _steps(
+    finding: Finding, trace: Sequence[Moment], core: Source | None, pause_at: race.LogLine | None, check: str
+) -> Iterator[str]:
+    claims = (each.op.message or "" for each in trace if isinstance(each.op, ops.Expect))
+    steps = Steps(
+        finding.scenario.setup.config,
+        quota_loop=core is not None and has_quota_loop(core),
+        count_reloads="accepted[" in check or any(each.startswith("reload") for each in claims),
     )
+    is_paused = False
+    for moment in trace:
+        match moment.op:
+            case ops.Require():
+                yield from claimed(moment.op)
+            case ops.Expect():
+                pass  # one that was met, or is another finding, is not what the test is about
+            case ops.Pause() if pause_at:
+                is_paused = True
+                yield from race.pause(pause_at)
+            case ops.Resume():
+                yield from race.RESUME * is_paused
+                is_paused = False
+            case _:
+                yield from steps.statements(moment)
+    yield from race.RESUME * is_paused
 
 
-def opening_comment(finding: Finding) -> str:
-    """Inside the function, where gofmt leaves any text as it is."""
+def _opening(finding: Finding, trace: Sequence[Moment], name: str, steps: str) -> str:
+    """Up to the start of virtual time."""
     paragraphs = (f"The bug: {title_of(finding)}", f"What it does: {finding.violation.mismatch.text}")
-    lines = [line for each in paragraphs for line in textwrap.wrap(visible(each), 110)]
-    # At the start of a comment, this would be a build constraint.
-    return "".join(f"\t// {line.replace('+build', '+ build')}\n" for line in lines)
-
-
-def _constants(case: Case) -> str:
-    config = case.finding.scenario.setup.config
-    virtual_s = sum(each.seconds for each in case.requests if isinstance(each, ops.Advance))
-    extra_s = int(virtual_s / _VIRTUAL_S_PER_EXTRA_S) + len(case.requests) // 100
+    # Inside the function gofmt leaves any text as it is. At a comment's start, +build would be a constraint.
+    lines = [
+        f"// {line.replace('+build', '+ build')}"
+        for each in paragraphs
+        for line in textwrap.wrap(visible(each), 150)
+    ]
+    virtual_s = trace[-1].after.now_ms // 1000
+    extra_s = virtual_s // _VIRTUAL_S_PER_EXTRA_S + len(trace) // 100
     attempts = max(1, _ATTEMPTS // (1 + extra_s))
-    return (
-        f"const queueConfig = {config_text(config)}\n\nconst (\n"
-        f"\tpartitionName = {literal(partition_name(main_partition(config)))}\n"
-        f"\tattempts      = {attempts}\n"
-        f"\tpatience      = {_PATIENCE_S + attempts * extra_s} * time.Second\n)"
+    if finding.signature.field in ("deadlock", "hang") or "rm.holding" in steps:
+        lines += [
+            "// Virtual time stands still while a goroutine waits for a lock, so this timer is a real one.",
+            f"defer time.AfterFunc({_PATIENCE_S + attempts * extra_s}*time.Second, func() {{",
+            '\tdebug.SetTraceback("all")',
+            '\tpanic("the scheduler is stuck: see below for who waits for which lock")',
+            "}).Stop()",
+        ]
+    if "isLocked(" in library.code_of(steps):
+        lines += ["realTime := time.NewTicker(200 * time.Millisecond)", "defer realTime.Stop()"]
+    lines += [
+        "defer plugins.UnregisterSchedulerPlugins()",
+        "defer events.Init() // later tests cannot use a channel that was made under synctest",
+        f"for range {attempts} {{",
+        "\tsynctest.Test(t, func(t *testing.T) { // several times, as Go's map order breaks ties",
+    ]
+    return f"func Test{name}(t *testing.T) {{\n{_indented(lines, 1)}"
+
+
+def _set_up(finding: Finding, steps: str, pause_at: race.LogLine | None) -> list[str]:
+    config, code = finding.scenario.setup.config, library.code_of(steps)
+    settings = '"health.checkInterval": "0"'
+    if not pause_at or pause_at.level_key != '"log.level"':
+        settings += ', "log.level": "DPANIC"'
+    if pause_at:
+        settings += f', {pause_at.level_key}: "DEBUG"'
+    has_rm = re.search(r"\brm\.|stop\(\)", code)
+    rm = ["rm := &OWNRM{}"] if has_rm else []
+    later = ["defer time.Sleep(time.Second) // MultiStepSchedule sleeps after a cycle"] * (
+        "schedule()" in code
     )
+    later.append("defer core.StopAll()")
+    # Only a hard gang can be failing, and the shutdown then ends it.
+    if "stop()" in code or 'GangSchedulingStyle: "Hard"' in steps:
+        later = ["defer stop()"]
+    if re.search(r"rm\.(holding|failing|answerOne|resume)", code):
+        rm.append("rm.answers = make(chan struct{})")
+        later.append("defer rm.resume()")
+    if "rm.refuse" in code:
+        rm.append("rm.refused = map[[2]string][]string{}")
+        later.append(
+            "rm.isOn = func(key, node string) bool { return partition.GetNode(node).GetAllocation(key) != nil }"
+        )
+    later = [*library.helpers_for("\n".join([*later, steps])), *later]
+    reads_partition = re.search(r"\bpartition\b", library.code_of("\n".join([*later, steps])))
+    start = (
+        START if has_rm else [each.replace(", rm)", ", &mock.ResourceManagerCallback{})") for each in START]
+    )
+    return [
+        f'const rmID, policyGroup, partitionName = "rm", "queues", {literal(partition_name(main_partition(config)))}',
+        f"config := {config_text(config)}",
+        f"settings := map[string]string{{{settings}}}",
+        *rm,
+        *(start if reads_partition else start[:-1]),
+        *later,
+    ]
+
+
+def _indented(statements: Iterable[str], depth: int) -> str:
+    """The lines of a configuration are inside a string, and stay as they are."""
+    tabs = "\t" * depth
+    return "".join(
+        tabs * bool(each) + (each if "`\n" in each else each.replace("\n", f"\n{tabs}")) + "\n"
+        for each in statements
+    )
+
+
+def _file_head(core: Source | None, *, own_folder: bool) -> str:
+    """With what testing/synctest needs where go.mod names an older Go."""
+    go_minor = 0 if own_folder else 25
+    if core and (named := re.search(rb"(?m)^go 1\.(\d+)", (core.folder / "go.mod").read_bytes())):
+        go_minor = int(named[1])
+    return (
+        "//go:build go1.25\n\n" * (go_minor < 25)
+        + f"{LICENCE}\n\n"
+        + f"{NEW_TIMERS}\n" * (go_minor < 23)
+        + ("package regression" if own_folder else "package scheduler_test")
+    )
+
+
+def _fitted(go: str, core: Source | None) -> str:
+    """With the names that this core has for what the test calls and reads."""
+    tracker = core and core.folder / "pkg/scheduler/ugm/user_tracker.go"
+    if not tracker or b") GetUserResourceUsageDAOInfo(" not in tracker.read_bytes():
+        go = library.renamed(
+            go, {f"Get{kind}ResourceUsageDAO": "GetResourceUsageDAO" for kind in ("User", "Group")}
+        )
+    renames = Renames([core] if core else [])
+    for key, name in renames.names.items():
+        go = go.replace(f', "{key.rpartition(".")[2]}").', f', "{name}").')
+    return renames.relinked(go)

@@ -1,138 +1,174 @@
-"""A scenario's steps as calls on the test's RM."""
+"""A scenario's steps as requests to the core."""
 
-import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator
 
-from msgspec.structs import astuple
+from msgspec.structs import fields
 
 from ...run.trace import Moment
 from ...scenario import operations as ops
-from .claims import assertions
-from .library import declarations
 from .literals import TERMINATIONS, call, config_text, duration, literal, milliseconds, string_map, struct
 from .refusal import Inexpressible
 
+_WAIT = "synctest.Wait()"
 _NODE_ACTIONS: dict[type, str] = {
-    ops.AddNode: "CREATE_DRAIN",
+    ops.AddNode: "CREATE",
     ops.ResizeNode: "UPDATE",
     ops.DrainNode: "DRAIN_NODE",
     ops.UndrainNode: "DRAIN_TO_SCHEDULABLE",
     ops.RemoveNode: "DECOMISSION",
 }
-_ONE_CYCLE = call("schedule", 1)
+_WITHOUT_FIELDS: dict[type, tuple[str, ...]] = {
+    ops.HoldRm: ("rm.holding.Store(true)",),
+    ops.AnswerRm: ("rm.answerOne()",),
+    ops.ResumeRm: ("rm.resume()",),
+    ops.FailRm: ("rm.failing.Store(true)",),
+    ops.Scan: ("go OWNScan(core.Scheduler)", _WAIT),
+    ops.Inspect: ("inspect()",),
+}
+# A field that is set and is not among these would be lost without a word.
+_KNOWN_FIELDS = (
+    "node capacity drained app queue user groups gang forced tags resolve key size priority task_group "
+    "placeholder required_node originator may_preempt preemptible age reason blocker lifted cycles outcome map_order "
+    "seconds config settings"
+)
+START = (
+    "events.Init()",
+    "ugm.GetUserManager().ClearUserTrackers()",
+    "ugm.GetUserManager().ClearGroupTrackers()",
+    "ugm.GetUserManager().ClearConfigLimits()",
+    "core := entrypoint.StartAllServicesWithManualScheduler()",
+    "_, err := core.RMProxy.RegisterResourceManager(&si.RegisterResourceManagerRequest{"
+    "RmID: rmID, PolicyGroup: policyGroup, ExtraConfig: settings, Config: config}, rm)",
+    "assert.NilError(t, err)",
+    "partition := core.Scheduler.GetClusterContext().GetPartitionWithoutClusterID(partitionName)",
+)
 
 
-def statements(trace: Sequence[Moment], *, quota_loop: bool) -> list[str]:
-    """`quota_loop` is for a core that starts quota preemption outside the scheduling cycle."""
-    app_of: dict[str, str] = {}
-    lines: list[str] = []
-    for moment in trace:
-        # What a confirmation answers is up to the core, and may differ once the bug is fixed.
-        for op in [moment.op] if isinstance(moment.op, ops.Confirm | ops.Expect) else moment.requests:
-            if isinstance(op, ops.Ask | ops.Foreign):
-                app_of[op.key] = op.app if isinstance(op, ops.Ask) else ""
-            if quota_loop and isinstance(op, ops.Schedule) and moment.before.partition.quota_preemption:
-                lines.append(call("enforceQuotas"))
-            lines += _statements(op, app_of)
-    return list(_with_cycles_joined(lines))
+class Steps:
+    def __init__(self, config: ops.Config, *, quota_loop: bool, count_reloads: bool) -> None:
+        """`quota_loop` is for a core that starts quota preemption outside the scheduling cycle."""
+        self._first_config, self._config_in_force = config_text(config), "config"
+        self._quota_loop, self._count_reloads = quota_loop, count_reloads
+        self._app_of: dict[str, str] = {}
+
+    def statements(self, moment: Moment) -> Iterator[str]:
+        """The steps are to be taken in order."""
+        for op in moment.requests:
+            for field in fields(op):
+                value = getattr(op, field.name)
+                if field.name not in _KNOWN_FIELDS.split() and value not in (field.default, {}, []):
+                    raise Inexpressible(f"a test cannot set `{field.encode_name}` of `{ops.name_of(op)}`.")
+            yield from self._request(op, moment)
+
+    def _request(self, op: ops.Op, moment: Moment) -> Iterator[str]:
+        match op:
+            case _ if type(op) in _WITHOUT_FIELDS:
+                yield from _WITHOUT_FIELDS[type(op)]
+            case _ if isinstance(op, ops.NodeOp):
+                yield _node(op)
+            case ops.AddApp():
+                yield _application(op)
+            case ops.RemoveApp():
+                yield call("removeApp", op.app)
+            case ops.Ask():
+                self._app_of[op.key] = op.app
+                yield _allocation(op.app, op, _ask_fields(op, moment.before.now_ms))
+            case ops.Foreign():
+                self._app_of[op.key] = ""
+                tags = string_map({"foreign": "default"})
+                yield _allocation("", op, {"NodeID": literal(op.node), "AllocationTags": tags})
+            case ops.Release():
+                yield _release(self._app_of.get(op.key, ""), op.key, op.reason)
+            case ops.ReleaseAll():
+                yield _release(op.app, "", "stopped")
+            case ops.Schedule():
+                if self._quota_loop and moment.before.partition.quota_preemption:
+                    yield from ('partition.GetQueue("root").TryQuotaPreemption()', _WAIT)
+                yield "schedule()"
+            case ops.Advance():
+                yield from (f"time.Sleep({duration(op.seconds)})", _WAIT)
+            case ops.Reload():
+                yield self._reload(op, moment)
+            case ops.Refuse(lifted=False):
+                yield call("rm.refuse", op.key, op.node, op.blocker)
+            case ops.Refuse():
+                yield f"delete(rm.refused, [2]string{{{literal(op.key)}, {literal(op.node)}}})"
+            case ops.Restart():
+                yield "stop()"
+                yield from (
+                    each.replace(":=", "=").replace("config}", f"{self._config_in_force}}}") for each in START
+                )
+            case _:
+                raise Inexpressible(f"a test cannot take its `{ops.name_of(op)}` step.")
+
+    def _reload(self, op: ops.Reload, moment: Moment) -> str:
+        """Its answer is not asserted, since a fix may change it."""
+        text = config_text(op.config)
+        config = "config" if text == self._first_config else _as_edit(self._first_config, text) or text
+        if not any(each.kind == "reload-rejected" for each in moment.messages):
+            self._config_in_force = config
+        request = f"RmID: rmID, PolicyGroup: policyGroup, ExtraConfig: settings, Config: {config}"
+        error = f"core.RMProxy.UpdateConfiguration(&si.UpdateConfigurationRequest{{{request}}})"
+        return (
+            f"accepted[{error} == nil]++" if self._count_reloads else f't.Log("the reload returns", {error})'
+        )
 
 
-def _with_cycles_joined(lines: list[str]) -> Iterator[str]:
-    for is_cycle, stretch in groupby(lines, _ONE_CYCLE.__eq__):
-        alike = list(stretch)
-        yield from [call("schedule", len(alike))] if is_cycle else alike
+def _as_edit(old: str, new: str) -> str | None:
+    """A change within one line, which is easier to see than in a second copy."""
+    before, after = old.split("\n"), new.split("\n")
+    changed = [pair for pair in zip(before, after, strict=False) if pair[0] != pair[1]]
+    if len(before) != len(after) or len(changed) != 1 or old[0] != "`" or new[0] != "`":
+        return None
+    line, edited = map(str.lstrip, changed[0])
+    if old.replace(line, edited, 1) != new:
+        return None
+    return f"strings.Replace(config, {literal(line)}, {literal(edited)}, 1)"
 
 
-def _statements(op: ops.Op, app_of: dict[str, str]) -> list[str]:
-    if isinstance(op, ops.Expect):
-        # An expectation that was met, or is another finding, is not what the test is about.
-        return assertions(op, "require") if isinstance(op, ops.Require) else []
-    return [_request(op, app_of)]
-
-
-def _request(op: ops.Op, app_of: dict[str, str]) -> str:
-    match op:
-        case ops.AddNode(drained=False):
-            return call("addNode", op.node, op.capacity)
-        case ops.AddNode() | ops.ResizeNode():
-            return _node(op, f"{literal(op.capacity)}.proto()")
-        case ops.DrainNode() | ops.UndrainNode() | ops.RemoveNode():
-            return _node(op, "nil")
-        case ops.AddApp():
-            return _application(op)
-        case ops.Ask() if op.age:
-            # gofmt closes up a product that is one of several arguments.
-            age = duration(op.age).replace(" ", "")
-            return f"rm.askAged({age}, {struct('&si.Allocation', _ask_fields(op))})"
-        case ops.Ask():
-            return f"rm.ask({struct('&si.Allocation', _ask_fields(op))})"
-        case ops.Foreign():
-            return f"rm.ask({struct('&si.Allocation', _foreign_fields(op))})"
-        case ops.Release():
-            names = f"{literal(app_of.get(op.key, ''))}, {literal(op.key)}"
-            return f"rm.release({names}, si.TerminationType_{TERMINATIONS[op.reason]})"
-        case ops.Confirm():
-            return call("confirm", app_of.get(op.key, ""), op.key)
-        case ops.Schedule():
-            return _ONE_CYCLE
-        case ops.Advance():
-            return f"rm.advance({duration(op.seconds)})"
-        case ops.Reload():
-            return f"rm.reload({config_text(op.config)})"
-        case ops.Refuse(lifted=False):
-            return call("refuse", op.key, op.node, op.blocker)
-        case ops.Refuse():
-            return f"delete(rm.refused, [2]string{{{literal(op.key)}, {literal(op.node)}}})"
-    method = re.sub("-(.)", lambda found: found[1].upper(), ops.name_of(op))
-    if f".{method}" not in declarations():
-        raise Inexpressible(f"its RM has no `{ops.name_of(op)}` step.")
-    return call(method, *astuple(op))
-
-
-def _node(op: ops.NodeOp, capacity: str) -> str:
-    return f"rm.updateNode({literal(op.node)}, si.NodeInfo_{_NODE_ACTIONS[type(op)]}, {capacity})"
+def _node(op: ops.NodeOp) -> str:
+    action = _NODE_ACTIONS[type(op)] + "_DRAIN" * (isinstance(op, ops.AddNode) and op.drained)
+    capacity = literal(op.capacity) if isinstance(op, ops.AddNode | ops.ResizeNode) else "nil"
+    return f"updateNode({literal(op.node)}, si.NodeInfo_{action}, {capacity})"
 
 
 def _application(op: ops.AddApp) -> str:
-    fields = {
-        "ApplicationID": literal(op.app),
-        "QueueName": literal(op.queue),
-        "Tags": string_map(op.tags | ({"application.create.force": "true"} if op.forced else {})),
-    }
+    request = {"Tags": string_map(op.tags | ({"application.create.force": "true"} if op.forced else {}))}
     if op.gang:
-        fields |= {
-            "PlaceholderAsk": f"{literal(op.gang.size)}.proto()",
+        request |= {
+            "PlaceholderAsk": f"resources.NewResourceFromMap({literal(op.gang.size)}).ToProto()",
             "GangSchedulingStyle": literal(op.gang.style.title()),
             "ExecutionTimeoutMilliSeconds": literal(milliseconds(op.gang.timeout)),
         }
     who = ", ".join(map(literal, (op.user, *(() if op.resolve else op.groups or (op.user,)))))
-    return f"rm.addApp({struct('&si.AddApplicationRequest', fields)}, {who})"
+    return f"addApp({literal(op.app)}, {literal(op.queue)}, {struct('&si.AddApplicationRequest', request)}, {who})"
 
 
-def _ask_fields(op: ops.Ask) -> dict[str, str]:
+def _allocation(app: str, op: ops.Ask | ops.Foreign, details: dict[str, str]) -> str:
+    return f"allocate({literal(app)}, {literal(op.key)}, {literal(op.size)}, {struct('&si.Allocation', details)})"
+
+
+def _ask_fields(op: ops.Ask, now_ms: int) -> dict[str, str]:
+    tags = [f"{literal(name)}: {literal(text)}" for name, text in op.tags.items()]
+    if op.required_node:
+        tags.append(f"siCommon.DomainYuniKorn + siCommon.KeyRequiredNode: {literal(op.required_node)}")
+    if op.created_ms(now_ms) != now_ms:
+        age_s = now_ms // 1000 - op.created_ms(now_ms) // 1000
+        tags.append(
+            f"siCommon.CreationTime: strconv.FormatInt(time.Now().Unix(){f'-{age_s}' * bool(age_s)}, 10)"
+        )
     policy = {"AllowPreemptSelf": literal(op.preemptible), "AllowPreemptOther": literal(op.may_preempt)}
-    tags = op.tags | ({"yunikorn.apache.org/requiredNode": op.required_node} if op.required_node else {})
     return {
-        "ApplicationID": literal(op.app),
-        "AllocationKey": literal(op.key),
-        "ResourcePerAlloc": f"{literal(op.size)}.proto()",
         "NodeID": literal(op.node) if isinstance(op, ops.Recover) else "",
         "Priority": literal(op.priority),
         "TaskGroupName": literal(op.task_group),
         "Placeholder": literal(op.placeholder),
         "Originator": literal(op.originator),
-        "AllocationTags": string_map(tags),
-        "PreemptionPolicy": ""
-        if op.preemptible and op.may_preempt
-        else struct("&si.PreemptionPolicy", policy),
+        "AllocationTags": f"map[string]string{{{', '.join(tags)}}}" * bool(tags),
+        "PreemptionPolicy": struct("&si.PreemptionPolicy", policy)
+        * (not (op.preemptible and op.may_preempt)),
     }
 
 
-def _foreign_fields(op: ops.Foreign) -> dict[str, str]:
-    return {
-        "AllocationKey": literal(op.key),
-        "NodeID": literal(op.node),
-        "ResourcePerAlloc": f"{literal(op.size)}.proto()",
-        "AllocationTags": string_map({"foreign": "default"}),
-    }
+def _release(app: str, key: str, reason: ops.Reason) -> str:
+    return f"release({literal(app)}, {literal(key)}, si.TerminationType_{TERMINATIONS[reason]})"

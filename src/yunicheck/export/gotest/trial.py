@@ -1,67 +1,109 @@
 """Running a test on a stock core with the stock runtime, to see that it fails, and why."""
 
+import os
 import re
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ...results.result import Finding
-from ...scenario.errors import CannotRun
 from ...targets.driver.source import Source
 from ...targets.driver.toolchain import GoFailed, find_toolchain
 from ...targets.driver.workspace import module_manifest
+from . import race
+from .checks import NO_CRASH
 from .refusal import Inexpressible
-from .source import GoTest
+from .source import NEW_TIMERS, GoTest, write_test
 
-_STUCK = "the scheduler is stuck"
-_FAILED_CHECK = re.compile(r"^ +\w+_test\.go:\d+: (?!set-up: )(.*)", re.MULTILINE)
-_BROKE_OFF = re.compile(r"^(?:panic: |fatal error: | +\w+_test\.go:\d+: )(.*)", re.MULTILINE)
+# A goroutine that is stopped with a lock in its hand may block the other for good.
+_PATIENCE_WITH_A_PAUSE_S = 3
+_ASSERTION = re.compile(r"^ +\w+_test\.go:(\d+): assertion failed:(.*(?:\n {8}.*)*)", re.MULTILINE)
+_PANIC = re.compile(r"^(?:panic|fatal error): .*", re.MULTILINE)
 
 
-def run_test(test: GoTest, core: Source) -> str | None:
-    """What it printed if it failed, and None if it passed."""
+@contextmanager
+def built(tests: Iterable[GoTest], core: Source) -> Iterator[Path]:
+    """One binary for tests of one package."""
     toolchain = find_toolchain()
     with tempfile.TemporaryDirectory(prefix="yunicheck-") as scratch:
-        folder = Path(scratch)
+        # Named as the module, since gotest.tools looks there for the assertion that failed.
+        folder = Path(scratch) / "yunicheck"
+        folder.mkdir()
         (folder / "go.mod").write_text(module_manifest(core, toolchain)[0], "utf-8")
         if (core.folder / "go.sum").exists():
             shutil.copyfile(core.folder / "go.sum", folder / "go.sum")
-        (folder / "exported_test.go").write_text(test.source, "utf-8")
+        for test in tests:
+            # This module has them anyway, and a package may ask only once.
+            source = test.source.replace(f"\n{NEW_TIMERS}\npackage", "\n\npackage", 1)
+            (folder / f"{test.function}_exported_test.go").write_text(source, "utf-8")
         try:
-            toolchain.run("test", "-c", "-trimpath", "-ldflags=-s -w", "-o", "exported", cwd=folder)
+            toolchain.run(
+                "test", "-c", "-vet=off", "-trimpath", "-ldflags=-s -w", "-o", "../tests", cwd=folder
+            )
         except GoFailed as error:
-            raise CannotRun(f"The Go test does not build on core {core.label}:\n{error}") from error
-        # With -v a failed check is printed at once, and not lost if the wrong state then leads to a panic.
-        done = subprocess.run([folder / "exported", "-test.v"], capture_output=True, check=False)
+            raise Inexpressible(f"its test does not build on core {core.label}:\n{error}") from error
+        yield Path(scratch) / "tests"
+
+
+def run(test: GoTest, binary: Path, *flags: str, **environment: str) -> str | None:
+    """What it printed if it failed, and None if it passed."""
+    # With -v a failed check is printed at once, and not lost if the wrong state then leads to a panic.
+    command = [str(binary), "-test.v", f"-test.run=^{test.function}$", *flags]
+    done = subprocess.run(
+        command, cwd=binary.parent, env=os.environ | environment, capture_output=True, check=False
+    )
+    # The core logs to stderr from any goroutine, which on one pipe would cut into an assertion's lines.
     return (done.stdout + done.stderr).decode(errors="replace") if done.returncode else None
 
 
-def stated_reason(finding: Finding, output: str) -> str | None:
-    """The line of a failed test's output that shows this finding, if it failed for that."""
+def stated_reason(test: GoTest, finding: Finding, output: str) -> str | None:
+    """What a failed run says about the finding, if it failed for that."""
     signature = finding.signature
-    checked, broke_off = _FAILED_CHECK.search(output), _BROKE_OFF.search(output)
-    if checked:
-        return checked[1]
-    is_crash = signature.property == "no-crash"
+    if failed := _ASSERTION.search(output):
+        reason = " ".join(failed[2].split()).removeprefix("wrong is true: ")
+        return reason if int(failed[1]) >= test.check_line else None
+    panic = _PANIC.search(output)
+    if not panic or "test timed out" in panic[0]:
+        return None
     # A second goroutine that wants the held lock stops virtual time before the check is reached.
-    if broke_off and (is_crash or (signature.property == "no-lock-across-rm" and _STUCK in output)):
-        return broke_off[0] if all(function in output for function in signature.where[:1]) else None
-    return None
+    is_stuck = signature.property == "no-lock-across-rm" and "the scheduler is stuck" in panic[0]
+    is_there = all(function in output[panic.start() :] for function in signature.where[:1])
+    return panic[0] if is_there and (signature.property == NO_CRASH or is_stuck) else None
 
 
-def confirm(test: GoTest, finding: Finding, core: Source) -> str:
-    """Why the test fails on this core. Raises unless that is for the finding's own reason."""
-    output = run_test(test, core)
+def verdict(test: GoTest, finding: Finding, output: str | None, core: Source) -> str:
+    """Why the test fails. Raises unless that is for the finding's own reason."""
     if output is None:
         raise Inexpressible(
             f"its test passes on core {core.label} with the stock runtime. Either it needs an order of "
             "goroutines or maps that a plain test does not get, or it is a false alarm: please report it."
         )
-    reason = stated_reason(finding, output)
+    reason = stated_reason(test, finding, output)
     if reason is None:
-        other = _BROKE_OFF.search(output)
-        raise Inexpressible(
-            f"its test fails on core {core.label} for another reason: {other[1] if other else output[-500:]}"
-        )
+        other = _ASSERTION.search(output) or _PANIC.search(output)
+        told = other[0].strip() if other else output[-500:]
+        raise Inexpressible(f"its test fails on core {core.label} for another reason: {told}")
     return reason
+
+
+def confirm(test: GoTest, finding: Finding, core: Source) -> str:
+    with built([test], core) as binary:
+        return verdict(test, finding, run(test, binary), core)
+
+
+def place_to_pause(finding: Finding, core: Source) -> race.LogLine:
+    """Tries each line that the core logs after the `pause` step."""
+    probe = write_test(finding, pause_at=race.any_line(core))
+    with built([probe], core) as binary:
+        # With no line named nothing is paused, so this run fails.
+        for logger, message in race.logged_after_the_pause(run(probe, binary, LOGGER="", MESSAGE="") or ""):
+            limit = f"-test.timeout={_PATIENCE_WITH_A_PAUSE_S}s"
+            output = run(probe, binary, limit, LOGGER=logger, MESSAGE=message)
+            if output and stated_reason(probe, finding, output):
+                return race.line_at(core, logger, message)
+    raise Inexpressible(
+        "a test can pause a goroutine only where the core logs, and no such place shows this race."
+    )

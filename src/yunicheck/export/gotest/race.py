@@ -1,0 +1,57 @@
+"""A `pause` in stock Go. A lock of the core's cannot stop one goroutine and let another by, but its logger can."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ...targets.driver.source import Source
+from .literals import literal
+
+_MARK = "The pause is set."
+_LOGGED = re.compile(r"^\S+\t[A-Z]+\t(core[\w.]*)\t\S+\t([^\t\n]+)", re.MULTILINE)
+_HANDLE = re.compile(r'(\w+) += &LoggerHandle\{.*name: "([\w.]+)"')
+
+
+class LogLine(Struct, frozen=True):
+    """Where the test stops a goroutine, as Go expressions."""
+
+    handle: str
+    level_key: str
+    message: str
+
+
+def handles_of(core: Source) -> dict[str, str]:
+    """The variable for each logger's name."""
+    text = (core.folder / "pkg/log/logger.go").read_text("utf-8", "replace")
+    return {name: f"log.{variable}" for variable, name in _HANDLE.findall(text)}
+
+
+def any_line(core: Source) -> LogLine:
+    """The environment names it, so that one build serves to try them all."""
+    table = ", ".join(f"{literal(name)}: {handle}" for name, handle in handles_of(core).items())
+    chosen = f'func() *log.LoggerHandle {{ println("{_MARK}"); return map[string]*log.LoggerHandle{{{table}}}[os.Getenv("LOGGER")] }}()'
+    return LogLine(chosen, '"log.level"', 'os.Getenv("MESSAGE")')
+
+
+def line_at(core: Source, logger: str, message: str) -> LogLine:
+    return LogLine(handles_of(core)[logger], literal(f"log.{logger}.level"), literal(message))
+
+
+def logged_after_the_pause(output: str) -> list[tuple[str, str]]:
+    """Each logger and message, in a run of `any_line`."""
+    return list(dict.fromkeys(_LOGGED.findall(output.partition(_MARK)[2].partition("Stopping")[0])))
+
+
+def pause(line: LogLine) -> Iterator[str]:
+    yield "// The first goroutine to log this stops there, which forces the order."
+    yield f"logger, paused, resumed := log.Log({line.handle}), &atomic.Bool{{}}, make(chan struct{{}})"
+    yield "*logger = *logger.WithOptions(zap.Hooks(func(entry zapcore.Entry) error {"
+    yield f"\tif entry.Message == {line.message} && paused.CompareAndSwap(false, true) {{"
+    yield "\t\t<-resumed"
+    yield "\t}"
+    yield "\treturn nil"
+    yield "}))"
+
+
+RESUME = ("close(resumed)", 'assert.Assert(t, paused.Load(), "nothing was paused")', "synctest.Wait()")
