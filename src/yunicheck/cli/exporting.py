@@ -26,7 +26,9 @@ class Format(StrEnum):
     GO_SHORT = "go-short"
 
 
-_FORMATS = "JIRA markup, or a Go test for yunikorn-core: go for a folder of its own, go-short for pkg/scheduler."
+_FORMATS = (
+    "JIRA markup, or a Go test for yunikorn-core: go for a folder of its own, go-short for pkg/scheduler."
+)
 
 
 def export(

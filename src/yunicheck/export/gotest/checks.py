@@ -15,6 +15,7 @@ from .outcomes import OUTCOMES, app_of
 from .refusal import Inexpressible
 
 NO_CRASH = "no-crash"
+WRONG_OUTCOME = "wrong outcome"
 _CLAIMED: dict[str, Kind] = {
     "key": "ask", "app": "application", "node": "node", "queue": "queue", "user": "user", "group": "group",
 }  # fmt: skip
@@ -42,7 +43,7 @@ def check_for(finding: Finding, trace: Sequence[Moment]) -> list[str]:
             subject = replace(subject, app=app_of(subject.name, trace))
         if isinstance(right, Not):
             return _ruled_out([fact(subject, field, right.value)], mismatch.text)
-        return list(_asserted(fact(subject, field, right)))
+        return list(asserted(fact(subject, field, right)))
     outcome = OUTCOMES.get(finding.violation.check)
     facts = list(outcome(mismatch, trace)) if outcome else []
     if not facts:
@@ -65,10 +66,10 @@ def claimed(claim: ops.Expect) -> list[str]:
         ]
     else:
         raise Inexpressible(f"a test cannot check its claim about `{kind}`.")
-    return list(dict.fromkeys(line for each in facts for line in _asserted(each)))
+    return list(dict.fromkeys(line for each in facts for line in asserted(each)))
 
 
-def _asserted(right: Fact) -> Iterator[str]:
+def asserted(right: Fact) -> Iterator[str]:
     if right.owner:
         yield f"assert.Assert(t, {right.owner} != nil)"
     wanted = literal(right.value)
@@ -83,7 +84,5 @@ def _ruled_out(facts: Sequence[Fact], message: str) -> list[str]:
     for each in facts:
         conditions.append(each.condition().removeprefix(f"{each.owner} != nil && " * (each.owner in guarded)))
         guarded.add(each.owner)
-    return [
-        "wrong := " + " &&\n\t".join(dict.fromkeys(conditions)),
-        f"assert.Assert(t, !wrong, {literal(message)})",
-    ]
+    wrong = " &&\n\t".join(dict.fromkeys(conditions))
+    return [f"if {wrong} {{", f"\tt.Fatal({literal(f'{WRONG_OUTCOME}: {message}')})", "}"]

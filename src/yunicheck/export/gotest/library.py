@@ -20,6 +20,7 @@ _IMPORTS = (
     f"{_STANDARD} sync/atomic testing testing/synctest time unsafe".split(),
     [
         "github.com/julienschmidt/httprouter",
+        "github.com/sasha-s/go-deadlock",
         "go.uber.org/zap",
         "go.uber.org/zap/zapcore",
         "gotest.tools/v3/assert",
@@ -110,7 +111,7 @@ def imports_of(source: str) -> str:
 
 
 def _import(path: str, used: set[str], links: bool) -> str:
-    name = path.rpartition("/")[2]
+    name = path.rpartition("/")[2].removeprefix("go-")
     if name == "common":
         return f'\tsiCommon "{path}"\n' * ("siCommon" in used)
     if name in used:

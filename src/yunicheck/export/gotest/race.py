@@ -30,7 +30,8 @@ def handles_of(core: Source) -> dict[str, str]:
 def any_line(core: Source) -> LogLine:
     """The environment names it, so that one build serves to try them all."""
     table = ", ".join(f"{literal(name)}: {handle}" for name, handle in handles_of(core).items())
-    chosen = f'func() *log.LoggerHandle {{ println("{_MARK}"); return map[string]*log.LoggerHandle{{{table}}}[os.Getenv("LOGGER")] }}()'
+    lookup = f'map[string]*log.LoggerHandle{{{table}}}[os.Getenv("LOGGER")]'
+    chosen = f'func() *log.LoggerHandle {{ println("{_MARK}"); return {lookup} }}()'
     return LogLine(chosen, '"log.level"', 'os.Getenv("MESSAGE")')
 
 
@@ -46,12 +47,19 @@ def logged_after_the_pause(output: str) -> list[tuple[str, str]]:
 def pause(line: LogLine) -> Iterator[str]:
     yield "// The first goroutine to log this stops there, which forces the order."
     yield f"logger, paused, resumed := log.Log({line.handle}), &atomic.Bool{{}}, make(chan struct{{}})"
+    # The queue cleaner logs there by itself. This lock orders its reads after the write, for the race detector.
+    is_shared = line.handle == "log.SchedPartition"
+    yield from [
+        'root := partition.GetQueue("root")',
+        "root.Lock() // the queue cleaner uses this logger too",
+    ] * is_shared
     yield "*logger = *logger.WithOptions(zap.Hooks(func(entry zapcore.Entry) error {"
     yield f"\tif entry.Message == {line.message} && paused.CompareAndSwap(false, true) {{"
     yield "\t\t<-resumed"
     yield "\t}"
     yield "\treturn nil"
     yield "}))"
+    yield from ["root.Unlock()"] * is_shared
 
 
 RESUME = ("close(resumed)", 'assert.Assert(t, paused.Load(), "nothing was paused")', "synctest.Wait()")

@@ -42,6 +42,10 @@ LICENCE = """/*
  limitations under the License.
 */"""
 NEW_TIMERS = "//go:debug asynctimerchan=0"
+# Upstream's `make test` switches deadlock detection on.
+_NO_TIMER_POOL = (
+    "func init() { deadlock.Opts.TimerPool = deadlock.TimerPoolDisabled } // a timer may not leave synctest"
+)
 # A tie between two is then broken the wrong way at least once in all but one run of a million.
 _ATTEMPTS = 20
 _PATIENCE_S = 20
@@ -101,7 +105,7 @@ def write_test(finding: Finding, *, own_folder: bool = True, pause_at: race.LogL
         [*_set_up(finding, "\n".join(steps + check), pause_at), *[""] * bool(steps), *steps], 3
     ) + "\n" * bool(check)
     test = opening + _indented(check, 3) + "\t\t})\n\t}\n}"
-    body = "\n\n".join([test, *library.declarations_for(test)])
+    body = "\n\n".join([test, *library.declarations_for(test), *[_NO_TIMER_POOL] * _pools_timers(core)])
     body = _fitted(library.renamed(body, {library.OWN: f"of{name}"}), core)
 
     header = f"{_file_head(core, own_folder=own_folder)}\n\n{library.imports_of(body)}\n\n"
@@ -171,7 +175,7 @@ def _set_up(finding: Finding, steps: str, pause_at: race.LogLine | None) -> list
     config, code = finding.scenario.setup.config, library.code_of(steps)
     settings = '"health.checkInterval": "0"'
     if not pause_at or pause_at.level_key != '"log.level"':
-        settings += ', "log.level": "DPANIC"'
+        settings += ', "log.level": "ERROR"'
     if pause_at:
         settings += f', {pause_at.level_key}: "DEBUG"'
     has_rm = re.search(r"\brm\.|stop\(\)", code)
@@ -226,6 +230,12 @@ def _file_head(core: Source | None, *, own_folder: bool) -> str:
         + f"{NEW_TIMERS}\n" * (go_minor < 23)
         + ("package regression" if own_folder else "package scheduler_test")
     )
+
+
+def _pools_timers(core: Source | None) -> bool:
+    """Whether its go-deadlock is known to have the option."""
+    named = core and re.search(rb"go-deadlock v(\d+)\.(\d+)\.(\d+)", (core.folder / "go.mod").read_bytes())
+    return tuple(map(int, named.groups())) >= (0, 3, 9) if named else False
 
 
 def _fitted(go: str, core: Source | None) -> str:

@@ -25,11 +25,11 @@ _WITHOUT_FIELDS: dict[type, tuple[str, ...]] = {
     ops.Scan: ("go OWNScan(core.Scheduler)", _WAIT),
     ops.Inspect: ("inspect()",),
 }
-# A field that is set and is not among these would be lost without a word.
+# Those that a test sets, or that bear on no decision of the core. Any other would be lost without a word.
 _KNOWN_FIELDS = (
     "node capacity drained app queue user groups gang forced tags resolve key size priority task_group "
     "placeholder required_node originator may_preempt preemptible age reason blocker lifted cycles outcome map_order "
-    "seconds config settings"
+    "seconds config settings attributes"
 )
 START = (
     "events.Init()",

@@ -14,13 +14,15 @@ from ...targets.driver.source import Source
 from ...targets.driver.toolchain import GoFailed, find_toolchain
 from ...targets.driver.workspace import module_manifest
 from . import race
-from .checks import NO_CRASH
+from .checks import NO_CRASH, WRONG_OUTCOME
 from .refusal import Inexpressible
 from .source import NEW_TIMERS, GoTest, write_test
 
 # A goroutine that is stopped with a lock in its hand may block the other for good.
 _PATIENCE_WITH_A_PAUSE_S = 3
-_ASSERTION = re.compile(r"^ +\w+_test\.go:(\d+): assertion failed:(.*(?:\n {8}.*)*)", re.MULTILINE)
+_ASSERTION = re.compile(
+    rf"^ +\w+_test\.go:(\d+): (?:assertion failed|{WRONG_OUTCOME}):(.*(?:\n {{8}}.*)*)", re.MULTILINE
+)
 _PANIC = re.compile(r"^(?:panic|fatal error): .*", re.MULTILINE)
 
 
@@ -63,7 +65,7 @@ def stated_reason(test: GoTest, finding: Finding, output: str) -> str | None:
     """What a failed run says about the finding, if it failed for that."""
     signature = finding.signature
     if failed := _ASSERTION.search(output):
-        reason = " ".join(failed[2].split()).removeprefix("wrong is true: ")
+        reason = " ".join(failed[2].split())
         return reason if int(failed[1]) >= test.check_line else None
     panic = _PANIC.search(output)
     if not panic or "test timed out" in panic[0]:
