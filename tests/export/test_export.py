@@ -5,20 +5,22 @@ import re
 import shutil
 import subprocess
 
-import go_batch
 import pytest
 from made_results import HOSTILE, leak
 from msgspec.structs import replace
 from repositories import put_core
 
-from yunicheck.export.gotest import checks, library, source, trial
-from yunicheck.export.gotest.claims import right_value
-from yunicheck.export.gotest.source import GoTest, finding_to_test, write_test
-from yunicheck.invariants.mismatch import Not, Subject
+from yunicheck.export.gotest import checks, source, steps, trial
+from yunicheck.export.gotest.facts import fact
+from yunicheck.export.gotest.outcomes import OUTCOMES
+from yunicheck.export.gotest.refusal import Inexpressible
+from yunicheck.export.gotest.source import finding_to_test, is_race, write_test
+from yunicheck.invariants.mismatch import Subject
 from yunicheck.invariants.registry import CHECKS
 from yunicheck.replay.scenarios import NamedScenario, resolve
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.plain_yaml import parse_document
+from yunicheck.scenario.queue_settings import ROWS, QueueSettings
 from yunicheck.scenario.reader import to_scenario
 from yunicheck.targets.driver.toolchain import find_toolchain
 from yunicheck.targets.driver.workspace import module_manifest
@@ -26,34 +28,36 @@ from yunicheck.targets.spec import choose_target
 
 pytestmark = pytest.mark.long
 
-OPEN_IN_V1_8_0 = {
-    "3380": "the tracked usage of user user1 in root.a is map[memory:3], but should be map[]",
-    "3411-lock-held-across-rm": "the lock of application gang is held while the core waits for the RM",
-    "gang-timeout-panics": "panic: runtime error: invalid memory address or nil pointer dereference",
-    "3239": "the state of node n2 is absent, but should be schedulable",
-    "3245": "preemptionPolicy of root.b is disabled, but should be default",
-    "3321": "the reservation count of the partition is 1, but should be 0",
+OPEN_IN_V1_9_0 = {
+    "3245": "Queue root.b has preemption policy disabled",
+    "3321": "1 (int64) != 0 (int64): reservation count of the partition",
+    "3380": "memory:3 (string) != (string): tracked resources of user user1 in root.a",
     "3410": "the scheduler is stuck",
-    "3442": "may not go to n1 even without",
-    "3448": "the reported of ask k1 of app1 is true, but should be false",
+    "3411-lock-held-across-rm": "holds the write lock of application gang",
+    "3442": "The predicates refuse k1 on n1",
+    "3448": "reported of ask k1",
     "3449": "nothing was preempted",
-    "3500": "keeps",
-    "3501": "were preempted, where fewer would do",
-    "3546": "is placed, but should not be",
-    "zero-maximum-is-ignored": "maxResource of queue root.a is map[], but should be map[gpu:0]",
-    "autoscaling-exceeds-user-limit": "was reported for autoscaling",
-    "namesake-is-put-aside": "is among the ended applications",
-    "placeholder-resize-is-misbooked": "the allocated of application",
-    "release-all-forgets-replacement": "no live application has it there",
-    "release-all-stops-the-clock": "is completing, but should not be",
-    "stopped-placeholder-strands-ask": "for the RM k1 is waiting, but for the core it is gone",
+    "3501": "k2 was preempted",
+    "autoscaling-exceeds-user-limit": "were reported for autoscaling",
+    "cancelled-placeholder-stays-counted": "has placeholder count 1",
+    "gang-timeout-panics": "nil pointer dereference",
+    "group-binding-dropped-early": "has tracked memory 1",
+    "moved-limit-is-lost": "The limit of user user2",
+    "namesake-is-put-aside": "among the ended applications",
+    "release-all-forgets-replacement": "Node n2 holds k1",
+    "release-all-stops-the-clock": "it stays Completing",
+    "stopped-placeholder-strands-ask": "The RM waits for k1",
+    "zero-maximum-is-ignored": "(string) != gpu:0 (string)",
 }
 FIXED_SINCE_V1_6_0 = {
-    "3084": "k2 is in the sorted requests of job, but is no longer a request",
+    "2926": "has placeholder count 1",
+    "2953": "asked twice for the release",
     "2976": "yet it still waits",
-    "2953": "asked more than once for the release",
-    "2991": "is root.b, but should not be",
+    "2991": "was accepted into root.b",
+    "3003": "has preempting memory 4",
+    "3084": "k2 is no longer a request",
 }
+RACE = "ask-for-completing-app-panics"
 # Each `require` holds on the driver, so in Go it tells whether the steps before it were translated well.
 TOUR = """
 format: 1
@@ -97,6 +101,7 @@ steps:
   - {op: remove-node, node: n5}
   - {op: reload, config: {partitions: [{name: default, queues: [{name: root, submitacl: "*", queues: [{name: a}, {name: c}]}]}]}}
   - {op: require, queue: root.b, state: draining}
+  - {op: require, message: reloaded, count: 1}
   - {op: advance, seconds: 10.5}
   - {op: require, queue: root.b, state: absent}
   - {op: restart}
@@ -106,20 +111,12 @@ steps:
   - {op: require, app: gang, state: running, allocated: {memory: 3}}
   - {op: expect, key: k1, size: {memory: 4}}
 """
-# For the end of the tour, in place of its false expectation.
-SOUND = """
-rm.checkGroupUsage("g", "root.a"); rm.checkStateChanges("gang"); rm.checkRegistrationsAreAnswered("n1", 1)
-rm.checkApplicationIsAnswered("gang", 1); rm.checkBothSidesAgree("gang", "k1"); rm.checkMessagesAbout("gang", "k1")
-rm.checkConfiguredLimit("user", "u", "root.a", res{}, 0); rm.checkCycleKeepsCapacity("n1", res{"memory": 4})
-rm.checkReloadIsAllOrNothing("partitions: 3", "isLeaf"); rm.checkAsIfFresh("root.a", "submitACL")
-rm.checkReloadIsRejected("partitions: 3")
-"""
 THREE = {"memory": 3}
 # Each field of each kind of subject for which a check gives a right value, as it is at the end of the tour.
 RIGHT = {
     Subject("user", "u", "root.a"): {"tracked": THREE},
     Subject("user", "u"): {"running": 1},
-    Subject("partition"): {"capacity": {"memory": 15}, "allocation count": 1, "placeholder count": 0, "reservation count": 0},
+    Subject("partition"): {"capacity": {"memory": 15}, "allocation count": 1, "placeholder count": 0, "reservation count": 0, "preemption": True, "quota_preemption": False},
     Subject("queue", "root"): {"maximum": {"memory": 15}, "running": 1, "starting": 0, "preempting": {}, "state": "active"},
     Subject("queue", "root.a", app="gang"): {"reservation count": 0},
     Subject("node", "n1"): {"state": "drained", "capacity": {"memory": 4}, "allocated": THREE, "occupied": {}, "available": {"memory": 1}},
@@ -129,102 +126,139 @@ RIGHT = {
     Subject("application", "other"): {"live queue": ""},
     Subject("allocation", "k1"): {"size": THREE, "node": "n1", "state": "placed", "tried": False, "reported": False},
     Subject("foreign pod", "f1"): {"state": "placed"},
+    Subject("ask", "k1", app="gang"): {"node": "n1", "state": "placed", "priority": 0, "placeholder": False, "task_group": "t", "required_node": "", "originator": False, "may_preempt": False, "preemptible": True},
+    Subject("queue", "root.c"): {"leaf": True, "managed": True, "max": {}, "guaranteed": {}, "max_apps": 0} | {row.field: getattr(QueueSettings(), row.field) for row in ROWS.values()},
 }  # fmt: skip
 
 
-def assertions_of(wrap):
-    return "".join(
-        f"{right_value(subject, field, wrap(value))}\n"
-        for subject, fields in RIGHT.items()
-        for field, value in fields.items()
-    )
-
-
-def exported(named, target):
+def exported(named, target, **options):
     finding = finding_to_test(named, target)
     with pytest.MonkeyPatch.context() as patch:
         # A deadlock is a deadlock at once. Only a test that passes needs patience.
         patch.setattr(source, "_PATIENCE_S", 3 if finding.signature.field == "deadlock" else 120)
-        return write_test(finding), finding
+        return write_test(finding, **{"own_folder": False} | options), finding
 
 
-def with_every_declaration(test, last_statements):
-    own = re.search(r"func Test.*?\n}\n\nconst.*?time.Second\n\)", test.source, re.DOTALL)[0]
-    own = re.sub(r"rm\.equal\(.*", lambda _: last_statements, own)
-    # v1.8.0 has nothing to link the trigger for quota preemption to, and the linker drops what is not called.
-    body = "\n\n".join([own, *library.declarations().values()])
-    return GoTest(test.folder, f"package regression\n{library.imports_of(body)}\n{body}")
+def tour(name):
+    # A catalogue entry's test is named after it.
+    return NamedScenario(name, to_scenario(parse_document(TOUR)), from_catalogue=True)
+
+
+def tour_that_reads_all(target):
+    """Each value is asserted, and then once more the wrong way round, without ending the test."""
+    facts = [
+        fact(subject, field, value) for subject, fields in RIGHT.items() for field, value in fields.items()
+    ]
+    lines = [line for each in facts for line in checks.asserted(each)]
+    lines += [f'if {each.condition()} {{ t.Error("it holds") }}' for each in facts]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(source, "check_for", lambda *_: lines)
+        return exported(tour("reading"), target)
 
 
 @pytest.fixture(scope="module")
-def exports(core_spec):
-    old, new = core_spec("v1.6.0"), core_spec("v1.8.0")
+def core(core_spec):
+    return core_spec("v1.9.0").driver.source
+
+
+@pytest.fixture(scope="module")
+def exports(core_spec, core):
+    old, new = core_spec("v1.6.0"), core_spec("v1.9.0")
+    race = resolve(RACE)[0]
     return {
-        **{name: exported(resolve(name)[0], new) for name in OPEN_IN_V1_8_0},
+        **{name: exported(resolve(name)[0], new) for name in OPEN_IN_V1_9_0},
         **{name: exported(resolve(name)[0], old) for name in FIXED_SINCE_V1_6_0},
-        "tour": exported(NamedScenario("tour", to_scenario(parse_document(TOUR))), new),
+        RACE: exported(race, new, pause_at=trial.place_to_pause(finding_to_test(race, new), core)),
+        "tour": exported(tour("tour"), new),
         "hostile": exported(NamedScenario("hostile", leak(HOSTILE, title=f"{HOSTILE} */ ''")), new),
     }
 
 
 @pytest.fixture(scope="module")
-def on_v1_8_0(exports, core_spec, tmp_path_factory):
+def on_v1_9_0(exports, core_spec, core):
+    """All in one package, as upstream would have them."""
     tests = {name: test for name, (test, _) in exports.items()}
-    bare = [name for name, text in library.declarations().items() if re.search(r"\) check\w+\(\) {", text)]
-    calls = "".join(f"rm{name}()\n" for name in bare)
-    tests["sound"] = with_every_declaration(tests["tour"], assertions_of(lambda value: value) + calls + SOUND)
-    tests["unsound"] = with_every_declaration(tests["tour"], assertions_of(Not))
-    return go_batch.build(tests, core_spec("v1.8.0").driver.source, tmp_path_factory.mktemp("new"))
+    tests["reading"] = tour_that_reads_all(core_spec("v1.9.0"))[0]
+    with trial.built(tests.values(), core) as binary:
+        yield lambda name: trial.run(tests[name], binary)
 
 
 @pytest.fixture(scope="module")
-def on_v1_6_0(exports, core_spec, tmp_path_factory):
+def on_v1_6_0(exports, core_spec):
     tests = {name: exports[name][0] for name in FIXED_SINCE_V1_6_0}
-    return go_batch.build(tests, core_spec("v1.6.0").driver.source, tmp_path_factory.mktemp("old"))
+    with trial.built(tests.values(), core_spec("v1.6.0").driver.source) as binary:
+        yield lambda name: trial.run(tests[name], binary)
 
 
-@pytest.mark.parametrize("name", OPEN_IN_V1_8_0)
-def test_an_open_bug_fails_for_the_stated_reason(name, exports, on_v1_8_0):
-    assert OPEN_IN_V1_8_0[name] in trial.stated_reason(exports[name][1], on_v1_8_0(name))
+@pytest.mark.parametrize("name", OPEN_IN_V1_9_0)
+def test_an_open_bug_fails_for_the_stated_reason(name, exports, on_v1_9_0, core):
+    assert OPEN_IN_V1_9_0[name] in trial.verdict(*exports[name], on_v1_9_0(name), core)
 
 
 @pytest.mark.parametrize("name", FIXED_SINCE_V1_6_0)
-def test_a_fixed_bug_fails_before_its_fix_and_passes_after(name, exports, on_v1_6_0, on_v1_8_0):
-    assert FIXED_SINCE_V1_6_0[name] in trial.stated_reason(exports[name][1], on_v1_6_0(name))
-    assert on_v1_8_0(name) is None
+def test_a_fixed_bug_fails_before_its_fix_and_passes_after(name, exports, on_v1_6_0, on_v1_9_0, core):
+    assert FIXED_SINCE_V1_6_0[name] in trial.stated_reason(*exports[name], on_v1_6_0(name))
+    with pytest.raises(Inexpressible, match=r"passes on core v1\.9\.0"):
+        trial.verdict(*exports[name], on_v1_9_0(name), core)
 
 
-def test_every_operation_does_in_go_what_it_does_on_the_driver(exports, on_v1_8_0):
-    finding = exports["tour"][1]
+def test_a_race_panics_where_it_does_on_the_driver(exports, on_v1_9_0, core):
+    output = on_v1_9_0(RACE)
+    assert "nil pointer dereference" in trial.verdict(*exports[RACE], output, core)
+    assert "incPendingResource" in output
+    assert "Getenv" not in exports[RACE][0].source
+
+
+def test_every_operation_does_in_go_what_it_does_on_the_driver(exports, on_v1_9_0, core):
     exportable = ops.CORE_OPERATIONS - {"pause", "resume"}
-    assert exportable - set(map(ops.name_of, finding.scenario.steps)) == {"recover", "release-all"}
-    reason = trial.stated_reason(finding, output := on_v1_8_0("tour"))
-    assert reason == "size of key k1 is map[memory:3], but should be map[memory:4]", output
+    assert exportable - set(map(ops.name_of, exports["tour"][1].scenario.steps)) == {"recover", "release-all"}
+    reason = trial.verdict(*exports["tour"], on_v1_9_0("tour"), core)
+    assert reason == "memory:3 (string) != memory:4 (string): size of ask k1"
 
 
-def test_checks_pass_on_a_sound_state(on_v1_8_0):
-    assert on_v1_8_0("sound") is None
+def test_each_field_is_read(on_v1_9_0):
+    output = on_v1_9_0("reading")
+    assert "assertion failed" not in output, output[:2000]
+    assert output.count(": it holds") == sum(map(len, RIGHT.values()))
 
 
-def test_each_right_value_can_fail(on_v1_8_0):
-    assert on_v1_8_0("unsound").count("but should not be") == sum(map(len, RIGHT.values()))
+def test_hostile_names_stay_text(exports, on_v1_9_0):
+    assert trial.stated_reason(*exports["hostile"], on_v1_9_0("hostile")) == OPEN_IN_V1_9_0["3380"]
 
 
-def test_hostile_names_stay_text(exports, on_v1_8_0):
-    assert trial.stated_reason(exports["hostile"][1], on_v1_8_0("hostile")) == OPEN_IN_V1_8_0["3380"]
-
-
-def test_another_failure_is_not_taken_for_the_finding(exports, on_v1_8_0):
-    assert trial.stated_reason(exports["3380"][1], on_v1_8_0("gang-timeout-panics")) is None
-    assert trial.stated_reason(exports["3410"][1], on_v1_8_0("gang-timeout-panics")) is None
-    assert trial.stated_reason(exports["3380"][1], "    a_test.go:3: set-up: no such queue\n") is None
+def test_another_failure_is_not_taken_for_the_finding(exports, on_v1_9_0, core):
+    test, finding = exports["3380"]
+    in_the_set_up = replace(test, check_line=test.check_line + 1), finding
+    for export, name in [
+        (in_the_set_up, "3380"),
+        (exports["3380"], "gang-timeout-panics"),
+        (exports["3410"], "gang-timeout-panics"),
+    ]:
+        with pytest.raises(Inexpressible, match="for another reason"):
+            trial.verdict(*export, on_v1_9_0(name), core)
 
 
 def test_gofmt_changes_nothing(exports, tmp_path):
     for name, (test, _) in exports.items():
         (tmp_path / f"{name}.go").write_text(test.source)
     gofmt = shutil.which("gofmt") or find_toolchain().root / "bin" / "gofmt"
-    assert subprocess.run([gofmt, "-d", tmp_path], capture_output=True, text=True, check=False).stdout == ""
+    done = subprocess.run([gofmt, "-s", "-d", tmp_path], capture_output=True, text=True, check=False)
+    assert done.stdout + done.stderr == ""
+
+
+@pytest.mark.parametrize("name", ["gang-timeout-panics", "3410", "cancelled-placeholder-stays-counted", RACE])
+def test_one_of_the_worst_bugs_is_fit_to_merge(name, exports):
+    go = exports[name][0].source
+    assert go.startswith("/*\n Licensed to the Apache Software Foundation")
+    assert go.count("\n") <= 120
+    assert "unsafe" not in go
+
+
+def test_the_command_tries_the_test_and_says_where_it_belongs(cli, exports):
+    done = cli("export", "3380", "--format", "go-short", "--core", "v1.9.0")
+    assert (done.returncode, done.stdout) == (0, exports["3380"][0].source), done.stderr
+    assert "It fails there, as it should" in done.stderr
+    assert done.stderr.split()[-1] == "pkg/scheduler/yunikorn_3380_release_all_leaks_usage_test.go"
 
 
 def test_it_can_be_dropped_into_a_checkout(cli, core_spec, tmp_path):
@@ -248,23 +282,36 @@ def test_it_can_be_dropped_into_a_checkout(cli, core_spec, tmp_path):
     assert FIXED_SINCE_V1_6_0["3084"] in tested.stdout, tested.stdout + tested.stderr
 
 
-def test_a_test_that_passes_is_refused(exports, core_spec):
-    with pytest.raises(checks.Inexpressible, match=r"passes on core v1\.8\.0"):
-        trial.confirm(*exports["3084"], core_spec("v1.8.0").driver.source)
+def test_each_outcome_is_that_of_a_check():
+    assert OUTCOMES.keys() <= {check.function.__name__ for check in CHECKS}
 
 
-def test_each_twin_is_that_of_a_check():
-    assert checks.TWINS.keys() <= {check.function.__name__ for check in CHECKS}
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [("3481", "only a race that crashes"), ("ending-app-loses-queue-under-cycle", "more than one goroutine")],
+)
+def test_a_race_that_cannot_be_staged_is_refused(name, reason, core_spec):
+    with pytest.raises(Inexpressible, match=reason):
+        is_race(finding_to_test(resolve(name)[0], core_spec("v1.9.0")))
 
 
-def test_a_race_is_refused_with_the_reason(core_spec):
-    with pytest.raises(checks.Inexpressible, match="pauses a goroutine"):
-        finding_to_test(resolve("3481")[0], core_spec("v1.8.0"))
+def test_a_finding_in_the_metrics_is_refused(core_spec):
+    with pytest.raises(Inexpressible, match="cannot see"):
+        exported(resolve("removed-app-stays-in-the-gauges")[0], core_spec("v1.9.0"))
+
+
+def test_a_field_that_a_test_cannot_set_is_refused(exports, monkeypatch):
+    monkeypatch.setattr(steps, "_KNOWN_FIELDS", "node capacity")
+    finding = exports["3380"][1]
+    writer = steps.Steps(finding.scenario.setup.config, quota_loop=False, count_reloads=False)
+    moment = replace(finding.trace[0], requests=(ops.AddNode("n1", THREE, drained=True),))
+    with pytest.raises(Inexpressible, match="`drained` of `add-node`"):
+        list(writer.statements(moment))
 
 
 def test_short_event_queues_are_refused():
     scenario = replace(leak(), setup=replace(leak().setup, channel_capacity=50))
-    with pytest.raises(checks.Inexpressible, match="channel-capacity"):
+    with pytest.raises(Inexpressible, match="channel-capacity"):
         exported(NamedScenario("leak", scenario), choose_target(None, ["3380"]))
 
 

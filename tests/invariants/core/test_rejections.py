@@ -5,7 +5,7 @@ from falsehoods import both, last_step, lie, put, said
 from msgspec.structs import replace
 from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, recover, reload, scenario
 
-from yunicheck.export.gotest.checks import TWINS
+from yunicheck.export.gotest.outcomes import OUTCOMES
 from yunicheck.invariants.core import references, sorted_requests
 from yunicheck.invariants.judge import Judge
 from yunicheck.invariants.registry import CHECKS
@@ -208,7 +208,10 @@ def test_a_falsehood_is_rejected(core, check, story, falsehood, expected):
     [own] = [each for each in CHECKS if each.function.__name__ == check]
     verdict = Judge(core.abilities.features).step(falsehood(last_step(core, story)))
     [mismatch, *_] = [each for found, each in verdict if found is own and said([(found, each)]) == [expected]]
-    assert mismatch.right is not None or check in TWINS, "export could not write a test for it"
+    needs_no_assertion = check == "every_operation_returns"
+    assert needs_no_assertion or mismatch.right is not None or check in OUTCOMES, (
+        "export could not write a test for it"
+    )
 
 
 @pytest.mark.parametrize(
