@@ -28,6 +28,7 @@ from yunicheck.targets.driver.workspace import module_manifest
 
 HERE = Path(__file__).parent
 SWITCHED = HERE / "switched.py"
+UNSEEN = {name for file in HERE.glob("planted*.yaml") for name in yaml.safe_load(file.read_text())}
 SWITCH = """package {package}
 
 import (
@@ -239,20 +240,19 @@ def main() -> None:
         tree = edited(Path(scratch) / part.project, [], part.project)
         sites = sample(tree, options.faults, options.seed, part)
         plant(tree, sites, part)
+        visible = [at for at, each in enumerate(sites) if str(each) not in UNSEEN]
         if options.only in (None, "gate"):
-            left = [at for at, each in enumerate(sites) if "gate" not in known.get(str(each), ())]
+            left = [at for at in visible if "gate" not in known.get(str(sites[at]), ())]
             list(jobs.map(lambda at: note(sites[at], **verdict(tree, options.steps, at, sites[at])), left))
         if options.only in (None, "tests") and part.project == "core":
             fail = unit_tests(tree, part)
-            left = [at for at, each in enumerate(sites) if "tests" not in known.get(str(each), ())]
+            left = [at for at in visible if "tests" not in known.get(str(sites[at]), ())]
             list(jobs.map(lambda number: note(sites[number], tests=fail(number)), left))
-    sum_up([(str(each), known[str(each)]) for each in sites])
+    print(f"{len(sites)} faults, of which a user could see {len(visible)}")
+    sum_up([known.get(str(sites[at]), {}) for at in visible])
 
 
-def sum_up(rows: list[tuple[str, dict]]) -> None:
-    unseen = {name for file in HERE.glob("planted*.yaml") for name in yaml.safe_load(file.read_text())}
-    seen = [row for name, row in rows if name not in unseen or row.get("gate") in ("caught", "differs")]
-    print(f"{len(rows)} faults, of which a user could see {len(seen)}")
+def sum_up(seen: list[dict]) -> None:
     for title, count in {
         "the gate": sum(row.get("gate") == "caught" for row in seen),
         "with --fail-on-difference": sum(row.get("gate") in ("caught", "differs") for row in seen),

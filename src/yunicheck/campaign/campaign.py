@@ -339,7 +339,8 @@ class _Campaign:
             for each in sorted(self._queue.unrepeatable)
         ]
         if self._corpus:
-            self._corpus.keep_findings(result.findings)
+            # One that an interrupt left unshrunk is among the signatures.
+            self._corpus.keep_findings(() if self._known.is_in_a_hurry else result.findings)
             self._corpus.sum_up()
         if total.covered:
             result.coverage = coverage.measure(self._blocks, total.covered, plan.target, plan.base)

@@ -119,10 +119,9 @@ class Corpus:
                     self._add(scenario, category)
 
     def keep_findings(self, findings: Iterable[Finding]) -> None:
-        """The catalogue has the known ones. One that an interrupt left unshrunk is among the signatures."""
+        """For those that are shrunk. The catalogue has the known ones."""
         for finding in findings:
-            shrunk = len(finding.scenario.steps) < (finding.found_in_steps or 0)
-            if shrunk and not finding.bug and finding.signature not in self._reported:
+            if finding.found_in_steps and not finding.bug and finding.signature not in self._reported:
                 self._reported.add(finding.signature)
                 self._add(finding.scenario, "findings")
 
