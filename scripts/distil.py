@@ -1,4 +1,4 @@
-"""Writes catalogue/sequences.xz again, from a long search. It takes about five minutes on two cores.
+"""Writes catalogue/sequences.xz again, from a long search. It takes about ten minutes on two cores.
 
 A sequence is kept if it runs a block, or reaches a situation, that too few of those before it do. A fault shows in
 only some of the sequences that run it, so one for each block would not do.
@@ -94,7 +94,7 @@ def chosen(candidates: list[Candidate], each_block: int, most_steps: int) -> lis
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=600_000)
+    parser.add_argument("--steps", type=int, default=400_000)
     parser.add_argument("--each-block", type=int, default=32, help="how many sequences are to run it")
     parser.add_argument("--kept-steps", type=int, default=100_000, help="without the teardowns")
     options = parser.parse_args()
