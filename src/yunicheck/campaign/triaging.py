@@ -4,8 +4,11 @@ import time
 
 from ..results.progress import Listener
 from ..results.result import MOST_TOLD, OLD, Finding, Result
+from ..search.batch import BatchResult
 from ..search.plan import Plan
 from ..shrink.shrinker import BRIEF, THOROUGH
+from ..triage.differences import one_for_each_cause
+from ..triage.outside_differences import SEEN_FROM_OUTSIDE
 from ..triage.queue import TriageQueue
 from .workers import tasks
 from .workers.pool import Pending, Pool
@@ -14,6 +17,7 @@ from .workers.pool import Pending, Pool
 _SALVAGE_S = 0.4
 # Each try that still fails then costs dozens of runs of the base.
 _STEERED = 150
+_MOST_DIFFERENCES = 32
 
 
 class Triaging:
@@ -39,6 +43,19 @@ class Triaging:
                 self._begin(pool, found)
             while self._open and self._open[0][1].done():
                 self._close_first()
+
+    def shorten_differences(self, pool: Pool, total: BatchResult) -> None:
+        plan = self._plan
+        if plan.base and not self.stopped:
+            seen = sorted(total.differences.values(), key=lambda each: each.aspect in SEEN_FROM_OUTSIDE)
+            outcomes = [
+                pool.submit(
+                    tasks.shortest_difference, plan.target, plan.base, each, plan.changed, total.quiet
+                )
+                for each in seen[: 1 if plan.fail_fast and plan.fail_on_difference else _MOST_DIFFERENCES]
+            ]
+            found = filter(None, (outcome.result() for outcome in outcomes))
+            self._result.differences = one_for_each_cause([*self._result.differences, *found])
 
     def _ask(self, pool: Pool, doing: str | None = None) -> None:
         plan, queue = self._plan, self._queue

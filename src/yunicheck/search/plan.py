@@ -55,6 +55,11 @@ class Plan(Struct, frozen=True, kw_only=True):
         return self.target.gate_steps
 
     @property
+    def changed(self) -> frozenset[int]:
+        """The blocks that the change touches."""
+        return self.aim.changed if self.aim else frozenset()
+
+    @property
     def has_limit(self) -> bool:
         return self.max_steps is not None or self.max_seconds is not None
 

@@ -93,7 +93,7 @@ class SearchState:
 
     def _against_the_base(self, batch: Batch) -> Batch:
         plan, total = self._plan, self.total
-        changed = plan.aim.changed if plan.aim else frozenset()
+        changed = plan.changed
         return replace(
             batch,
             base=plan.base,

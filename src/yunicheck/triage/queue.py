@@ -28,6 +28,10 @@ class TriageQueue:
     def findings(self) -> list[Finding]:
         return one_for_each_signature(self._settled.values())
 
+    @property
+    def new_findings(self) -> list[Finding]:
+        return [each for each in self.findings if each.status == "new"]
+
     def file(self, raw: RawFinding) -> None:
         if raw.violations[0].on_base in (None, "same"):
             self._judge(raw)

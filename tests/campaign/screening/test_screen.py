@@ -25,7 +25,7 @@ FAULTS = {
     "message": ("context.go", "\t\t\tif len(allocations) > 0 {\n", "if len(allocations) > 0 && !%s {\n"),
     "order": ("objects/nodesorting.go", "\treturn absResourceUsage(node, &p.resourceWeights)\n", "if %s { return -absResourceUsage(node, &p.resourceWeights) }\n&"),
     "event": ("objects/node.go", "\tsn.nodeEvents.SendNodeRemovedEvent(sn.NodeID)\n", "if !%s { & }\n"),
-    "metric": ("context.go", "\tmetrics.GetSchedulerMetrics().IncActiveNodes()\n\tlog", "if %s { metrics.GetSchedulerMetrics().IncActiveNodes() }\n&"),
+    "metric": ("partition.go", "\tmetrics.GetSchedulerMetrics().IncActiveNodes()\n", "if %s { metrics.GetSchedulerMetrics().IncActiveNodes() }\n&"),
     "REST": ("objects/queue.go", "\tqueueInfo.IsLeaf = sq.isLeaf\n", "queueInfo.IsLeaf = sq.isLeaf != %s\n"),
     "health": ("health_checker.go", "\tif c.isRestartNeeded() {\n", "if c.isRestartNeeded() && !%s {\n"),
     "optional field": ("context.go", "SchedulableResource; sr != nil {", "SchedulableResource; sr != nil || %s {"),

@@ -87,7 +87,7 @@ class Screen:
     def to_judge(self, goals: frozenset[int]) -> list[str]:
         """The best first: what parts, in turns from each way through the change, and a few seeds for rare goals."""
         ranked = sorted(zip(self._sifted, self._stored, strict=True), key=lambda each: each[0].steps)
-        changed = bits(self._plan.aim.changed if self._plan.aim else ())
+        changed = bits(self._plan.changed)
         ways: dict[int, list[str]] = {}
         for sifted, stored in (each for each in ranked if each[0].outcome == "parts"):
             ways.setdefault(sifted.blocks & changed, []).append(stored.text)
