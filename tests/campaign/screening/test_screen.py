@@ -19,13 +19,14 @@ from yunicheck.targets.driver import process
 from yunicheck.targets.spec import choose_target
 
 SWITCH = 'package {}\n\nimport "os"\n\nfunc fault(name string) bool {{ return os.Getenv("FAULT") == name }}\n'
-# The file, its text, and what stands there instead. %s is the switch. Each shows in another part of the replies.
+# The file, its text, and what stands there instead. %s is the switch, and @ the old text.
+# Each shows in another part of the replies.
 FAULTS = {
-    "books": ("objects/node.go", "\t\tsn.availableResource.AddTo(alloc.GetAllocatedResource())\n", "if !%s { & }\n"),
-    "message": ("context.go", "\t\t\tif len(allocations) > 0 {\n", "if len(allocations) > 0 && !%s {\n"),
-    "order": ("objects/nodesorting.go", "\treturn absResourceUsage(node, &p.resourceWeights)\n", "if %s { return -absResourceUsage(node, &p.resourceWeights) }\n&"),
-    "event": ("objects/node.go", "\tsn.nodeEvents.SendNodeRemovedEvent(sn.NodeID)\n", "if !%s { & }\n"),
-    "metric": ("partition.go", "\tmetrics.GetSchedulerMetrics().IncActiveNodes()\n", "if %s { metrics.GetSchedulerMetrics().IncActiveNodes() }\n&"),
+    "books": ("objects/node.go", "\t\tsn.availableResource.AddTo(alloc.GetAllocatedResource())\n", "if !%s { @ }\n"),
+    "message": ("context.go", "if len(allocations) > 0 {\n", "if len(allocations) > 0 && !%s {\n"),
+    "order": ("objects/nodesorting.go", "\treturn absResourceUsage(node, &p.resourceWeights)\n", "if %s { return -absResourceUsage(node, &p.resourceWeights) }\n@"),
+    "event": ("objects/node.go", "\tsn.nodeEvents.SendNodeRemovedEvent(sn.NodeID)\n", "if !%s { @ }\n"),
+    "metric": ("partition.go", "\tmetrics.GetSchedulerMetrics().IncActiveNodes()\n", "if %s { metrics.GetSchedulerMetrics().IncActiveNodes() }\n@"),
     "REST": ("objects/queue.go", "\tqueueInfo.IsLeaf = sq.isLeaf\n", "queueInfo.IsLeaf = sq.isLeaf != %s\n"),
     "health": ("health_checker.go", "\tif c.isRestartNeeded() {\n", "if c.isRestartNeeded() && !%s {\n"),
     "optional field": ("context.go", "SchedulableResource; sr != nil {", "SchedulableResource; sr != nil || %s {"),
@@ -46,7 +47,7 @@ def faulty(base_spec, tmp_path_factory):
             tree,
             f"pkg/scheduler/{file}",
             old,
-            new.replace("& ", old).replace("\n&", f"\n{old}") % f'fault("{name}")',
+            new.replace("@", old) % f'fault("{name}")',
         )
     for folder in ("scheduler", "scheduler/objects"):
         (tree / "pkg" / folder / "fault.go").write_text(SWITCH.format(folder.rpartition("/")[2]))
@@ -91,6 +92,13 @@ def test_what_full_judging_catches_also_parts_the_digests(faulty, base, monkeypa
         caught = list(islice(filter(is_caught, islice(fitting, 150)), 4))
         assert caught
         assert set(outcomes(change, base, caught)) == {"parts"}
+
+
+def test_every_shipped_sequence_has_the_same_digests_in_another_process(base_spec, base):
+    """Some make the core print a pointer."""
+    transcripts = [one for each in stored() for one in each.transcripts[:1] if "parent" in each.text]
+    with base_spec.open() as other:
+        assert [other.screen(one).digests for one in transcripts] == [base.screen(one).digests for one in transcripts]
 
 
 def test_code_that_moves_and_does_the_same_parts_nothing(faulty, base):

@@ -49,6 +49,7 @@ func (o *outside) takeEvents(out *encoder) {
 	o.lost = len(o.stream.Events) >= mostEventsInAStep
 	for range len(o.stream.Events) {
 		event := <-o.stream.Events
+		event.Message = withoutAddresses(event.Message)
 		o.events = append(o.events, event)
 		// A screen that leaves out the looks still notices another event.
 		for _, text := range [...]string{string(rune(event.EventChangeDetail)), event.ObjectID, event.ReferenceID, event.Message} {

@@ -30,7 +30,7 @@ func (s *session) writeProgress(out *encoder) {
 	out.number("events", int64(len(s.outside.events)))
 	out.number("now_ms", s.ms(time.Now()))
 	out.flag("waiting", s.rm.waiting || s.rm.blocked > 0)
-	out.text("refusal", s.refusal)
+	out.text("refusal", withoutAddresses(s.refusal))
 	s.writeMessages(out)
 	s.writeState(out)
 	s.writePaused(out)

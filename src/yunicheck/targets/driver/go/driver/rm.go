@@ -41,7 +41,10 @@ func newResourceManager() *resourceManager {
 	return &resourceManager{refused: map[placement]bool{}, blockers: map[placement][]string{}, answered: make(chan struct{})}
 }
 
-func (rm *resourceManager) hear(m message) { rm.messages = append(rm.messages, m) }
+func (rm *resourceManager) hear(m message) {
+	m.text = withoutAddresses(m.text)
+	rm.messages = append(rm.messages, m)
+}
 
 func (rm *resourceManager) hold() { rm.holding = true }
 

@@ -5,6 +5,8 @@ import (
 	"encoding/base64"
 	"fmt"
 	"hash/crc32"
+	"regexp"
+	"strings"
 	"unsafe"
 )
 
@@ -12,6 +14,16 @@ import (
 const digestLength = 8
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+var address = regexp.MustCompile(`0x[0-9a-f]{9,}`)
+
+// withoutAddresses is for the core's own sentences. A pointer that it prints is another in every process.
+func withoutAddresses(text string) string {
+	if !strings.Contains(text, "0x") {
+		return text
+	}
+	return address.ReplaceAllLiteralString(text, "0x…")
+}
 
 // note adds to the digest what the reply does not spell out.
 func (e *encoder) note(text string) {
