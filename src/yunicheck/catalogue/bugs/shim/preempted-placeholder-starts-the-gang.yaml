@@ -1,5 +1,5 @@
 format: 1
-title: A hard gang runs short of its members once one of its placeholders is preempted
+title: A gang runs short of its members once one of its placeholders is preempted
 cause: In newAppState, any release that the core asks for takes a Reserving application to Running.
 function: newAppState
 harm: wrong-decision
