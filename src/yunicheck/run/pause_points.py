@@ -81,6 +81,8 @@ def _points_after(target: Target, scenario: Scenario, at: int) -> Sequence[Point
     """Those of all steps in which the pause could fire, up to the next pause or the resume."""
     later = dropwhile(_is_pause, (op for op in scenario.steps[at:] if not isinstance(op, ops.Expect)))
     window = list(takewhile(lambda op: not _is_pause(op) and op != ops.Resume(), later))
+    if not target.abilities.operations.issuperset(map(ops.name_of, window)):
+        return ()
     run = try_play(target, replace(scenario, steps=scenario.steps[:at]), persist=True, teardown=False)
     try:
         return points_in(run, window) if run else ()

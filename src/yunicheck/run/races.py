@@ -8,7 +8,15 @@ LONGEST_STALL_MS = 1000
 """No search lets a goroutine stand still for longer. A real one would not, so it is another finding."""
 
 _STALL = "a long stall"
-_OWN = ("cycle", "timer", "spawned goroutine")
+# No step stands for these goroutines.
+_SET_OFF: dict[ops.Goroutine, str] = {
+    "spawned": "spawned goroutine",
+    "timer": "timer",
+    "dispatcher": "dispatcher",
+    "loop": "loop",
+    "callback": "callback",
+}
+_OWN = ("cycle", *_SET_OFF.values())
 
 
 def activity(request: ops.Op, view: View) -> str:
@@ -27,10 +35,7 @@ def joined(
     if not before.paused:
         racing = frozenset()
     stopped = [each.goroutine for each in after.paused if each not in before.paused]
-    if "spawned" in stopped:
-        racing |= {"spawned goroutine"}
-    elif "timer" in stopped:
-        racing |= {"timer"}
+    racing |= set([name for kind, name in _SET_OFF.items() if kind in stopped][:1])
     # What only set off the paused goroutine is no party.
     if request.traits.actor != "driver" and (before.paused or not racing):
         racing |= {activity(request, view)}
@@ -40,5 +45,5 @@ def joined(
 
 
 def parties(racing: frozenset[str]) -> tuple[str, ...]:
-    """The core's own activities come first."""
+    """The scheduler's own activities come first."""
     return tuple(sorted(racing, key=lambda name: (name not in _OWN, name == _STALL, name)))

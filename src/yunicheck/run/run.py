@@ -271,6 +271,8 @@ class Run:
 
     def _take(self, request: ops.Op, step: Step) -> None:
         self._sent.append(request)
+        if self.state.paused or step.snapshot.paused:
+            self._racing = joined(self._racing, request, self.view, self.state, step.snapshot)
         if not step.parts:
             self._judge_step(request, step)
         # A real shim's requests are judged one by one.
@@ -284,8 +286,6 @@ class Run:
         self.state = after = step.snapshot
         self.view = view = known if step.crash else observe(known, request, before, step)
         self.messages += step.messages
-        if before.paused or after.paused:
-            self._racing = joined(self._racing, request, known, before, after)
         reloaded = view.tree is not known.tree and not (after.waiting or self._retracing)
         try:
             fresh, refusal = self.target.fresh_start(view.config) if reloaded else None, ""

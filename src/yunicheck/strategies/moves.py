@@ -4,13 +4,14 @@ from ..rm.view import View
 from ..scenario import operations as ops
 from ..scenario.snapshot import Snapshot
 from .core import crowding
-from .core.moves import CORE_MOVES
+from .core import moves as core
 from .move import Move
 from .shim import crowding as pod_crowding
-from .shim.moves import SHIM_MOVES
+from .shim import moves as shim
 from .universe import Universe
 
-MOVES: dict[ops.Front, dict[str, Move]] = {"core": CORE_MOVES, "shim": SHIM_MOVES}
+MOVES: dict[ops.Front, dict[str, Move]] = {"core": core.CORE_MOVES, "shim": shim.SHIM_MOVES}
+RIVALS = {"core": core.RIVALS, "shim": shim.RIVALS}
 CROWDS = {"core": crowding.crowd, "shim": pod_crowding.crowd}
 
 

@@ -20,8 +20,8 @@ _ENDING = ("Completing", "Failing")
 def no_lock_across_core(step: Transition) -> Iterator[Mismatch]:
     """While the shim waits for an answer from the core, it holds none of its locks."""
     flow = cluster_of(step)[0].flow
-    # Those wait for Kubernetes.
-    if flow.in_a_call:
+    # Those wait for Kubernetes, or for a paused goroutine.
+    if flow.in_a_call or step.after.paused:
         return
     for function in flow.holders:
         text = f"{function} holds a lock of the shim while the core's answer is on its way."
@@ -33,8 +33,8 @@ def node_event_is_handled_at_once(step: Transition) -> Iterator[Mismatch]:
     """With a real shim, a change to a node reaches the core without waiting for any pod's bind."""
     cluster = cluster_of(step)[0]
     flow = cluster.flow
-    # A registration rightly waits for its own answer.
-    if not flow.nodes.blocked or step.rm.holding or flow.hanging:
+    # A registration rightly waits for its own answer, and any handler for a paused goroutine.
+    if not flow.nodes.blocked or step.rm.holding or flow.hanging or step.after.paused:
         return
     if flow.binding or (flow.retrying and all(pod.failed_call != "volumes" for pod in cluster.pods.values())):
         text = "The shim's handler of node events waits behind a bind that Kubernetes has not answered."

@@ -12,13 +12,13 @@ from ...scenario.snapshot import HeldLock, Message, Snapshot
 from ..changes import Change, changes, facts_about
 from ..kubernetes import is_held_back, placeholders_made, shims_doing, stalls
 from ..story import Line, story
-from ..wording import describe_message
+from ..wording import describe_message, describe_stop
 from .lanes import KUBERNETES, PLAIN, RM, SHIM, WITH_SHIM, Event, Lanes
 from .race_lanes import Goroutines
 
 _IN_THE_CORE: dict[ops.Actor, str] = {"cycle": "core", "reader": "core", "process": "core"}
 _OWN_DOING = _IN_THE_CORE | {"rm": RM}
-_OWN_DOING_WITH_SHIM = _IN_THE_CORE | {"rm": SHIM, "answer": SHIM, "kubernetes": KUBERNETES}
+_OWN_DOING_WITH_SHIM = _IN_THE_CORE | {"rm": SHIM, "answer": SHIM, "driver": SHIM, "kubernetes": KUBERNETES}
 
 
 class Row(Struct, frozen=True):
@@ -42,8 +42,8 @@ class Chart(Struct, frozen=True):
 def chart(finding: Finding, most: int) -> Chart:
     """The last steps up to the one that went wrong."""
     trace = finding.trace[: finding.violation.step]
-    goroutines = Goroutines(trace) if any(each.after.paused for each in trace) else None
     lanes, draw = {"core": (PLAIN, _plain), "shim": (WITH_SHIM, _through_shim)}[finding.target.project.noun]
+    goroutines = Goroutines(trace) if lanes is PLAIN and any(each.after.paused for each in trace) else None
     rows = []
     for line in story(finding, most):
         moment = trace[line.number - 1]
@@ -117,6 +117,10 @@ def _through_shim(moment: Moment, line: Line) -> Iterator[Event]:
             )
         state = step.snapshot
     yield from (Event(SHIM, SHIM, text, "wait") for text in stalls(moment))
+    for paused in moment.after.paused:
+        if paused not in moment.before.paused:
+            lane = "core" if paused.goroutine in ("cycle", "handler") else SHIM
+            yield Event(lane, lane, describe_stop(paused), "wait")
 
 
 def _consequences(old: Snapshot, new: Snapshot, messages: Sequence[Message], rm: str) -> Iterator[Event]:
@@ -127,7 +131,7 @@ def _consequences(old: Snapshot, new: Snapshot, messages: Sequence[Message], rm:
         yield Event("core", "locks", f"holds {lock}", "wait")
     for message in messages:
         yield Event("core", rm, describe_message(message), "answer")
-    if new.waiting and (messages or not old.waiting):
+    if new.waiting and not new.paused and (messages or not old.waiting):
         yield Event("core", "core", f"waits for the {rm}", "wait")
 
 

@@ -256,13 +256,19 @@ class Inspect(Operation, frozen=True, tag="inspect"):
     traits = Traits("health check and REST reads", BOTH, "reader", "inspect")
 
 
-Goroutine = Literal["cycle", "handler", "timer", "spawned", "reader"]
+Goroutine = Literal[
+    "cycle", "handler", "timer", "spawned", "reader", "informer", "dispatcher", "loop", "callback"
+]
 GOROUTINES: dict[Goroutine, str] = {
     "cycle": "the cycle",
     "handler": "a handler",
     "timer": "a timer",
     "spawned": "a spawned goroutine",
     "reader": "a reader",
+    "informer": "an informer's handler",
+    "dispatcher": "the dispatcher",
+    "loop": "the shim's loop",
+    "callback": "a callback into the shim",
 }
 
 
@@ -273,7 +279,7 @@ class Pause(Operation, frozen=True, tag="pause"):
     function: Name
     occurrence: Annotated[int, Meta(ge=1, lt=2**31)] = 1
     """Counts the locks taken within the function, those of what it calls included."""
-    traits = Traits(actor="driver")
+    traits = Traits(fronts=BOTH, actor="driver")
 
     def describe(self) -> str:
         return f"pause {GOROUTINES[self.goroutine]} before lock {self.occurrence} in {self.function}"
@@ -283,7 +289,7 @@ class Resume(Operation, frozen=True, tag="resume"):
     """Lets one paused goroutine go on or, if none is named, all."""
 
     goroutine: Goroutine | None = None
-    traits = Traits(actor="driver", plain=False)
+    traits = Traits(fronts=BOTH, actor="driver", plain=False)
 
     def describe(self) -> str:
         return f"resume {GOROUTINES[self.goroutine]}" if self.goroutine else "resume"

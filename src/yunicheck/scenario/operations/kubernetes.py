@@ -243,7 +243,7 @@ class DeleteConfigMap(_OfOtherConfigMap, frozen=True, tag="delete-config-map"):
 class Tick(Operation, frozen=True, tag="tick"):
     """A turn of the shim's loop, without the core's cycle that `schedule` adds."""
 
-    traits = _OF_KUBERNETES("a turn of the shim's loop", actor="rm")
+    traits = _OF_KUBERNETES("a turn of the shim's loop", actor="rm", activity="loop")
 
 
 EventKind = Literal["nodes", "pods"]

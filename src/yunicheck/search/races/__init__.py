@@ -1,1 +1,1 @@
-"""Interleavings of the real core's goroutines: making them, blaming them, and the order of its locks."""
+"""Interleavings of the real scheduler's goroutines: making them, blaming them, and the order of its locks."""

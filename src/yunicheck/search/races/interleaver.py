@@ -16,9 +16,8 @@ from ...scenario.scenario import Setup
 from ...shrink.renaming import names_in
 from ...shrink.serializing import without_holding, without_pauses
 from ...strategies.choice import EITHER, SOMETIMES, at_random, one_in
-from ...strategies.core.moves import RIVALS
 from ...strategies.inference import universe_of
-from ...strategies.moves import MOVES
+from ...strategies.moves import MOVES, RIVALS
 from ...strategies.universe import Universe
 from ...targets.target import Nesting, Point, Target
 from ..batch import Batch, Suspect
@@ -53,6 +52,7 @@ class Interleaver:
         self._pick = at_random(self._random)
         self._walker = Walker(batch, target, recorder.result, self._random)
         self._suspects = list(batch.suspects)
+        self._has_shim = target.abilities.front == "shim"
         self._given = len(batch.start.steps) if batch.start else 0
 
     def search(self) -> None:
@@ -94,6 +94,10 @@ class Interleaver:
         return run.steps if found else ()
 
     def _some(self, points: Sequence[Point]) -> list[Point]:
+        if self._has_shim and points:
+            # A cycle has more points than all of the shim's goroutines.
+            goroutine = self._pick(sorted({each.goroutine for each in points}))
+            points = [each for each in points if each.goroutine == goroutine]
         groups = by_promise(points)
         return list(
             dict.fromkeys(self._pick(self._pick(groups)) for _ in range(_POINTS_PER_RIVAL if groups else 0))
@@ -123,6 +127,7 @@ class Interleaver:
 
         def note(step: Transition) -> None:
             acts = step.messages or step.after.apps is not step.before.apps
+            acts = acts or step.after.cluster is not step.before.cluster
             if acts and not step.crash and len(run.steps) > self._given:
                 key = meaning(step.op, step.before, step.rm_before, step.messages) + backdrop(
                     step.op, step.before
@@ -151,7 +156,7 @@ class Interleaver:
         wanted: Callable[[Point], bool] = bool,
     ) -> _Scene | None:
         start = self._play(setup, before)
-        if start.over or step.traits.actor in ("rm", "process"):
+        if start.over or (step.traits.actor in ("rm", "process") and type(step) is not ops.Tick):
             return None
         run = start.again()
         points = [each for each in points_in(run, [step]) if wanted(each)]
@@ -169,22 +174,25 @@ class Interleaver:
         return _Scene(world, start, step, points, frozenset(names))
 
     def _rivals(self, scene: _Scene, favourite: str = "") -> list[ops.Op]:
-        """One step, or sometimes two, that reach the core by another way than the scene's."""
+        """One step, or sometimes two, that reach the core by another way than the scene's. A shim hands a step from
+        one goroutine to the next, so there any step can overtake it.
+        """
         world, state, view = scene.world, scene.before.state, scene.before.view
         # A configuration that the search did not write may be one that it cannot edit.
         offered = self._batch.scope.operations - ({"reload"} - world.operations)
+        weights = RIVALS[world.front]
         moves = [
             MOVES[world.front][name]
-            for name, weight in RIVALS.items()
+            for name, weight in weights.items()
             if name in offered and MOVES[world.front][name].ready(world, state, view)
-            for _ in range(sum(RIVALS.values()) if name == favourite else weight)
+            for _ in range(sum(weights.values()) if name == favourite else weight)
         ]
         rivals: list[ops.Op] = []
         for _ in range(12 if moves else 0):
             move = self._pick(moves)
             drawn = [move.make(world, state, view, self._pick) for _ in range(self._pick((1, 3)))]
             rival = max(drawn, key=lambda op: not scene.names.isdisjoint(names_in(op)))
-            if rival.traits.way != scene.step.traits.way:
+            if self._has_shim or rival.traits.way != scene.step.traits.way:
                 rivals.append(rival)
                 if len(rivals) == 2 or not self._pick(SOMETIMES):
                     break

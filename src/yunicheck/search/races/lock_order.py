@@ -1,4 +1,4 @@
-"""The order in which the core takes its locks, and what in it might deadlock.
+"""The order in which the core and the shim take their locks, and what in it might deadlock.
 
 A lock's kind is the type whose method takes it. That can only raise a suspicion: two goroutines that take two
 kinds in opposite orders may never meet on the same objects. A deadlock is a finding only once it is staged.

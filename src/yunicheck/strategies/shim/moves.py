@@ -85,3 +85,21 @@ _MOVES = (
     ),
 )
 SHIM_MOVES = CORE_MOVES | {move.name: move for move in _MOVES}
+RIVALS = {
+    "schedule": 8,
+    "delete-pod": 8,
+    "add-pod": 5,
+    "remove-node": 4,
+    "resize": 3,
+    "finish-pod": 3,
+    "tick": 2,
+    "add-node": 2,
+    "resize-node": 2,
+    "drain-node": 1,
+    "foreign": 1,
+    "assign-pod": 1,
+    "relist": 1,
+    "reload": 1,
+    "scan": 1,
+}
+"""How often each is tried against a paused goroutine."""

@@ -1,7 +1,5 @@
 """The real shim and the real core as one target, with a Kubernetes that the driver fakes."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
 from ...rm.teardown import OF_KUBERNETES
@@ -14,7 +12,6 @@ from ...scenario.snapshot import Snapshot, Step
 from ..core.target import CoreTarget, reset_request
 from ..core.wire import Reply
 from ..driver.build import Driver
-from ..target import Nesting
 from .wire import ShimReply, decode_shim_reply, whole_step
 
 _PARTITION = "default"
@@ -38,10 +35,6 @@ class ShimTarget(CoreTarget):
 
     def core_alone(self) -> CoreTarget:
         return CoreTarget(self._driver)
-
-    def newly_nested(self) -> Sequence[Nesting]:
-        """Only pauses could try a suspicious order of locks."""
-        return ()
 
     def _restart(self) -> Step:
         try:

@@ -22,8 +22,6 @@ import (
 	"k8s.io/apiserver/pkg/util/feature"
 )
 
-const shimPrefix = "github.com/apache/yunikorn-k8shim/"
-
 // A shim that has not finished with a failed call after this long is not going to. rm/history.py has the same.
 const longestRetry = 150 * time.Second
 
@@ -102,11 +100,11 @@ func (s *shimSession) apply(r *request) {
 		s.relay()
 		clear(s.rm.refused)
 		fallthrough
-	case "hold-rm", "answer-rm", "resume-rm", "scan":
+	case "hold-rm", "answer-rm", "resume-rm", "scan", "pause", "resume":
 		s.session.apply(r)
 		s.notePart(nil)
 	case "inspect":
-		s.call(s.inspectShim)
+		s.callAs(asReader, s.inspectShim)
 		s.session.apply(r)
 		s.notePart(nil)
 	case "advance":
@@ -120,7 +118,7 @@ func (s *shimSession) apply(r *request) {
 		s.kube.reconcile()
 		runtime.YunicheckSettle()
 	default:
-		wasBlocked := s.rm.blocked > 0
+		wasBlocked := s.rm.blocked > 0 && len(s.pauses.stopped) == 0
 		s.kube.apply(r)
 		runtime.YunicheckSettle()
 		if wasBlocked {
@@ -145,7 +143,7 @@ func (s *shimSession) noteCatchingUp() {
 }
 
 func (s *shimSession) tick() {
-	s.turn("tick", "", func() { tickShim(s.shim) })
+	s.turn("tick", asLoop, func() { tickShim(s.shim) })
 	runtime.YunicheckSettle()
 }
 
@@ -217,6 +215,7 @@ func (s *shimSession) stuck() bool {
 
 func (s *shimSession) stop() bool {
 	s.rm.resume()
+	s.pauses.resume("")
 	s.kube.faults.end()
 	s.kube.faults.resumeBinds()
 	runtime.YunicheckSettle()

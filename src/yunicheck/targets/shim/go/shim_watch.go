@@ -147,7 +147,7 @@ func (w *eventWatch) notify(tell func(kubecache.ResourceEventHandler)) {
 
 func (w *eventWatch) enqueue(handle func()) {
 	if w.due = append(w.due, handle); len(w.due) == 1 {
-		w.session.call(func() {
+		w.session.callAs(asInformer, func() {
 			for len(w.due) > 0 {
 				w.due[0]()
 				w.due = w.due[1:]

@@ -14,7 +14,14 @@ const (
 	asTimer   = "timer"
 	asSpawned = "spawned"
 	asReader  = "reader"
+	// These run only with a shim.
+	asInformer   = "informer"
+	asDispatcher = "dispatcher"
+	asLoop       = "loop"
+	asCallback   = "callback"
 )
+
+const shimPrefix = "github.com/apache/yunikorn-k8shim/"
 
 var (
 	// cast has the parts of the goroutines that the driver starts in place of the core's own loops.
@@ -54,12 +61,17 @@ func ownPart() string {
 
 func partStartedBy(function string) string {
 	switch {
-	case strings.HasPrefix(function, "time."), strings.Contains(function, ".(*partitionManager)."):
+	case strings.HasPrefix(function, "time."), strings.Contains(function, ".(*partitionManager)."),
+		strings.HasSuffix(function, ".(*PlaceholderManager).Start"):
 		return asTimer
 	case strings.Contains(function, ".(*Scheduler)."):
 		return asHandler
 	case strings.Contains(function, ".(*HealthChecker)."):
 		return asReader
+	case strings.HasSuffix(function, ".(*RMProxy).StartService"):
+		return asCallback
+	case function == shimPrefix+"pkg/dispatcher.Start":
+		return asDispatcher
 	case isScheduling(function):
 		return asSpawned
 	}
@@ -68,7 +80,26 @@ func partStartedBy(function string) string {
 
 // isScheduling leaves out logging, events and metrics, whose locks guard nothing that is judged.
 func isScheduling(function string) bool {
-	return strings.HasPrefix(function, corePrefix+"pkg/scheduler")
+	return strings.HasPrefix(function, corePrefix+"pkg/scheduler") ||
+		strings.HasPrefix(function, shimPrefix+"pkg/cache") || strings.HasPrefix(function, shimPrefix+"pkg/dispatcher")
+}
+
+// takerName is plainName for a function that takes a lock. The shim has an Application too, with a lock of its own.
+func takerName(function string) string {
+	if strings.HasPrefix(function, shimPrefix) {
+		return "shim " + enclosing(function)
+	}
+	return plainName(function)
+}
+
+// enclosing is the plain name of a function, or of the one that a closure stands in.
+func enclosing(function string) string {
+	if at := closure.FindStringIndex(function); at != nil {
+		function = function[:at[0]]
+	}
+	// An inlined function's closure is named for the caller too.
+	parts := strings.Split(plainName(function), ".")
+	return strings.Join(parts[max(0, len(parts)-2):], ".")
 }
 
 // plainName turns ".../objects.(*Application).tryAllocate" into "Application.tryAllocate".
@@ -80,8 +111,8 @@ func plainName(function string) string {
 	return name
 }
 
-// ownFunctions lists the core's functions on the caller's stack, innermost first and each once.
-// Closures are left out: their numbers change with any edit.
+// ownFunctions lists YuniKorn's functions on the caller's stack, innermost first and each once.
+// Closures are not named, as their numbers change with any edit. The shim's count for the function around them: a bind is one.
 func ownFunctions() []string {
 	var callers [64]uintptr
 	var names []string
@@ -108,6 +139,8 @@ func expand(pc uintptr) (names []string) {
 		frame, more = frames.Next()
 		if strings.HasPrefix(frame.Function, corePrefix) && !closure.MatchString(frame.Function) {
 			names = append(names, plainName(frame.Function))
+		} else if strings.HasPrefix(frame.Function, shimPrefix) {
+			names = append(names, enclosing(frame.Function))
 		}
 	}
 	return names

@@ -28,7 +28,7 @@ func writeHolds(out *encoder, name string, holds []deadlock.Hold) {
 	out.open(name, '[')
 	for _, hold := range holds {
 		out.item()
-		out.text("function", plainName(hold.Site.Function))
+		out.text("function", takerName(hold.Site.Function))
 		out.flag("write", hold.Write)
 		out.number("lock", int64(uintptr(hold.Lock)))
 		out.number("goroutine", int64(hold.Goroutine))
@@ -43,8 +43,8 @@ func writeNestings(out *encoder) {
 	for _, each := range deadlock.Nestings {
 		if isScheduling(each.Outer.Site.Function) && isScheduling(each.Inner.Site.Function) {
 			out.item()
-			out.text("outer", plainName(each.Outer.Site.Function))
-			out.text("inner", plainName(each.Inner.Site.Function))
+			out.text("outer", takerName(each.Outer.Site.Function))
+			out.text("inner", takerName(each.Inner.Site.Function))
 			out.flag("outer_writes", each.Outer.Write)
 			out.flag("inner_writes", each.Inner.Write)
 			out.flag("same_lock", each.Outer.Lock == each.Inner.Lock)

@@ -94,7 +94,7 @@ func (p *pause) isMeant(function string) bool {
 
 // notePoint names a point by the function in which it comes earliest, and so depends least on other code.
 func (p *pauses) notePoint(part string, functions []string, wanted deadlock.Hold) {
-	best := point{part: part, at: time.Now(), taker: plainName(wanted.Site.Function), holders: holdersOf(wanted.Goroutine)}
+	best := point{part: part, at: time.Now(), taker: takerName(wanted.Site.Function), holders: holdersOf(wanted.Goroutine)}
 	for _, function := range functions {
 		p.locksIn[partIn{part, function}]++
 		if count := p.locksIn[partIn{part, function}]; best.occurrence == 0 || count <= best.occurrence {
@@ -108,7 +108,7 @@ func (p *pauses) notePoint(part string, functions []string, wanted deadlock.Hold
 func holdersOf(goroutine uint64) (functions []string) {
 	for _, hold := range deadlock.Holds {
 		if hold.Goroutine == goroutine {
-			functions = append(functions, plainName(hold.Site.Function))
+			functions = append(functions, takerName(hold.Site.Function))
 		}
 	}
 	return functions
