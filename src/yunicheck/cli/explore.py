@@ -62,7 +62,7 @@ def explore(
             "--core, --shim, --depth and --profile are for the continuations of a scenario, so they need --from."
         )
     if pauses and shim:
-        raise BadInput("--pauses stops goroutines of the core alone, so it takes no --shim.")
+        raise BadInput("--pauses sweeps the core alone, so it takes no --shim.")
     if pauses and not (start and core):
         raise BadInput("--pauses sweeps a scenario on the real core, so it needs --from and --core.")
     if pauses and depth:
