@@ -35,6 +35,7 @@ _IN_ORDER_OF_PRECEDENCE = (
     "shim.constraints",
     "shim.gangs",
     "shim.progress",
+    "shim.pod_events",
     "core.teardown",
     "outside.rest",
     "outside.rest_past",

@@ -10,6 +10,7 @@ from ..invariants.own import own_checks
 from ..invariants.registry import CHECKS
 from ..model.defects import DEFECTS
 from ..run.run import Run, try_play
+from ..run.sampling import JUDGED_AT
 from ..run.violation import EXPECTATION
 from ..scenario.errors import CannotRun, one_line
 from ..scenario.operations import CLUSTER_OPERATIONS, name_of
@@ -34,7 +35,8 @@ def advice(scenario: Scenario, target: TargetSpec) -> str:
 def refuse_unjudged(name: str, scenario: Scenario, target: TargetSpec) -> None:
     """Before a run. Raises ConfigRejected rather than advise on a configuration that is wrong anyway."""
     about = [*scenario.setup.inspect, *(each.partition(":")[0] for each in scenario.shows)]
-    if target.kind != "core" and (costly := [each for each in about if each in COSTLY]):
+    judged = () if target.kind == "model" else JUDGED_AT[target.kind]
+    if costly := [each for each in about if each in COSTLY and each not in judged]:
         raise CannotRun(
             f"{name} is about `{costly[0]}`, which is not judged on {target.label}. {advice(scenario, target)}"
         )

@@ -27,6 +27,10 @@ class ClusterHistory(Struct, frozen=True, gc=False):
     """The applications that were placed under another configuration than the one in force."""
     before_restart: dict[str, App] = {}
     """The core's applications, from a restart until the shim has caught up."""
+    gangs_off: bool = False
+    gangs_were_off: bool = False
+    gangs_will_be_off: bool = False
+    """By the settings of the running shim, of any so far, and of the next."""
     quiet: bool = False
     """The last step was a turn of the shim's loop that changed nothing, with nothing under way."""
 
@@ -49,6 +53,11 @@ def remember(history: ClusterHistory, op: ops.Op, before: Snapshot, after: Snaps
         history = replace(
             history, quiet=quiet, before_restart={} if history.quiet else history.before_restart
         )
+    if isinstance(op, ops.ConfigureShim):
+        history = replace(history, gangs_will_be_off=op.disable_gangs)
+    elif isinstance(op, ops.Restart):
+        off = history.gangs_will_be_off
+        history = replace(history, gangs_off=off, gangs_were_off=off or history.gangs_were_off)
     if old is new:
         return history
     if isinstance(op, ops.AddPod) and op.key not in old.pods:

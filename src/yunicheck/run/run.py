@@ -33,7 +33,7 @@ from ..scenario.scenario import Costly, Scenario, Setup
 from ..scenario.snapshot import Message, Snapshot, Step
 from ..targets.target import Target
 from .races import joined, parties
-from .sampling import AT_AN_INSPECT_STEP, Sample, is_worth_a_look, sampled
+from .sampling import AT_AN_INSPECT_STEP, JUDGED_AT, Sample, is_worth_a_look, sampled
 from .trace import Moment
 from .violation import EXPECTATION, Signature, Violation
 
@@ -97,7 +97,7 @@ class Run:
         self.sampling = sampling
         self._deadly: tuple[Costly, ...] = ()
         """The properties under whose look the scheduler died."""
-        self._looks_back = target.abilities.front == "core" and "outside" in target.abilities.features
+        self._costly = JUDGED_AT[target.abilities.front] if "outside" in target.abilities.features else ()
         self.looks: dict[int, Outside] = {}
         """The last few, by the number of steps before each."""
         started = target.reset(setup)
@@ -146,7 +146,8 @@ class Run:
         even_corrupt: bool = False,
     ) -> None:
         """Judges these costly properties now, unless the core is busy or has been in a race."""
-        if not (names and self._looks_back and self._can_be_read) or self.state.waiting or self._racing:
+        names = [each for each in names if each in self._costly]
+        if not (names and self._can_be_read) or self.state.waiting or self._racing:
             return
         times: list[Look] = ["inspected-ever"]
         if even_corrupt or not self._corrupt:
@@ -210,7 +211,7 @@ class Run:
             elif not self.over:
                 now = Transition(_START, self.state, self.state, (), self.view, self.view)
                 self._report(self._judge.stage(phase, now), now)
-        if "leaks" in (*sample.after, *self.setup.inspect) and not self._racing and self._looks_back:
+        if "leaks" in (*sample.after, *self.setup.inspect) and not self._racing and "leaks" in self._costly:
             self.apply(expiry(self.view.defaults))
         if not self.over:
             self.inspect(sample.after or self.setup.inspect, thorough=sample.thorough)
@@ -313,9 +314,7 @@ class Run:
             elif outside := self.target.outside():
                 failed += unmet_outside(claim, outside)
             else:
-                raise LacksOperation(
-                    f"step {len(self.steps)}: `{claim.subject}` is only for a real core, with no shim"
-                )
+                raise LacksOperation(f"step {len(self.steps)}: `{claim.subject}` is only for a real core")
         if failed and isinstance(claim, ops.Require):
             raise RequirementMissed(f"step {len(self.steps)}: the scenario is invalid here. {failed[0].text}")
         for mismatch in failed:

@@ -2,10 +2,13 @@
 
 from msgspec import Struct
 
-from ..scenario.scenario import Costly
+from ..scenario.operations import Front
+from ..scenario.scenario import COSTLY, Costly
 from ..scenario.snapshot import Snapshot
 
 AT_AN_INSPECT_STEP: tuple[Costly, ...] = ("rest", "metrics", "events", "user-cache")
+JUDGED_AT: dict[Front, tuple[Costly, ...]] = {"core": COSTLY, "shim": ("rest", "metrics")}
+"""The others need each request to be a step."""
 _MOST_STEPS, _MOST_RECORDS = 200, 100
 
 

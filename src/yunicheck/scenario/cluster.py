@@ -107,6 +107,14 @@ class PreemptionAnswer(_Record, frozen=True):
     at_ms: int = 0
 
 
+class PodEvent(_Record, frozen=True):
+    key: str
+    type: str
+    reason: str
+    action: str
+    note: str
+
+
 class CachedPod(_Record, frozen=True):
     node: str = ""
     """Where the shim's predicates count it, whether it is bound or only assumed."""
@@ -170,3 +178,5 @@ class Cluster(_Record, frozen=True):
     claims: dict[str, Claim] = {}
     """By namespace/name."""
     preemptions: dict[str, PreemptionAnswer] = {}
+    events: tuple[PodEvent, ...] = ()
+    """Those that the running shim has posted, each once."""

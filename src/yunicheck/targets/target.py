@@ -183,7 +183,7 @@ class Target(ABC):
         return ()
 
     def outside(self) -> Outside | None:
-        """A new look at it, which holds until the next request. Only a real core alone has one.
+        """A new look at it, which holds until the next request. Only a real core has one.
 
         Raises DiedWhileRead.
         """

@@ -2,6 +2,7 @@
 
 import pytest
 from falsehoods import both, last_step, lie, said
+from msgspec.structs import replace
 from shim_stories import CROWDED, FOREIGN, GANG, GUARANTEED, RUNNING, SETTLE, pod
 from stories import NODE, broken, reload, scenario
 
@@ -9,7 +10,7 @@ from yunicheck.invariants.judge import Judge
 from yunicheck.invariants.registry import CHECKS
 from yunicheck.invariants.shim.gangs import is_too_late_for_placeholders
 from yunicheck.run.run import play
-from yunicheck.scenario.cluster import CachedPod, KubeNode, ShimApp
+from yunicheck.scenario.cluster import CachedPod, KubeNode, PodEvent, ShimApp
 from yunicheck.scenario.constraints import Constraints
 
 KUBE = "after/cluster"
@@ -19,6 +20,7 @@ ROOM = lie(f"{KUBE}/pods/p1/size", {"memory": 1})
 P1, PH1 = f"{KUBE}/pods/p1", f"{KUBE}/pods/ph1"
 ADMITTED = (NODE, pod("p1", 1, more="admitted: true"))
 SENT = (NODE, pod("p1", 9), "schedule, cycles: 3")
+BINDING = (NODE, pod("p1", 1), "schedule, cycles: 3")
 SUBMITTED = ("put-namespace, namespace: a, quota: {memory: 2}", pod("p1", 9, more="namespace: a"), "tick")
 RESERVING = (NODE, pod("p1", 1, more=GANG), "schedule, cycles: 2")
 STARTING = (NODE, pod("p1", 1, more=GANG), "schedule, cycles: 5")
@@ -32,6 +34,11 @@ TOO_LARGE = (pod("p1", 1, more=GANG.replace("members: 2", "members: 9")), "sched
 
 def wishing(**wishes):
     return lie(f"{P1}/constraints", Constraints(**wishes))
+
+
+def posting(**fields):
+    event = PodEvent("p1", "Normal", "Scheduling", "Scheduling", "It waits")
+    return lie(f"{KUBE}/events", (replace(event, **fields),))
 
 
 CASES = [
@@ -91,6 +98,13 @@ CASES = [
     ("a_pod_that_fits_is_bound", RESERVED, both(lie(f"{KUBE}/apps/job", ShimApp("Reserving", {"p1": "New"})), both(ROOM, lie("after/apps/job/requests/p1", None))), "pod that fits never asked for, while its application is Reserving and its task New"),
     ("an_application_without_pods_ends", ASKED, lie(f"{KUBE}/pods/p1/phase", "Deleted"), "application without pods stays Accepted in the core"),
     ("an_application_without_pods_ends", RUNNING, lie(f"{KUBE}/apps/old", ShimApp("Running")), "application without pods stays Running in the shim"),
+    ("an_event_is_one_that_kubernetes_takes", RUNNING, posting(type="Error"), "event Scheduling of an unknown type"),
+    ("an_event_is_one_that_kubernetes_takes", RUNNING, posting(action=""), "event Scheduling with a bad reason or action"),
+    ("an_event_is_one_that_kubernetes_takes", RUNNING, posting(note="x" * 1025), "event Scheduling too long"),
+    ("an_event_is_one_that_kubernetes_takes", RUNNING, posting(note="%!s(MISSING)"), "event Scheduling garbled"),
+    ("a_bind_is_told", BINDING, posting(), "event PodBindSuccessful missing"),
+    ("a_bind_is_told", BINDING, posting(reason="PodBindSuccessful", note="on n2"), "event PodBindSuccessful untrue"),
+    ("an_application_is_as_a_pod_says", (NODE, pod("p1", 1, more=GANG), "tick"), lie("rm/history/gangs_off", True), "gang of an application wrong"),
 ]  # fmt: skip
 
 

@@ -36,14 +36,20 @@ class Inspection(Transition, frozen=True, kw_only=True):
 
     def setting(self, name: str, usual: int) -> list[int]:
         """Each value that it has had, in order. The core takes them also from a reload that it rejects."""
-        given = [step.op.settings.get(name, "") for step in self.life if type(step.op) is ops.Reload]
+        given = [op.settings.get(name, "") for op in self._reloads]
         return [usual, *(int(text) if text else usual for text in given)]
 
     @property
     def tracking(self) -> list[bool]:
         """The same for whether events are tracked."""
-        reloads = [step.op for step in self.life if type(step.op) is ops.Reload]
-        return [True, *(op.settings.get("event.trackingEnabled") != "false" for op in reloads)]
+        return [True, *(op.settings.get("event.trackingEnabled") != "false" for op in self._reloads)]
+
+    @property
+    def _reloads(self) -> list[ops.Reload]:
+        """With a shim, the settings are those that it was given."""
+        steps = [step.op for step in self.life]
+        given = [op.step for op in steps if type(op) is ops.Settled] or steps
+        return [op for op in given if type(op) is ops.Reload]
 
 
 def cause(step: Transition) -> str:

@@ -14,10 +14,12 @@ from .agreement import cluster_of
 
 
 def _definition(app: str, history: ClusterHistory) -> ops.AddPod | None:
-    """The shim goes by the first pod that it sees, so only a gang whose pods agree is judged."""
+    """The shim goes by the first pod that it sees, so only a gang whose pods agree is judged. None is once a
+    shim has run with gangs disabled, as its pods may have started then.
+    """
     first, *others = [op for op in history.manifests.values() if op.app == app] or [ops.AddPod("", {})]
     alike = all(op.gang == first.gang and op.task_groups() == first.task_groups() for op in others)
-    return first if first.gang and alike else None
+    return first if first.gang and alike and not history.gangs_were_off else None
 
 
 def _placeholders(app: str, cluster: Cluster) -> list[Pod]:

@@ -103,7 +103,8 @@ def _promised(ask: Allocation, pod: Pod, cluster: Cluster) -> dict[str, tuple[ob
 @_of_metadata
 def an_application_is_as_a_pod_says(step: Transition) -> Iterator[Mismatch]:
     """An application is submitted with the queue, user, namespace and gang of one of its pods, and with that
-    namespace's quotas and parent queue. It is forced only for a pod that has a node.
+    namespace's quotas and parent queue. It is forced only for a pod that has a node, and has no gang if
+    gangs are disabled.
     """
     cluster, history = cluster_of(step)
     for name, sent in step.rm.apps.items() if step.before.kubernetes.apps is not cluster.apps else ():
@@ -116,7 +117,7 @@ def an_application_is_as_a_pod_says(step: Transition) -> Iterator[Mismatch]:
             "queue": (sent.queue, [pod.queue for pod in pods.values()]),
             "user": ((sent.user, sent.groups), [(pod.user or _NOBODY, pod.groups) for pod in pods.values()]),
             "namespace": (sent.tags.get("namespace"), [pod.namespace for pod in pods.values()]),
-            "gang": (sent.gang, [_gang_of(op) for op in made]),
+            "gang": (sent.gang, [None] if history.gangs_off else [_gang_of(op) for op in made]),
             "forcing": (
                 sent.forced,
                 [False, *(bool(pod.node) or key in history.disruptions for key, pod in pods.items())],

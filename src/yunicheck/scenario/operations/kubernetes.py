@@ -181,10 +181,13 @@ class AddClaim(Operation, frozen=True, tag="add-claim"):
 
     claim: Name
     namespace: Text = ""
+    seconds: _WithinAnHour = 0
+    """How long the making takes."""
     traits = _OF_KUBERNETES(actor="kubernetes")
 
     def describe(self) -> str:
-        return f"add claim {self.claim}" + f" in {self.namespace}" * bool(self.namespace)
+        text = f"add claim {self.claim}" + f" in {self.namespace}" * bool(self.namespace)
+        return text + f", whose volume takes {self.seconds} s" * bool(self.seconds)
 
 
 class PutNamespace(Operation, frozen=True, tag="put-namespace"):
@@ -238,6 +241,19 @@ class PutConfigMap(_OfOtherConfigMap, frozen=True, tag="put-config-map"):
 
 class DeleteConfigMap(_OfOtherConfigMap, frozen=True, tag="delete-config-map"):
     traits = _OF_KUBERNETES("delete ConfigMap {config_map}")
+
+
+class ConfigureShim(Operation, frozen=True, tag="configure-shim"):
+    """Its `service.*` settings in yunikorn-configs, which count from the next restart."""
+
+    volume_bind_timeout: _WithinAnHour = 0
+    """In seconds. Zero is the shim's default."""
+    disable_gangs: bool = False
+    traits = _OF_KUBERNETES(actor="kubernetes")
+
+    def describe(self) -> str:
+        timeout = self.volume_bind_timeout and f"volumes time out after {self.volume_bind_timeout} s"
+        return f"configure the shim {details_of(timeout, 'no gangs' if self.disable_gangs else 'gangs')}"
 
 
 class Tick(Operation, frozen=True, tag="tick"):
@@ -330,6 +346,11 @@ class FailVolumes(_Fault, frozen=True, tag="fail-volumes"):
 class FailStart(Operation, frozen=True, tag="fail-start"):
     key: Name
     traits = _OF_KUBERNETES("the kubelet will refuse {key}", actor="kubernetes")
+
+
+class FailKubelet(Operation, frozen=True, tag="fail-kubelet"):
+    node: Name
+    traits = _OF_KUBERNETES("the kubelet of {node} will refuse every pod", actor="kubernetes")
 
 
 class EndFaults(Operation, frozen=True, tag="end-faults"):

@@ -45,6 +45,7 @@ _MOVES = (
     Move("add-claim", 6, object_moves.missing_claims, object_moves.add_claim, one_in(6)),
     one_of("put-config-map", 1, _config_maps, odds=one_in(8), then=(("delete-config-map",), 0.5)),
     one_of("delete-config-map", 1, _config_maps, odds=one_in(8)),
+    Move("configure-shim", 2, _always, object_moves.configure_shim, one_in(8), (("restart",), 0.9)),
     Move("resize", 3, pod_moves.users_pods, pod_moves.resize),
     Move("foreign", 4, pod_moves.can_add_foreign, pod_moves.add_foreign, THIRD),
     Move(
@@ -76,6 +77,7 @@ _MOVES = (
     ),
     *FAULTS,
     one_of("fail-start", 1, pod_moves.unbound),
+    one_of("fail-kubelet", 1, object_moves.nodes, odds=one_in(8)),
     Move(
         "end-faults",
         2,

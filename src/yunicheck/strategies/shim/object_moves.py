@@ -10,6 +10,8 @@ from ..universe import Universe
 from .wishes import CLAIMS, CLASSES, NAMESPACES, TAINT, ZONES
 
 CONFIG_MAPS = ("yunikorn-defaults", "other")
+# The longest outlasts the ten minutes for which the shim waits by default.
+_VOLUME_SECONDS = (0, 0, 20, 700)
 
 
 def nodes(world: Universe, state: Snapshot, rm: View) -> list[str]:
@@ -33,7 +35,11 @@ def missing_claims(world: Universe, state: Snapshot, rm: View) -> list[str]:
 
 def add_claim(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
     namespace, _, name = pick(missing_claims(world, state, rm)).partition("/")
-    return ops.AddClaim(name, namespace)
+    return ops.AddClaim(name, namespace, pick(_VOLUME_SECONDS))
+
+
+def configure_shim(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
+    return ops.ConfigureShim(pick((0, 10)), pick(SOMETIMES))
 
 
 def put_namespace(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:

@@ -248,7 +248,7 @@ class CoreTarget(Target):
         return Screened(reply.digests, int.from_bytes(reply.blocks, "little"))
 
     def outside(self) -> Outside | None:
-        if self.abilities.front != "core" or not self._process:
+        if not self._process:
             return None
         return CoreOutside(self._look, self._heard, self._books, self._play_twin)
 

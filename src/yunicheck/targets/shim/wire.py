@@ -13,6 +13,7 @@ from ...scenario.cluster import (
     KubeNode,
     Namespace,
     Pod,
+    PodEvent,
     PreemptionAnswer,
     PriorityClass,
     ShimApp,
@@ -45,6 +46,7 @@ class ShimReply(Reply, gc=False):
     claims: dict[str, Claim | None] | None = None
     preemptions: dict[str, PreemptionAnswer | None] | None = None
     flow: dict[str, Flow] | None = None
+    posted: tuple[PodEvent, ...] = ()
     saved: str = ""
     """The API server's objects, for the next driver to start from, or its journal."""
 
@@ -78,6 +80,8 @@ def _changed(last: Cluster, reply: ShimReply) -> Cluster:
         for table, sent_as in _TABLES.items()
         if (records := getattr(reply, sent_as))
     }
+    if reply.posted:
+        last = replace(last, events=last.events + reply.posted)
     if reply.flow:
         return replace(last, flow=reply.flow[""], **changes)
     return replace(last, **changes) if changes else last

@@ -11,6 +11,7 @@ import (
 	v1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/informers"
+	"k8s.io/component-helpers/storage/volume"
 )
 
 const queuesKey = policyGroup + ".yaml"
@@ -27,10 +28,15 @@ type kubernetesCluster struct {
 	Placeholders map[string]string
 	// Admitted has the applications whose pods go through the admission controller.
 	Admitted map[string]bool
+	// Service has the shim's own settings in yunikorn-configs.
+	Service map[string]string
 
-	faults    faults
-	informers informers.SharedInformerFactory
-	webhook   *admission.AdmissionController
+	// delays has the time that each claim's volume takes, and provisioning counts those under way.
+	delays       map[string]time.Duration
+	provisioning int
+	faults       faults
+	informers    informers.SharedInformerFactory
+	webhook      *admission.AdmissionController
 	// refusals counts the steps that the API server refused, and refusal is the last one's reason.
 	refusals int64
 	refusal  string
@@ -43,6 +49,7 @@ func newCluster(s *session, reset *request) *kubernetesCluster {
 		Quotas:       map[string]namespaceSettings{},
 		Placeholders: map[string]string{},
 		Admitted:     map[string]bool{},
+		delays:       map[string]time.Duration{},
 		faults:       newFaults(),
 	}
 	if reset.Saved != "" {
@@ -51,8 +58,21 @@ func newCluster(s *session, reset *request) *kubernetesCluster {
 	k.informers = k.openInformers()
 	must(k.Namespaces.ensure(&v1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: conf.GetSchedulerConf().Namespace}}))
 	// A scheduler does not start on a configuration that it rejects, so an operator would have put the old one back.
-	must(k.ConfigMaps.put(configMap(constants.ConfigMapName, k.InForce)))
+	must(k.ConfigMaps.put(k.configs(k.InForce, nil)))
+	for _, claim := range k.Claims.sorted() {
+		if claim.Annotations[volume.AnnSelectedNode] != "" && claim.Spec.VolumeName == "" {
+			k.provision(claim)
+		}
+	}
 	return k
+}
+
+// configs is yunikorn-configs.
+func (k *kubernetesCluster) configs(queues string, more map[string]string) *v1.ConfigMap {
+	made := configMap(constants.ConfigMapName, queues)
+	maps.Copy(made.Data, more)
+	maps.Copy(made.Data, k.Service)
+	return made
 }
 
 func configMap(name, queues string) *v1.ConfigMap {
@@ -85,7 +105,7 @@ func (k *kubernetesCluster) tend(pod *v1.Pod) {
 		// A kubelet puts back a status that was overwritten, and does not start the pod again.
 		k.setPhase(pod, known, "")
 	case pod.Status.Phase == v1.PodPending && k.Nodes.has(pod.Spec.NodeName) && (claimOf(pod) == "" || k.Claims.has(claimOf(pod))):
-		if k.faults.strikes(faultyCall{"start", keyOf(pod)}) != nil {
+		if k.faults.strikes(faultyCall{"start", keyOf(pod)}) != nil || k.faults.strikes(faultyCall{"kubelet", pod.Spec.NodeName}) != nil {
 			k.setPhase(pod, v1.PodFailed, "UnexpectedAdmissionError")
 		} else {
 			k.setPhase(pod, v1.PodRunning, "")

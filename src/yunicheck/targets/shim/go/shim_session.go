@@ -6,11 +6,13 @@
 package driver
 
 import (
+	"maps"
 	"runtime"
 	"time"
 
 	"github.com/apache/yunikorn-core/pkg/events"
 	"github.com/apache/yunikorn-k8shim/pkg/cache"
+	posted "github.com/apache/yunikorn-k8shim/pkg/common/events"
 	"github.com/apache/yunikorn-k8shim/pkg/conf"
 	"github.com/apache/yunikorn-k8shim/pkg/dispatcher"
 	"github.com/apache/yunikorn-k8shim/pkg/log"
@@ -36,16 +38,24 @@ func init() {
 	// The shim's own log goes to standard output, where the last words before an exit would be lost.
 	*log.RootLogger() = *zap.New(printer{LevelEnabler: zap.DebugLevel}, zap.AddCaller())
 	log.UpdateLoggingConfig(settings)
+	configure(nil)
+	predicates.EnableOptionalKubernetesFeatureGates()
+	// Our cluster has no devices. Their tracker would wait for ever, and each sequence would need a new process.
+	_ = feature.DefaultMutableFeatureGate.Set("DRADeviceTaints=false")
+}
+
+// configured has the scenario's settings that the shim last started with. It keeps them in a global.
+var configured map[string]string
+
+func configure(service map[string]string) {
+	configured = service
 	own := &v1.ConfigMap{Data: map[string]string{
 		"log.level":         "DPANIC",
 		conf.CMSvcClusterID: rmID,
 		// Longer than any scenario. The loop takes its first turn by itself, and the rest when a step says so.
 		conf.CMSvcSchedulingInterval: "10000h",
 	}}
-	must(conf.UpdateConfigMaps([]*v1.ConfigMap{nil, own}, true))
-	predicates.EnableOptionalKubernetesFeatureGates()
-	// Our cluster has no devices. Their tracker would wait for ever, and each sequence would need a new process.
-	_ = feature.DefaultMutableFeatureGate.Set("DRADeviceTaints=false")
+	must(conf.UpdateConfigMaps([]*v1.ConfigMap{{Data: service}, own}, true))
 }
 
 // shimSession is a core with the real shim as its resource manager, and a cluster in front of that.
@@ -56,6 +66,7 @@ type shimSession struct {
 	context  *cache.Context
 	shim     *shim.KubernetesShim
 	callback *cache.AsyncRMCallback
+	recorder recorder
 	// parts has the core's steps since the last reply, already encoded.
 	parts encoder
 	// asked is "save" or "journal", if the next reply is to give that.
@@ -64,11 +75,17 @@ type shimSession struct {
 }
 
 func startShim(reset *request) *shimSession {
+	resetMetrics()
+	s := &shimSession{session: boot(reset), recorder: recorder{seen: map[podEvent]bool{}}}
+	s.outside.listen()
+	posted.SetRecorder(&s.recorder)
+	s.kube = newCluster(s.session, reset)
+	if !maps.Equal(configured, s.kube.Service) {
+		configure(s.kube.Service)
+	}
 	if printsLog {
 		log.UpdateLoggingConfig(settings)
 	}
-	s := &shimSession{session: boot(reset)}
-	s.kube = newCluster(s.session, reset)
 	s.link = &link{SchedulerAPI: s.core.RMProxy, session: s.session, nodes: map[string]bool{}, told: newToldShim(), inForce: &s.kube.InForce}
 	provider := newProvider(s.kube, s.link)
 	// The dispatcher is made once for the process, and its channels belong to the bubble that made them.
@@ -93,6 +110,7 @@ func (s *shimSession) apply(r *request) {
 	switch r.Op {
 	case "save", "journal":
 		s.asked = r.Op
+	case "idle":
 	case "tick":
 		s.tick()
 	case "schedule":
@@ -195,12 +213,15 @@ func (s *shimSession) writeReply(out *encoder) {
 		return
 	}
 	out.open("parts", '[')
-	out.bytes = append(out.bytes, s.parts.bytes...)
+	// They may hold stacks, which their own digest leaves out.
+	out.note(string(s.parts.appendDigest(nil)))
+	out.unsteady(func() { out.bytes = append(out.bytes, s.parts.bytes...) })
 	out.close(']')
-	s.parts.bytes = s.parts.bytes[:0]
+	s.parts = encoder{bytes: s.parts.bytes[:0], scratch: s.parts.scratch}
 	s.onlyAllocations = true
 	s.writeProgress(out)
 	s.writeCluster(out)
+	s.recorder.write(out)
 	s.writeProblem(out, s.stuck())
 }
 

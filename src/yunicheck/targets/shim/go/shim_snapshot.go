@@ -197,7 +197,7 @@ func (s *shimSession) writeFlow(out *encoder) {
 	out.texts("binding", binding)
 	out.texts("hanging", hanging)
 	out.flag("retrying", s.retrying() && len(k.faults.waiting) == 0)
-	out.flag("faults_planned", len(k.faults.planned) > 0)
+	out.flag("faults_planned", len(k.faults.planned)+k.provisioning > 0)
 	out.number("refusals", k.refusals)
 	out.text("refusal", k.refusal)
 	configs := k.ConfigMaps.Objects[pathTo(conf.GetSchedulerConf().Namespace, constants.ConfigMapName)]

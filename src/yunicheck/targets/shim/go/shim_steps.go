@@ -3,10 +3,13 @@ package driver
 import (
 	"cmp"
 	"encoding/json"
-	"maps"
+	"math"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/apache/yunikorn-k8shim/pkg/common/constants"
+	"github.com/apache/yunikorn-k8shim/pkg/conf"
 	v1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -36,6 +39,9 @@ type kubeStep struct {
 	Taints        []string `json:"taints"`
 	ConfigMap     string   `json:"config-map"`
 	How           string   `json:"how"`
+
+	VolumeBindTimeout int64 `json:"volume-bind-timeout"`
+	DisableGangs      bool  `json:"disable-gangs"`
 }
 
 // apply carries out a step. One that the API server refuses does nothing.
@@ -88,9 +94,14 @@ func (k *kubernetesCluster) carryOut(r *kubeStep) error {
 	case "add-claim":
 		return k.addClaim(r)
 	case "reload":
-		changed := configMap(constants.ConfigMapName, string(r.Config))
-		maps.Copy(changed.Data, r.Settings)
-		return k.ConfigMaps.put(changed)
+		return k.ConfigMaps.put(k.configs(string(r.Config), r.Settings))
+	case "configure-shim":
+		k.Service = map[string]string{
+			conf.CMSvcVolumeBindTimeout:     cmp.Or(time.Duration(r.VolumeBindTimeout)*time.Second, conf.DefaultVolumeBindTimeout).String(),
+			conf.CMSvcDisableGangScheduling: strconv.FormatBool(r.DisableGangs),
+		}
+		data := k.ConfigMaps.Objects[pathTo(conf.GetSchedulerConf().Namespace, constants.ConfigMapName)].Data
+		return k.ConfigMaps.put(k.configs(data[queuesKey], data))
 	case "put-config-map":
 		return k.ConfigMaps.put(configMap(r.ConfigMap, otherQueues))
 	case "delete-config-map":
@@ -109,6 +120,8 @@ func (k *kubernetesCluster) carryOut(r *kubeStep) error {
 		k.faults.resumeBinds()
 	case "fail-bind", "fail-delete", "fail-update", "fail-volumes", "fail-create", "fail-start":
 		k.faults.plan(faultyCall{strings.TrimPrefix(r.Op, "fail-"), r.Key + r.App}, r.How, r.Seconds.duration())
+	case "fail-kubelet":
+		k.faults.plan(faultyCall{"kubelet", r.Node}, "", math.MaxInt64)
 	case "end-faults":
 		k.faults.end()
 	default:

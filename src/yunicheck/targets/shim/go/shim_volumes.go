@@ -5,6 +5,7 @@ package driver
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/apache/yunikorn-k8shim/pkg/conf"
 	v1 "k8s.io/api/core/v1"
@@ -36,6 +37,9 @@ func (k *kubernetesCluster) addClaim(r *kubeStep) error {
 		Provisioner:       ownDomain + storageClass,
 		VolumeBindingMode: pointerTo(storagev1.VolumeBindingWaitForFirstConsumer),
 	}))
+	if path := pathTo(r.Namespace, r.Claim); !k.Claims.has(path) {
+		k.delays[path] = r.Seconds.duration()
+	}
 	return k.Claims.create(&v1.PersistentVolumeClaim{
 		ObjectMeta: metav1.ObjectMeta{Namespace: r.Namespace, Name: r.Claim},
 		Spec: v1.PersistentVolumeClaimSpec{
@@ -146,6 +150,15 @@ func (c claimClient) Update(_ context.Context, claim *v1.PersistentVolumeClaim, 
 		return nil, err
 	}
 	updated := c.cluster.Claims.Objects[pathOf(claim)]
-	c.cluster.provision(updated)
+	if k, delay := c.cluster, c.cluster.delays[pathOf(claim)]; delay == 0 {
+		k.provision(updated)
+	} else {
+		k.provisioning++
+		go func() {
+			k.faults.hang(&fault{until: time.Now().Add(delay)})
+			k.provision(updated)
+			k.provisioning--
+		}()
+	}
 	return updated.DeepCopy(), nil
 }
