@@ -79,3 +79,9 @@ def test_replies_with_stacks_in_them_have_the_same_digests_again(shim):
     [told] = shim.transcripts()
     assert run.state.locks and not run.over
     assert shim.screen(told).digests == told.digests
+
+
+def test_a_restart_with_placeholders_has_the_same_digests_again(shim):
+    play(shim, scenario(NODE, pod("p1", 1, more=GANG), SETTLE, "restart"), teardown=False)
+    before, after = shim.transcripts()
+    assert [shim.screen(each).digests for each in (before, after)] == [before.digests, after.digests]

@@ -208,7 +208,8 @@ func (s *shimSession) writeRefusals(out *encoder) {
 // writeReply answers one request. targets/shim/wire.py has the shape.
 func (s *shimSession) writeReply(out *encoder) {
 	if s.asked != "" {
-		out.text("saved", asJSON(map[string]any{"save": s.kube, "journal": s.kube.journal}[s.asked]))
+		// It has the shim's random names for placeholders.
+		out.unsteady(func() { out.text("saved", asJSON(map[string]any{"save": s.kube, "journal": s.kube.journal}[s.asked])) })
 		s.asked = ""
 		return
 	}
