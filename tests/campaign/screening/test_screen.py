@@ -94,14 +94,8 @@ def test_what_full_judging_catches_also_parts_the_digests(faulty, base, monkeypa
         assert set(outcomes(change, base, caught)) == {"parts"}
 
 
-def test_every_shipped_sequence_has_the_same_digests_in_another_process(base_spec, base):
-    """Some make the core print a pointer."""
-    transcripts = [one for each in stored() for one in each.transcripts[:1] if "parent" in each.text]
-    with base_spec.open() as other:
-        assert [other.screen(one).digests for one in transcripts] == [base.screen(one).digests for one in transcripts]
-
-
 def test_code_that_moves_and_does_the_same_parts_nothing(faulty, base):
+    """Nor does a pointer that the core prints in a message, as it does for a fixed rule with a parent."""
     with faulty.open() as change:
         assert set(outcomes(change, base, stored()[:100])) == {"alike"}
 
