@@ -58,7 +58,7 @@ def test_an_entry_says_shim_true_exactly_if_it_has_a_way_under_the_shim():
 
 def test_each_guilty_function_is_in_a_release_that_has_the_bug(core_spec):
     bugs = [bug_of(entry) for entry in built_in() if entry.scenario.function and not entry.is_shims]
-    bugs += map(bug_of_race, known_races())
+    bugs += [bug_of_race(race) for race in known_races() if not race.affects.startswith("shim")]
     assert undeclared(bugs, lambda version: [core_spec(version).driver.source.folder], VERSIONS) == []
 
 

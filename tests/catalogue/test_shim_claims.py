@@ -2,8 +2,9 @@
 
 from catalogued import undeclared
 
+from yunicheck.catalogue.data_races import known_races
 from yunicheck.catalogue.entries import built_in
-from yunicheck.catalogue.ranking import bug_of
+from yunicheck.catalogue.ranking import bug_of, bug_of_race
 from yunicheck.catalogue.releases import releases_with
 from yunicheck.run.run import play
 from yunicheck.triage.known_bugs import KnownBugs
@@ -38,4 +39,6 @@ def test_each_guilty_function_is_in_a_release_that_has_the_bug(shim_spec, core_s
     def folders(version):
         return [spec(version).driver.source.folder for spec in (shim_spec, core_spec)]
 
-    assert undeclared([bug_of(entry) for entry in built_in() if entry.is_shims], folders, VERSIONS) == []
+    bugs = [bug_of(entry) for entry in built_in() if entry.is_shims]
+    bugs += [bug_of_race(race) for race in known_races() if race.affects.startswith("shim")]
+    assert undeclared(bugs, folders, VERSIONS) == []

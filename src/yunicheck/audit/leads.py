@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..catalogue.data_races import KnownRace
 from ..catalogue.entries import look_up
-from ..catalogue.releases import releases_with
+from ..catalogue.releases import flag_for, releases_with
 from ..results.audit import Lead
 
 
@@ -21,5 +21,5 @@ def lead_to(bug: str, releases: Sequence[str], *, matches: bool, strictly: bool 
 
 def lead_to_race(race: KnownRace, *, matches: bool) -> Lead:
     """No scenario replays a data race, but a search meets it."""
-    command = ("fuzz", "--race", "--core", releases_with(race.affects)[-1])
+    command = ("fuzz", "--race", flag_for(race.affects), releases_with(race.affects)[-1])
     return Lead(race.name, race.jira, race.title, race.affects, command, matches)

@@ -114,3 +114,66 @@
     - events.(*EventSystemImpl).reloadConfig
   against:
     - events.(*EventSystemImpl).reloadConfig
+
+- name: task-pod-is-read-unlocked
+  jira: YUNIKORN-3376
+  title: The shim's loop reads a task's pod while the informer replaces it
+  cause: Task.checkPodMetadataBeforeScheduling reads the task's pod without the lock under which Task.SetTaskPod replaces it.
+  harm: cosmetic
+  affects: shim v1.8.0 to v1.9.0
+  fixed: master
+  unlocked:
+    - cache.(*Task).checkPodMetadataBeforeScheduling
+    - cache.(*Task).logIgnoredPodMetadata
+  against:
+    - cache.(*Task).SetTaskPod
+
+- name: tasks-are-listed-unlocked
+  title: The shim goes through an application's tasks without its lock
+  cause: >-
+    The loop, in skipReservationStage and AreAllTasksTerminated, and the maker of placeholders iterate over the map of
+    tasks with no lock, while the informer adds to it. Go ends the process if it notices that. A task that is found
+    there may also be seen half built.
+  harm: crash
+  affects: shim v1.8.0 to v1.9.0
+  unlocked:
+    - cache.(*Application).skipReservationStage
+    - cache.(*Application).getNonTerminatedTaskAlias
+    - cache.(*Application).getPlaceHolderTasks
+    - cache.(*Task).GetTaskState
+    - cache.(*Task).IsPlaceholder
+  against:
+    - cache.(*Application).addTask
+    - cache.(*Application).removeTask
+    - cache.createTaskInternal
+    - cache.newTaskState
+
+- name: emptied-application-is-removed-unlocked
+  title: The shim drops an application that was emptied early without the context's lock
+  cause: >-
+    Application.flushReleaseableTasks calls Context.removeApplication on the dispatcher, which holds only the
+    application's lock. Others use the map of applications meanwhile, and Go ends the process if it notices that.
+  harm: crash
+  affects: shim v1.9.0
+  unlocked:
+    - cache.(*Context).removeApplication
+  against:
+    - cache.(*Context).getApplication
+    - cache.(*Context).GetAllApplications
+    - cache.(*Context).addApplication
+    - cache.(*Context).removeApplication
+
+- name: node-lists-are-built-under-a-read-lock
+  title: Predicates that run side by side race on the shim's lists of nodes
+  cause: >-
+    SchedulerCache.GetNodesInfo and its like build and store a list when it is first wanted. Their callers hold only
+    the read lock, and preemption asks about several nodes at once.
+  harm: wrong-decision
+  affects: shim v1.8.0 to v1.9.0
+  unlocked:
+    - external.(*SchedulerCache).GetNodesInfo
+    - external.(*SchedulerCache).GetNodesInfoPodsWith*
+  against:
+    - external.(*SchedulerCache).GetNodesInfo*
+    - predicates.(*predicateManagerImpl).runPreFilterPlugin*
+    - code outside YuniKorn

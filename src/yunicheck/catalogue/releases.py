@@ -20,6 +20,10 @@ def releases_with(affects: str) -> tuple[str, ...]:
     return () if affects == NO_RELEASE else RELEASES
 
 
+def flag_for(affects: str) -> str:
+    return "--shim" if affects.startswith("shim ") else "--core"
+
+
 def first_without(affects: str) -> str:
     """The release that ended it, if one has."""
     if span := _SPAN.fullmatch(affects):

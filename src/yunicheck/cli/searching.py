@@ -60,10 +60,8 @@ def search(
     verb: Literal["check", "fuzz"] = "fuzz" if context.info_name == "fuzz" else "check"
     common.refuse_base_without_core(base, core or shim)
     common.refuse_difference_without_base(fail_on_difference, base)
-    if race and shim:
-        raise BadInput("--race runs the core alone, so it cannot be combined with --shim.")
-    if race and core is None:
-        raise BadInput("--race watches the real core's goroutines, so it needs --core too.")
+    if race and not (core or shim):
+        raise BadInput("--race watches the real core's goroutines, so it needs --core or --shim too.")
     if start and (config or corpus):
         raise BadInput("--from gives every sequence its start, so it rules out --config and --corpus.")
     named = one_scenario(start) if start else None

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from ..catalogue.entries import Entry, Way
 from ..catalogue.ranking import Bug, ranked
-from ..catalogue.releases import RELEASES, releases_with
+from ..catalogue.releases import RELEASES, flag_for, releases_with
 from .changes import steps_in_words
 from .terminal import plain, print_grid, say
 
@@ -87,7 +87,7 @@ def commands(bug: Bug) -> list[str]:
     """Each shows it on the last release that has it."""
     release = (releases_with(bug.affects) or RELEASES)[-1]
     if bug.entry is None:
-        return [f"yunicheck check --core {release} --race"]
+        return [f"yunicheck check {flag_for(bug.affects)} {release} --race"]
     main = bug.entry.ways[0]
     ways = [main, *(way for way in bug.entry.ways_under_shim[:1] if way.path != main.path)]
     return [_replay(bug.entry, way, release) for way in ways]

@@ -44,6 +44,11 @@ class RacingRecorder(Recorder):
 
     def watch(self, step: Transition) -> None:
         super().watch(step)
+        if self._target.abilities.front == "shim":
+            # A free shim makes its own requests. It is never restarted, as its cluster would have to be saved.
+            if not isinstance(step.op, ops.Settled) or isinstance(step.op.step, ops.Restart):
+                return
+            step = replace(step, op=step.op.step)
         # A crash of the stepped run is reported from there, with a replay. Pauses mean nothing to free goroutines.
         if not step.crash and step.op.traits.actor != "driver":
             self._sent.append(step)

@@ -165,11 +165,10 @@ def test_a_machine_without_a_c_compiler_is_told_so(core_spec, monkeypatch, tmp_p
         build_race_driver(stepped)
 
 
-@pytest.mark.parametrize(("flags", "named"), [((), "--core"), (("--shim", "v1.9.0"), "--shim")])
-def test_it_needs_the_real_core_alone(cli, flags, named):
-    done = cli("check", "--race", *flags)
+def test_it_needs_real_code(cli):
+    done = cli("check", "--race")
     assert done.returncode == 2
-    assert named in done.stderr
+    assert "--core or --shim" in done.stderr
 
 
 def report(*accesses):

@@ -70,11 +70,11 @@ class Driver(Struct, frozen=True):
         return msgspec.json.decode(self.program.with_suffix(".json").read_bytes(), type=Description)
 
 
-def program_for(sources: Sequence[Source], toolchain: Toolchain, own: Path | None = None) -> Path:
-    """Its name stands for all that goes into it. `own` is a folder with a further `build.py` and `go`."""
+def program_for(sources: Sequence[Source], toolchain: Toolchain, *own: Path) -> Path:
+    """Its name stands for all that goes into it. Each of `own` is a folder with a further `build.py` and `go`."""
     here = Path(__file__).parent
     files = [here / f"{name}.py" for name in ("defaults", "overlay", "renames", "vocabulary", "workspace")]
-    for folder in filter(None, (here, own)):
+    for folder in (here, *own):
         files += [folder / "build.py", *filter(Path.is_file, (folder / "go").rglob("*"))]
     identity = f"{digest(here.parent, files)} {toolchain.version} {os.uname().machine} {_fingerprints(sources)} {ROWS}"
     return cache_folder() / f"driver-{hashlib.sha256(identity.encode()).hexdigest()[:20]}"

@@ -15,20 +15,24 @@ from ...scenario.errors import CannotRun
 from ..driver.build import Announce, Driver, build_once, program_for
 from ..driver.cache import cache_folder
 from ..driver.process import environment
-from ..driver.source import Source
+from ..driver.source import SHIM, Source
 from ..driver.toolchain import Toolchain, find_toolchain
 from ..driver.workspace import LOCKS, Workspace, workspace
+from ..shim.build import FOLDER as SHIM_FOLDER
+from ..shim.build import shim_workspace
 from .detector import races_in
 
 _GO_SOURCE = Path(__file__).parent / "go"
 
 
 def build_race_driver(stepped: Driver, *, announce: Announce = nullcontext) -> Driver:
-    """For the same core. It lives in the cache as any other driver does."""
+    """For the same core or shim. It lives in the cache as any other driver does."""
     toolchain, source = find_toolchain(), stepped.source
-    driver = replace(stepped, program=program_for([source], toolchain, _GO_SOURCE.parent))
-    doing = announce(f"Building core {source.label} with the race detector")
-    build_once(driver, toolchain, race_workspace(source, toolchain), doing, stepped.description())
+    own = [_GO_SOURCE.parent, *[SHIM_FOLDER] * (source.project == SHIM)]
+    driver = replace(stepped, program=program_for(stepped.sources, toolchain, *own))
+    doing = announce(f"Building {source.project.noun} {source.label} with the race detector")
+    space = race_workspace(source, toolchain, stepped.core)
+    build_once(driver, toolchain, space, doing, stepped.description())
     # A core that cannot start is a finding, and nothing will run free.
     if not driver.description().crash:
         _probe(driver.program)
@@ -47,9 +51,10 @@ def _require_c_compiler(toolchain: Toolchain) -> None:
 
 
 @contextmanager
-def race_workspace(source: Source, toolchain: Toolchain) -> Iterator[Workspace]:
+def race_workspace(source: Source, toolchain: Toolchain, core: Source | None = None) -> Iterator[Workspace]:
     _require_c_compiler(toolchain)
-    with workspace(source, toolchain) as space:
+    is_shim = source.project == SHIM
+    with shim_workspace(source, core, toolchain) if is_shim else workspace(source, toolchain) as space:
         folder = space.folder
         # The stepped driver's code is reused, so its locks must still compile. The core never calls them.
         (folder / "locks" / "go.mod").rename(folder / "locks.mod")
@@ -58,6 +63,8 @@ def race_workspace(source: Source, toolchain: Toolchain) -> Iterator[Workspace]:
             file.write_bytes(file.read_bytes().replace(f'"{LOCKS}"'.encode(), b'"yunicheck/notes"'))
         for part in ("command", "driver", "locks"):
             shutil.copytree(_GO_SOURCE / part, folder / part, dirs_exist_ok=True)
+        if is_shim:
+            shutil.copytree(_GO_SOURCE / "shim", folder / "driver", dirs_exist_ok=True)
         (folder / "locks.mod").rename(folder / "locks" / "go.mod")
         index = folder / "overlay" / "overlay.json"
         overlay = json.loads(index.read_bytes())

@@ -14,6 +14,8 @@ _CALL = re.compile(r"^  (\S+)\(\)\n +(\S.*?:\d+)", re.MULTILINE)
 _HELPERS = "resources."
 # It notes a DPanic without a lock, since one would order the goroutines that log.
 _OUR_LOG = "yunicheck/driver.dpanicCatcher"
+# With a shim, the driver plays Kubernetes and holds no lock. The admission controller is another process.
+_DRIVER, _ADMISSION = "yunicheck/driver.", "github.com/apache/yunikorn-k8shim/pkg/admission"
 
 
 class Access(Struct, frozen=True):
@@ -33,14 +35,21 @@ Race = tuple[Access, Access]
 """In the order of their functions' names, so that it does not matter which came first."""
 
 
-def races_in(output: str) -> list[Race]:
+def races_in(output: str, *, has_shim: bool = False) -> list[Race]:
     races = []
     for report in _REPORT.findall(output):
-        accesses = [_access(kind, body) for kind, body in _ACCESS.findall(report)]
+        found = _ACCESS.findall(report)
+        accesses = [_access(kind, body) for kind, body in found if not (has_shim and _is_outside(body))]
         if len(accesses) == 2 and _OUR_LOG not in report:
             first, second = sorted(accesses, key=lambda each: (each.culprit.function, each.kind))
             races.append((first, second))
     return races
+
+
+def _is_outside(stack: str) -> bool:
+    calls = [function for function, _ in _CALL.findall(stack)]
+    innermost = next((each for each in calls if each.startswith(("github.com/apache/", _DRIVER))), "")
+    return innermost.startswith(_DRIVER) or _ADMISSION in stack
 
 
 def _access(kind: str, stack: str) -> Access:

@@ -12,6 +12,7 @@ from ..core.target import reset_request
 from ..driver import stacks
 from ..driver.build import Driver
 from ..driver.process import Died, Killed, Process
+from ..driver.source import SHIM
 from .detector import Race, races_in
 
 # A sequence takes some tens of milliseconds, and about a second for each hour that it jumps.
@@ -63,7 +64,7 @@ class FreeRunner:
         else:
             reply = msgspec.json.decode(line, type=_Reply)
             placed, crash = reply.placed, _crash(reply)
-        races = races_in(process.take_output())
+        races = races_in(process.take_output(), has_shim=self._driver.source.project == SHIM)
         if crash or process.sequences >= _SEQUENCES_PER_PROCESS or not self._tear_down(process):
             self.close()
         return Outcome(races, placed, crash)

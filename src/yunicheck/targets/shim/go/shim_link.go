@@ -17,6 +17,8 @@ type link struct {
 	api.SchedulerAPI
 	session *session
 	queued  []relayed
+	// direct is set in a free run, where each request goes to the core from the goroutine that made it.
+	direct bool
 	// nodes has every node that the shim has told the core of.
 	nodes map[string]bool
 	told  *toldShim
@@ -31,6 +33,14 @@ type relayed struct {
 	// describe writes it as an operation of scenario/operations. It is nil if it is no step for the core.
 	describe         func(*encoder)
 	aboutAllocations bool
+}
+
+func (l *link) pass(next relayed) {
+	if l.direct {
+		must(next.send())
+	} else {
+		l.queued = append(l.queued, next)
+	}
 }
 
 func (l *link) RegisterResourceManager(request *si.RegisterResourceManagerRequest, callback api.ResourceManagerCallback) (*si.RegisterResourceManagerResponse, error) {
@@ -61,7 +71,7 @@ func (l *link) UpdateConfiguration(request *si.UpdateConfigurationRequest) error
 			out.bytes = append(out.bytes, request.Config...)
 		}
 	}
-	l.queued = append(l.queued, next)
+	l.pass(next)
 	return <-answer
 }
 
@@ -69,7 +79,7 @@ func (l *link) UpdateNode(request *si.NodeRequest) error {
 	for _, node := range request.Nodes {
 		l.nodes[node.NodeID], node.SchedulableResource = true, withoutOwnDomain(node.SchedulableResource)
 		one := &si.NodeRequest{RmID: request.RmID, Nodes: []*si.NodeInfo{node}}
-		l.queued = append(l.queued, relayed{
+		l.pass(relayed{
 			send:     func() error { return l.SchedulerAPI.UpdateNode(one) },
 			describe: func(out *encoder) { describeNode(out, node) },
 		})
@@ -80,7 +90,7 @@ func (l *link) UpdateNode(request *si.NodeRequest) error {
 func (l *link) UpdateApplication(request *si.ApplicationRequest) error {
 	queue := func(one *si.ApplicationRequest, describe func(*encoder)) {
 		one.RmID = request.RmID
-		l.queued = append(l.queued, relayed{send: func() error { return l.SchedulerAPI.UpdateApplication(one) }, describe: describe})
+		l.pass(relayed{send: func() error { return l.SchedulerAPI.UpdateApplication(one) }, describe: describe})
 	}
 	for _, app := range request.New {
 		app.PlaceholderAsk, app.Tags = withoutOwnDomain(app.PlaceholderAsk), maps.Clone(app.Tags)
@@ -101,7 +111,7 @@ func (l *link) UpdateApplication(request *si.ApplicationRequest) error {
 func (l *link) UpdateAllocation(request *si.AllocationRequest) error {
 	queue := func(one *si.AllocationRequest, describe func(*encoder)) {
 		one.RmID = request.RmID
-		l.queued = append(l.queued, relayed{func() error { return l.SchedulerAPI.UpdateAllocation(one) }, describe, true})
+		l.pass(relayed{func() error { return l.SchedulerAPI.UpdateAllocation(one) }, describe, true})
 	}
 	for _, ask := range request.Allocations {
 		ask.ResourcePerAlloc = withoutOwnDomain(ask.ResourcePerAlloc)

@@ -99,8 +99,14 @@ func (c kubeClient) Get(namespace, name string) (*v1.Pod, error) {
 	return nil, apierrors.NewNotFound(c.Pods.kind(), name)
 }
 
+// These tell the race detector of the order that a real client's connection gives.
+var fromServer, toServer = func() {}, func() {}
+
 func (c kubeClient) attempt(verb, subject string, do func() error) error {
+	fromServer()
+	defer toServer()
 	return c.faults.attempt(faultyCall{verb, subject}, func() error {
+		fromServer()
 		defer c.reconcile()
 		return do()
 	})

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,6 +26,8 @@ type eventWatch struct {
 	late []lateEvent
 	// due has the calls of handlers that have not returned.
 	due []func()
+	// turn shows the race detector that the goroutines which serve them stand for one.
+	turn sync.Mutex
 }
 
 type lateEvent struct {
@@ -148,7 +151,10 @@ func (w *eventWatch) notify(tell func(kubecache.ResourceEventHandler)) {
 func (w *eventWatch) enqueue(handle func()) {
 	if w.due = append(w.due, handle); len(w.due) == 1 {
 		w.session.callAs(asInformer, func() {
+			w.turn.Lock()
+			defer w.turn.Unlock()
 			for len(w.due) > 0 {
+				fromServer()
 				w.due[0]()
 				w.due = w.due[1:]
 			}

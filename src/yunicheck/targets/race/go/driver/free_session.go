@@ -31,11 +31,25 @@ func (l lane) post(job *request) {
 	})
 }
 
+// front is a real shim with its cluster, in place of our resource manager.
+type front interface {
+	// take tells whether it has left nothing of the step for the core.
+	take(*request) bool
+	stir()
+	// letGo ends all holds and faults, and counts the allocations that were placed.
+	letGo() int
+	stop() bool
+}
+
+// startFreeShim is set in a driver that is built for the shim.
+var startFreeShim func(*request, *freeSession)
+
 // freeSession is one scheduler whose goroutines are never waited for in a way that orders them.
 type freeSession struct {
 	// plain translates requests. Its resource manager and its snapshots are not used.
 	plain          *session
 	rm             *freeRM
+	shim           front
 	cycles, scans  lane
 	quota, reloads lane
 	readers        []lane
@@ -50,14 +64,18 @@ func startFree(reset *request, steps []*request) *freeSession {
 	yielding.YieldOneIn(oneOf(2, 8, 32))
 	// Each event bumps an atomic counter, which orders all that came before it and so hides races.
 	settings["event.trackingEnabled"] = strconv.FormatBool(rand.N(4) == 0)
-	s := boot(reset)
-	f := &freeSession{plain: s, rm: newFreeRM(steps), settleOneIn: oneOf(1, 2, 2, 4), stirOneIn: oneOf(2, 6, 20)}
-	go func() {
-		// If it refuses the configuration, the first request says so.
-		_, _ = s.core.RMProxy.RegisterResourceManager(&si.RegisterResourceManagerRequest{
-			RmID: rmID, PolicyGroup: policyGroup, Config: string(reset.Config), ExtraConfig: settings,
-		}, f.rm)
-	}()
+	f := &freeSession{rm: newFreeRM(steps), settleOneIn: oneOf(1, 2, 2, 4), stirOneIn: oneOf(2, 6, 20)}
+	if startFreeShim != nil {
+		startFreeShim(reset, f)
+	} else {
+		f.plain = boot(reset)
+		go func() {
+			// If it refuses the configuration, the first request says so.
+			_, _ = f.plain.core.RMProxy.RegisterResourceManager(&si.RegisterResourceManagerRequest{
+				RmID: rmID, PolicyGroup: policyGroup, Config: string(reset.Config), ExtraConfig: settings,
+			}, f.rm)
+		}()
+	}
 	// Start-up is not under test, so this wait does order it before all else.
 	runtime.YunicheckSettle()
 	f.openLanes(steps)
@@ -136,6 +154,9 @@ func (f *freeSession) feed(steps []*request) {
 
 // stir runs some of the loops that production runs all the time, whatever the RM is doing.
 func (f *freeSession) stir() {
+	if f.shim != nil && rand.N(2) == 0 {
+		f.shim.stir()
+	}
 	for _, each := range append([]lane{f.cycles, f.scans, f.quota}, f.readers...) {
 		if rand.N(2) == 0 {
 			each.post(nil)
@@ -144,6 +165,9 @@ func (f *freeSession) stir() {
 }
 
 func (f *freeSession) apply(r *request) {
+	if f.shim != nil && f.shim.take(r) {
+		return
+	}
 	switch r.Op {
 	case "schedule":
 		f.quota.post(nil)
@@ -192,10 +216,14 @@ const lateBy = time.Second
 // finish waits for all that is under way. Only now may the wait order anything.
 func (f *freeSession) finish() freeReply {
 	f.rm.resume()
+	placed := 0
+	if f.shim != nil {
+		placed = f.shim.letGo()
+	}
 	runtime.YunicheckSettle()
 	// A lane waits out of the detector's sight, so only its end orders what it did before what is read here.
 	stuck := !f.closeLanes() || yielding.Waiters() > 0
-	reply := freeReply{Placed: f.rm.placed}
+	reply := freeReply{Placed: placed + f.rm.placed}
 	if stuck {
 		reply.Crash, reply.Stacks = "deadlock", stackDump(true)
 	} else if dpanic != nil {
@@ -220,6 +248,9 @@ func (f *freeSession) closeLanes() bool {
 
 // stop tears the scheduler down, and tells whether all its goroutines ended.
 func (f *freeSession) stop() bool {
+	if f.shim != nil {
+		return f.shim.stop()
+	}
 	go f.plain.core.StopAll()
 	runtime.YunicheckSettle()
 	return runtime.YunicheckOthers() == 0
