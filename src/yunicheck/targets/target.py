@@ -89,6 +89,8 @@ class Point(Struct, frozen=True):
     holders: tuple[str, ...] = ()
     """The functions that took the locks which the goroutine already holds."""
     at_ms: int = 0
+    functions: tuple[str, ...] = ()
+    """The stack, at a lock of a shim."""
 
     @property
     def pause(self) -> Pause:

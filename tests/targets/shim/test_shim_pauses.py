@@ -1,6 +1,7 @@
 """Pauses under the real shim."""
 
 import pytest
+from msgspec.structs import replace
 from shim_stories import RUNNING, SETTLE, pod
 from stories import NODE, broken, scenario
 
@@ -10,6 +11,7 @@ from yunicheck.run.pause_points import aimed_elsewhere, points_in
 from yunicheck.run.run import play
 from yunicheck.scenario import operations as ops
 from yunicheck.search.batch import Batch
+from yunicheck.search.races.interleaver import Interleaver
 from yunicheck.search.races.lock_order import suspicious
 from yunicheck.shrink.serializing import serial_orders
 from yunicheck.strategies.swarm import Scope
@@ -102,3 +104,18 @@ def test_the_search_interleaves_the_shim(shim, shim_spec):
     scope = Scope(shim.abilities)
     result = search(Batch(engine="interleave", target=shim_spec("v1.9.0"), scope=scope, seed=1, steps=600))
     assert result.situations["goroutine paused"] >= 3
+
+
+def test_the_search_aims_at_the_locks_within_a_changed_function(shim, shim_spec, monkeypatch):
+    tried = []
+    monkeypatch.setattr(Interleaver, "_race", lambda _, scene, step, rivals, points: tried.extend(points))
+    changed = frozenset(at for at, each in enumerate(shim.blocks()) if each.function == "*Context.AssumePod")
+    batch = Batch(
+        engine="interleave", target=shim_spec("v1.9.0"), scope=Scope(shim.abilities), seed=1, steps=800
+    )
+    shares = []
+    for each in (batch, replace(batch, changed=changed)):
+        tried.clear()
+        search(each)
+        shares.append(sum("Context.AssumePod" in point.functions for point in tried) / len(tried))
+    assert shares[1] > 2 * shares[0]

@@ -25,7 +25,7 @@ from ..recorder import Recorder
 from ..walker import Walker
 
 _RIVALS_PER_SCENE, _POINTS_PER_RIVAL = 4, 3
-_RIVALS_PER_SUSPECT = 6
+_RIVALS_PER_SUSPECT, _RIVALS_IN_A_CHANGE = 6, 16
 _DEEPER = one_in(6)
 _AFTERWARDS: tuple[tuple[ops.Op, ...], ...] = ((), (), (ops.Schedule(),), (ops.Schedule(), ops.Schedule()))
 
@@ -53,6 +53,7 @@ class Interleaver:
         self._walker = Walker(batch, target, recorder.result, self._random)
         self._suspects = list(batch.suspects)
         self._has_shim = target.abilities.front == "shim"
+        self._changed = {target.blocks()[each].function.lstrip("*") for each in batch.changed}
         self._given = len(batch.start.steps) if batch.start else 0
 
     def search(self) -> None:
@@ -62,6 +63,11 @@ class Interleaver:
         if self._suspects:
             self._stage(self._suspects.pop())
         elif scene := self._find_scene():
+            aimed = [each for each in scene.points if not self._changed.isdisjoint(each.functions)]
+            for rivals in filter(
+                None, (self._rivals(scene) for _ in range(_RIVALS_IN_A_CHANGE * bool(aimed)))
+            ):
+                self._race(scene, scene.step, rivals, self._some(aimed)[:1])
             for rivals in filter(None, (self._rivals(scene) for _ in range(_RIVALS_PER_SCENE))):
                 if self._pick(EITHER):
                     self._race(scene, scene.step, rivals, self._some(scene.points))

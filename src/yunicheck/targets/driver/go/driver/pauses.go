@@ -27,6 +27,8 @@ type point struct {
 	at             time.Time
 	taker          string
 	holders        []string
+	// functions is the stack at a lock of the shim. The core has too many points for that.
+	functions []string
 }
 
 type partIn struct{ part, function string }
@@ -95,6 +97,9 @@ func (p *pause) isMeant(function string) bool {
 // notePoint names a point by the function in which it comes earliest, and so depends least on other code.
 func (p *pauses) notePoint(part string, functions []string, wanted deadlock.Hold) {
 	best := point{part: part, at: time.Now(), taker: takerName(wanted.Site.Function), holders: holdersOf(wanted.Goroutine)}
+	if strings.HasPrefix(wanted.Site.Function, shimPrefix) {
+		best.functions = functions
+	}
 	for _, function := range functions {
 		p.locksIn[partIn{part, function}]++
 		if count := p.locksIn[partIn{part, function}]; best.occurrence == 0 || count <= best.occurrence {
@@ -126,6 +131,7 @@ func (s *session) writePoints(out *encoder) {
 		out.number("at_ms", s.ms(each.at))
 		out.text("taker", each.taker)
 		out.texts("holders", each.holders)
+		out.texts("functions", each.functions)
 		out.close('}')
 	}
 	out.close(']')
