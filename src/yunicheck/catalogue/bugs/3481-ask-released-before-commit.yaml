@@ -6,6 +6,7 @@ root-cause: The cycle books its choice in steps, and a removal can come between 
 function: PartitionContext.allocate
 harm: lost-capacity
 affects: v1.6.0 to v1.9.0
+shim: true
 shows:
   - 'ledgers: queue allocated too high, in a race of cycle and release'
   - 'cross-references: allocation on its node left over, in a race of cycle and release'

@@ -5,6 +5,7 @@ root-cause: A node's removal runs beside the handler of allocations
 function: PartitionContext.removeNodeAllocations
 harm: lost-capacity
 affects: v1.9.0
+shim: true
 shows:
   - 'cross-references: allocation on its node missing, in a race of recover and remove-node'
 steps:

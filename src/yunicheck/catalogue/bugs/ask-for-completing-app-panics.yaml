@@ -6,6 +6,7 @@ root-cause: An ended application is put away later, on a goroutine of its own
 function: PartitionContext.moveTerminatedApp
 harm: crash
 affects: v1.6.0 to v1.9.0
+shim: true
 shows:
   - 'no-crash: panic in objects.(*Queue).incPendingResource < objects.(*Application).AddAllocationAsk, in a race of timer and ask'
 steps:

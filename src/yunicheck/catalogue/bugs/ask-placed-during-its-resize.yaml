@@ -5,6 +5,7 @@ root-cause: A handler looks at an ask and changes it under separate locks
 function: PartitionContext.UpdateAllocation
 harm: wrong-decision
 affects: v1.6.0 to v1.9.0
+shim: true
 shows:
   - 'ledgers: node allocated too low, in a race of cycle and resize'
 steps:

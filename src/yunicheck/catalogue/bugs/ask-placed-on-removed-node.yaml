@@ -5,6 +5,7 @@ root-cause: The cycle books its choice in steps, and a removal can come between 
 function: PartitionContext.allocate
 harm: lost-capacity
 affects: v1.6.0 to v1.9.0
+shim: true
 shows:
   - 'rm-view: pending ask unknown to the RM, in a race of cycle and remove-node'
 steps:

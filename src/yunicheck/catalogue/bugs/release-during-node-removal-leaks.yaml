@@ -5,6 +5,7 @@ root-cause: A node's removal runs beside the handler of allocations
 function: PartitionContext.removeAllocation
 harm: lost-capacity
 affects: v1.9.0
+shim: true
 shows:
   - 'ledgers: queue allocated too high, in a race of release and remove-node'
 steps:

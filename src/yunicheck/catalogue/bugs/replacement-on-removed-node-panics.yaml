@@ -5,6 +5,7 @@ root-cause: A node's removal and the start of a replacement do not exclude each 
 function: PartitionContext.tryPlaceholderAllocate
 harm: crash
 affects: v1.6.0 to v1.9.0
+shim: true
 shows:
   - 'no-crash: panic in objects.(*Allocation).GetAllocationKey < scheduler.(*PartitionContext).tryPlaceholderAllocate, in a race of cycle and remove-node'
 steps:

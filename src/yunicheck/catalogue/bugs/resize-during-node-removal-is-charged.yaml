@@ -5,6 +5,7 @@ root-cause: A node's removal runs beside the handler of allocations
 function: PartitionContext.UpdateAllocation
 harm: lost-capacity
 affects: v1.9.0
+shim: true
 shows:
   - 'ledgers: application allocated too high, in a race of remove-node and resize'
 steps:
