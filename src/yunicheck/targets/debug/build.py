@@ -15,7 +15,7 @@ from ..shim.build import FOLDER, shim_workspace
 def build_debug_driver(stepped: Driver, *, announce: Announce = nullcontext) -> Driver:
     """For the same core or shim. It lives in the cache as any other driver does."""
     toolchain, source = find_toolchain(), stepped.source
-    usual = program_for(stepped.sources, toolchain, FOLDER if source.project == SHIM else None)
+    usual = program_for(stepped.sources, toolchain, *[FOLDER] * (source.project == SHIM))
     driver = replace(stepped, program=usual.with_name(f"{usual.name}-debug"))
     doing = announce(f"Building {source.project.noun} {source.label} for the debugger")
     return build_once(driver, toolchain, _workspace(driver, toolchain), doing, stepped.description())
