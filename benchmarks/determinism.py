@@ -2,7 +2,8 @@
 
 import argparse
 
-from yunicheck.run.run import Run, play
+from yunicheck.run.playing import play
+from yunicheck.run.run import Run
 from yunicheck.scenario.plain_yaml import parse_document
 from yunicheck.scenario.reader import to_scenario
 from yunicheck.scenario.writer import dump_scenario

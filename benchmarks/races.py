@@ -7,7 +7,7 @@ from pathlib import Path
 from harness import yunicheck
 
 from yunicheck.catalogue.entries import look_up
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario.reader import load_scenario
 from yunicheck.targets.spec import open_target
 

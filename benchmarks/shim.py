@@ -1,25 +1,21 @@
-"""The shim's figures: its speed beside the core's, its cold build, its track record, and its fake's fidelity."""
+"""The shim's figures: its speed beside the core's, its cold build, what its search finds, and its fake's fidelity."""
 
 import argparse
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from fnmatch import fnmatchcase
 from pathlib import Path
 
-from harness import cpu_seconds, search_here, yunicheck
+from harness import cpu_seconds, search_here
 
 from yunicheck.catalogue.entries import look_up
 from yunicheck.search.plan import Plan
 from yunicheck.targets.spec import choose_target
 
 VERSION = "v1.9.0"
-FIXED_IN_IT = ("3317", "3269", "3089")
 OPEN_IN_IT = ("3230", "3382", "3464")
-GATE = ("check", "--shim", "v1.8.0", "--base", VERSION, "--no-catalogue", "--max-time", 180)
 
 
 def speed(options: argparse.Namespace) -> None:
@@ -41,32 +37,6 @@ def build(options: argparse.Namespace) -> None:
         began, used = time.monotonic(), cpu_seconds()
         subprocess.run([sys.executable, "-c", script], env=os.environ | empty, check=True)
         print(f"cold build: {time.monotonic() - began:.0f} s, {cpu_seconds() - used:.0f} CPU seconds")
-
-
-def track_record(options: argparse.Namespace) -> None:
-    """A search of fewer steps is the start of a longer one, so each seed is run only until it has all three."""
-    hits: dict[str, list[tuple[float, int]]] = {bug: [] for bug in FIXED_IN_IT}
-    for seed in range(1, options.seeds + 1):
-        found: dict[str, tuple[float, int]] = {}
-        steps, spent = 8000, False
-        while len(found) < len(hits) and not spent:
-            result = yunicheck(*GATE, "--seed", seed, "--max-steps", steps)
-            new = [each for each in result["findings"] if each["status"] == "new"]
-            for bug in hits.keys() - found.keys():
-                patterns = look_up(bug)[0].signatures
-                if sizes := [
-                    each["steps"] for each in new if any(fnmatchcase(each["signature"], p) for p in patterns)
-                ]:
-                    found[bug] = result["seconds"], min(sizes)
-            steps, spent = steps * 4, result["steps"] < steps
-        print(f"seed {seed}: (seconds of search, steps) {found}", flush=True)
-        for bug, hit in found.items():
-            hits[bug].append(hit)
-    print("| Bug | Seeds | Median search time, at most | Most steps |", "|---|---|---|---|", sep="\n")
-    for bug, own in hits.items():
-        seconds = statistics.median(each for each, _ in own) if own else float("nan")
-        most = max((each for _, each in own), default=0)
-        print(f"| YUNIKORN-{bug} | {len(own)} of {options.seeds} | {seconds:.0f} s | {most} |")
 
 
 def reports(options: argparse.Namespace) -> None:
@@ -103,13 +73,11 @@ def real_api(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    measures = {
-        each.__name__.replace("_", "-"): each for each in (speed, build, track_record, reports, real_api)
-    }
+    measures = {each.__name__.replace("_", "-"): each for each in (speed, build, reports, real_api)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("--steps", type=int, default=40_000, help="for speed and reports")
-    parser.add_argument("--seeds", type=int, default=5, help="for track-record and reports")
+    parser.add_argument("--seeds", type=int, default=5, help="for reports")
     parser.add_argument("--sequences", type=int, default=200, help="for real-api")
     options = parser.parse_args()
     measures[options.measure](options)

@@ -9,7 +9,7 @@ from tracing import dump_after
 from yunicheck.audit.dumps import folding, state_file
 from yunicheck.audit.dumps.anonymising import anonymised
 from yunicheck.audit.dumps.rebuild import rebuild
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario.operations import Reload
 
 RULES = """placementrules: [{name: tag, value: secret-tag, create: true, parent: {name: fixed, value: secretq},

@@ -6,7 +6,7 @@ from pasting import waited
 from tracing import outdated_on
 
 from yunicheck.catalogue.entries import built_in, look_up
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 
 
 def test_healthy_states_behind_a_shim_give_no_error_and_have_its_pods(shim):

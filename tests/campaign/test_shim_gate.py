@@ -8,7 +8,7 @@ from shim_stories import RUNNING
 from stories import scenario
 
 from yunicheck.catalogue.entries import built_in, look_up
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.run.violation import Signature
 from yunicheck.scenario.operations import Expect
 from yunicheck.triage.known_bugs import KnownBugs

@@ -8,7 +8,7 @@ from yunicheck.catalogue.entries import built_in, look_up
 from yunicheck.catalogue.ranking import bug_of, bug_of_race
 from yunicheck.catalogue.releases import releases_with
 from yunicheck.run.patterns import read_pattern
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.triage.known_bugs import KnownBugs
 
 VERSIONS = ("v1.6.0", "v1.8.0", "v1.9.0")

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from yunicheck.model.defects import DEFECTS
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.scenario import DEFAULT_CONFIG, Scenario, Setup
 from yunicheck.targets.model import ModelTarget

@@ -5,7 +5,7 @@ import sys
 import pytest
 from stories import JOB, NODE, ask, recover, scenario
 
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.targets.model import ModelTarget
 
 STEPS = {

@@ -64,7 +64,7 @@ def test_a_target_that_cannot_be_had_fails_and_does_not_skip(project):
 
 def test_the_fixture_is_the_chosen_target(pytester):
     pytester.makepyfile("""
-        from yunicheck.run.run import play
+        from yunicheck.run.playing import play
         from yunicheck.replay.scenarios import resolve
 
         def test_no_leak(yunicheck_target):

@@ -8,7 +8,7 @@ from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, recover, scenario
 from yunicheck.invariants.core.headroom import is_reachable, nodes_with_room, placeholders_for, waiting_asks
 from yunicheck.invariants.core.trackers import group_of
 from yunicheck.invariants.core.waiting import why_waiting
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.search.batch import Batch
 from yunicheck.search.fuzzer import Fuzzer
 from yunicheck.search.recorder import Recorder

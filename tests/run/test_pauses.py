@@ -22,7 +22,8 @@ from yunicheck.replay.scenarios import NamedScenario, replay, shrink_named
 from yunicheck.results.progress import Listener
 from yunicheck.results.result import Result
 from yunicheck.run.pause_points import aimed_elsewhere, has_pause, points_in
-from yunicheck.run.run import PauseMissed, Run, play
+from yunicheck.run.playing import play
+from yunicheck.run.run import PauseMissed, Run
 from yunicheck.run.violation import Signature
 from yunicheck.search.plan import Plan
 from yunicheck.triage.known_bugs import KnownBugs

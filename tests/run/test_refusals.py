@@ -3,7 +3,7 @@
 import pytest
 from stories import JOB, NODE, ask, scenario
 
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.targets.model import ModelTarget
 
 REFUSAL = "refuse, key: k1, node: n1"

@@ -1,7 +1,8 @@
 import pytest
 from stories import JOB, LEAK, NODE, ask, broken, scenario
 
-from yunicheck.run.run import RequirementMissed, play
+from yunicheck.run.playing import play
+from yunicheck.run.run import RequirementMissed
 from yunicheck.targets.model import ModelTarget
 
 LEAKY = frozenset({"YUNIKORN-3380"})

@@ -7,7 +7,7 @@ import pytest
 from features import RIGHT, WRONG, with_features
 from stories import JOB, NODE, ask, scenario
 
-from yunicheck.run.run import UnknownSetting, play
+from yunicheck.run.playing import UnknownSetting, play
 from yunicheck.scenario.novelties import (
     APP_TAG,
     ASK_TAG,

@@ -10,7 +10,7 @@ from yunicheck.campaign.workers import tasks
 from yunicheck.model.defects import DEFECTS
 from yunicheck.results.progress import Listener, RawFinding
 from yunicheck.rm.meaning import CATCHING_UP
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.run.violation import Signature
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.config import read_tree

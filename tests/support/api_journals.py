@@ -4,7 +4,7 @@ import json
 import time
 from itertools import count, takewhile
 
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.search.batch import Batch
 from yunicheck.search.fuzzer import Fuzzer
 from yunicheck.search.recorder import Recorder

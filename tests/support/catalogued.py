@@ -4,7 +4,7 @@ import re
 
 from yunicheck.catalogue.entries import built_in
 from yunicheck.catalogue.releases import releases_with
-from yunicheck.run.run import try_play
+from yunicheck.run.playing import try_play
 from yunicheck.triage.known_bugs import KnownBugs
 
 _FUNCTION = re.compile(r"^func (?:\(\w+ \*?(\w+)\) )?(\w+)", re.MULTILINE)

@@ -8,7 +8,7 @@ import textwrap
 from functools import cache
 
 from yunicheck.catalogue.entries import look_up
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 
 
 @cache

@@ -1,6 +1,6 @@
 """Scenarios in a few lines, for tests."""
 
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario.plain_yaml import parse_document
 from yunicheck.scenario.reader import to_scenario
 

@@ -19,7 +19,8 @@ from yunicheck.catalogue.entries import Entry, Way, built_in
 from yunicheck.catalogue.releases import releases_with
 from yunicheck.catalogue.traces import Trace, traces
 from yunicheck.rm.teardown import letting_go
-from yunicheck.run.run import Run, try_play
+from yunicheck.run.playing import try_play
+from yunicheck.run.run import Run
 from yunicheck.run.violation import Violation
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.scenario import Scenario

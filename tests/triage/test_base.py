@@ -5,7 +5,7 @@ from stories import GANG, JOB, MEMBER, NODE, ask, recover, reload, scenario
 
 from yunicheck.catalogue.entries import look_up
 from yunicheck.replay.scenarios import NamedScenario, replay, shrink_named
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.run.violation import Signature
 from yunicheck.scenario.errors import ConfigRejected
 from yunicheck.scenario.operations import Recover

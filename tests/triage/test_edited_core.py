@@ -10,7 +10,7 @@ from trees import copy_of, edit
 from yunicheck.catalogue.entries import built_in
 from yunicheck.replay.scenarios import NamedScenario, replay
 from yunicheck.results.progress import RawFinding
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario.reader import load_scenario
 from yunicheck.targets.spec import choose_target
 from yunicheck.triage.settling import asked

@@ -9,7 +9,7 @@ from stories import JOB, NODE, ask, scenario, text
 from yunicheck.campaign.workers import tasks
 from yunicheck.catalogue.entries import built_in
 from yunicheck.replay.scenarios import NamedScenario, replay
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.search.batch import Batch
 from yunicheck.strategies.swarm import Scope
 from yunicheck.targets.spec import choose_target

@@ -3,7 +3,7 @@ from stories import NODE, scenario
 
 from yunicheck.catalogue.entries import built_in
 from yunicheck.replay.scenarios import replay, resolve
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario import operations as ops
 from yunicheck.targets.shim.target import ShimTarget
 from yunicheck.targets.target import Target

@@ -8,7 +8,8 @@ from ..catalogue.entries import Entry, Way
 from ..results.findings import findings_of
 from ..results.progress import RawFinding
 from ..results.result import OLD, Finding, Result
-from ..run.run import LacksOperation, PauseMissed, Run, try_play
+from ..run.playing import try_play
+from ..run.run import LacksOperation, PauseMissed, Run
 from ..search.plan import Plan
 from ..shrink.serializing import plainest
 from ..triage.comparison import glanced_at

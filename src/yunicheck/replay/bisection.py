@@ -15,7 +15,8 @@ from msgspec.structs import replace
 
 from ..results.findings import findings_of
 from ..results.result import Finding
-from ..run.run import Run, try_play
+from ..run.playing import try_play
+from ..run.run import Run
 from ..run.violation import Violation
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.scenario import Scenario

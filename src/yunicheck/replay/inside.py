@@ -8,7 +8,8 @@ from contextlib import suppress
 from msgspec import Struct
 
 from ..invariants.core.waiting import tell_why, unplaced_asks
-from ..run.run import PauseMissed, RequirementMissed, Run, refuse_lacking, try_play
+from ..run.playing import refuse_lacking, try_play
+from ..run.run import PauseMissed, RequirementMissed, Run
 from ..run.violation import Violation
 from ..scenario import operations as ops
 from ..scenario.errors import ConfigRejected

@@ -12,7 +12,8 @@ from ..catalogue.entries import Entry, built_in, look_up, scenario_files
 from ..model.defects import DEFECTS
 from ..results.findings import findings_of, reproduce
 from ..results.result import INTERRUPTED, OLD, Finding, Replayed, Result
-from ..run.run import LacksOperation, PauseMissed, RequirementMissed, Run, play
+from ..run.playing import play
+from ..run.run import LacksOperation, PauseMissed, RequirementMissed, Run
 from ..run.violation import EXPECTATION
 from ..scenario.errors import BadInput, CannotRun, ConfigRejected, did_you_mean, one_line
 from ..scenario.jira import jira_id

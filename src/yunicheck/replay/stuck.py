@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from ..invariants.core.waiting import unplaced_asks, why_waiting
 from ..results.findings import findings_of
 from ..results.result import Result
-from ..run.run import Run, play, try_play
+from ..run.playing import play, try_play
+from ..run.run import Run
 from ..run.violation import EXPECTATION
 from ..scenario import limits
 from ..scenario import operations as ops

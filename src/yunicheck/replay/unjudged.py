@@ -9,7 +9,8 @@ from ..catalogue.releases import RELEASES
 from ..invariants.own import own_checks
 from ..invariants.registry import CHECKS
 from ..model.defects import DEFECTS
-from ..run.run import Run, try_play
+from ..run.playing import try_play
+from ..run.run import Run
 from ..run.sampling import JUDGED_AT
 from ..run.violation import EXPECTATION
 from ..scenario.errors import CannotRun, one_line

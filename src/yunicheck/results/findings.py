@@ -4,7 +4,8 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from ..run.run import Run, first_with, play, try_play
+from ..run.playing import first_with, play, try_play
+from ..run.run import Run
 from ..run.violation import Signature, Violation
 from ..scenario.plain_yaml import parse_document
 from ..scenario.reader import to_scenario

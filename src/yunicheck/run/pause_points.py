@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from ..scenario import operations as ops
 from ..scenario.scenario import Scenario
 from ..targets.target import Point, Target
+from .playing import try_play
 from .races import LONGEST_STALL_MS
-from .run import PauseMissed, Run, try_play
+from .run import PauseMissed, Run
 
 # A step has some hundred points. With several pauses, only the likeliest combinations are tried.
 _MOST_AIMS = 1500

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from copy import copy
 from functools import cache
 from itertools import groupby, pairwise
-from typing import TypedDict, Unpack
 
 from msgspec.structs import replace
 
@@ -24,10 +23,8 @@ from ..rm.teardown import letting_go
 from ..rm.view import View, first_view
 from ..scenario import operations as ops
 from ..scenario.claims import FROM_OUTSIDE
-from ..scenario.errors import BadInput, CannotRun, ConfigRejected, one_line, suggestion
-from ..scenario.novelties import without
-from ..scenario.outside import HEALTH_INTERVAL, DiedWhileRead, Outside
-from ..scenario.reader import EVENT_SETTINGS
+from ..scenario.errors import BadInput, CannotRun, ConfigRejected, one_line
+from ..scenario.outside import DiedWhileRead, Outside
 from ..scenario.resources import Resources, subtract
 from ..scenario.scenario import Costly, Scenario, Setup
 from ..scenario.snapshot import Message, Snapshot, Step
@@ -43,10 +40,6 @@ _START, _LOOK = ops.Restart(), ops.Inspect()
 
 class RequirementMissed(BadInput):
     """A scenario's set-up did not reach the situation that it is about."""
-
-
-class UnknownSetting(BadInput):
-    """Of the service. Most are misspelt."""
 
 
 class LacksOperation(CannotRun):
@@ -393,63 +386,3 @@ def _apps_in(step: Transition, subject: Subject) -> frozenset[str]:
     named = [subject.name if subject.kind == "application" else subject.app, getattr(step.op, "app", "")]
     changed = [name for name, app in before.items() if after.get(name) != app] if before is not after else []
     return frozenset(filter(None, [*named, live.app if live else "", *changed]))
-
-
-class Playing(TypedDict, total=False):
-    """As for `Run`."""
-
-    persist: bool
-    record: bool
-    watch: Callable[[Transition], None]
-    sampling: bool
-    judged: bool
-
-
-def refuse_lacking(target: Target, scenario: Scenario) -> None:
-    for number, op in enumerate(scenario.steps, 1):
-        if not isinstance(op, ops.Expect) and ops.name_of(op) not in target.abilities.operations:
-            raise LacksOperation(f"step {number}: this target has no `{ops.name_of(op)}` operation")
-        for key in op.settings if isinstance(op, ops.Reload) else ():
-            learned = (each.key for each in target.news.learned)
-            if key not in (*EVENT_SETTINGS, HEALTH_INTERVAL, *target.abilities.defaults.keys, *learned):
-                raise UnknownSetting(
-                    f"step {number}: unknown setting {key!r}; {suggestion(key, EVENT_SETTINGS)}"
-                )
-
-
-def play(target: Target, scenario: Scenario, *, teardown: bool = True, **how: Unpack[Playing]) -> Run:
-    """Runs a whole scenario, and the teardown after it."""
-    given = scenario.steps
-    if (news := target.news).rejected or news.operations:
-        scenario = without(scenario, news.rejected, news.operations)
-    refuse_lacking(target, scenario)
-    run = Run(target, scenario.setup, **how)
-    run.apply_all(scenario.steps)
-    run.inspect(scenario.setup.inspect, finished=True)
-    if teardown:
-        run.tear_down()
-    if given is not scenario.steps:
-        # To a base it is the same step, though it got less of it.
-        whole = {
-            id(sent): op for sent, op in zip(scenario.steps, given, strict=True) if isinstance(op, ops.Reload)
-        }
-        run.violations = [
-            replace(each, request=whole.get(id(each.request), each.request)) for each in run.violations
-        ]
-    return run
-
-
-def try_play(
-    target: Target, scenario: Scenario, *, teardown: bool = True, **how: Unpack[Playing]
-) -> Run | None:
-    """None where this target cannot run this scenario."""
-    try:
-        return play(target, scenario, teardown=teardown, **how)
-    except (ConfigRejected, RequirementMissed, LacksOperation, UnknownSetting):
-        return None
-
-
-def first_with(run: Run | None, signature: Signature) -> Violation | None:
-    """Unless an earlier step had corrupted the books."""
-    violations = run.violations if run else ()
-    return next((each for each in violations if not each.follows and each.signature == signature), None)

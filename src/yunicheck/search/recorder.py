@@ -10,7 +10,8 @@ from ..invariants.registry import Transition
 from ..invariants.situations import BY_OPERATION, SILENT_BY_OPERATION
 from ..results.progress import RawFinding
 from ..run.pause_points import has_pause
-from ..run.run import Run, try_play
+from ..run.playing import try_play
+from ..run.run import Run
 from ..run.violation import Signature, Violation
 from ..scenario.errors import ConfigRejected
 from ..scenario.novelties import without

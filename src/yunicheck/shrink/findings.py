@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ..results.findings import reproduce
 from ..results.result import Finding
-from ..run.run import first_with, try_play
+from ..run.playing import first_with, try_play
 from ..run.violation import EXPECTATION, Signature
 from ..scenario.scenario import Scenario
 from ..targets.spec import TargetSpec

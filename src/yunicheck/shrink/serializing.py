@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from ..run.run import Run, try_play
+from ..run.playing import try_play
+from ..run.run import Run
 from ..scenario import operations as ops
 from ..scenario.scenario import Scenario
 from ..targets.target import Target

@@ -11,7 +11,8 @@ from ..invariants.core.unknown import new_values
 from ..invariants.mismatch import Mismatch
 from ..invariants.registry import Transition
 from ..run.pause_points import has_pause
-from ..run.run import Run, first_with, try_play
+from ..run.playing import first_with, try_play
+from ..run.run import Run
 from ..run.violation import EXPECTATION, OnBase, Violation
 from ..scenario import operations as ops
 from ..scenario.resources import subtract

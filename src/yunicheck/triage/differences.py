@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from ..results.result import Difference
 from ..run.pause_points import has_pause
-from ..run.run import Run, try_play
+from ..run.playing import try_play
+from ..run.run import Run
 from ..run.sampling import AT_AN_INSPECT_STEP
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.outside import DiedWhileRead

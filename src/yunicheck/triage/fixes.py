@@ -10,7 +10,8 @@ from ..catalogue.entries import Entry, Way
 from ..results.findings import reproduce
 from ..results.result import Finding, PartlyFixed, Result
 from ..run.pause_points import points_in
-from ..run.run import Run, try_play
+from ..run.playing import try_play
+from ..run.run import Run
 from ..run.violation import Signature, Violation
 from ..scenario import operations as ops
 from ..scenario.reader import can_be_saved

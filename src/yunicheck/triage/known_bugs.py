@@ -12,7 +12,8 @@ from ..catalogue.data_races import NO_DATA_RACE, known_race
 from ..catalogue.entries import Entry, Way
 from ..run.patterns import read_pattern
 from ..run.pause_points import aimed_elsewhere
-from ..run.run import LacksOperation, RequirementMissed, Run, play, try_play
+from ..run.playing import play, try_play
+from ..run.run import LacksOperation, RequirementMissed, Run
 from ..run.violation import EXPECTATION, Signature, Violation
 from ..scenario.errors import BadInput, ConfigRejected
 from ..scenario.scenario import Scenario

@@ -6,7 +6,8 @@ from ..results.findings import reproduce, untraced
 from ..results.progress import RawFinding
 from ..results.result import Finding
 from ..rm.meaning import CATCHING_UP
-from ..run.run import Run, try_play
+from ..run.playing import try_play
+from ..run.run import Run
 from ..run.violation import EXPECTATION, Violation
 from ..scenario.scenario import Scenario
 from ..shrink.findings import keeps

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ..results.progress import RawFinding
 from ..results.result import Slowdown
-from ..run.run import play
+from ..run.playing import play
 from ..scenario import operations as ops
 from ..scenario.errors import ConfigRejected
 from ..scenario.scenario import Scenario

@@ -20,7 +20,7 @@ from yunicheck.campaign.workers.pool import Pool
 from yunicheck.catalogue.entries import built_in, look_up
 from yunicheck.results.progress import Listener
 from yunicheck.results.result import CorpusUse
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.errors import CannotRun
 from yunicheck.scenario.plain_yaml import parse_document

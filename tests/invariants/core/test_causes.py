@@ -5,7 +5,7 @@ from stories import GANG, JOB, LEAK, MEMBER, NODE, ask, recover, reload, scenari
 
 from yunicheck.catalogue.entries import Entry, built_in, look_up
 from yunicheck.replay.scenarios import NamedScenario, replay
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.triage.known_bugs import KnownBugs
 
 GROUP_LIMIT = "{name: a, limits: [{limit: x, groups: [dev], maxresources: {memory: 9}}]}"

@@ -3,7 +3,7 @@
 import pytest
 from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, broken, recover, reload, scenario
 
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.targets.model import ModelTarget
 
 N2 = "add-node, node: n2, capacity: {memory: 4}"

@@ -6,7 +6,7 @@ from stories import JOB, NODE, scenario
 
 from yunicheck.invariants.core.unknown import is_unjudged
 from yunicheck.invariants.mismatch import Subject
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 
 NODE_1 = Subject("node", "n1")
 

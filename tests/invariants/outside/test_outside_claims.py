@@ -3,7 +3,8 @@
 import pytest
 from stories import JOB, NODE, ask, broken, scenario
 
-from yunicheck.run.run import LacksOperation, play
+from yunicheck.run.playing import play
+from yunicheck.run.run import LacksOperation
 from yunicheck.targets.spec import TargetSpec
 
 RUNNING = (NODE.replace("4", "4, vcore: 1500m"), JOB, ask("k1", 2), "schedule")

@@ -9,7 +9,7 @@ from stories import NODE, broken, reload, scenario
 from yunicheck.invariants.judge import Judge
 from yunicheck.invariants.registry import CHECKS
 from yunicheck.invariants.shim.gangs import is_too_late_for_placeholders
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario.cluster import CachedPod, KubeNode, PodEvent, ShimApp
 from yunicheck.scenario.constraints import Constraints
 

@@ -8,8 +8,8 @@ from trees import edit, make_tree
 
 from yunicheck.campaign.workers import tasks
 from yunicheck.results.findings import untraced
+from yunicheck.run.playing import play
 from yunicheck.run.races import LONGEST_STALL_MS
-from yunicheck.run.run import play
 from yunicheck.scenario import operations as ops
 from yunicheck.search.batch import Batch
 from yunicheck.search.races.interleaver import Interleaver

@@ -6,7 +6,8 @@ import pytest
 from msgspec.structs import replace
 from stories import JOB, NODE, ask, broken, recover, reload, scenario
 
-from yunicheck.run.run import LacksOperation, Run, play
+from yunicheck.run.playing import play
+from yunicheck.run.run import LacksOperation, Run
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.errors import ConfigRejected
 from yunicheck.search.batch import Batch

@@ -4,7 +4,8 @@ from random import Random
 
 from stories import JOB, NODE, ask, broken, scenario
 
-from yunicheck.run.run import Run, play
+from yunicheck.run.playing import play
+from yunicheck.run.run import Run
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.scenario import DEFAULT_CONFIG, Setup
 from yunicheck.strategies.choice import at_random

@@ -3,7 +3,7 @@
 import pytest
 from stories import JOB, NODE, ask, recover, scenario, text
 
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario.tables import LARGE
 from yunicheck.targets.driver.process import Process
 

@@ -8,7 +8,7 @@ import pytest
 from stories import GANG, JOB, NODE, PLACEHOLDER, ask, scenario, text
 from trees import copy_of, edit
 
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.errors import CannotRun
 from yunicheck.triage.differences import of_defaults

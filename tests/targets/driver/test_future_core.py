@@ -10,7 +10,7 @@ from trees import edit, make_tree
 from yunicheck.export.gotest.source import finding_to_test, write_test
 from yunicheck.export.gotest.trial import confirm
 from yunicheck.replay.scenarios import NamedScenario
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario.errors import BadInput
 from yunicheck.targets.driver.renames import Misfit, Renames
 from yunicheck.targets.driver.source import Source

@@ -12,7 +12,8 @@ from stories import JOB, NODE, broken, config, scenario, text
 from yunicheck.campaign.workers import tasks
 from yunicheck.replay.bisection import bisect
 from yunicheck.replay.scenarios import NamedScenario
-from yunicheck.run.run import Run, play
+from yunicheck.run.playing import play
+from yunicheck.run.run import Run
 from yunicheck.scenario import operations as ops
 from yunicheck.search.batch import Batch
 from yunicheck.strategies.swarm import Scope

@@ -8,7 +8,7 @@ from trees import edit, make_tree
 
 from yunicheck.campaign.campaign import run_campaign
 from yunicheck.results.progress import Listener
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario.errors import BadInput, CannotRun, ConfigRejected
 from yunicheck.scenario.reader import load_scenario
 from yunicheck.search.plan import Plan

@@ -6,7 +6,7 @@ from stories import JOB, NODE, ask, scenario
 from yunicheck.invariants.core.rm_view import both_sides_agree
 from yunicheck.invariants.registry import Transition
 from yunicheck.rm.observe import observe
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario.snapshot import Step
 from yunicheck.targets.model import ModelTarget
 from yunicheck.targets.shim.wire import decode_shim_reply

@@ -12,7 +12,8 @@ from shim_stories import FOREIGN, GANG, RUNNING, SETTLE, pod
 from stories import NODE, scenario
 
 from yunicheck.replay.inside import record, state_dump
-from yunicheck.run.run import Run, play
+from yunicheck.run.playing import play
+from yunicheck.run.run import Run
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.errors import ConfigRejected
 from yunicheck.scenario.scenario import DEFAULT_CONFIG, Setup

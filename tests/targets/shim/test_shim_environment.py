@@ -3,7 +3,7 @@
 from shim_stories import GANG, RUNNING, SETTLE, pod
 from stories import NODE, broken, reload, scenario
 
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 
 CLAIMING = (NODE, "add-claim, claim: data, seconds: 30", pod("p1", 1, more="claim: data"), SETTLE)
 GANGLESS = "configure-shim, disable-gangs: true"

@@ -5,7 +5,7 @@ from shim_stories import SETTLE, pod
 from stories import NODE, scenario
 from trees import PRE_FILTER, copy_of, edit, gain_a_callback
 
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario import operations as ops
 
 _ROLL_BACK = """_ = task.context.apiProvider.GetAPIs().SchedulerAPI.UpdateAllocation(common.CreateReleaseRequestForTask(

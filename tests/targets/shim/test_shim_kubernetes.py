@@ -4,7 +4,7 @@ import pytest
 from shim_stories import CROWDED, GANG, GUARANTEED, RUNNING, SETTLE, pod
 from stories import NODE, broken, scenario
 
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario.plain_yaml import parse_document
 from yunicheck.scenario.reader import to_scenario
 from yunicheck.scenario.writer import dump_scenario

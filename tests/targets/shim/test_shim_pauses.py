@@ -8,7 +8,7 @@ from stories import NODE, broken, scenario
 from yunicheck.campaign.workers.tasks import search
 from yunicheck.catalogue.entries import built_in, look_up
 from yunicheck.run.pause_points import aimed_elsewhere, points_in
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario import operations as ops
 from yunicheck.search.batch import Batch
 from yunicheck.search.races.interleaver import Interleaver

@@ -3,7 +3,7 @@
 from shim_stories import SETTLE, pod
 from stories import JOB, NODE, ask, scenario
 
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario import operations as ops
 
 SECOND = "advance, seconds: 2"

@@ -9,7 +9,7 @@ from stories import NODE, broken, scenario
 from trees import edit
 
 from yunicheck.catalogue.entries import look_up
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 
 CONTEXT = "pkg/cache/context.go"
 STALE = "node-capacity-agrees: capacity in the core too low"

@@ -9,7 +9,7 @@ from yunicheck.model import clock, lifecycle, timers
 from yunicheck.model.defects import DEFECTS
 from yunicheck.reports.html import page as html
 from yunicheck.results.progress import Listener
-from yunicheck.run.run import play
+from yunicheck.run.playing import play
 from yunicheck.scenario.operations import AddApp, AddNode, HoldRm, ResumeRm
 from yunicheck.strategies.moves import MOVES
 from yunicheck.targets.spec import TargetSpec

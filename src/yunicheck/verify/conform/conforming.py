@@ -10,7 +10,8 @@ from ...invariants.mismatch import SCHEDULER, Mismatch
 from ...replay.scenarios import NamedScenario, run_named
 from ...results.progress import Listener
 from ...results.result import Finding, Result
-from ...run.run import Run, play
+from ...run.playing import play
+from ...run.run import Run
 from ...run.violation import Signature, Violation
 from ...scenario.errors import ConfigRejected
 from ...scenario.scenario import Scenario

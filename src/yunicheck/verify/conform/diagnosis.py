@@ -10,7 +10,8 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from ...rm.meaning import CATCHING_UP
-from ...run.run import Run, play
+from ...run.playing import play
+from ...run.run import Run
 from ...run.violation import Violation
 from ...scenario import operations as ops
 from ...scenario.scenario import Scenario

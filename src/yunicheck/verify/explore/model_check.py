@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ...invariants.mismatch import Mismatch, Subject
 from ...results.findings import first_finding
 from ...results.result import Finding, Result
-from ...run.run import play
+from ...run.playing import play
 from ...run.violation import Signature, Violation
 from ...scenario.operations import Op
 from ...scenario.scenario import Scenario
