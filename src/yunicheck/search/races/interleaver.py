@@ -100,8 +100,8 @@ class Interleaver:
         return run.steps if found else ()
 
     def _some(self, points: Sequence[Point]) -> list[Point]:
-        if self._has_shim and points:
-            # A cycle has more points than all of the shim's goroutines.
+        if points:
+            # One goroutine of a step may have more points than all its others.
             goroutine = self._pick(sorted({each.goroutine for each in points}))
             points = [each for each in points if each.goroutine == goroutine]
         groups = by_promise(points)
