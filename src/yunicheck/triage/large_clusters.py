@@ -57,7 +57,7 @@ def _roomy(dimension: str, size: int) -> Plan:
 
 
 def _full(dimension: str, size: int) -> Plan:
-    """One queue holds all, another is owed some, and the rest are empty. Each has a limit, and rules place."""
+    """One queue holds all. The others have guarantees, and one of them asks. Each has a limit, and rules place."""
     nodes, queues, allocations = (
         size if each == dimension else 8 for each in ("nodes", "queues", "allocations")
     )
@@ -66,7 +66,8 @@ def _full(dimension: str, size: int) -> Plan:
     def config(most: int) -> ops.Config:
         limits = [{"limit": "each", "users": ["user1"], "maxapplications": most}]
         leaves: list[dict[str, Any]] = [{"name": f"q{at}", "limits": limits} for at in range(queues)]
-        leaves[0]["resources"] = {"guaranteed": {"memory": 4}}
+        for owed in (leaves[0], *leaves[2:]):
+            owed["resources"] = {"guaranteed": {"memory": 4}}
         rules = [
             {"name": "provided"},
             {"name": "user", "create": True, "parent": {"name": "fixed", "value": "own", "create": True}},
