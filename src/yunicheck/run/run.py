@@ -319,11 +319,12 @@ class Run:
             self.violations.append(Violation(signature, false, len(self.steps), past=len(self.history)))
 
     def _report(self, verdict: Verdict, step: Transition) -> None:
+        # What first went wrong under an unknown setting is no news once that is gone. A base judges it at once.
         news = [
             (check, mismatch)
             for check, mismatch in verdict
-            if not is_unjudged(check.property, mismatch.subject, step)
-            and self._is_news(check.property, mismatch)
+            if self._is_news(check.property, mismatch)
+            and not is_unjudged(check.property, mismatch.subject, step)
         ]
         if not news:
             return

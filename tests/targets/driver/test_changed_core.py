@@ -129,6 +129,29 @@ def test_the_gate_passes_and_tells_the_differences(cli, changed, tmp_path):
     assert (done.returncode, "preemption delay 15 s" in done.stdout) == (1, True)
 
 
+def test_an_old_bug_that_first_shows_under_a_new_setting_is_not_undecided_once_that_is_dropped(
+    core_spec, changed
+):
+    story = scenario(
+        "add-node, node: n2, capacity: {memory: 4}", "add-node, node: n1, capacity: {memory: 6}", JOB,
+        "foreign, key: f2, node: n1, size: {memory: 2}", ask("k1", 1), "schedule", ask("k2", 2), "schedule",
+        "reload, config: {partitions: [{name: default, queues: []}]}", "release, key: k1",
+        "foreign, key: f1, node: n1, size: {memory: 2}", ask("k1", 2), "schedule",
+        queues="{name: a, properties: {newest.first: always}}",
+    )  # fmt: skip
+    wrong = []
+    for name in (str(changed), "v1.9.0"):
+        with core_spec(name).open() as target:
+            wrong.append(
+                [
+                    each.step
+                    for each in play(target, story, persist=True).violations
+                    if each.signature.property == "order"
+                ]
+            )
+    assert wrong == [[], [6]]
+
+
 @pytest.mark.parametrize("setting", ["application.sort.policy: lifo", "newest.first: always"])
 def test_a_new_setting_is_tested_by_the_authors_scenario_and_not_by_our_order(
     cli, changed, setting, tmp_path
