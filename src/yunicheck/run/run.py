@@ -86,6 +86,7 @@ class Run:
         self._racing: frozenset[str] = frozenset()
         self._parts: list[tuple[ops.Op, Step]] = []
         self._teardown_from: int | None = None
+        self._first_unjudged: int | None = None
         self._offsets: dict[tuple[str, str, Subject], Resources] = {}
         self.sampling = sampling
         self._deadly: tuple[Costly, ...] = ()
@@ -106,6 +107,12 @@ class Run:
     def requests(self) -> int:
         """How many the target has been sent."""
         return len(self._sent)
+
+    @property
+    def blameless(self) -> int:
+        """How many of its first steps showed nothing, judged or not. Those can be retraced."""
+        firsts = [*(each.step for each in self.violations), self._first_unjudged or len(self.steps) + 1]
+        return min(firsts) - 1
 
     def by_step(self) -> list[list[Transition]]:
         """The start, and then what came of each step."""
@@ -319,13 +326,13 @@ class Run:
             self.violations.append(Violation(signature, false, len(self.steps), past=len(self.history)))
 
     def _report(self, verdict: Verdict, step: Transition) -> None:
-        # What first went wrong under an unknown setting is no news once that is gone. A base judges it at once.
-        news = [
-            (check, mismatch)
-            for check, mismatch in verdict
-            if self._is_news(check.property, mismatch)
-            and not is_unjudged(check.property, mismatch.subject, step)
-        ]
+        news = []
+        for check, mismatch in (each for each in verdict if self._is_news(each[0].property, each[1])):
+            # What first went wrong under an unknown setting is no news once that is gone. A base judges it at once.
+            if is_unjudged(check.property, mismatch.subject, step):
+                self._first_unjudged = self._first_unjudged or len(self.steps)
+            else:
+                news.append((check, mismatch))
         if not news:
             return
         # A corruption says more than a drift, and a drift more than a warning.

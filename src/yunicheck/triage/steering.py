@@ -21,6 +21,7 @@ from ..scenario.quantities import parse_quantity, write_quantity
 from ..scenario.queue_settings import QueueSettings
 from ..scenario.scenario import Scenario
 from ..scenario.snapshot import Snapshot, queue_paths
+from ..shrink.renaming import all_names, renamed
 from ..strategies.swarm import MAP_ORDERS
 from ..targets.target import Target
 from .seniority import by_other_seniority
@@ -35,10 +36,15 @@ Stretch = Sequence[Transition]
 
 
 def by_other_luck(target: Target, scenario: Scenario, violation: Violation) -> Iterator[Scenario]:
-    """Map orders and locks come and go between versions, so neither is part of what the steps say."""
-    # A claim is about its own pause. At another it may well be false of a correct scheduler.
-    aims = () if violation.signature.property == EXPECTATION else aimed_elsewhere(target, scenario)
-    return chain(in_each_order(scenario)[1:], aims)
+    """Map orders, locks and which name wins a tie change between versions, so none is part of what the steps say."""
+    # A claim is about its own pause and names. With others it may well be false of a correct scheduler.
+    if violation.signature.property == EXPECTATION:
+        return iter(in_each_order(scenario)[1:])
+    nodes = sorted(name for kind, name in all_names(scenario) if kind == "node")
+    mirrored = renamed(scenario, {("node", old): new for old, new in zip(nodes, nodes[::-1], strict=True)})
+    return chain(
+        [mirrored] * (len(nodes) > 1), in_each_order(scenario)[1:], aimed_elsewhere(target, scenario)
+    )
 
 
 def in_each_order(scenario: Scenario) -> list[Scenario]:

@@ -13,6 +13,14 @@ pytestmark = pytest.mark.long
 
 CONTEXT = "pkg/scheduler/context.go"
 NODE_ADDED = "sn := objects.NewNode(nodeInfo)\n"
+STALE_BEHIND_A_TIE = (
+    "add-node, node: n2, capacity: {memory: 2}",
+    "foreign, key: f1, node: n2, size: {memory: 1}",
+    "add-node, node: n1, capacity: {memory: 1}",
+    "add-app, app: job, queue: root.a",
+    "ask, app: job, key: k1, size: {memory: 1}",
+    "schedule",
+)
 PANIC_BEHIND_A_TIE = (
     "add-node, node: n1, capacity: {memory: 2}", "add-node, node: n2, capacity: {memory: 1, vcore: 1}",
     JOB, ask("k1", 1), "schedule", GANG.replace("memory: 2", "memory: 3"), PLACEHOLDER, "schedule",
@@ -87,6 +95,12 @@ def test_harmless_edits_raise_no_alarm(cli, tree, tmp_path):
     assert any("onPlaceholderTimeout" in each["signature"] for each in result["findings"])
     assert "placements" in [each["aspect"] for each in result["differences"]]
     assert result["fixed"] == []
+
+    # The tie is between two scores, one of them stale. With the nodes' names swapped, the base chooses as wrongly.
+    (tmp_path / "stale.yaml").write_text(text(*STALE_BEHIND_A_TIE))
+    assert cli("replay", "stale.yaml", "--core", tree, "--base", "v1.8.0", "--out", "out").returncode == 0
+    findings = json.loads((tmp_path / "out/result.json").read_text())["findings"]
+    assert ("order", "pre-existing") in [(each["property"], each["status"]) for each in findings]
 
     # Only the reversed tie-break leads these steps to the old panic, whose one function has a new name.
     (tmp_path / "tie.yaml").write_text(text(*PANIC_BEHIND_A_TIE))
