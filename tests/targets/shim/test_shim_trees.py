@@ -58,9 +58,7 @@ def test_a_lock_held_while_the_core_answers_is_named(shim, shim_spec, tree):
 
 
 def test_the_gate_finds_both_against_a_git_revision(cli, tree, tmp_path):
-    done = cli(
-        "check", "--shim", tree, "--base", "good", "--no-catalogue", "--max-steps", 20_000, "--workers", 2
-    )
+    done = cli("check", "--shim", tree, "--base", "good", "--no-catalogue", "--workers", 2)
     findings = json.loads((tmp_path / "yunicheck-out" / "result.json").read_text())["findings"]
     new = {each["signature"]: each["steps"] for each in findings if each["status"] == "new"}
     assert done.returncode == 1
