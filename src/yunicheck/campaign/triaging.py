@@ -34,7 +34,7 @@ class Triaging:
 
     def meanwhile(self, pool: Pool) -> None:
         """Between two batches of search."""
-        if self._plan.fail_fast or self._plan.verb == "fuzz":
+        if (self._plan.fail_fast or self._plan.verb == "fuzz") and not self.stopped:
             self._ask(pool)
             found = self._queue.unshrunk(old=False)
             if self._plan.fail_fast:
@@ -96,7 +96,7 @@ class Triaging:
             self._close_first()
 
     def finish(self, pool: Pool) -> None:
-        if self._plan.fail_fast and not self.stopped:
+        if self._plan.fail_fast:
             self.meanwhile(pool)
         if self.stopped:
             self._result.notes.append("Stopped at the first failure. Whatever else was seen is not listed.")

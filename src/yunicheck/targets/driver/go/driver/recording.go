@@ -30,7 +30,7 @@ func (r *recording) next() *request {
 		if next.Op != "look" {
 			return next
 		}
-		r.unread.bytes = r.unread.bytes[:0]
+		r.unread = encoder{bytes: r.unread.bytes[:0], scratch: r.unread.scratch}
 		r.session.writeOutside(&r.unread, next)
 	}
 	tell((cpuTime() - r.began).Seconds())
