@@ -118,12 +118,10 @@ class Searching:
 
         for batch_result in self._batch_results(pool, next_shipped):
             self._absorb(batch_result, pool, "Judging stored sequences", 1 - len(left) / len(wanted))
-        for batch_result in (
-            self._batch_results(pool, lambda _: replay_of(corpus.next_files())) if corpus else ()
-        ):
-            assert corpus
-            memory.plant(corpus.take(batch_result))
-            self._absorb(batch_result, pool, "Replaying the corpus", corpus.replayed_share)
+        if corpus:
+            for batch_result in self._batch_results(pool, lambda _: replay_of(corpus.next_files())):
+                memory.plant(corpus.take(batch_result))
+                self._absorb(batch_result, pool, "Replaying the corpus", corpus.replayed_share)
 
     def _batch_results(self, pool: Pool, next_batch: Callable[[int], Batch | None]) -> Iterator[BatchResult]:
         """`next_batch` is told how many steps are handed out."""
@@ -173,7 +171,7 @@ class Searching:
             self._triaging.shorten_differences(pool, self.memory.total)
         self._timeline.note(self.memory)
         now = replace(self._timeline.now, findings=len(self._queue.new_findings))
-        share = max(share, now.seconds / (self._plan.max_seconds or float("inf")))
+        share = max(share, now.seconds / (self._plan.max_seconds or inf))
         self._listener.batch_done(
             doing, min(share, 1), SearchProgress(now, self._timeline.quiet_s, pool.present)
         )

@@ -112,7 +112,7 @@ class Run:
     def blameless(self) -> int:
         """How many of its first steps showed nothing, judged or not. Those can be retraced."""
         firsts = [*(each.step for each in self.violations), self._first_unjudged or len(self.steps) + 1]
-        return min(firsts) - 1
+        return max(min(firsts) - 1, 0)
 
     def by_step(self) -> list[list[Transition]]:
         """The start, and then what came of each step."""

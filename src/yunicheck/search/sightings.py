@@ -17,7 +17,7 @@ def entry_of(
 ) -> CorpusEntry | None:
     if not 0 < length - len(batch.start.steps if batch.start else ()) <= 2 * batch.length:
         return None
-    return CorpusEntry(world, Scenario(tuple(run.steps[:length]), run.setup), features, max(run.blameless, 0))
+    return CorpusEntry(world, Scenario(tuple(run.steps[:length]), run.setup), features, run.blameless)
 
 
 def goals_reached(batch: Batch, run: Run, on_base: Mapping[int, int], pick: Pick) -> dict[int, int]:

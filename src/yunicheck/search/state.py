@@ -93,11 +93,10 @@ class SearchState:
 
     def _against_the_base(self, batch: Batch) -> Batch:
         plan, total = self._plan, self.total
-        changed = plan.changed
         return replace(
             batch,
             base=plan.base,
-            changed=changed,
+            changed=plan.changed,
             quiet=total.quiet.copy(),
             differing=frozenset(total.differences),
         )

@@ -70,8 +70,10 @@ def lacks_room_to_start(ask: Allocation, app: App, state: Snapshot, view: View) 
     """For a gang's first placeholder, a queue that has no room for the whole gang. Root's is only the nodes."""
     is_first = ask.placeholder and not any(each.allocated for each in app.requests.values())
     gang = view.apps[app.name].gang if is_first and app.name in view.apps else None
-    for path in queue_paths(app.queue)[:-1] if gang else ():
-        if gang and not within(gang.size, state.settings[path].max, state.queues[path].allocated):
+    if not gang:
+        return ""
+    for path in queue_paths(app.queue)[:-1]:
+        if not within(gang.size, state.settings[path].max, state.queues[path].allocated):
             return path
     return ""
 
