@@ -14,6 +14,7 @@ from yunicheck.invariants.registry import CHECKS, Table, Transition
 from yunicheck.model.defects import DEFECTS
 from yunicheck.rm.view import first_view
 from yunicheck.run import run as running
+from yunicheck.run.playing import play
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.errors import ConfigRejected
 from yunicheck.scenario.scenario import DEFAULT_CONFIG
@@ -111,7 +112,7 @@ def test_judging_everything_finds_the_same(searched, monkeypatch):
     assert len({each.signature.property for run in runs for each in run.violations}) >= 3
     monkeypatch.setattr(running, "_judge_for", Thorough)
     for run in runs:
-        assert found(running.play(target, run.scenario())) == found(run)
+        assert found(play(target, run.scenario())) == found(run)
 
 
 def test_no_check_reads_a_table_that_it_does_not_declare(searched):
@@ -141,7 +142,7 @@ def test_a_forgotten_table_makes_the_judges_differ(monkeypatch):
     properties = []
     for kind in (judge.Judge, Thorough):
         monkeypatch.setattr(running, "_judge_for", kind)
-        run = running.play(ALL_DEFECTS.open(), scenario(*LEAK), teardown=False)
+        run = play(ALL_DEFECTS.open(), scenario(*LEAK), teardown=False)
         properties.append([each.signature.property for each in run.violations])
     assert properties == [[], ["tracker-usage"]]
 
