@@ -2,15 +2,12 @@
 
 import argparse
 
+from harness import generated_runs
+
 from yunicheck.run.playing import play
-from yunicheck.run.run import Run
 from yunicheck.scenario.plain_yaml import parse_document
 from yunicheck.scenario.reader import to_scenario
 from yunicheck.scenario.writer import dump_scenario
-from yunicheck.search.batch import Batch
-from yunicheck.search.fuzzer import Fuzzer
-from yunicheck.search.recorder import Recorder
-from yunicheck.strategies.swarm import Scope
 from yunicheck.targets.spec import choose_target
 
 
@@ -20,19 +17,8 @@ def main() -> None:
     parser.add_argument("--shim", help="instead of the core alone")
     parser.add_argument("--sequences", type=int, default=200)
     options = parser.parse_args()
-    spec, generated = choose_target(None if options.shim else options.core, shim=options.shim), []
-
-    class Keeping(Recorder):
-        def steps_left(self) -> int:
-            return 1000 * (len(generated) < options.sequences)
-
-        def finish(self, run: Run) -> list[int]:
-            generated.append(run)
-            return []
-
-    with spec.open() as target:
-        batch = Batch(engine="fuzz", target=spec, scope=Scope(target.abilities), seed=1, steps=0)
-        Fuzzer(batch, target, Keeping(batch, target, None)).search()
+    spec = choose_target(None if options.shim else options.core, shim=options.shim)
+    generated = generated_runs(spec, options.sequences)
     same = 0
     for first in generated:
         saved = to_scenario(parse_document(dump_scenario(first.scenario())))

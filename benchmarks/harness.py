@@ -7,35 +7,27 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import psutil
 from msgspec.structs import replace
 
 from yunicheck.campaign.workers import tasks
+from yunicheck.run.run import Run
 from yunicheck.search.batch import Batch, BatchResult
+from yunicheck.search.fuzzer import Fuzzer
 from yunicheck.search.plan import Plan
+from yunicheck.search.recorder import Recorder
 from yunicheck.search.state import SearchState
 from yunicheck.strategies.swarm import Scope
-from yunicheck.targets.spec import choose_target
+from yunicheck.targets.spec import TargetSpec, choose_target
 
 RELEASE = "v1.9.0"
 
 
 def cpu_seconds() -> float:
-    """Of this process, and of the drivers that it has closed."""
+    """The CPU time of this process, and of the drivers that it has closed."""
     return sum(os.times()[:4])
-
-
-def family_cpu_seconds(process: psutil.Process) -> float:
-    """Of a process and all beneath it, living or waited for."""
-    total = 0.0
-    for member in (process, *process.children(recursive=True)):
-        with suppress(psutil.NoSuchProcess):
-            total += sum(member.cpu_times()[:4])
-    return total
 
 
 def yunicheck(
@@ -69,9 +61,9 @@ def edited(tree: Path, edits: list[tuple[str, str, str]], project: str = "core")
 
 
 def search_here(plan: Plan, steps: int, /, **changes: object) -> tuple[BatchResult, list[Batch], float]:
-    """As one worker and its coordinator do, in this process. Gives the total, the batches and the CPU seconds."""
+    """Searches in this process. Returns the summed result, the batches and the CPU seconds."""
     with plan.target.open() as opened:
-        memory = SearchState(plan, Scope(opened.abilities, swarm=plan.swarm))
+        memory = SearchState(plan, Scope(opened.abilities))
     batches = []
     began = cpu_seconds()
     while memory.total.steps < steps:
@@ -79,3 +71,21 @@ def search_here(plan: Plan, steps: int, /, **changes: object) -> tuple[BatchResu
         memory.absorb(tasks.search(batches[-1]))
     tasks.close_targets()
     return memory.total, batches, cpu_seconds() - began
+
+
+def generated_runs(spec: TargetSpec, count: int) -> list[Run]:
+    """The first sequences that the fuzzer makes from seed 1."""
+    runs: list[Run] = []
+
+    class Keeping(Recorder):
+        def steps_left(self) -> int:
+            return 1000 if len(runs) < count else 0
+
+        def finish(self, run: Run) -> list[int]:
+            runs.append(run)
+            return []
+
+    with spec.open() as target:
+        batch = Batch(engine="fuzz", target=spec, scope=Scope(target.abilities), seed=1, steps=0)
+        Fuzzer(batch, target, Keeping(batch, target, None)).search()
+    return runs

@@ -1,4 +1,4 @@
-"""Dumps that YuniKorn's own code writes, of states that the search reaches. benchmarks/audit.py uses them too."""
+"""Dumps that YuniKorn's own code writes, of states that the search reaches."""
 
 import json
 from random import Random

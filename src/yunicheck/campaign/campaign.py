@@ -57,7 +57,7 @@ class _Campaign:
             self._blocks = target.blocks()
             self._result.differences = of_defaults(target, base)
             news = plan.base.news if plan.base else News()
-            self._scope = Scope(target.abilities, plan.profile, plan.config, plan.swarm, news.learned)
+            self._scope = Scope(target.abilities, plan.profile, plan.config, novelties=news.learned)
         plain = Setup(plan.config or DEFAULT_CONFIG, keep_config=bool(plan.config))
         self._setup = plan.start.setup if plan.start else plain
         if plan.base:

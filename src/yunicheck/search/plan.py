@@ -46,9 +46,6 @@ class Plan(Struct, frozen=True, kw_only=True):
     aim: Aim | None = None
     accepted: dict[str, str] = {}
     """The reason for each signature."""
-    # These two are for the benchmark that shows what each technique is worth.
-    swarm: bool = True
-    guided: bool = True
 
     @property
     def gate_steps(self) -> int:

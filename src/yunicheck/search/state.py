@@ -70,7 +70,7 @@ class SearchState:
             seed=seed,
             steps=min(steps, steps_left or steps),
             deadline=deadline,
-            guided=plan.guided,
+            guided=True,
             entries=entries,
             features=frozenset(self._features),
             # One death in one try is too little to go by.

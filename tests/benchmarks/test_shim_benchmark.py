@@ -1,0 +1,20 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from real_api_server import missing_programs
+
+
+def test_it_compares_the_fake_api_server_with_a_real_one(shim_spec):
+    if missing := missing_programs():
+        pytest.skip(f"it needs {' and '.join(missing)} on PATH")
+    command = [
+        sys.executable,
+        Path(__file__).parents[2] / "benchmarks/shim.py",
+        "real-api",
+        "--sequences",
+        "2",
+    ]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "2 of 2 sequences agree" in done.stdout
