@@ -13,8 +13,9 @@ from typer.testing import CliRunner
 
 from yunicheck.cli.main import app
 from yunicheck.reports.folder import OutputFolder
+from yunicheck.results.differences import Difference
 from yunicheck.results.progress import RawFinding
-from yunicheck.results.result import Difference, PartlyFixed
+from yunicheck.results.result import PartlyFixed
 from yunicheck.scenario.reader import load_scenario
 
 OUT = Path("yunicheck-out")

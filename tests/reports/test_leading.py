@@ -25,7 +25,7 @@ from yunicheck.reports.html.sequence import chart
 from yunicheck.reports.rightness import what_is_right
 from yunicheck.reports.sides import sides
 from yunicheck.reports.terminal import print_result
-from yunicheck.results.result import Replayed
+from yunicheck.results.replayed import Replayed
 from yunicheck.scenario.scenario import COSTLY
 from yunicheck.scenario.snapshot import Frame
 from yunicheck.search.races.lock_order import summarise

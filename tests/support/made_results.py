@@ -3,7 +3,10 @@
 from msgspec.structs import replace
 
 from yunicheck.replay.scenarios import NamedScenario, replay
-from yunicheck.results.result import Coverage, Difference, PartlyFixed, Replayed, Suspect
+from yunicheck.results.coverage import Coverage
+from yunicheck.results.differences import Difference
+from yunicheck.results.replayed import Replayed
+from yunicheck.results.result import PartlyFixed, Suspect
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.scenario import Scenario
 from yunicheck.scenario.snapshot import Paused

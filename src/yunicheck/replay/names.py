@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from ..invariants.core.placement import RECOVERY_QUEUE
-from ..results.result import UnknownName
+from ..results.replayed import UnknownName
 from ..run.run import Run
 from ..run.trace import Moment
 from ..scenario import operations as ops

@@ -2,7 +2,8 @@
 
 from ..invariants.core.unknown import unknown_in
 from ..invariants.core.waiting import tell_why, unplaced_asks
-from ..results.result import Rejection, Result
+from ..results.replayed import Rejection
+from ..results.result import Result
 from ..run.run import Run
 from ..scenario.errors import one_line
 from ..scenario.quantities import CPU

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from ..catalogue.entries import Entry, built_in, look_up, scenario_files
 from ..model.defects import DEFECTS
 from ..results.findings import findings_of, reproduce
-from ..results.result import INTERRUPTED, OLD, Finding, Replayed, Result
+from ..results.replayed import Replayed
+from ..results.result import INTERRUPTED, OLD, Finding, Result
 from ..run.playing import play
 from ..run.run import LacksOperation, PauseMissed, RequirementMissed, Run
 from ..run.violation import EXPECTATION

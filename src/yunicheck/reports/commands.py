@@ -9,7 +9,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ..results.result import Difference, Finding, Result
+from ..results.differences import Difference
+from ..results.result import Finding, Result
 
 _CHECKOUTS = {
     "--core": ("YUNIKORN_CORE", "your checkout of the core"),

@@ -13,8 +13,9 @@ import msgspec
 from msgspec.structs import replace
 
 from ..results.audit import NAMES_FILE, STATE_FILE, Audit
+from ..results.differences import Difference
 from ..results.progress import RawFinding
-from ..results.result import Difference, Finding, Result
+from ..results.result import Finding, Result
 from ..run.violation import Signature
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.files import is_input, write_whole

@@ -6,7 +6,8 @@ from itertools import zip_longest
 
 from msgspec import Struct
 
-from ..results.result import Difference, Finding
+from ..results.differences import Difference
+from ..results.result import Finding
 from ..run.trace import Moment
 from ..scenario import operations as ops
 from ..scenario.quantities import show_resources

@@ -11,7 +11,8 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from ..results.result import Difference, Finding, Result
+from ..results.differences import Difference
+from ..results.result import Finding, Result
 from . import audit, commands, wording
 from .rightness import what_is_right
 from .story import difference_lines, earlier_steps, evidence, settings_lines, story_rows

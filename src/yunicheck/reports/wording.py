@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from msgspec.json import encode
 
 from ..results.audit import Observation
-from ..results.result import NONE_RAN, OLD, STATUSES, UNTESTED, Coverage, Difference, Finding, Result
+from ..results.coverage import Coverage
+from ..results.differences import Difference
+from ..results.result import NONE_RAN, OLD, STATUSES, UNTESTED, Finding, Result
 from ..scenario.operations import GOROUTINES
 from ..scenario.snapshot import Message, Paused
 from ..targets.driver.settings import FILE_NAME

@@ -10,7 +10,23 @@ from msgspec.structs import replace
 
 from ..targets.spec import TargetSpec
 from ..targets.target import Block
-from .result import Coverage
+
+
+class Coverage(Struct, frozen=True):
+    packages: dict[str, tuple[int, int]]
+    """Statements reached, and statements in all."""
+    unreached_changes: tuple[str, ...] | None = None
+    """Changed lines that never ran, as "pkg/scheduler/partition.go:10-12". None without a base."""
+    other_packages: dict[str, tuple[int, int]] = {}
+    """They do not count in the fraction."""
+    changed: tuple[int, int] | None = None
+    """Changed statements that ran, and in all. None without a base."""
+
+    @property
+    def fraction(self) -> float:
+        return sum(reached for reached, _ in self.packages.values()) / sum(
+            n for _, n in self.packages.values()
+        )
 
 
 def measure(

@@ -8,29 +8,20 @@ from msgspec import Struct, field
 
 from ..run.trace import Moment
 from ..run.violation import Signature, Violation
-from ..scenario.operations import Op
 from ..scenario.scenario import Scenario
 from ..targets.spec import TargetSpec
-from ..targets.target import Nesting
 from .audit import Audit, Observation
+from .coverage import Coverage
+from .diagrams import Diagram
+from .differences import Difference, Slowdown
+from .lock_order import LockOrder
+from .replayed import Rejection, Replayed, UnknownName
 
 Status = Literal["new", "undecided", "accepted", "known", "pre-existing"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 """The worst first."""
 OLD = ("known", "pre-existing")
 Verdict = Literal["pass", "fail", "inconclusive"]
-Aspect = Literal[
-    "placements",
-    "victims",
-    "application states",
-    "other messages",
-    "books",
-    "metrics",
-    "events",
-    "REST answers",
-    "defaults and routes",
-]
-ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 MOST_TOLD = 5
 INTERRUPTED = "The run was interrupted."
 NONE_RAN = "No changed statement ran, so this run says nothing about the change."
@@ -132,42 +123,6 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
     )
 
 
-class Replayed(Struct, frozen=True):
-    """One scenario on one target."""
-
-    name: str
-    target: str
-    outcome: Literal["pass", "fail", "warning", "not run"]
-    detail: str = ""
-    """The properties that it broke, or why it could not run."""
-
-
-class UnknownName(Struct, frozen=True):
-    """A step refers to something that no step or configuration of its scenario introduces."""
-
-    scenario: str
-    step: int
-    kind: str
-    name: str
-    nearest: str | None
-
-    def describe(self) -> str:
-        hint = f"; the nearest is {self.nearest!r}" if self.nearest else ""
-        return f"step {self.step}: nothing introduces the {self.kind} {self.name!r}{hint}"
-
-
-class Rejection(Struct, frozen=True):
-    """What the scheduler turned down in a replay. It is an outcome, and no failure."""
-
-    scenario: str
-    target: str
-    step: int
-    kind: str
-    name: str
-    """Empty for a reload."""
-    reason: str
-
-
 class PartlyFixed(Struct, frozen=True):
     bug: str
     scenario: str
@@ -175,77 +130,6 @@ class PartlyFixed(Struct, frozen=True):
 
     def __str__(self) -> str:
         return f"{self.bug} (it still shows in {self.scenario})"
-
-
-class Slowdown(Struct, frozen=True):
-    """The statements that one step runs, at several sizes of one thing in the cluster."""
-
-    function: str
-    file: str
-    step: str
-    dimension: str
-    sizes: tuple[int, ...]
-    change: tuple[int, ...]
-    base: tuple[int, ...]
-    grows_faster: bool
-
-    def __str__(self) -> str:
-        sizes, change, base = (
-            " / ".join(f"{n:,}" for n in each) for each in (self.sizes, self.change, self.base)
-        )
-        times = f"{self.change[-1] / max(self.base[-1], 1):.1f} times the work"
-        return (
-            f"{self.function} ({self.file}): {self.step} does {times}{', and grows faster' * self.grows_faster}. "
-            f"With {sizes} {self.dimension} it runs {change} statements, and on the base {base}"
-        )
-
-
-class Difference(Struct, frozen=True):
-    """A sequence on which the change decides otherwise than the base. By itself it is no failure."""
-
-    aspect: Aspect
-    scenario: Scenario
-    change: tuple[str, ...]
-    base: tuple[str, ...]
-    sentence: str = ""
-    step: int = 0
-    """Where the runs part. Zero is the start."""
-    what: str = ""
-    """Within the aspect, and without names."""
-    function: str = ""
-    """The changed one that makes the runs part, if that is known."""
-    number: int = 1
-    """Among those of its aspect."""
-    origin: str = ""
-    """The file that was replayed. Without one, it is the shortest that a search found."""
-    file_suffix: str = ""
-
-    @property
-    def kind(self) -> str:
-        return f"{self.aspect}: {self.what}"
-
-    @property
-    def file(self) -> str:
-        tag = f"-{hashlib.sha256(self.origin.encode()).hexdigest()[:6]}" * bool(self.origin)
-        tag += f"-no{self.number}" * (self.number > 1)
-        return f"differences/{self.aspect.replace(' ', '-')}{tag}{self.file_suffix}.yaml"
-
-
-class Coverage(Struct, frozen=True):
-    packages: dict[str, tuple[int, int]]
-    """Statements reached, and statements in all."""
-    unreached_changes: tuple[str, ...] | None = None
-    """Changed lines that never ran, as "pkg/scheduler/partition.go:10-12". None without a base."""
-    other_packages: dict[str, tuple[int, int]] = {}
-    """They do not count in the fraction."""
-    changed: tuple[int, int] | None = None
-    """Changed statements that ran, and in all. None without a base."""
-
-    @property
-    def fraction(self) -> float:
-        return sum(reached for reached, _ in self.packages.values()) / sum(
-            n for _, n in self.packages.values()
-        )
 
 
 class Sample(Struct, frozen=True):
@@ -274,53 +158,6 @@ class CorpusUse(Struct, frozen=True):
     """For this target, profile or configuration."""
     pruned: int = 0
     added: int = 0
-
-
-class Arrow(Struct, frozen=True):
-    source: int
-    target: int
-    label: str | Op
-    marked: bool = False
-
-
-class Diagram(Struct, frozen=True):
-    """A small directed graph. What is marked is what went wrong, and the way there."""
-
-    title: str
-    caption: str
-    boxes: tuple[tuple[str, ...], ...]
-    """The lines of text in each."""
-    arrows: tuple[Arrow, ...]
-    marked: frozenset[int] = frozenset()
-
-
-class LockEdge(Struct, frozen=True):
-    """One kind of lock is asked for while another is held."""
-
-    outer: str
-    inner: str
-    places: int
-    """How many pairs of functions do so."""
-    example: Nesting
-    suspect: bool
-
-
-class Suspicion(Struct, frozen=True):
-    """A cycle in the order of locks, or a lock that is taken while held. By itself it fails no run."""
-
-    name: str
-    examples: tuple[Nesting, ...]
-    """One for each edge."""
-    tries: int
-    deadlock: str | None
-    """The name of a finding that deadlocks through it."""
-
-
-class LockOrder(Struct, frozen=True):
-    kinds: tuple[str, ...]
-    """Those that are taken first come first."""
-    edges: tuple[LockEdge, ...]
-    suspicions: tuple[Suspicion, ...]
 
 
 class Result(Struct, kw_only=True):

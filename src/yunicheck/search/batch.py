@@ -6,8 +6,8 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from ..results.differences import Difference
 from ..results.progress import RawFinding, RawKey
-from ..results.result import Difference
 from ..run.violation import Signature
 from ..scenario.scenario import Scenario
 from ..strategies.compared import Compared

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from ..results.result import Difference
+from ..results.differences import Difference
 from ..run.pause_points import has_pause
 from ..run.playing import try_play
 from ..run.run import Run

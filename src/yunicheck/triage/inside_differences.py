@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from ..invariants.registry import Transition
-from ..results.result import ASPECTS, Aspect, Difference
+from ..results.differences import ASPECTS, Aspect, Difference
 from ..run.run import Run
 from ..scenario.quantities import show_resources
 from ..scenario.queue_settings import ROWS

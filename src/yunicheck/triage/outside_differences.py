@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from ..results.result import Aspect, Difference
+from ..results.differences import Aspect, Difference
 from ..run.run import Run
 from ..scenario.outside import METRICS, Outside, series_name
 from ..scenario.quantities import show_resources

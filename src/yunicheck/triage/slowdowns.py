@@ -8,8 +8,8 @@ from math import log2
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..results.differences import Slowdown
 from ..results.progress import RawFinding
-from ..results.result import Slowdown
 from ..run.playing import play
 from ..scenario import operations as ops
 from ..scenario.errors import ConfigRejected

@@ -10,7 +10,7 @@ from made_results import HOSTILE, PARTS, crowded, failed, leak, with_everything
 from yunicheck.replay.scenarios import replay, resolve
 from yunicheck.reports.html import page as html
 from yunicheck.reports.text import visible
-from yunicheck.results.result import Difference
+from yunicheck.results.differences import Difference
 from yunicheck.scenario.writer import dump_scenario
 from yunicheck.search.races.lock_order import summarise
 from yunicheck.targets.spec import choose_target

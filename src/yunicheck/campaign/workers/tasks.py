@@ -4,8 +4,9 @@ import gc
 from collections.abc import Mapping, Sequence
 
 from ...catalogue.stored import Stored
+from ...results.differences import Difference
 from ...results.progress import RawFinding
-from ...results.result import Difference, Finding
+from ...results.result import Finding
 from ...search.aim import Aim
 from ...search.batch import Batch, BatchResult
 from ...search.data_races import RacingRecorder, close_runners

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from ...results.result import LockEdge, LockOrder, Suspicion
+from ...results.lock_order import LockEdge, LockOrder, Suspicion
 from ...targets.target import Nesting
 
 _ROW, _BOX_WIDTH, _BOX_HEIGHT, _MARGIN = 34, 170, 24, 10

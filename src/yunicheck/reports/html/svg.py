@@ -4,7 +4,7 @@ import textwrap
 
 from msgspec import Struct
 
-from ...results.result import Arrow, Diagram
+from ...results.diagrams import Arrow, Diagram
 
 _BOX_WIDTH, _COLUMN, _LINE, _PADDING, _MARGIN = 190, 280, 15, 8, 12
 _LABEL_CHARACTERS, _LABEL_LINES = 38, 3

@@ -10,7 +10,8 @@ from itertools import pairwise
 
 import networkx as nx
 
-from ...results.result import Finding, LockEdge, LockOrder, Suspicion
+from ...results.lock_order import LockEdge, LockOrder, Suspicion
+from ...results.result import Finding
 from ...scenario.snapshot import Wait
 from ...targets.target import Nesting
 

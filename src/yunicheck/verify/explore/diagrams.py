@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import networkx as nx
 
 from ...model.handlers import awaited_locks
-from ...results.result import Arrow, Diagram
+from ...results.diagrams import Arrow, Diagram
 from ...scenario.operations import Op
 from ..world import World
 from .bfs import Space
