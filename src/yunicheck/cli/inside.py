@@ -19,7 +19,7 @@ from ..scenario.errors import BadInput, ConfigRejected
 from ..scenario.files import refuse_as_output, write_whole
 from ..targets.debug.build import build_debug_driver
 from ..targets.debug.delve import find_delve, run_delve
-from ..targets.driver.tap import QUIET
+from ..targets.driver.process import QUIET
 from ..targets.spec import TargetSpec
 from ..targets.target import NoDump
 from . import common

@@ -50,7 +50,7 @@ class TargetSpec(Struct, frozen=True):
 
     @property
     def kind(self) -> Kind:
-        return "model" if not self.driver else "shim" if self.project == SHIM else "core"
+        return self.project.noun if self.driver else "model"
 
     @property
     def gate_steps(self) -> int:

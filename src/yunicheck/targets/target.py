@@ -1,7 +1,7 @@
 """The one seam between the search and the thing searched."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Self
 
 from msgspec import Struct
@@ -128,15 +128,23 @@ class Screened(Struct, frozen=True):
 
 
 class Tap:
-    """What a target is sent and what it prints. Only real code has either."""
+    """Records the requests that a driver is sent, and what it prints. For the model it stays empty."""
 
-    def __init__(self) -> None:
+    def __init__(self, log_level: str) -> None:
+        self.log_level = log_level
         self.requests = bytearray()
-        """All that the latest process was sent. Each has an array of its own."""
+        """All that the latest driver process was sent. A new process gets a new array."""
+        self.output: list[str] = []
+        self.collect: Callable[[], object] | None = None
+        """Set while a driver process runs. It adds that process's latest output to `output`."""
 
     def take_output(self) -> str:
         """The log and the prints since the last call, in their order."""
-        return ""
+        if self.collect:
+            self.collect()
+        output, self.output = "".join(self.output), []
+        # The driver reads its coverage counters itself.
+        return output.replace("warning: GOCOVERDIR not set, no coverage data emitted\n", "")
 
 
 class NoDump(CannotRun):
@@ -231,7 +239,7 @@ class Target(ABC):
 
     def tap(self, log_level: str) -> Tap:
         """Keeps what real code is sent and what it prints. Call it before the first reset."""
-        return Tap()
+        return Tap(log_level)
 
     def state_dump(self) -> str:
         """YuniKorn's own, as JSON. Raises NoDump. The caller must then reset."""

@@ -8,7 +8,8 @@ from ..model.state import State
 from ..rm.observe import observe
 from ..rm.requests import requests_for
 from ..rm.view import View, first_view
-from ..scenario.operations import Op
+from ..scenario.operations import Config, Op
+from ..scenario.resources import Resources
 from ..scenario.scenario import Setup
 from ..scenario.snapshot import Snapshot, Step
 
@@ -36,3 +37,10 @@ def next_world(world: World, op: Op) -> World:
         arrival += (Transition(request, before, after, messages, known, rm),)
         before, known = after, rm
     return World(model, before, known, arrival)
+
+
+def config_with(group_limit: Resources, queues: list[Config]) -> Config:
+    """The queues are root's children, and the limit is for the group of the default user."""
+    limit = {"groups": ["user1"], "maxresources": group_limit}
+    root = {"name": "root", "submitacl": "*", "limits": [limit], "queues": queues}
+    return {"partitions": [{"name": "default", "queues": [root]}]}

@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from functools import partial
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from distributed import Client, KilledWorker, Security, WorkerPlugin, rpc
@@ -53,7 +53,7 @@ def connect(address: str, wanted: int, tell: Callable[[str], None]) -> Iterator[
     try:
         cluster = _Cluster(client, address)
         cluster.await_workers(wanted, tell)
-        yield partial(_opened, cluster)
+        yield cluster.opened
     finally:
         with suppress(*_GONE):
             client.close(timeout=_CONNECT_S)
@@ -82,32 +82,36 @@ class _DriverFiles(WorkerPlugin):
         await asyncio.to_thread(dask_worker.remove_drivers, self._run)
 
 
-@contextmanager
-def _opened(cluster: "_Cluster", plan: Plan) -> Iterator[Pool]:
-    cluster.programs = frozenset(driver.program for driver in dask_worker.drivers_in(plan))
-    files = [file for program in cluster.programs for file in (program, program.with_suffix(".json"))]
-    plugin = _DriverFiles(cluster.run, {file.name: zlib.compress(file.read_bytes(), 1) for file in files})
-    try:
-        with cluster.watching():
-            try:
-                cluster.client.register_plugin(plugin, name=cluster.run)
-            except dask_worker.Unfit as error:
-                raise cluster.refuse_the_unfit(error) from error
-        yield cluster
-    finally:
-        cluster.leave()
-
-
 class _Cluster(Pool):
     def __init__(self, client: Any, address: str) -> None:
         super().__init__(0)
-        self.client, self._address = client, address
-        self.run = f"yunicheck-{secrets.token_hex(8)}"
-        self.programs: frozenset[Any] = frozenset()
+        self._client, self._address = client, address
+        self._run = f"yunicheck-{secrets.token_hex(8)}"
+        self._programs: frozenset[Path] = frozenset()
         self.unfinished: set[Any] = set()
         self._vetted: set[str] = set()
         self._looked = self._last_staffed = time.monotonic()
         self._tasks = 0
+
+    @contextmanager
+    def opened(self, plan: Plan) -> Iterator[Pool]:
+        """Sends the plan's drivers to the workers, and removes them afterwards."""
+        self._programs = frozenset(driver.program for driver in dask_worker.drivers_in(plan))
+        files = [file for program in self._programs for file in (program, program.with_suffix(".json"))]
+        plugin = _DriverFiles(self._run, {file.name: zlib.compress(file.read_bytes(), 1) for file in files})
+        try:
+            with self.watching():
+                try:
+                    self._client.register_plugin(plugin, name=self._run)
+                except dask_worker.Unfit as error:
+                    raise self.refuse_the_unfit(error) from error
+            yield self
+        finally:
+            # There is no plugin if the scheduler was lost while it was being sent.
+            with suppress(WorkersLost, ValueError), self.watching():
+                if self._client.status == "running":
+                    self._client.cancel(list(self.unfinished))
+                    self._client.unregister_worker_plugin(self._run)
 
     def await_workers(self, wanted: int, tell: Callable[[str], None]) -> None:
         began = time.monotonic()
@@ -132,7 +136,7 @@ class _Cluster(Pool):
             )
 
     def _look(self) -> dict[str, int]:
-        threads: dict[str, int] = self.client.nthreads()
+        threads: dict[str, int] = self._client.nthreads()
         self._looked = time.monotonic()
         self._vet(sorted(threads.keys() - self._vetted))
         self.present = len(threads)
@@ -147,7 +151,7 @@ class _Cluster(Pool):
             return
         # Any Python can run this, whatever it has installed.
         name = f"{dask_worker.__name__}:IDENTITY"
-        answers = self.client.run(pkgutil.resolve_name, name, workers=workers, on_error="return")
+        answers = self._client.run(pkgutil.resolve_name, name, workers=workers, on_error="return")
         refusals = []
         for worker, theirs in sorted(answers.items()):
             if isinstance(theirs, ImportError | AttributeError):
@@ -189,27 +193,19 @@ class _Cluster(Pool):
         except KilledWorker as error:
             raise WorkersLost("One task was on several workers as they died, so Dask gave it up.") from error
         except Exception as error:
-            if isinstance(error, _GONE) or self.client.status != "running":
+            if isinstance(error, _GONE) or self._client.status != "running":
                 raise WorkersLost(f"The cluster at {self._address} failed: {error}") from error
             raise
 
     def submit(self, task: Callable[..., T], /, *arguments: object) -> "_Remote[T]":
-        packed_call = dask_worker.packed_call(self.run, self.programs, task, *arguments)
+        packed_call = dask_worker.packed_call(self._run, self._programs, task, *arguments)
         self._tasks += 1
         with self.watching():
             # The oldest first, as that is the one we wait for.
-            key = f"{self.run}-{self._tasks}"
-            future = self.client.submit(pickle.loads, packed_call, key=key, priority=-time.time())
+            key = f"{self._run}-{self._tasks}"
+            future = self._client.submit(pickle.loads, packed_call, key=key, priority=-time.time())
         self.unfinished.add(future)
         return _Remote(self, future)
-
-    def leave(self) -> None:
-        with suppress(WorkersLost), self.watching():
-            if self.client.status == "running":
-                self.client.cancel(list(self.unfinished))
-                # There is none if the scheduler was lost as it was being sent.
-                with suppress(ValueError):
-                    self.client.unregister_worker_plugin(self.run)
 
 
 class _Remote(Generic[T]):

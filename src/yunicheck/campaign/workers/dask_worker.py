@@ -13,7 +13,6 @@ import sys
 import tempfile
 import threading
 import time
-import traceback
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from importlib.metadata import version
@@ -25,9 +24,9 @@ from msgspec.structs import astuple, replace
 
 from ...search.batch import Batch
 from ...targets.driver.build import Driver
-from ...targets.driver.process import retry_if_killed
 from ...targets.driver.source import digest
 from . import tasks
+from .pool import result_or_error
 
 
 def _identity() -> dict[str, str]:
@@ -110,12 +109,7 @@ def _perform(run: str, identity: dict[str, str], sent_at: float, packed: bytes) 
         if identity != IDENTITY or run not in _folders:
             raise Unfit("it has another yunicheck, or could not store the driver")
         task, arguments = unpack(packed)
-        try:
-            done = retry_if_killed(task, *(_on_our_clock(each, sent_at) for each in arguments))
-        except Exception as error:
-            # Returned, so that all that Dask raises is about the cluster.
-            error.add_note(f"On a worker:\n{traceback.format_exc()}")
-            done = error
+        done = result_or_error(task, *(_on_our_clock(each, sent_at) for each in arguments))
         return _pack(done, lambda path: (Path, (str(_origins.get(path, path)),)))
 
 

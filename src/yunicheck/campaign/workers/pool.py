@@ -53,6 +53,15 @@ class Pool(ABC):
 PoolFactory = Callable[[Plan], AbstractContextManager[Pool]]
 
 
+def result_or_error(task: Callable[..., T], /, *arguments: object) -> T | Exception:
+    """Runs a task on a worker. Its error is returned, so that it cannot be mistaken for a lost worker."""
+    try:
+        return retry_if_killed(task, *arguments)
+    except Exception as error:
+        error.add_note(f"On a worker:\n{traceback.format_exc()}")
+        return error
+
+
 def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -76,13 +85,7 @@ def _serve(pipe: Connection) -> None:
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
         while True:
-            call = pipe.recv()
-            try:
-                outcome = retry_if_killed(*call)
-            except Exception as error:
-                error.add_note(f"On a worker:\n{traceback.format_exc()}")
-                outcome = error
-            pipe.send(outcome)
+            pipe.send(result_or_error(*pipe.recv()))
     _leave()
 
 

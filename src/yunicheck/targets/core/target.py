@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
@@ -17,8 +16,7 @@ from ...scenario.scenario import Setup
 from ...scenario.snapshot import Snapshot, Step
 from ..driver.build import Driver
 from ..driver.process import ANSWER_LIMIT_S, Died, Killed, Process
-from ..driver.tap import DriverTap
-from ..target import DIGEST_LENGTH, Block, Nesting, NoDump, Point, Screened, Target, Transcript
+from ..target import DIGEST_LENGTH, Block, Nesting, NoDump, Point, Screened, Tap, Target, Transcript
 from .outside import CoreOutside, Heard
 from .wire import Reply, decode_reply, next_step
 
@@ -57,7 +55,7 @@ class CoreTarget(Target):
         self._blocks, self._init_crash = description.blocks, description.crash
         self._limit_s = answer_limit_s
         self._process: Process | None = None
-        self._launch: Callable[[Path], Process] = Process
+        self._tap: Tap | None = None
         self._unanswered = 0
         self._snapshot = Snapshot()
         self._twin: CoreTarget | None = None
@@ -121,7 +119,7 @@ class CoreTarget(Target):
         return next_step(last, reply)
 
     def _ask(self, request: bytes) -> bytes:
-        self._process = process = self._process or self._launch(self._driver.program)
+        self._process = process = self._process or Process(self._driver.program, tap=self._tap)
         while self._unanswered:
             self._unanswered -= 1
             process.receive(self._limit_s)
@@ -298,11 +296,10 @@ class CoreTarget(Target):
     def points(self) -> Sequence[Point]:
         return self._query("points").points
 
-    def tap(self, log_level: str) -> DriverTap:
-        tap = DriverTap(log_level)
+    def tap(self, log_level: str) -> Tap:
         # A crash in `init` is met again, for what is printed before it.
-        self._launch, self._init_crash = tap.launch, None
-        return tap
+        self._tap, self._init_crash = Tap(log_level), None
+        return self._tap
 
     def state_dump(self) -> str:
         if not self._process:

@@ -14,10 +14,13 @@ from typing import TypeVar
 
 from ...scenario.errors import CannotRun
 from ...scenario.snapshot import Crash
+from ..target import Tap
 from . import stacks
 
 T = TypeVar("T")
 
+QUIET = "dpanic"
+"""The scheduler's log level when no log was asked for."""
 # A step takes well under a millisecond. The margin is for a machine that is very busy.
 ANSWER_LIMIT_S = 10.0
 _OWN_FAULT = 70
@@ -69,10 +72,11 @@ def kill_all_drivers() -> None:
 
 class Process:
     """Replies have a pipe of their own, since the scheduler may print. Its output is what it writes to standard
-    error and, only with a `log_level`, its log and its standard output.
+    error and, only with a `tap`, its log and its standard output.
     """
 
-    def __init__(self, program: Path, command: str = "serve", log_level: str = "") -> None:
+    def __init__(self, program: Path, command: str = "serve", tap: Tap | None = None) -> None:
+        self._tap, log_level = tap, tap.log_level if tap else ""
         self._output = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 - closed with the process
         # The file is emptied while the driver has it open.
         fcntl.fcntl(self._output, fcntl.F_SETFL, os.O_APPEND)
@@ -98,8 +102,12 @@ class Process:
         self._poll = select.poll()
         self._poll.register(reading, select.POLLIN)
         self._unread = b""
+        if tap:
+            tap.requests, tap.collect = bytearray(), self.take_output
 
     def send(self, lines: bytes) -> None:
+        if self._tap:
+            self._tap.requests += lines
         # A dead driver is noticed by the next read, which has its last words.
         try:
             while lines:
@@ -125,6 +133,8 @@ class Process:
         output = self._last_words()
         if output:
             self._output.truncate(0)
+        if self._tap:
+            self._tap.output.append(output)
         return output
 
     def _last_words(self) -> str:
@@ -159,6 +169,9 @@ class Process:
         return stacks.death(self._last_words(), status)
 
     def close(self) -> None:
+        if self._tap:
+            self.take_output()
+            self._tap.collect = None
         self._child.kill()
         with self._child, self._output, self._replies:
             _running.discard(self._child)

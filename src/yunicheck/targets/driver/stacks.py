@@ -23,11 +23,10 @@ def short_name(function: str) -> str:
 
 
 def goroutines(dump: str) -> dict[int, Goroutine]:
-    return {int(number): Goroutine(state, _frames(body)) for number, state, body in _GOROUTINE.findall(dump)}
-
-
-def _frames(body: str) -> tuple[Frame, ...]:
-    return core_frames(_FRAME.findall(body))
+    return {
+        int(number): Goroutine(state, core_frames(_FRAME.findall(body)))
+        for number, state, body in _GOROUTINE.findall(dump)
+    }
 
 
 def core_frames(calls: list[tuple[str, str]]) -> tuple[Frame, ...]:

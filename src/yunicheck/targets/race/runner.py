@@ -35,21 +35,18 @@ class _Reply(Struct):
     stacks: str
 
 
-class _WatchedProcess(Process):
-    sequences = 0
-
-
 class FreeRunner:
     """The detector reports a pair of stacks only once in each process."""
 
     def __init__(self, driver: Driver, limit_s: float = SEQUENCE_LIMIT_S) -> None:
         self._driver, self._limit_s = driver, limit_s
-        self._process: _WatchedProcess | None = None
+        self._process: Process | None = None
+        self._sequences = 0
 
     def run(self, scenario: Scenario) -> Outcome:
         """Its steps are plain requests, with no restart among them."""
-        self._process = process = self._process or _WatchedProcess(self._driver.program)
-        process.sequences += 1
+        self._process = process = self._process or Process(self._driver.program)
+        self._sequences += 1
         steps = b"".join(msgspec.json.encode(op) + b"\n" for op in scenario.steps)
         process.send(reset_request(scenario.setup) + steps + b'{"op":"run"}\n')
         jumped_s = sum(op.seconds for op in scenario.steps if isinstance(op, Advance))
@@ -65,11 +62,11 @@ class FreeRunner:
             reply = msgspec.json.decode(line, type=_Reply)
             placed, crash = reply.placed, _crash(reply)
         races = races_in(process.take_output(), has_shim=self._driver.source.project == SHIM)
-        if crash or process.sequences >= _SEQUENCES_PER_PROCESS or not self._tear_down(process):
+        if crash or self._sequences >= _SEQUENCES_PER_PROCESS or not self._tear_down(process):
             self.close()
         return Outcome(races, placed, crash)
 
-    def _tear_down(self, process: _WatchedProcess) -> bool:
+    def _tear_down(self, process: Process) -> bool:
         """Whether the process can be used again. Nothing that happens here is under test."""
         process.send(b'{"op":"stop"}\n')
         with suppress(Died, Killed):
@@ -81,7 +78,7 @@ class FreeRunner:
     def close(self) -> None:
         if self._process:
             self._process.close()
-        self._process = None
+        self._process, self._sequences = None, 0
 
 
 def _crash(reply: _Reply) -> Crash | None:

@@ -19,7 +19,6 @@ class Disagreement(Struct, frozen=True):
     core: str
     names: tuple[str, ...] = ()
     """Those in `place`."""
-    table: str = ""
 
 
 def _allocations(table: dict[str, Allocation]) -> dict[str, Allocation]:
@@ -91,7 +90,7 @@ def first_disagreement(model: Step, core: Step, agreed: tuple[Snapshot, Snapshot
         if (left is getattr(agreed[0], table) and right is getattr(agreed[1], table)) or left == right:
             continue
         if found := next(_differing(compared(left), compared(right), table, table), None):
-            return replace(found, table=table)
+            return found
     return next(_differing(_heard(model.messages), _heard(core.messages), "messages", "messages"), None)
 
 

@@ -88,7 +88,7 @@ def _concerns_the_same(plainer: Diagnosis, diagnosis: Diagnosis) -> bool:
 
 
 def _is_about(found: Disagreement, app: str) -> bool:
-    return found.table in ("apps", "ended") and found.names[:1] == (app,)
+    return found.field.startswith(("apps", "ended")) and found.names[:1] == (app,)
 
 
 def _diagnose(target: Shadowed, scenario: Scenario) -> Diagnosis | None:

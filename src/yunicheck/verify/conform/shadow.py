@@ -134,7 +134,7 @@ class Shadowed(Target):
     def _omission(self, found: Disagreement, core: Step) -> str:
         if self._overtaking:
             return OVERTAKEN
-        if found.table == "groups" and self._view.reloaded:
+        if found.field.startswith("groups") and self._view.reloaded:
             return REBOUND if _bindings(self._model.users) != _bindings(core.snapshot.users) else ""
         outcome = choices.cycle_outcome(self._before, core.snapshot)
         was_reserved = any(outcome.key in app.reservations for app in self._before.apps.values())

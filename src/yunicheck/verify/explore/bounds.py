@@ -10,26 +10,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...scenario.errors import BadInput, suggestion
-from ...scenario.operations import Config
 from ...scenario.scenario import Setup
 from ...strategies.universe import Universe
+from ..world import config_with
 
-_CONFIG: Config = {
-    "partitions": [
-        {
-            "name": "default",
-            "queues": [
-                {
-                    "name": "root",
-                    "submitacl": "*",
-                    "limits": [{"groups": ["user1"], "maxresources": {"memory": 3}}],
-                    "queues": [{"name": "a", "resources": {"guaranteed": {"memory": 2}}}, {"name": "b"}],
-                }
-            ],
-        }
-    ]
-}
 _ONE, _TWO = {"memory": 1}, {"memory": 2}
+_CONFIG = config_with(
+    {"memory": 3}, [{"name": "a", "resources": {"guaranteed": {"memory": 2}}}, {"name": "b"}]
+)
 
 
 class Bounds(Struct, frozen=True):

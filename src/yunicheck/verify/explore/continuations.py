@@ -87,7 +87,7 @@ class _Reached(Struct, frozen=True):
 
 
 class _Walk(Exhaustion):
-    def play(self, steps: tuple[ops.Op, ...]) -> _Reached | None:
+    def _play(self, steps: tuple[ops.Op, ...]) -> _Reached | None:
         """None once the scheduler is corrupt, as all that follows would be noise."""
         run = Run(self._target, self._start.setup)
         run.apply_all(steps)
@@ -95,17 +95,27 @@ class _Walk(Exhaustion):
         self._finish(run)
         return reached
 
-    def deepen(self, level: list[_Reached], depth: int, *, keep: bool) -> list[_Reached]:
-        deeper = []
-        for done, each in enumerate(level):
-            for op in self._next_steps(each):
-                if self._watch.is_due():
-                    detail = f"depth {depth}, {self._result.sequences:,} continuations"
-                    self._watch.look("Exploring", done, len(level), detail)
-                reached = self.play((*each.steps, op))
-                if reached and keep:
-                    deeper.append(reached)
-        return deeper
+    def search(self, depth: int) -> None:
+        result, first = self._result, self._play(self._start.steps)
+        if first is None:
+            result.inconclusive.append(
+                "The scenario fails by itself, so it has no continuation. Cut it short."
+            )
+            return
+        level = [first]
+        for number in range(1, depth + 1):
+            deeper = []
+            for done, each in enumerate(level):
+                for op in self._next_steps(each):
+                    detail = f"depth {number}, {result.sequences:,} continuations"
+                    self._watch.check("Exploring", done, len(level), detail)
+                    reached = self._play((*each.steps, op))
+                    if reached and number < depth:
+                        deeper.append(reached)
+            level = deeper
+        result.notes.append(
+            f"The search was complete: all {result.sequences - 1:,} continuations up to depth {depth}."
+        )
 
     def _next_steps(self, reached: _Reached) -> list[ops.Op]:
         found: list[ops.Op] = []
@@ -128,15 +138,15 @@ def explore_from(
     # This reports a scenario that cannot run, in the user's terms.
     run_named(named if depth else replace(named, scenario=without_pauses(named.scenario)), spec)
     # Its claims are about the half that is known. Only the properties judge the continuations.
-    start = named.scenario.without_claims().steps
+    start = replace(named.scenario, steps=named.scenario.without_claims().steps)
     with spec.open() as target, KnownBugs(catalogue, spec) as known:
         known.unusable()
         universe = _small_universe(named.scenario, target.abilities, profile, depth or 1)
-        walk = _Walk(target, named.scenario, universe, result, watch)
-        sweep = Sweep(target, without_pauses(replace(named.scenario, steps=start)), universe, result, watch)
+        walk = _Walk(target, start, universe, result, watch)
+        sweep = Sweep(target, without_pauses(start), universe, result, watch)
         try:
             if depth:
-                _search(walk, start, depth, result)
+                walk.search(depth)
             else:
                 sweep.search()
         except (LimitReached, KeyboardInterrupt) as stop:
@@ -149,16 +159,3 @@ def explore_from(
                 result.inconclusive.append(f"This was seen, but did not happen again on replay: {signature}")
     result.seconds = watch.seconds
     return result
-
-
-def _search(walk: _Walk, start: tuple[ops.Op, ...], depth: int, result: Result) -> None:
-    first = walk.play(start)
-    if first is None:
-        result.inconclusive.append("The scenario fails by itself, so it has no continuation. Cut it short.")
-        return
-    level = [first]
-    for reached in range(1, depth + 1):
-        level = walk.deepen(level, reached, keep=reached < depth)
-    result.notes.append(
-        f"The search was complete: all {result.sequences - 1:,} continuations up to depth {depth}."
-    )

@@ -14,10 +14,6 @@ class LimitReached(Exception):
     pass
 
 
-def peak_bytes() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _BYTES_PER_RSS_UNIT
-
-
 class Watch:
     """Keeps the limits, and passes progress on."""
 
@@ -31,16 +27,16 @@ class Watch:
     def seconds(self) -> float:
         return time.monotonic() - self._began
 
-    def is_due(self) -> bool:
-        return time.monotonic() >= self._next_look
-
-    def look(self, doing: str, done: int, known: int, detail: str) -> None:
-        """Raises LimitReached."""
+    def check(self, doing: str, done: int, known: int, detail: str) -> None:
+        """Call it often: it acts only ten times a second. Raises LimitReached."""
+        if time.monotonic() < self._next_look:
+            return
         self._next_look = time.monotonic() + _LOOK_EVERY_S
         self._listener.progress(doing, done / known, detail)
         if self._max_seconds is not None and self.seconds >= self._max_seconds:
             raise LimitReached(f"The time limit of {self._max_seconds:g} s was reached")
-        if self._max_mib is not None and peak_bytes() > self._max_mib * 2**20:
+        peak_bytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _BYTES_PER_RSS_UNIT
+        if self._max_mib is not None and peak_bytes > self._max_mib * 2**20:
             raise LimitReached(f"The memory limit of {self._max_mib} MiB was reached")
 
 

@@ -53,17 +53,18 @@ def _check_safety(searches: list[SafetySearch], target: TargetSpec, watch: Watch
         depth += 1
         for each in unfinished:
             for _ in range(each.search.states - each.search.expanded):
-                if watch.is_due():
-                    _show_safety(searches, depth, watch)
+                states = sum(scope.search.states for scope in searches)
+                done = sum(scope.search.expanded for scope in searches)
+                watch.check(
+                    "Exploring",
+                    done,
+                    states,
+                    f"depth {depth}, {states:,} states, {states - done:,} to expand",
+                )
                 each.expand()
                 if each.counterexample:
                     _report_violation(each, each.counterexample, target, result)
                     return
-
-
-def _show_safety(searches: list[SafetySearch], depth: int, watch: Watch) -> None:
-    states, done = (sum(getattr(each.search, count) for each in searches) for count in ("states", "expanded"))
-    watch.look("Exploring", done, states, f"depth {depth}, {states:,} states, {states - done:,} to expand")
 
 
 def _report_violation(search: SafetySearch, steps: list[Op], target: TargetSpec, result: Result) -> None:
@@ -85,9 +86,8 @@ def _check_liveness(
     search, size = each.search, _FIRST_ANALYSIS
     while not search.complete and (most is None or size <= most):
         while not search.complete and search.expanded < size:
-            if watch.is_due():
-                detail = f"{each.bounds.name}, {search.states:,} states"
-                watch.look("Checking liveness", search.expanded, search.states, detail)
+            detail = f"{each.bounds.name}, {search.states:,} states"
+            watch.check("Checking liveness", search.expanded, search.states, detail)
             each.expand()
         if lassos := each.broken():
             for lasso in lassos:

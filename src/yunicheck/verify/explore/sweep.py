@@ -65,9 +65,8 @@ class Sweep(Exhaustion):
         for piece in pieces:
             for rival in piece.rivals:
                 for point in piece.points:
-                    if self._watch.is_due():
-                        detail = f"{result.sequences:,} of {total:,} interleavings"
-                        self._watch.look("Sweeping", result.sequences, total, detail)
+                    detail = f"{result.sequences:,} of {total:,} interleavings"
+                    self._watch.check("Sweeping", result.sequences, total, detail)
                     self._race(piece, point, rival)
         if total:
             points = sum(len(piece.points) for piece in pieces)

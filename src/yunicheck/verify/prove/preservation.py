@@ -24,9 +24,10 @@ class Preservation(Struct, frozen=True):
     start: World
 
     def claim(self) -> Claim:
-        return Claim(f"{self.shape.name}: {self.operation or 'reach it'}", self._variables(), self._holds)
+        name = f"{self.shape.name}: {self.operation or 'reach it'}"
+        return Claim(name, self._variables(), self._holds, self._scenario)
 
-    def scenario(self, values: Values) -> Scenario:
+    def _scenario(self, values: Values) -> Scenario:
         return Scenario(tuple(self._steps(values)), _SETUP)
 
     def _variables(self) -> tuple[str, ...]:
@@ -73,8 +74,8 @@ def _breaks_something(world: World) -> bool:
     return any(_JUDGE.step(transition) for transition in world.arrival)
 
 
-def preservations(defects: frozenset[str]) -> Iterator[Preservation]:
+def preservations(defects: frozenset[str]) -> Iterator[Claim]:
     start = first_world(_SETUP, defects)
     for shape in SHAPES:
         for operation in (None, *shape.operations(lambda name: {})):
-            yield Preservation(shape, operation, start)
+            yield Preservation(shape, operation, start).claim()

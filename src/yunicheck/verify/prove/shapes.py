@@ -8,30 +8,17 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from ...scenario import operations as ops
-from ...scenario.operations import Config, Op
+from ...scenario.operations import Op
 from ...scenario.outcome import Outcome
 from ...scenario.resources import Resources
 from ...scenario.snapshot import Snapshot
+from ..world import config_with
 
 Amount = Callable[[str], Resources]
 """Gives the open quantity of this name."""
 
 # The group's limit is on a type that no shape uses: it binds applications to the group and stops nothing.
-CONFIG: Config = {
-    "partitions": [
-        {
-            "name": "default",
-            "queues": [
-                {
-                    "name": "root",
-                    "submitacl": "*",
-                    "limits": [{"groups": ["user1"], "maxresources": {"gpu": 1}}],
-                    "queues": [{"name": "parent", "queues": [{"name": "a"}, {"name": "b"}]}],
-                }
-            ],
-        }
-    ]
-}
+CONFIG = config_with({"gpu": 1}, [{"name": "parent", "queues": [{"name": "a"}, {"name": "b"}]}])
 
 
 class Shape(Struct, frozen=True):

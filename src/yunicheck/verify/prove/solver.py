@@ -1,6 +1,5 @@
 """Decides a claim for all whole numbers, by having CrossHair follow every path through it."""
 
-import time
 from collections.abc import Callable, Mapping
 from inspect import BoundArguments, Parameter, Signature
 from typing import Literal
@@ -11,23 +10,24 @@ from crosshair.options import DEFAULT_OPTIONS
 from crosshair.statespace import RootNode, StateSpace, VerificationStatus
 from msgspec import Struct
 
+from ...scenario.scenario import Scenario
+
 Values = Mapping[str, int]
-Status = Literal["confirmed", "refuted", "undecided"]
 
 
 class Claim(Struct, frozen=True):
     name: str
     variables: tuple[str, ...]
     holds: Callable[[Values], bool | None]
-    """None where the values are outside what is claimed. It must not hash or format them."""
+    """None for values that the claim is not about. It must not hash or format them."""
+    scenario: Callable[[Values], Scenario] | None = None
+    """The steps with these values. A law of arithmetic has none."""
 
 
 class Decision(Struct, frozen=True):
-    claim: str
-    status: Status
+    status: Literal["confirmed", "refuted", "undecided"]
     paths: int
     """How many reached the claim."""
-    seconds: float
     values: dict[str, int] = {}
     """Those that refute it."""
     why: str = ""
@@ -35,7 +35,7 @@ class Decision(Struct, frozen=True):
 
 
 def decide(claim: Claim, timeout_s: float) -> Decision:
-    began, root, reached = time.process_time(), RootNode(), 0
+    root, reached = RootNode(), 0
 
     def after_path(
         space: StateSpace, given: BoundArguments, _: object, held: object, error: object, __: object
@@ -53,19 +53,14 @@ def decide(claim: Claim, timeout_s: float) -> Decision:
     options = DEFAULT_OPTIONS.overlay(per_condition_timeout=timeout_s, per_path_timeout=timeout_s)
     paths = explore_paths(lambda given: claim.holds(given.arguments), signature, options, root, after_path)
     values = next(iter(paths), None)
-    status: Status = "undecided"
-    why = ""
     if values is not None and claim.holds(values) is False:
-        status = "refuted"
-    elif values is not None:
+        return Decision("refuted", reached, values)
+    if values is not None:
         why = "a path failed symbolically, but not with its values"
     elif not paths.exhausted or root.child.get_result().verification_status != VerificationStatus.CONFIRMED:
         why = "not every path was followed in the time allowed"
     elif not reached:
         why = "no values meet its assumptions"
     else:
-        status = "confirmed"
-    seconds = time.process_time() - began
-    return Decision(
-        claim.name, status, reached, seconds, values if values and status == "refuted" else {}, why
-    )
+        return Decision("confirmed", reached)
+    return Decision("undecided", reached, why=why)
