@@ -1,1 +1,1 @@
-"""What the public names add to the layers beneath."""
+"""The parts of the Python API that only users need."""

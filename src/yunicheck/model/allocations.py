@@ -1,4 +1,4 @@
-"""An allocation in all the books that count it: application, node, queues, trackers and partition."""
+"""An allocation in every total that counts it: application, node, queues, trackers and partition."""
 
 from msgspec.structs import replace
 
@@ -40,7 +40,7 @@ def _after_placeholder(core: Draft, before: App) -> None:
 
 
 def unbind(core: Draft, name: str, allocation: Allocation, *, replaced: bool = False) -> None:
-    """Takes an allocation out of every book but the trackers'."""
+    """Takes an allocation out of every total except those of the user and group trackers."""
     app = core.apps[name]
     nodes.vacate(core, allocation.node, allocation.key)
     _book(core, app, without(app.allocations, allocation.key), allocation, subtract(NOTHING, allocation.size))

@@ -48,7 +48,7 @@ def _rank(ask: Allocation) -> tuple[int, int]:
 
 
 def _inserted(app: App, ask: Allocation) -> tuple[str, ...]:
-    """Of asks that tie, a new one goes last at the end of the list and first anywhere else."""
+    """A new ask goes after those that it ties with if they end the list, and before them otherwise."""
     if not app.sorted or _rank(ask) >= _rank(app.requests[app.sorted[-1]]):
         return (*app.sorted, ask.key)
     index = bisect_left(app.sorted, _rank(ask), key=lambda key: _rank(app.requests[key]))

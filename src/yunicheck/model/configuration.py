@@ -87,7 +87,7 @@ def _settings(path: str, queue: ConfiguredQueue, properties: dict[str, str]) -> 
 
 
 def _milliseconds(duration: str) -> int:
-    """A duration as Go writes it, such as 1m30s. Zero if it is none."""
+    """A duration as Go writes it, such as 1m30s. Zero if the text is not one."""
     if _DURATION.sub("", duration):
         return 0
     return round(sum(float(number) * _UNIT_MS[unit] for number, unit in _DURATION.findall(duration)))

@@ -158,7 +158,7 @@ def _objection_to_placing(core: Core, outcome: Outcome) -> str:
 
 
 def run(core: Draft, wanted: Outcome | None) -> None:
-    """Without a legal wish, the cycle takes its first outcome."""
+    """Carries out `wanted` if that is legal, and otherwise the first outcome."""
     outcome = wanted if wanted and not objection(core, wanted) else next(outcomes(core), IDLE)
     core.sender = "scheduling cycle"
     if _can_run(core):

@@ -62,7 +62,7 @@ def discard(core: Draft, app: App) -> None:
 
 def keep_ended(core: Draft, app: App) -> None:
     earlier = core.ended.get(app.name)
-    # A name has one record, and one that ran says more than a rejected one.
+    # Each name has one record, and a rejected application does not replace one that ran.
     if app.state != "Rejected" or earlier is None or earlier.state not in ("Completed", "Failed"):
         core.ended = put(core.ended, app.name, app)
     timers.stop(core, "forget", app.name)

@@ -1,4 +1,4 @@
-"""A node's books, and the partition's capacity."""
+"""A node's allocations and totals, and the partition's capacity."""
 
 from msgspec.structs import replace
 

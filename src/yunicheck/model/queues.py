@@ -1,4 +1,4 @@
-"""The queue tree: its books, its maxima, and what a reload and the cleaner do to it."""
+"""The queue tree: its totals, its maxima, and what a reload and the cleaner do to it."""
 
 from collections.abc import Callable
 

@@ -26,7 +26,7 @@ EMPTY_CACHES: dict[str, dict[str, Resources]] = {SCHEDULER_CACHE: {}, NODES_CACH
 
 
 def requests_for(core: Draft, op: Op) -> tuple[Request, ...]:
-    """Updates what the shim remembers."""
+    """The requests that the shim sends for an operation. Also updates its caches."""
     if isinstance(op, Ask):
         _remember(core, op.key, op.app)
         return (Request(op, op.app),)

@@ -1,4 +1,4 @@
-"""All that the model knows. The books are the snapshot's own records, so reporting them costs nothing."""
+"""All that the model knows. It keeps its state in the snapshot's own records, so a snapshot costs nothing."""
 
 from typing import Literal
 
@@ -76,7 +76,7 @@ class Core(Struct, gc=False):
     node_requests: tuple[Request, ...] = ()
     requests: tuple[Request, ...] = ()
     replies: tuple[Reply, ...] = ()
-    """The first is with the RM, unanswered."""
+    """The RM has been handed the first, and has not answered it."""
     lost: tuple[Reply, ...] = ()
     """Dropped by a full queue. Their senders still wait."""
 
@@ -85,7 +85,7 @@ class Core(Struct, gc=False):
     owners: dict[str, str] = {}
     """The application that the RM last sent each key for; empty for a foreign pod."""
     refused: dict[str, dict[str, tuple[str, ...]]] = {}
-    """For each key and node, the keys whose presence makes the predicates reject it. An empty one is always there."""
+    """For each key and node, the keys whose presence makes the predicates reject it. An empty key means always."""
 
 
 class State(Core, frozen=True):  # type: ignore[misc]

@@ -21,7 +21,7 @@ def _is_tracked(user: Tracker, app: App) -> bool:
 
 
 def _group_of(core: Core, app: App) -> str | None:
-    """An application keeps its group, or its lack of one once it is charged, until it is forgotten."""
+    """Once an application is bound to a group, or is charged without one, that stays so until `forget`."""
     user = core.users.get(app.user, _NO_TRACKER)
     if app.name in user.groups or _is_tracked(user, app):
         return user.groups.get(app.name)

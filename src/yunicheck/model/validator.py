@@ -38,7 +38,7 @@ def validate(config: Config) -> Config:
 
 
 def objection_to(config: Config) -> str:
-    """Empty if there is none, or if it has a field that we do not know and a newer core may."""
+    """Why YuniKorn should reject it. Empty if it is valid, or has an unknown field that a newer core may know."""
     try:
         parse(config)
     except ValueError:

@@ -11,7 +11,7 @@ from .target import Abilities, Target
 
 
 class ModelTarget(Target):
-    """The corrected design, but for the `defects`, which are keys of DEFECTS."""
+    """The model has no bugs except the `defects`, which are keys of DEFECTS."""
 
     abilities = Abilities(machine.OPERATIONS, frozenset({"shim-caches"}))
 

@@ -1,4 +1,4 @@
-"""A target by description: small enough to send to a worker, which opens its own."""
+"""A description of a target. It is small enough to send to a worker, which opens the target itself."""
 
 from collections.abc import Iterable
 from contextlib import nullcontext, suppress
@@ -34,9 +34,9 @@ class TargetSpec(Struct, frozen=True):
     """None for the model."""
     defects: frozenset[str] = frozenset()
     properties: PropertyFile | None = None
-    """The user's own, which judge every run on it."""
+    """The user's own properties, which are checked in every run on it."""
     news: News = News()
-    """Only a base has any."""
+    """Set only on a base: what the change has and this lacks."""
 
     def open(self) -> Target:
         kind = ShimTarget if self.project == SHIM else CoreTarget
@@ -67,13 +67,16 @@ class TargetSpec(Struct, frozen=True):
         return replace(other, properties=self.properties)
 
     def start_up_crash(self, setup: Setup = _PLAIN) -> Crash | None:
-        """A rejected configuration is none."""
+        """The crash, if it crashes as it starts. A rejected configuration is not a crash."""
         with self.open() as target, suppress(ConfigRejected):
             return retry_if_killed(target.reset, setup).crash
         return None
 
     def require_start(self, role: str, setup: Setup = _PLAIN) -> None:
-        """For a comparison. A base that cannot start would seem to have every bug of the change."""
+        """Raises CannotRun if it crashes as it starts.
+
+        A base that cannot start would seem to have every bug of the change.
+        """
         if crash := self.start_up_crash(setup):
             stack = [f"  {frame.function}  {frame.place}" for each in crash.stacks[:1] for frame in each]
             what = f"{role}, {self.label}, fails as it starts, so nothing can be compared with it."
@@ -99,9 +102,10 @@ class TargetSpec(Struct, frozen=True):
         return self.driver.source.folder if self.driver and self.driver.source.version is None else None
 
     def untested_against(self, base: "TargetSpec") -> tuple[list[str], list[str]]:
-        """Fields that only some versions have stand for abilities, so renaming one would end a test unseen.
+        """Notes, and reasons to be inconclusive, for the features that the base has and the change lacks.
 
-        Gives notes, and reasons why a run is inconclusive: a working tree must say what became of such a field.
+        A feature is detected by its fields, so renaming one would silently stop the tests of that feature.
+        A working tree must therefore say what became of such a field.
         """
         if not (self.driver and base.driver):
             return [], []
@@ -114,8 +118,8 @@ class TargetSpec(Struct, frozen=True):
             f"Only the base has {', '.join(lost)}, which went untested: the change lacks {', '.join(fields)}."
         )
         removed = Renames(self.driver.sources).removed
-        if self.tree and (unsaid := [key for key in fields if key not in removed]):
-            hint = f"Add `{unsaid[0]}: NEW_NAME` to {FILE_NAME}, or `{unsaid[0]}: {REMOVED}` if it is gone."
+        if self.tree and (unexplained := [key for key in fields if key not in removed]):
+            hint = f"Add `{unexplained[0]}: NEW_NAME` to {FILE_NAME}, or `{unexplained[0]}: {REMOVED}` if it is gone."
             return [], [f"{note} {hint}"]
         return [note], []
 

@@ -1,4 +1,4 @@
-"""The one seam between the search and the thing searched."""
+"""`Target`, the one interface through which the model, the core and the shim are run."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -47,11 +47,11 @@ class Abilities(Struct, frozen=True):
 
 
 class News(Struct, frozen=True):
-    """What a change has that we do not know, or that its base lacks."""
+    """The settings, operations and fields of a change that yunicheck does not know, or that its base lacks."""
 
     learned: tuple[Novelty, ...] = ()
     rejected: tuple[Novelty, ...] = ()
-    """By the base, which gets each scenario without them, and without `operations`."""
+    """The settings that the base rejects. It gets each scenario without them, and without `operations`."""
     operations: frozenset[str] = frozenset()
     unread_fields: tuple[str, ...] = ()
 
@@ -60,8 +60,8 @@ class News(Struct, frozen=True):
         settings = (each.key if each.usual is None else each for each in self.rejected)
         lacked = [*sorted(self.operations), *settings]
         told = {
-            "Learned from the change, for the search: {}. The policies around them are not judged.": self.learned,
-            "The base gets the same steps without what only the change has: {}.": lacked,
+            "The search also tries these new settings: {}. Policies that they affect are not checked.": self.learned,
+            "The base gets the same steps, but without these, which only the change supports: {}.": lacked,
             "The change adds fields that no property reads: {}.": self.unread_fields,
         }
         return [text.format("; ".join(map(str, own))) for text, own in told.items() if own]
@@ -90,7 +90,7 @@ class Point(Struct, frozen=True):
     """The functions that took the locks which the goroutine already holds."""
     at_ms: int = 0
     functions: tuple[str, ...] = ()
-    """The stack, at a lock of a shim."""
+    """The functions on the stack. Only for a lock of the shim."""
 
     @property
     def pause(self) -> Pause:
@@ -98,7 +98,7 @@ class Point(Struct, frozen=True):
 
 
 class Nesting(Struct, frozen=True, order=True):
-    """A function that asks for a lock, and one whose lock the same goroutine then holds."""
+    """A goroutine asked for a lock in the function `inner`, while holding one that it took in `outer`."""
 
     outer: str
     inner: str
@@ -115,16 +115,16 @@ class Transcript(Struct, frozen=True, array_like=True):
 
     requests: bytes
     is_second: bool = False
-    """A property had it started, for a comparison."""
+    """Whether it is a second scheduler, which a property started for a comparison."""
     digests: str = ""
-    """One for each reply, of all that a property could read in it."""
+    """A digest for each reply, which covers all that a property could read in it."""
 
 
 class Screened(Struct, frozen=True):
     digests: str
-    """Up to the first that is not the transcript's, if that has any. Empty if the scheduler died."""
+    """Of the replies, up to the first that differs from the transcript's digests. Empty if the scheduler died."""
     blocks: int
-    """A bit for each that ran."""
+    """A bit for each block that ran."""
 
 
 class Tap:
@@ -166,7 +166,7 @@ class Target(ABC):
     properties: PropertyFile | None = None
     news: News = News()
     ran: tuple[int, ...] = ()
-    """Those of the watched blocks that the last request ran, or a look just before it."""
+    """The watched blocks that ran in the last request, or in an `outside` read just before it."""
 
     @abstractmethod
     def reset(self, setup: Setup) -> Step:
@@ -193,18 +193,18 @@ class Target(ABC):
         return ()
 
     def outside(self) -> Outside | None:
-        """A new look at it, which holds until the next request. Only a real core has one.
+        """Access to REST, metrics and events, valid until the next request. Only a real core has them.
 
         Raises DiedWhileRead.
         """
         return None
 
     def transcripts(self) -> tuple[Transcript, ...]:
-        """Since the last reset. Only real code has any."""
+        """The requests since the last reset, for each scheduler that ran. The model has none."""
         return ()
 
     def screen(self, transcript: Transcript, *, looks: bool = True) -> Screened:
-        """Replays it unjudged, at the driver's own speed. The caller must then reset."""
+        """Replays it without checking properties, at the driver's own speed. The caller must then reset."""
         raise NotImplementedError
 
     def core_alone(self) -> "Target | None":
@@ -224,17 +224,17 @@ class Target(ABC):
         return {}
 
     def watch(self, blocks: Sequence[int]) -> None:  # noqa: B027 - a target need not have any
-        """From the next reset on, `ran` tells of these."""
+        """From the next reset on, `ran` says which of these blocks ran."""
 
     def newly_nested(self) -> Sequence[Nesting]:
-        """Those up to the last `newly_covered`, each given at least once."""
+        """The nestings of locks seen up to the last call of `newly_covered`, each given at least once."""
         return ()
 
     def forget_coverage(self) -> None:  # noqa: B027 - a target need not measure any
         """Makes every block and nesting new again."""
 
     def points(self) -> Sequence[Point]:
-        """Those passed since the last call, named as for a `pause` at that call. None are noted after a reset."""
+        """The pause points passed since the last call, counted from that call. A reset stops the recording."""
         return ()
 
     def tap(self, log_level: str) -> Tap:
@@ -242,11 +242,11 @@ class Target(ABC):
         return Tap(log_level)
 
     def state_dump(self) -> str:
-        """YuniKorn's own, as JSON. Raises NoDump. The caller must then reset."""
+        """YuniKorn's full state dump, as JSON. Raises NoDump. The caller must then reset."""
         raise NoDump("only the real core has one")
 
     def goroutine_dump(self) -> str:
-        """Go's own, or empty if no real code runs. The caller must then reset."""
+        """Go's dump of all goroutines, or empty for the model. The caller must then reset."""
         return ""
 
     def close(self) -> None:  # noqa: B027 - a target need not hold anything

@@ -1,4 +1,4 @@
-"""The model together with the RM that talks to it, as one pure value. `Run` is its stateful sibling."""
+"""The model together with the RM that talks to it, as one pure value. `Run` does the same with mutable state."""
 
 from msgspec import Struct
 

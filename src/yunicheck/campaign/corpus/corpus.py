@@ -1,4 +1,4 @@
-"""What earlier runs learned: which files still add something, and what this run has to add to them.
+"""The corpus during a run: which of its files still add something, and which sequences to add to it.
 
 Nothing but scenarios is stored. What each one reaches is found anew by replaying it, so a corpus holds
 nothing that another revision of YuniKorn, or of yunicheck, could make untrue.
@@ -25,9 +25,9 @@ from .folder import Category, CorpusFolder, File
 
 # About as long as a batch of search takes.
 FILES_PER_BATCH = 40
-_DAMAGED_NAMED = 50
-# As long as the fuzzer lets its own grow.
-_LONGEST_GROWN = 120
+_MOST_DAMAGED_NAMED = 50
+# In steps. The fuzzer has the same limit for its own sequences.
+_LONGEST_EXTENDED = 120
 
 
 class Corpus:
@@ -41,7 +41,7 @@ class Corpus:
         files, self._damaged = self._folder.read()
         self._waiting = deque(files)
         self._handed_out: deque[list[File]] = deque()
-        self._misfits: dict[str, list[Path]] = {}
+        self._skipped: dict[str, list[Path]] = {}
         self._features: set[int | Signature] = set()
         self._blocks: set[int] = set()
         self._reported: set[Signature] = set()
@@ -60,7 +60,7 @@ class Corpus:
         return [file.text for file in self._waiting]
 
     def narrow(self, wanted: Collection[str]) -> None:
-        """The screen has replayed the others."""
+        """Keeps only the files with these texts waiting. The screen has already replayed the others."""
         left = deque(file for file in self._waiting if file.text in wanted)
         self._counts["replayed"] += len(self._waiting) - len(left)
         self._waiting = left
@@ -72,31 +72,35 @@ class Corpus:
         return [file.text for file in files]
 
     def take(self, batch_result: BatchResult) -> list[CorpusEntry]:
-        """Prunes the files that add nothing to those before them, and returns those worth growing."""
+        """Prunes the files that add nothing to those before them, and returns those worth extending."""
         entries = []
-        for file, reach in zip(self._handed_out.popleft(), batch_result.reaches, strict=False):
-            if reach.damage:
-                self._damaged.append(f"{file.path}: {reach.damage}")
-            elif reach.misfit:
-                self._misfits.setdefault(reach.misfit, []).append(file.path)
-            elif self._weigh(file, reach) and _can_grow(reach.sound):
-                world = universe_of(reach.sound, self._scope, self._pick)
-                entries.append(CorpusEntry(world, reach.sound, reach.states))
+        for file, replay in zip(self._handed_out.popleft(), batch_result.reaches, strict=False):
+            if replay.damage:
+                self._damaged.append(f"{file.path}: {replay.damage}")
+            elif replay.misfit:
+                self._skipped.setdefault(replay.misfit, []).append(file.path)
+            elif self._prune_or_extend(file, replay) and _can_extend(replay.sound):
+                world = universe_of(replay.sound, self._scope, self._pick)
+                entries.append(CorpusEntry(world, replay.sound, replay.states))
         return entries
 
-    def _weigh(self, file: File, reach: FileReplay) -> bool:
-        """Whether to grow it: for a new state, as in the search, or because a person wrote it."""
+    def _prune_or_extend(self, file: File, replay: FileReplay) -> bool:
+        """Prunes it if it adds nothing. True if it is worth extending: it has a new state, or a person wrote it."""
         self._counts["replayed"] += 1
         if self._folder.category_of(file) == "findings":
-            self._reported |= reach.signatures
-        new_state = not reach.states <= self._features
-        # One that was cut short may be the victim of a bug that is gone tomorrow.
-        if not self._adds(reach.states | reach.signatures, reach.blocks) and reach.whole and self._writing:
-            with self._surviving_failure():
+            self._reported |= replay.signatures
+        new_state = not replay.states <= self._features
+        # Keep a file whose replay a bug cut short: it may reach more once that bug is fixed.
+        if (
+            not self._add_if_new(replay.states | replay.signatures, replay.blocks)
+            and replay.whole
+            and self._writing
+        ):
+            with self._tolerating_write_errors():
                 self._counts["pruned"] += self._folder.prune(file)
         return new_state or not file.untouched
 
-    def _adds(self, reached: Iterable[int | Signature], blocks: frozenset[int] = frozenset()) -> bool:
+    def _add_if_new(self, reached: Iterable[int | Signature], blocks: frozenset[int] = frozenset()) -> bool:
         before = len(self._features) + len(self._blocks)
         self._features.update(reached)
         self._blocks |= blocks
@@ -106,10 +110,14 @@ class Corpus:
         """Saves each sequence of a search that reached a new signature, abstract state or statement."""
         new: dict[Category, list[Scenario]] = {
             "signatures": [
-                each.scenario for each in batch_result.raw_findings.values() if self._adds([each.signature])
+                each.scenario
+                for each in batch_result.raw_findings.values()
+                if self._add_if_new([each.signature])
             ],
-            "statements": [scenario for scenario, blocks in batch_result.witnesses if self._adds((), blocks)],
-            "states": [each.scenario for each in batch_result.entries if self._adds(each.features)],
+            "statements": [
+                scenario for scenario, blocks in batch_result.witnesses if self._add_if_new((), blocks)
+            ],
+            "states": [each.scenario for each in batch_result.entries if self._add_if_new(each.features)],
         }
         saved: list[Scenario] = []
         for category, scenarios in new.items():
@@ -119,7 +127,7 @@ class Corpus:
                     self._add(scenario, category)
 
     def keep_findings(self, findings: Iterable[Finding]) -> None:
-        """For those that are shrunk. The catalogue has the known ones."""
+        """Saves the shrunk findings, except catalogued bugs, whose scenarios the catalogue has."""
         for finding in findings:
             if finding.found_in_steps and not finding.bug and finding.signature not in self._reported:
                 self._reported.add(finding.signature)
@@ -127,22 +135,22 @@ class Corpus:
 
     def _add(self, scenario: Scenario, category: Category) -> None:
         if self._writing and scenario.steps:
-            with self._surviving_failure():
+            with self._tolerating_write_errors():
                 self._folder.add(replace(scenario, shim=self._plan.profile == "shim" or None), category)
                 self._counts["added"] += 1
 
     @contextmanager
-    def _surviving_failure(self) -> Iterator[None]:
+    def _tolerating_write_errors(self) -> Iterator[None]:
         """A full disk is no reason to give up a night's search."""
         try:
             yield
         except (CannotRun, OSError) as error:
             self._writing = False
-            self._result.inconclusive.append(f"The corpus lacks part of what this run learned. {error}")
+            self._result.inconclusive.append(f"Could not save everything in the corpus. {error}")
 
     def sum_up(self) -> None:
         result, counts, damaged = self._result, self._counts, sorted(self._damaged)
-        unfit = sum(map(len, self._misfits.values()))
+        unfit = sum(map(len, self._skipped.values()))
         use = result.corpus = CorpusUse(**counts, damaged=len(damaged), unfit=unfit)
         told = f"replayed {use.replayed:,} of {use.files:,} files" if use.files else "it had no scenario file"
         if self._plan.verb == "fuzz":
@@ -150,13 +158,13 @@ class Corpus:
         result.notes.append(f"Corpus {self._folder.path}: {told}.")
         if left := use.files - use.replayed - use.damaged - use.unfit:
             result.notes.append(f"The run ended before it got to {left:,} of the corpus's files.")
-        result.notes += [f"Skipped the damaged file {each}" for each in damaged[:_DAMAGED_NAMED]]
-        if len(damaged) > _DAMAGED_NAMED:
-            result.notes.append(f"Skipped {len(damaged) - _DAMAGED_NAMED:,} more damaged files.")
-        for reason, (first, *rest) in self._misfits.items():
+        result.notes += [f"Skipped the damaged file {each}" for each in damaged[:_MOST_DAMAGED_NAMED]]
+        if len(damaged) > _MOST_DAMAGED_NAMED:
+            result.notes.append(f"Skipped {len(damaged) - _MOST_DAMAGED_NAMED:,} more damaged files.")
+        for reason, (first, *rest) in self._skipped.items():
             result.notes.append(f"Skipped {first}{f' and {len(rest):,} more' * bool(rest)}: {reason}.")
 
 
-def _can_grow(scenario: Scenario) -> bool:
+def _can_extend(scenario: Scenario) -> bool:
     # Added steps could fill a shortened channel by accident.
-    return 0 < len(scenario.steps) <= _LONGEST_GROWN and scenario.setup.channel_capacity is None
+    return 0 < len(scenario.steps) <= _LONGEST_EXTENDED and scenario.setup.channel_capacity is None

@@ -1,4 +1,4 @@
-"""A worker's part in starting from a corpus: what each file reaches on this target, today."""
+"""Replaying corpus files on a worker, to learn what each reaches on this target."""
 
 from itertools import takewhile
 from random import Random
@@ -27,17 +27,17 @@ def replay_files(batch: Batch, recorder: Recorder) -> None:
             break
         read = read_file(text, batch.scope)
         recorder.result.reaches.append(_replay(read, batch, recorder) if isinstance(read, Scenario) else read)
-    # The count is of generated configurations.
+    # That count is meant only for generated configurations.
     recorder.result.rejected = 0
 
 
 def read_file(text: str, scope: Scope) -> Scenario | FileReplay:
-    """The latter says why it cannot be replayed."""
+    """The scenario, or a FileReplay that says why it cannot be replayed."""
     try:
         written = to_scenario(parse_document(text))
     except ValueError as error:
         return FileReplay(damage=str(error))
-    # A claim is about one revision, and about steps that the search is going to change.
+    # An `expect` holds for one revision and these very steps, and the search is going to change them.
     steps = tuple(op for op in written.steps if not isinstance(op, ops.Expect))
     if misfit := why_unfit(replace(written, steps=steps), scope):
         return FileReplay(misfit=misfit)
@@ -62,12 +62,12 @@ def _replay(scenario: Scenario, batch: Batch, recorder: Recorder) -> FileReplay:
     except ConfigRejected:
         return FileReplay(misfit="the target rejects the configuration")
     except PauseMissed:
-        return FileReplay(misfit="no goroutine of this target comes to its pause")
+        return FileReplay(misfit="no goroutine of this target reaches its `pause`")
     # Once steps are changed, a pause may never fire.
-    calm = takewhile(
+    before_pause = takewhile(
         lambda op: not isinstance(op, ops.Pause), steps[: walked if sound else max(walked - 1, 0)]
     )
-    start, blocks = Scenario(tuple(calm), setup), frozenset(recorder.finish(run))
+    start, blocks = Scenario(tuple(before_pause), setup), frozenset(recorder.finish(run))
     # Added steps could fill a shortened channel by accident.
     if batch.aimed.goals and start.steps and not setup.channel_capacity:
         pick = at_random(Random(len(steps)))
@@ -86,7 +86,7 @@ def _replay(scenario: Scenario, batch: Batch, recorder: Recorder) -> FileReplay:
 
 
 def why_unfit(scenario: Scenario, scope: Scope) -> str:
-    """Why the search could not have made these steps. What they broke would be none of this run's business."""
+    """Why the search could not have made these steps. A finding in them would be out of scope."""
     if scope.config and scenario.setup.config != scope.config:
         return "the configuration is not the one of --config"
     if lacking := sorted({ops.name_of(op) for op in scenario.steps} - scope.operations):

@@ -31,7 +31,7 @@ class File(Struct, frozen=True):
 
     @property
     def untouched(self) -> bool:
-        """Whether it is as a run wrote it."""
+        """Whether nobody has edited or renamed it since a run wrote it."""
         return self.path.stem == _digest(self.text)
 
 
@@ -41,7 +41,7 @@ def _digest(text: str) -> str:
 
 
 def refuse_unusable(path: Path, *, writing: bool) -> None:
-    """Before any time is spent. A folder that is not there yet is what the first run with a CI cache has."""
+    """Raises BadInput. A missing folder is fine, since the first run with a CI cache has none."""
     try:
         if writing:
             path.mkdir(parents=True, exist_ok=True)
@@ -66,7 +66,7 @@ class CorpusFolder:
         self._section = path / "-".join(kind)
 
     def category_of(self, file: File) -> Category | None:
-        """None unless it is on this run's section."""
+        """None unless it is in this run's section."""
         return next((each for each in _CATEGORIES if file.path.parent == self._section / each), None)
 
     def read(self) -> tuple[list[File], list[str]]:
@@ -88,7 +88,7 @@ class CorpusFolder:
                 try:
                     files.append(File(path, read_text(path)))
                 except BadInput as error:
-                    # Unless another run has just pruned it.
+                    # It is no error if another run has just pruned it.
                     if os.path.lexists(path):
                         complaints.append(str(error))
         files.sort(
@@ -99,7 +99,7 @@ class CorpusFolder:
     def add(self, scenario: Scenario, category: Category) -> None:
         folder, text = self._section / category, dump_scenario(scenario)
         path = folder / f"{_digest(text)}.yaml"
-        # One of that name that was edited or damaged is not ours to replace.
+        # Never overwrite an edited or damaged file of that name. A further newline gives another name.
         while path.exists() and path.read_bytes() != text.encode():
             text += "\n"
             path = folder / f"{_digest(text)}.yaml"

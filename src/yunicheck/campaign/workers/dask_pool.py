@@ -30,22 +30,22 @@ _CONNECT_S = 5
 _LOOK_EVERY_S = 2
 # Long enough for a worker to be restarted.
 PATIENCE_S = 60.0
-_GONE = (OSError, CancelledError, asyncio.CancelledError)
+_CONNECTION_ERRORS = (OSError, CancelledError, asyncio.CancelledError)
 
 
 @contextmanager
 def connect(address: str, wanted: int, tell: Callable[[str], None]) -> Iterator[PoolFactory]:
-    """Waits for `wanted` workers. Raises CannotRun unless they come, and all are fit."""
+    """Waits for `wanted` workers. Raises CannotRun unless they come, and all match this machine."""
     address = address.strip().lower().removesuffix("/")
     written = _ADDRESS.fullmatch(address)
     if not written or not 0 < int(written["port"]) < 2**16:
         raise BadInput(f"--cluster {address}: expected a Dask scheduler's address, such as tcp://HOST:8786")
-    # Dask logs a traceback for what we tell in a line, and compares versions of packages that we do not use.
+    # Dask logs tracebacks for errors that we report in one line, and warns about packages that we do not use.
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     warnings.simplefilter("ignore", VersionMismatchWarning)
     try:
-        asyncio.run(asyncio.wait_for(_knock(address), _CONNECT_S + 1))
+        asyncio.run(asyncio.wait_for(_require_scheduler(address), _CONNECT_S + 1))
         client = Client(address, timeout=_CONNECT_S, set_as_default=False)
     except Exception as error:
         cause = str(error.__cause__ or error).rpartition(">: ")[2] or "what listens there says nothing"
@@ -55,12 +55,12 @@ def connect(address: str, wanted: int, tell: Callable[[str], None]) -> Iterator[
         cluster.await_workers(wanted, tell)
         yield cluster.opened
     finally:
-        with suppress(*_GONE):
+        with suppress(*_CONNECTION_ERRORS):
             client.close(timeout=_CONNECT_S)
 
 
-async def _knock(address: str) -> None:
-    """A client would wait for ever on a port that accepts and then stays silent."""
+async def _require_scheduler(address: str) -> None:
+    """Comes before making a client, which would wait for ever on a port that accepts and never replies."""
     secured = Security().get_connection_args("client")
     async with rpc(address, connection_args=secured, timeout=_CONNECT_S) as other:
         kind = (await other.identity())["type"]
@@ -89,8 +89,8 @@ class _Cluster(Pool):
         self._run = f"yunicheck-{secrets.token_hex(8)}"
         self._programs: frozenset[Path] = frozenset()
         self.unfinished: set[Any] = set()
-        self._vetted: set[str] = set()
-        self._looked = self._last_staffed = time.monotonic()
+        self._checked: set[str] = set()
+        self._polled_at = self._had_workers_at = time.monotonic()
         self._tasks = 0
 
     @contextmanager
@@ -100,15 +100,15 @@ class _Cluster(Pool):
         files = [file for program in self._programs for file in (program, program.with_suffix(".json"))]
         plugin = _DriverFiles(self._run, {file.name: zlib.compress(file.read_bytes(), 1) for file in files})
         try:
-            with self.watching():
+            with self.translating_errors():
                 try:
                     self._client.register_plugin(plugin, name=self._run)
-                except dask_worker.Unfit as error:
-                    raise self.refuse_the_unfit(error) from error
+                except dask_worker.UnusableWorker as error:
+                    raise self.unusable_worker(error) from error
             yield self
         finally:
             # There is no plugin if the scheduler was lost while it was being sent.
-            with suppress(WorkersLost, ValueError), self.watching():
+            with suppress(WorkersLost, ValueError), self.translating_errors():
                 if self._client.status == "running":
                     self._client.cancel(list(self.unfinished))
                     self._client.unregister_worker_plugin(self._run)
@@ -116,13 +116,13 @@ class _Cluster(Pool):
     def await_workers(self, wanted: int, tell: Callable[[str], None]) -> None:
         began = time.monotonic()
         try:
-            with self.watching():
-                threads = self._look()
+            with self.translating_errors():
+                threads = self._poll_workers()
                 if self.present < wanted:
                     tell(f"Waiting for workers: {self._address} has {self.present} of {wanted}")
                 while self.present < wanted and time.monotonic() < began + PATIENCE_S:
                     time.sleep(0.2)
-                    threads = self._look()
+                    threads = self._poll_workers()
         except WorkersLost as error:
             raise CannotRun(str(error)) from error
         if self.present < wanted:
@@ -135,18 +135,18 @@ class _Cluster(Pool):
                 "Start them with `--nworkers CORES --nthreads 1`."
             )
 
-    def _look(self) -> dict[str, int]:
+    def _poll_workers(self) -> dict[str, int]:
         threads: dict[str, int] = self._client.nthreads()
-        self._looked = time.monotonic()
-        self._vet(sorted(threads.keys() - self._vetted))
+        self._polled_at = time.monotonic()
+        self._require_same_setup(sorted(threads.keys() - self._checked))
         self.present = len(threads)
-        # It never falls, so the loss of a worker does not change which batches are made.
+        # The width never falls, so the loss of a worker does not change which batches are made.
         self.width = max(self.width, self.present)
         if threads:
-            self._last_staffed = self._looked
+            self._had_workers_at = self._polled_at
         return threads
 
-    def _vet(self, workers: list[str]) -> None:
+    def _require_same_setup(self, workers: list[str]) -> None:
         if not workers:
             return
         # Any Python can run this, whatever it has installed.
@@ -157,12 +157,12 @@ class _Cluster(Pool):
             if isinstance(theirs, ImportError | AttributeError):
                 refusals.append(f"{worker} has no yunicheck, or an older one ({theirs})")
             elif isinstance(theirs, OSError):
-                # It may have just died. If not, it is asked again at the next look.
+                # It may have just died. If not, it is asked again at the next poll.
                 continue
             elif isinstance(theirs, BaseException):
                 refusals.append(f"{worker} cannot load its yunicheck ({theirs!r})")
             else:
-                self._vetted.add(worker)
+                self._checked.add(worker)
                 refusals += [
                     f"{worker} has {what} {theirs.get(what)}, and this machine {ours}"
                     for what, ours in dask_worker.IDENTITY.items()
@@ -174,41 +174,44 @@ class _Cluster(Pool):
                 + "\n".join(refusals)
             )
 
-    def look_now_and_then(self) -> None:
-        if time.monotonic() > self._looked + _LOOK_EVERY_S:
-            self._look()
-        if self._looked > self._last_staffed + PATIENCE_S:
+    def poll_if_due(self) -> None:
+        if time.monotonic() > self._polled_at + _LOOK_EVERY_S:
+            self._poll_workers()
+        if self._polled_at > self._had_workers_at + PATIENCE_S:
             raise WorkersLost(f"The cluster at {self._address} had no worker for {PATIENCE_S:.0f} s.")
 
-    def refuse_the_unfit(self, error: Exception) -> WorkersLost:
-        self._vetted.clear()
-        self._look()
+    def unusable_worker(self, error: Exception) -> WorkersLost:
+        """Checks all workers again, which raises a more exact error if one does not match this machine."""
+        self._checked.clear()
+        self._poll_workers()
         return WorkersLost(f"A worker cannot take part: {error}")
 
     @contextmanager
-    def watching(self) -> Iterator[None]:
-        """Tells Dask's ways of failing in our words."""
+    def translating_errors(self) -> Iterator[None]:
+        """Turns the failures of the cluster into WorkersLost."""
         try:
             yield
         except KilledWorker as error:
-            raise WorkersLost("One task was on several workers as they died, so Dask gave it up.") from error
+            raise WorkersLost(
+                "Several workers died while running the same task, so Dask gave it up."
+            ) from error
         except Exception as error:
-            if isinstance(error, _GONE) or self._client.status != "running":
+            if isinstance(error, _CONNECTION_ERRORS) or self._client.status != "running":
                 raise WorkersLost(f"The cluster at {self._address} failed: {error}") from error
             raise
 
-    def submit(self, task: Callable[..., T], /, *arguments: object) -> "_Remote[T]":
+    def submit(self, task: Callable[..., T], /, *arguments: object) -> "_RemoteTask[T]":
         packed_call = dask_worker.packed_call(self._run, self._programs, task, *arguments)
         self._tasks += 1
-        with self.watching():
+        with self.translating_errors():
             # The oldest first, as that is the one we wait for.
             key = f"{self._run}-{self._tasks}"
             future = self._client.submit(pickle.loads, packed_call, key=key, priority=-time.time())
         self.unfinished.add(future)
-        return _Remote(self, future)
+        return _RemoteTask(self, future)
 
 
-class _Remote(Generic[T]):
+class _RemoteTask(Generic[T]):
     def __init__(self, cluster: _Cluster, future: Any) -> None:
         self._cluster, self._future = cluster, future
 
@@ -228,15 +231,15 @@ class _Remote(Generic[T]):
 
     def _wait(self) -> bytes:
         cluster = self._cluster
-        with cluster.watching():
+        with cluster.translating_errors():
             while True:
-                cluster.look_now_and_then()
+                cluster.poll_if_due()
                 try:
                     return bytes(self._future.result(timeout=_LOOK_EVERY_S))
                 except TimeoutError:
                     continue
                 except Exception as error:
-                    # What is left is a worker that joined since the last look, and cannot even begin.
+                    # A worker that joined since the last poll may have no usable yunicheck.
                     if self._future.status == "error" and not isinstance(error, KilledWorker):
-                        raise cluster.refuse_the_unfit(error) from error
+                        raise cluster.unusable_worker(error) from error
                     raise

@@ -1,7 +1,7 @@
-"""What crosses to a Dask worker, and what it does there. Nothing here imports Dask.
+"""Sending a task to a Dask worker, and running it there. Nothing here imports Dask.
 
-A driver's path means nothing on another machine. On the way out it becomes the place where that worker
-keeps its copy, and on the way back it is put right again, so tasks and results are those of a local run.
+A driver's path means nothing on another machine. In a task it is replaced by the path of that worker's
+copy, and in a result it is changed back, so tasks and results are the same as in a local run.
 """
 
 import io
@@ -46,12 +46,12 @@ IDENTITY = _identity()
 # Targets are kept per process, and a search holds the GIL anyway.
 _one_at_a_time = threading.Lock()
 _folders: dict[str, Path] = {}
-"""By run."""
+"""The folder with the drivers of each run."""
 _origins: dict[Path, Path] = {}
-"""For each copy, the coordinator's path."""
+"""For each copy of a driver, the coordinator's path."""
 
 
-class Unfit(Exception):
+class UnusableWorker(Exception):
     """This worker cannot take part."""
 
 
@@ -76,8 +76,8 @@ def unpack(packed: bytes) -> Any:
 
 
 class _Call:
-    """Unpickling it makes the call. A task is then only `pickle.loads` and bytes to the Dask scheduler, which
-    so needs no yunicheck.
+    """Unpickling it makes the call. The Dask scheduler sees only `pickle.loads` and bytes, so it does not
+    need yunicheck.
     """
 
     def __init__(self, function: Callable[..., object], *arguments: object) -> None:
@@ -95,7 +95,7 @@ def packed_call(
     def outward(path: Path) -> tuple[Any, ...]:
         return (_copy_of, (run, str(path))) if path in programs else (Path, (str(path),))
 
-    return pickle.dumps(_Call(_perform, run, IDENTITY, time.time(), _pack((task, arguments), outward)))
+    return pickle.dumps(_Call(_run_task, run, IDENTITY, time.time(), _pack((task, arguments), outward)))
 
 
 def _copy_of(run: str, program: str) -> Path:
@@ -104,16 +104,16 @@ def _copy_of(run: str, program: str) -> Path:
     return copy
 
 
-def _perform(run: str, identity: dict[str, str], sent_at: float, packed: bytes) -> bytes:
+def _run_task(run: str, identity: dict[str, str], sent_at: float, packed: bytes) -> bytes:
     with _one_at_a_time:
         if identity != IDENTITY or run not in _folders:
-            raise Unfit("it has another yunicheck, or could not store the driver")
+            raise UnusableWorker("it has another yunicheck, or could not store the driver")
         task, arguments = unpack(packed)
-        done = result_or_error(task, *(_on_our_clock(each, sent_at) for each in arguments))
+        done = result_or_error(task, *(_with_local_deadline(each, sent_at) for each in arguments))
         return _pack(done, lambda path: (Path, (str(_origins.get(path, path)),)))
 
 
-def _on_our_clock(argument: object, sent_at: float) -> object:
+def _with_local_deadline(argument: object, sent_at: float) -> object:
     """The clocks may be hours apart. The time in the queue is unknown, so a deadline is late by that much."""
     if isinstance(argument, Batch) and argument.deadline is not None:
         return replace(argument, deadline=argument.deadline - sent_at + time.time())
@@ -126,7 +126,7 @@ def install_drivers(run: str, files: Mapping[str, bytes], parent: str) -> None:
         (folder / name).write_bytes(zlib.decompress(packed))
         (folder / name).chmod(0o700)
         if not os.access(folder / name, os.X_OK):
-            raise Unfit(f"programs may not run in {parent}; give it another --local-directory")
+            raise UnusableWorker(f"programs may not run in {parent}; give it another --local-directory")
     _folders[run] = folder
 
 

@@ -1,4 +1,4 @@
-"""What a campaign needs of its workers, and local ones that never outlive the run."""
+"""The interface of a pool of workers, and a pool of local processes that never outlive the run."""
 
 import multiprocessing
 import os
@@ -21,7 +21,7 @@ from ...targets.driver.process import kill_all_drivers, retry_if_killed
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
-# A task that is on this many workers as they die is taken for the cause.
+# If this many workers die while running the same task, the task is taken to be the cause.
 _TRIES = 3
 _GRACE_S = 0.5
 
@@ -66,31 +66,31 @@ def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _leave(*_: object) -> None:
+def _exit_worker(*_: object) -> None:
     # A driver ends with its input, unless it is in a busy loop.
     kill_all_drivers()
     os._exit(0)
 
 
-def _leave_with_parent() -> None:
+def _exit_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()
-    _leave()
+    _exit_worker()
 
 
 def _serve(pipe: Connection) -> None:
-    """All that a worker does."""
-    signal.signal(signal.SIGTERM, _leave)
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    """The main function of a worker process."""
+    signal.signal(signal.SIGTERM, _exit_worker)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
         while True:
             pipe.send(result_or_error(*pipe.recv()))
-    _leave()
+    _exit_worker()
 
 
 @contextmanager
-def _deaf_children() -> Iterator[None]:
+def _signals_blocked() -> Iterator[None]:
     """Ctrl-C and a hang-up go to the whole process group, and only the coordinator should act on them."""
     # Children inherit the mask, which covers their start-up too.
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
@@ -105,9 +105,9 @@ class _Worker:
         self.pipe, theirs = multiprocessing.Pipe()
         self.process = multiprocessing.get_context("spawn").Process(target=_serve, args=(theirs,))
         # Starting the tracker unblocks SIGINT, so it must not be left to the start of the worker.
-        with _deaf_children():
+        with _signals_blocked():
             resource_tracker.ensure_running()
-        with _deaf_children(), theirs:
+        with _signals_blocked(), theirs:
             self.process.start()
 
     def end(self, deadline: float) -> None:
@@ -116,51 +116,51 @@ class _Worker:
         self.process.join()
 
 
-class _Local(Pool):
-    """A pipe for each worker, and a thread to wait on it. A ProcessPoolExecutor ends with its first lost worker."""
+class _LocalPool(Pool):
+    """Each worker has a pipe and a thread that reads it. A ProcessPoolExecutor would not survive a lost worker."""
 
     def __init__(self, count: int) -> None:
         super().__init__(count)
         self._threads = ThreadPoolExecutor(count)
         self._workers: dict[int, _Worker] = {}
         self._idle: SimpleQueue[int] = SimpleQueue()
-        for place in range(count):
-            self._idle.put(place)
-        self._staffing = threading.Lock()
+        for slot in range(count):
+            self._idle.put(slot)
+        self._workers_lock = threading.Lock()
         self._closed = False
 
     def submit(self, task: Callable[..., T], /, *arguments: object) -> Pending[T]:
-        return self._threads.submit(self._perform, task, *arguments)
+        return self._threads.submit(self._run_on_idle_worker, task, *arguments)
 
-    def _perform(self, *call: object) -> Any:
-        place = self._idle.get()
+    def _run_on_idle_worker(self, *call: object) -> Any:
+        slot = self._idle.get()
         try:
-            outcome = self._outcome(place, call)
+            outcome = self._run_with_retries(slot, call)
         finally:
-            self._idle.put(place)
+            self._idle.put(slot)
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
 
-    def _outcome(self, place: int, call: object) -> object:
+    def _run_with_retries(self, slot: int, call: object) -> object:
         for _ in range(_TRIES):
-            with self._staffing:
+            with self._workers_lock:
                 if self._closed:
                     raise WorkersLost("The run is over.")
-                worker = self._workers[place] = self._workers.get(place) or _Worker()
+                worker = self._workers[slot] = self._workers.get(slot) or _Worker()
             with suppress(EOFError, OSError):
                 worker.pipe.send(call)
                 return worker.pipe.recv()
-            with self._staffing:
-                self._workers.pop(place).end(0)
+            with self._workers_lock:
+                self._workers.pop(slot).end(0)
         raise WorkersLost(
-            f"One task was on {_TRIES} worker processes as they died, so it was given up. "
+            f"The same task was running on {_TRIES} worker processes when each died, so it was given up. "
             "The kernel kills processes when memory runs out."
         )
 
     def close(self) -> None:
-        """Waits for no task."""
-        with self._staffing:
+        """Ends the workers without waiting for their tasks."""
+        with self._workers_lock:
             self._closed = True
             for worker in self._workers.values():
                 worker.process.terminate()
@@ -172,9 +172,9 @@ class _Local(Pool):
 
 @contextmanager
 def local_workers(plan: Plan) -> Iterator[Pool]:
-    pool = _Local(plan.workers)
+    pool = _LocalPool(plan.workers)
     try:
-        # Their start is no part of the search's time.
+        # Start them all now, so that their start-up does not count as search time.
         for started in [pool.submit(int) for _ in range(pool.width)]:
             started.result()
         yield pool

@@ -40,7 +40,7 @@ def close_targets() -> None:
 
 def search(batch: Batch) -> BatchResult:
     target = _target("change", batch.target)
-    # What is new must not depend on which batches this worker had before.
+    # Which coverage counts as new must not depend on which batches this worker had before.
     target.forget_coverage()
     kind = RacingRecorder if batch.race else Recorder
     base = _target("base", batch.base) if batch.base else None
@@ -78,7 +78,7 @@ def screen(
     aim: Aim | None,
     known: Sequence[tuple[Stored, OnBase | None]],
 ) -> tuple[list[OnBase | None], list[Sifted]]:
-    """Gives first what it had to learn about the base."""
+    """Returns the base's results that were not known yet, and how each sequence compares on the change."""
     whole = [(each, fact or on_base(_target("base", base), each, scope)) for each, fact in known]
     learned = [None if old else new for (_, old), (_, new) in zip(known, whole, strict=True)]
     return learned, list(sift(_target("change", change), whole, aim)) if change else []

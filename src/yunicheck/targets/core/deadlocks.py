@@ -8,7 +8,7 @@ from ...scenario.snapshot import Wait
 
 
 class Hold(Struct):
-    """A goroutine's hold on a lock, or its wish for one."""
+    """A lock that a goroutine holds, or waits for."""
 
     function: str
     lock: int
@@ -27,7 +27,7 @@ def waits_for(holds: Sequence[Hold], waits: Sequence[Hold]) -> tuple[Wait, ...]:
 
 
 def wait_chain(holds: Sequence[Hold], waits: Sequence[Hold]) -> str:
-    """A sentence for each waiter that holds up another. The rest are bystanders."""
+    """A sentence for each waiting goroutine that blocks another. The other waiters are left out."""
     awaited = {wait.lock for wait in waits}
     culprits = {hold.goroutine for hold in holds if hold.lock in awaited}
     # A writer that waits keeps new readers out, although it holds nothing.

@@ -1,4 +1,4 @@
-"""Looking at the real core as an operator does, through the driver."""
+"""Reading the real core's REST API, metrics and events, through the driver."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -37,8 +37,8 @@ class _Look(Struct):
 _decode = msgspec.json.Decoder(_Look).decode
 
 
-class Heard(Struct):
-    """What has been fetched of one scheduler's events."""
+class FetchedEvents(Struct):
+    """One scheduler's events so far, and how many there were after each request."""
 
     events: list[Event] = []
     marks: list[int] = []
@@ -48,13 +48,13 @@ class CoreOutside(Outside):
     def __init__(
         self,
         ask: Callable[[dict[str, object]], bytes],
-        heard: Heard,
+        fetched: FetchedEvents,
         books: Callable[[], Step],
         twin: Callable[[Setup, Sequence[Op], str], Iterator[Step]],
     ) -> None:
         super().__init__()
-        self._ask, self._heard, self._books, self._twin = ask, heard, books, twin
-        # They leave their results behind, so every look must run them, whatever it then reads.
+        self._ask, self._fetched, self._books, self._twin = ask, fetched, books, twin
+        # The health check and the node monitor store their results, so always run them before reading anything.
         self._look("monitors")
 
     def _look(self, at: str, **more: object) -> _Look:
@@ -65,10 +65,10 @@ class CoreOutside(Outside):
 
     def event_log(self) -> EventLog:
         if self.log is None:
-            heard = self._heard
-            look = self._look("events", number=len(heard.events))
-            heard.events += look.events
-            self.log = EventLog(heard.events[:], heard.marks[:], look.published, look.lost)
+            fetched = self._fetched
+            look = self._look("events", number=len(fetched.events))
+            fetched.events += look.events
+            self.log = EventLog(fetched.events[:], fetched.marks[:], look.published, look.lost)
         return self.log
 
     def leftovers(self) -> Leftovers:

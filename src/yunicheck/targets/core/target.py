@@ -17,7 +17,7 @@ from ...scenario.snapshot import Snapshot, Step
 from ..driver.build import Driver
 from ..driver.process import ANSWER_LIMIT_S, Died, Killed, Process
 from ..target import DIGEST_LENGTH, Block, Nesting, NoDump, Point, Screened, Tap, Target, Transcript
-from .outside import CoreOutside, Heard
+from .outside import CoreOutside, FetchedEvents
 from .wire import Reply, decode_reply, next_step
 
 # A jump in time runs every tick of the core's cleaners, a million virtual seconds in about a real one.
@@ -62,15 +62,15 @@ class CoreTarget(Target):
         self._fresh_start = lru_cache(maxsize=512)(self._start_twin)
         self._reloads: deque[Config] = deque()
         self._refusals: list[Op] = []
-        self._heard = Heard()
-        self._second = ""
-        """A further partition, which is sent all that the usual one is and reports in its place."""
+        self._fetched = FetchedEvents()
+        self._second_partition = ""
+        """If set, a second partition that gets the same requests as the main one, and is reported instead of it."""
         self._nestings: set[Nesting] = set()
         self._watching = b""
-        """It goes with every reset, since that may be to a new process."""
+        """The `watch` request. It is sent with every reset, since that may go to a new process."""
         self._log: _Log = []
         self._logs: list[tuple[_Log, bool]] = []
-        """Since the reset, each with whether it is a second scheduler's."""
+        """All logs since the reset, each with whether it is a second scheduler's."""
 
     def reset(self, setup: Setup) -> Step:
         self._refusals, self._logs = [], []
@@ -96,7 +96,7 @@ class CoreTarget(Target):
             cause = reply.refusal.removeprefix("registration of RM failed: ").replace("line 1: ", "")
             raise ConfigRejected(" ".join(cause.split()))
         step = self._step(self._snapshot, Restart(), reply)
-        self._snapshot, self._heard, self.ran = step.snapshot, Heard([], [reply.events]), reply.ran
+        self._snapshot, self._fetched, self.ran = step.snapshot, FetchedEvents([], [reply.events]), reply.ran
         return step
 
     def _ask_to_start(self, request: bytes) -> bytes:
@@ -112,7 +112,9 @@ class CoreTarget(Target):
     def _reset_request(self, setup: Setup, start_ms: int) -> bytes:
         usual = partition_name(main_partition(setup.config))
         return reset_request(
-            setup, start_ms, **{"partition": self._second, "mirror": usual} if self._second else {}
+            setup,
+            start_ms,
+            **{"partition": self._second_partition, "mirror": usual} if self._second_partition else {},
         )
 
     def _step(self, last: Snapshot, op: Op, reply: Reply) -> Step:
@@ -175,13 +177,13 @@ class CoreTarget(Target):
         reply = self._decode(line)
         step = self._step(self._snapshot, op, reply)
         self._snapshot, self.ran = step.snapshot, reply.ran
-        self._heard.marks.append(reply.events)
+        self._fetched.marks.append(reply.events)
         if self._reloads or type(op) in (Reload, Refuse):
             self._remember(op, step)
         return step
 
     def _remember(self, op: Op, step: Step) -> None:
-        """Keeps what outlives a restart."""
+        """Keeps the configuration in force and the `refuse` steps, which a restart needs again."""
         if isinstance(op, Refuse):
             self._refusals.append(op)
         elif isinstance(op, Reload):
@@ -198,7 +200,7 @@ class CoreTarget(Target):
         if not step.crash:
             for refusal in refusals:
                 self.apply(refusal)
-            del self._heard.marks[1:]
+            del self._fetched.marks[1:]
         return step
 
     def fresh_start(self, config: Config) -> Step:
@@ -214,7 +216,7 @@ class CoreTarget(Target):
     def _reset_twin(self, setup: Setup, second: str = "") -> tuple["CoreTarget", Step]:
         # The core keeps its user manager in a global, so a second one needs a second process.
         twin = self._twin = self._twin or CoreTarget(self._driver, self._limit_s)
-        twin._second = second
+        twin._second_partition = second
         try:
             return twin, twin.reset(setup)
         finally:
@@ -248,7 +250,7 @@ class CoreTarget(Target):
     def outside(self) -> Outside | None:
         if not self._process:
             return None
-        return CoreOutside(self._look, self._heard, self._books, self._play_twin)
+        return CoreOutside(self._look, self._fetched, self._books, self._play_twin)
 
     def _look(self, request: dict[str, object]) -> bytes:
         sent = _encode(request) + b"\n"
@@ -297,7 +299,7 @@ class CoreTarget(Target):
         return self._query("points").points
 
     def tap(self, log_level: str) -> Tap:
-        # A crash in `init` is met again, for what is printed before it.
+        # Run into a known crash in `init` again, to record what is printed before it.
         self._tap, self._init_crash = Tap(log_level), None
         return self._tap
 
@@ -319,7 +321,7 @@ class CoreTarget(Target):
         return dump
 
     def _query(self, name: str) -> Reply:
-        """A driver that has died has nothing to tell."""
+        """An empty reply if the driver has died."""
         try:
             return decode_reply(self._ask(_encode({"op": name}) + b"\n")) if self._process else Reply()
         except Died:

@@ -46,7 +46,7 @@ class _Problem(Struct):
 
 
 class _Large(Struct):
-    """A table that its record leaves out."""
+    """The changes to a large table of allocations, which is sent apart from its node or application."""
 
     place: tuple[str, str, str]
     known: bool = False
@@ -120,7 +120,7 @@ def _with_large(state: Snapshot, last: Snapshot, parts: Sequence[_Large]) -> Sna
         entries = getattr(getattr(last, name)[owner], field) if part.known else {}
         entries, record = patched(entries, changes) if changes else entries, getattr(state, name)[owner]
         if getattr(record, field) is not entries:
-            # Each version would have its own copy of every key.
+            # Without interning, each version of the application would have its own copy of every key.
             shared = {"sorted": tuple(map(intern, record.sorted))} if field == "requests" else {}
             record = replace(record, **shared, **{field: entries})
             state = replace(state, **{name: patched(getattr(state, name), {owner: record})})

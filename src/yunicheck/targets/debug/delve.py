@@ -39,7 +39,7 @@ def before_step(number: int, step: str) -> bytes:
 
 
 def run_delve(driver: Driver, requests: bytes, first_stop: int, log_level: str) -> None:
-    """Until the user leaves it. It stops at each `before_step` from that number on."""
+    """Runs until the user leaves Delve. It stops at each `before_step` from the number `first_stop` on."""
     commands = [
         *(
             f"config substitute-path {_quoted(start)} {_quoted(str(folder))}"
@@ -52,7 +52,7 @@ def run_delve(driver: Driver, requests: bytes, first_stop: int, log_level: str) 
         "continue",
     ]
     variables = environment() | {name: os.environ[name] for name in _FOR_DELVE if name in os.environ}
-    # Delve needs its collector, and the driver turns its own off.
+    # Delve needs its garbage collector, and the driver turns its own off.
     del variables["GOGC"]
     with tempfile.TemporaryDirectory(prefix="yunicheck-") as scratch:
         init, stdin = Path(scratch, "init"), Path(scratch, "requests")
@@ -69,7 +69,9 @@ def run_delve(driver: Driver, requests: bytes, first_stop: int, log_level: str) 
         finally:
             signal.signal(signal.SIGINT, usual)
     if status != 0:
-        raise CannotRun(f"Delve ended with status {status}. It must know this Go. {_HOW_TO_GET_DELVE}")
+        raise CannotRun(
+            f"Delve ended with status {status}. It may be too old for your Go. {_HOW_TO_GET_DELVE}"
+        )
 
 
 def _quoted(word: str) -> str:

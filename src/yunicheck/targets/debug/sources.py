@@ -23,7 +23,7 @@ class _BuildInfo(Struct):
 
 
 def source_folders(driver: Driver, toolchain: Toolchain) -> dict[str, Path]:
-    """By how a file's name starts in the program. The first that matches counts."""
+    """The folder for each prefix of the file names in the program. The first prefix that matches counts."""
     answer = toolchain.run("version", "-m", "-json", str(driver.program), cwd=driver.program.parent)
     # A driver is kept by content, so it may have been built from a copy of the tree.
     chosen = {source.project.module: source.folder for source in driver.sources}

@@ -33,7 +33,7 @@ def exclusively(entry: Path) -> Iterator[None]:
 
 
 class Seal:
-    """A digest of an entry's files, written last. An entry that no longer matches it is made again."""
+    """A checksum of a cache entry's files, written last. An entry that no longer matches it is made again."""
 
     def __init__(self, entry: Path, files: Callable[[], Iterable[Path]], *, by_size: bool = False) -> None:
         self._file, self._files, self._by_size = Path(f"{entry}.sum"), files, by_size

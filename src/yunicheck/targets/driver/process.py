@@ -1,4 +1,4 @@
-"""One driver process: lines in, lines out, and what it left behind when it died."""
+"""One driver process: sending it lines, reading its replies, and telling why it died."""
 
 import fcntl
 import os
@@ -23,7 +23,7 @@ QUIET = "dpanic"
 """The scheduler's log level when no log was asked for."""
 # A step takes well under a millisecond. The margin is for a machine that is very busy.
 ANSWER_LIMIT_S = 10.0
-_OWN_FAULT = 70
+_DRIVER_ERROR_STATUS = 70
 _DUMP_WAIT_S = 5
 _TRIES = 3
 # A loop that prints can fill gigabytes before it counts as a hang.
@@ -108,7 +108,7 @@ class Process:
     def send(self, lines: bytes) -> None:
         if self._tap:
             self._tap.requests += lines
-        # A dead driver is noticed by the next read, which has its last words.
+        # A dead driver is noticed by the next read, which reports its output.
         try:
             while lines:
                 lines = lines[os.write(self._input, lines) :]
@@ -123,21 +123,21 @@ class Process:
                 raise Died(stacks.hang(self.quit(), limit_s))
             chunk = self._replies.read(1 << 16)
             if not chunk:
-                raise Died(self._death())
+                raise Died(self._cause_of_death())
             more, newline, self._unread = chunk.partition(b"\n")
             line += more
         return line
 
     def take_output(self) -> str:
-        """All since the last call."""
-        output = self._last_words()
+        """Its output since the last call."""
+        output = self._read_output()
         if output:
             self._output.truncate(0)
         if self._tap:
             self._tap.output.append(output)
         return output
 
-    def _last_words(self) -> str:
+    def _read_output(self) -> str:
         file = self._output.fileno()
         size, half = os.fstat(file).st_size, _OUTPUT_READ_BYTES // 2
         if size <= _OUTPUT_READ_BYTES:
@@ -154,19 +154,19 @@ class Process:
             # Go answers however busy it is, unless the process is not being run at all.
             self._child.kill()
             raise Killed("suspended") from None
-        return self._last_words()
+        return self._read_output()
 
-    def _death(self) -> Crash:
+    def _cause_of_death(self) -> Crash:
         status = self._child.wait()
         # Whatever Go code does wrong, the runtime catches it and exits.
         if status < 0:
             name = next((each.name for each in signal.Signals if each == -status), f"signal {-status}")
             raise Killed(f"killed with {name}")
-        if sent := _SENT_SIGNAL.search(self._last_words()):
+        if sent := _SENT_SIGNAL.search(self._read_output()):
             raise Killed(f"killed with {sent[1]}")
-        if status == _OWN_FAULT:
-            raise CannotRun(f"The driver failed: {self._last_words().strip()}")
-        return stacks.death(self._last_words(), status)
+        if status == _DRIVER_ERROR_STATUS:
+            raise CannotRun(f"The driver failed: {self._read_output().strip()}")
+        return stacks.death(self._read_output(), status)
 
     def close(self) -> None:
         if self._tap:

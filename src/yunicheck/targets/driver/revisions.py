@@ -26,14 +26,14 @@ def _parsed(tree: Path, revision: str, *flags: str) -> str:
 
 
 def _is_fixed(tree: Path, name: str) -> bool:
-    """Whether it starts from a tag or a commit's id, which mean one commit for good."""
+    """Whether the name starts with a tag or a commit's id, which unlike a branch never move."""
     start = re.split(r"[~^]", name)[0]
     reference = _parsed(tree, start, "--symbolic-full-name")
     return reference.startswith("refs/tags/") if reference else bool(re.search(r"(?i)[0-9a-f]{4}$", start))
 
 
 def forgotten_base(tree: Path) -> str | None:
-    """For a checkout whose code is not that of its upstream's default branch: that branch, or else HEAD."""
+    """The base to use without `--base`: upstream's default branch, or else HEAD. None if the code is the same."""
     if not (tree / ".git").exists():
         return None
     remotes = sorted(_git(tree, "remote").split(), key=lambda each: (each != "upstream", each != "origin"))
@@ -54,14 +54,14 @@ def forgotten_base(tree: Path) -> str | None:
         return _parsed(tree, name, "--abbrev-ref") if name.endswith("/HEAD") else name
     if name == "HEAD" and not _git(tree, "tag", "--points-at", "HEAD", "--list", "v*"):
         raise CannotRun(
-            f"{tree} is no release and lacks its default branch, so what it changes cannot be told. "
+            f"Cannot tell what {tree} changes: it is not at a release tag, and its default branch is missing. "
             "Give --base, or fetch that branch."
         )
     return None
 
 
 def base_revision(tree: Path, name: str) -> Revision | None:
-    """None unless the tree is a checkout that has it. A branch moves on, so it stands for where HEAD left it."""
+    """None unless the tree is a checkout with that revision. A branch stands for its merge base with HEAD."""
     commit = _parsed(tree, f"{name}^{{commit}}") if (tree / ".git").exists() else ""
     if not commit:
         return None

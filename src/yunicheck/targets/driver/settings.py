@@ -1,4 +1,4 @@
-"""The settings file of a checkout: what it has renamed, and its standing options."""
+"""The settings file of a checkout: the Go names that it has changed, and its default options."""
 
 import os
 from pathlib import Path
@@ -29,7 +29,7 @@ class Setting(Struct, frozen=True):
 
 
 def files_named(checkout: Path) -> list[str]:
-    """The files and folders of the checkout that say what its gate looks for."""
+    """The files and folders of the checkout that its settings file names as inputs of `check`."""
     values = [
         each.value
         for each in read_settings(checkout)

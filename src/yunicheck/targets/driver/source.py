@@ -22,12 +22,13 @@ from .toolchain import GoFailed, Toolchain
 
 class Project(Struct, frozen=True):
     noun: Front
-    """Also its flag."""
+    """Also the name of its flag."""
     repository: str
     first_series: tuple[int, int]
     oldest: str
+    """A sentence that names the oldest supported versions."""
     packages: tuple[str, ...]
-    """Those whose share of covered statements is the one figure of a run."""
+    """The packages whose statements make up the main coverage figure."""
     gate_steps: int
     other_packages: tuple[str, ...] = ()
     """Their coverage is reported beside it."""
@@ -177,7 +178,7 @@ def _export(tree: Path, commit: str) -> Path:
         return done.stdout
 
     def extract(folder: Path, *paths: str) -> None:
-        """Those that the commit has."""
+        """Skips the paths that the commit lacks."""
         there = (
             git("ls-tree", "-z", "--name-only", commit, "--", *paths).decode().split("\0")[:-1]
             if paths

@@ -30,7 +30,7 @@ def goroutines(dump: str) -> dict[int, Goroutine]:
 
 
 def core_frames(calls: list[tuple[str, str]]) -> tuple[Frame, ...]:
-    """From functions with their import paths, and their places."""
+    """Keeps YuniKorn's frames. Each call is a function with its import path, and its file and line."""
     return tuple(
         Frame(short_name(function), "pkg/" + place.partition("/pkg/")[2])
         for function, place in calls
@@ -54,7 +54,7 @@ def death(errors: str, status: int) -> Crash:
 
 
 def deadlock(dump: str) -> Crash:
-    """Those that wait for a lock, then those that wait for a reply. The rest are idle loops."""
+    """The stacks that wait for a lock, then those that wait for a reply. The others are idle loops."""
     blocked = [each for each in goroutines(dump).values() if each.frames]
     on_locks = [each.frames for each in blocked if "Mutex" in each.state]
     on_replies = [each.frames for each in blocked if each.state.startswith(("chan ", "sync.WaitGroup"))]

@@ -12,7 +12,7 @@ _ACCESS = re.compile(r"^(?:previous )?((?:atomic )?(?:read|write)) at .*:\n((?:.
 _CALL = re.compile(r"^  (\S+)\(\)\n +(\S.*?:\d+)", re.MULTILINE)
 # These work on any value that they are given. It is their caller that should have held a lock.
 _HELPERS = "resources."
-# It notes a DPanic without a lock, since one would order the goroutines that log.
+# Our logger notes a DPanic without a lock, since a lock would order the goroutines that log.
 _OUR_LOG = "yunicheck/driver.dpanicCatcher"
 # With a shim, the driver plays Kubernetes and holds no lock. The admission controller is another process.
 _DRIVER, _ADMISSION = "yunicheck/driver.", "github.com/apache/yunikorn-k8shim/pkg/admission"
@@ -39,14 +39,16 @@ def races_in(output: str, *, has_shim: bool = False) -> list[Race]:
     races = []
     for report in _REPORT.findall(output):
         found = _ACCESS.findall(report)
-        accesses = [_access(kind, body) for kind, body in found if not (has_shim and _is_outside(body))]
+        accesses = [
+            _access(kind, body) for kind, body in found if not (has_shim and _is_not_the_schedulers(body))
+        ]
         if len(accesses) == 2 and _OUR_LOG not in report:
             first, second = sorted(accesses, key=lambda each: (each.culprit.function, each.kind))
             races.append((first, second))
     return races
 
 
-def _is_outside(stack: str) -> bool:
+def _is_not_the_schedulers(stack: str) -> bool:
     calls = [function for function, _ in _CALL.findall(stack)]
     innermost = next((each for each in calls if each.startswith(("github.com/apache/", _DRIVER))), "")
     return innermost.startswith(_DRIVER) or _ADMISSION in stack

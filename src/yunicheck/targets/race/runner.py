@@ -36,7 +36,7 @@ class _Reply(Struct):
 
 
 class FreeRunner:
-    """The detector reports a pair of stacks only once in each process."""
+    """Runs sequences without stepping. The detector reports a pair of stacks only once in each process."""
 
     def __init__(self, driver: Driver, limit_s: float = SEQUENCE_LIMIT_S) -> None:
         self._driver, self._limit_s = driver, limit_s
@@ -44,7 +44,7 @@ class FreeRunner:
         self._sequences = 0
 
     def run(self, scenario: Scenario) -> Outcome:
-        """Its steps are plain requests, with no restart among them."""
+        """The steps must be plain requests, with no restart among them."""
         self._process = process = self._process or Process(self._driver.program)
         self._sequences += 1
         steps = b"".join(msgspec.json.encode(op) + b"\n" for op in scenario.steps)

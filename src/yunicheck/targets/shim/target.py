@@ -12,7 +12,7 @@ from ...scenario.snapshot import Snapshot, Step
 from ..core.target import CoreTarget, reset_request
 from ..core.wire import Reply
 from ..driver.build import Driver
-from .wire import ShimReply, decode_shim_reply, whole_step
+from .wire import ShimReply, decode_shim_reply, shim_step
 
 _PARTITION = "default"
 
@@ -44,7 +44,7 @@ class ShimTarget(CoreTarget):
         return super()._restart()
 
     def _remember(self, op: ops.Op, step: Step) -> None:
-        """The driver saves the configuration in force along with the cluster."""
+        """Nothing to keep here: the driver saves the configuration in force along with the cluster."""
 
     def _reset_request(self, setup: Setup, start_ms: int) -> bytes:
         return reset_request(setup, start_ms, shim=True, saved=self._saved)
@@ -52,9 +52,9 @@ class ShimTarget(CoreTarget):
     def _step(self, last: Snapshot, op: ops.Op, reply: Reply) -> Step:
         assert isinstance(reply, ShimReply)
         if type(op) is ops.Restart:
-            step = whole_step(Snapshot(cluster=self._cluster), op, reply, Cluster())
+            step = shim_step(Snapshot(cluster=self._cluster), op, reply, Cluster())
         else:
-            step = whole_step(last, op, reply, self._cluster)
+            step = shim_step(last, op, reply, self._cluster)
         assert step.snapshot.cluster
         self._cluster = step.snapshot.cluster
         return step

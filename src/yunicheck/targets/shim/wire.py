@@ -60,8 +60,8 @@ _TABLES = {"nodes": "kube_nodes", "apps": "shim_apps"} | {
 decode_shim_reply = msgspec.json.Decoder(ShimReply).decode
 
 
-def whole_step(last: Snapshot, op: ops.Op, reply: ShimReply, cluster: Cluster) -> Step:
-    """The reply's changes are to `cluster`, which a restart sends afresh."""
+def shim_step(last: Snapshot, op: ops.Op, reply: ShimReply, cluster: Cluster) -> Step:
+    """The reply holds the changes to `cluster`. Give an empty one after a restart, which sends everything."""
     parts: list[tuple[ops.Op, Step]] = []
     for part in reply.parts:
         step = next_step(last, part)

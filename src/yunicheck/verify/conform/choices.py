@@ -1,4 +1,4 @@
-"""Reads the core's choices from its books, and hands them to the model."""
+"""Reads the core's choices from its snapshots, and hands them to the model."""
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from ...scenario.snapshot import Snapshot, Step
 
 
 def cycle_outcome(before: Snapshot, after: Snapshot) -> Outcome:
-    """From the books and not the messages, since those may still be queued."""
+    """What the cycle did. It is read from the snapshots, since the messages may still be queued."""
     outcome = Outcome()
     for name, app in after.apps.items():
         earlier = before.apps.get(name, app)
@@ -29,7 +29,7 @@ def cycle_outcome(before: Snapshot, after: Snapshot) -> Outcome:
 
 
 def missed_placement(model: State, before: Snapshot, after: Snapshot) -> Outcome | None:
-    """For a cycle in which the core did nothing: what it should have, reservations allowed for."""
+    """For a cycle in which the core did nothing: what it should have done, on a node not reserved for others."""
     reserved = {name: node.reservations for name, node in before.nodes.items()}
     if reserved != {name: node.reservations for name, node in after.nodes.items()}:
         return None

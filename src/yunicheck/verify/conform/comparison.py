@@ -18,7 +18,7 @@ class Disagreement(Struct, frozen=True):
     model: str
     core: str
     names: tuple[str, ...] = ()
-    """Those in `place`."""
+    """The names in `place`."""
 
 
 def _allocations(table: dict[str, Allocation]) -> dict[str, Allocation]:
@@ -69,14 +69,14 @@ _COMPARED: dict[str, Callable[[Any], object]] = {
 }
 
 
-def _heard(messages: tuple[Message, ...]) -> dict[str, list[str]]:
+def _by_subject(messages: tuple[Message, ...]) -> dict[str, list[str]]:
     """Order counts within one application's states, one key and one node. The rest is map order."""
-    heard: dict[str, list[str]] = {}
+    grouped: dict[str, list[str]] = {}
     for each in messages:
         words = " ".join(filter(None, (each.kind, each.node, each.reason)))
         subject = each.key or each.node or each.app
-        heard.setdefault(f"ended {subject}" if each.reason == "Expired" else subject, []).append(words)
-    return heard
+        grouped.setdefault(f"ended {subject}" if each.reason == "Expired" else subject, []).append(words)
+    return grouped
 
 
 def first_disagreement(model: Step, core: Step, agreed: tuple[Snapshot, Snapshot]) -> Disagreement | None:
@@ -91,7 +91,10 @@ def first_disagreement(model: Step, core: Step, agreed: tuple[Snapshot, Snapshot
             continue
         if found := next(_differing(compared(left), compared(right), table, table), None):
             return found
-    return next(_differing(_heard(model.messages), _heard(core.messages), "messages", "messages"), None)
+    return next(
+        _differing(_by_subject(model.messages), _by_subject(core.messages), "messages", "messages"),
+        None,
+    )
 
 
 def _differing(

@@ -1,4 +1,4 @@
-"""`conform`: generates sequences for both, and settles each difference."""
+"""`conform`: runs sequences on the core and the model, and excuses or reports each difference."""
 
 import time
 from collections import Counter
@@ -31,11 +31,11 @@ DEFAULT_STEPS = 100_000
 _SHRINK_TRIES = 1000
 _MOST_IDLE_BATCHES = 20
 # A model that is wrong in one place differs in many ways, and the first few tell enough.
-_MOST_CASES = 8
+_MOST_DIFFERENCES = 8
 
 
 class _Collector(Recorder):
-    """Takes the fuzzer's sequences. What the core breaks where the model agrees is a matter for `check`."""
+    """Takes the fuzzer's sequences. A violation on which core and model agree is left to `check`."""
 
     def __init__(self, batch: Batch, target: Shadowed, conformance: "Conformance") -> None:
         super().__init__(batch, target, None)
@@ -43,7 +43,7 @@ class _Collector(Recorder):
 
     def finish(self, run: Run) -> list[int]:
         self.result.steps += max(run.requests, 1)
-        self._conformance.take(Scenario(tuple(run.steps), run.setup))
+        self._conformance.count_sequence(Scenario(tuple(run.steps), run.setup))
         return []
 
 
@@ -55,7 +55,7 @@ class Conformance:
         self._known = known
         self._topics: Counter[str] = Counter()
         self._excuses: Counter[tuple[str, str]] = Counter()
-        self._cases: dict[object, Diagnosis] = {}
+        self._differences: dict[object, Diagnosis] = {}
 
     def search(self, plan: Plan, steps: int) -> None:
         """Until `steps` have been compared and found alike, or the time is up."""
@@ -64,7 +64,7 @@ class Conformance:
         idle = 0
         while (
             self.result.steps < steps
-            and not self._has_enough(plan)
+            and not self._has_enough_differences(plan)
             and (not deadline or time.time() < deadline)
         ):
             compared = self.result.steps
@@ -72,22 +72,22 @@ class Conformance:
             collector = _Collector(batch, self._target, self)
             Fuzzer(batch, self._target, collector).search()
             memory.absorb(collector.result)
-            detail = f"{self.result.steps:,} steps alike, {len(self._cases)} differences to explain"
+            detail = f"{self.result.steps:,} steps alike, {len(self._differences)} differences to explain"
             self._listener.progress("Comparing", self.result.steps / steps, detail)
             # A target may fail on every configuration that is generated.
             idle = idle + 1 if self.result.steps == compared else 0
-            if idle > (0 if self._cases else _MOST_IDLE_BATCHES):
+            if idle > (0 if self._differences else _MOST_IDLE_BATCHES):
                 return
 
-    def _has_enough(self, plan: Plan) -> bool:
-        return len(self._cases) >= (1 if plan.fail_fast else _MOST_CASES)
+    def _has_enough_differences(self, plan: Plan) -> bool:
+        return len(self._differences) >= (1 if plan.fail_fast else _MOST_DIFFERENCES)
 
     def replay(self, named: NamedScenario) -> None:
         run_named(named, self._spec)
         run = play(self._target, named.scenario, persist=True)
-        self.take(Scenario(tuple(run.steps), run.setup))
+        self.count_sequence(Scenario(tuple(run.steps), run.setup))
 
-    def take(self, scenario: Scenario) -> None:
+    def count_sequence(self, scenario: Scenario) -> None:
         """Counts the sequence that the target has just run."""
         self.result.steps += self._target.compared
         self.result.sequences += 1
@@ -99,8 +99,10 @@ class Conformance:
             self._excuses[excuse] += 1
             return
         kind = diagnosis.violations[0].signature if diagnosis.violations else diagnosis.divergence.kind
-        if kind not in self._cases or len(diagnosis.scenario.steps) < len(self._cases[kind].scenario.steps):
-            self._cases[kind] = diagnosis
+        if kind not in self._differences or len(diagnosis.scenario.steps) < len(
+            self._differences[kind].scenario.steps
+        ):
+            self._differences[kind] = diagnosis
 
     def _excuse(self, diagnosis: Diagnosis) -> tuple[str, str] | None:
         if diagnosis.divergence.omission:
@@ -108,13 +110,13 @@ class Conformance:
         bugs = (self._known.bug_with(each) for each in diagnosis.violations)
         return next((("catalogued bug", bug.name) for bug in bugs if bug), None)
 
-    def settle(self, tries: int) -> None:
-        for diagnosis in list(self._cases.values())[:_MOST_CASES]:
+    def report_differences(self, tries: int) -> None:
+        for diagnosis in list(self._differences.values())[:_MOST_DIFFERENCES]:
             self._listener.progress("Shrinking", None, diagnosis.divergence.disagreement.field)
             finding = (
-                self._core_fault(diagnosis, tries)
+                self._shrink_core_bug(diagnosis, tries)
                 if diagnosis.violations
-                else self._difference(diagnosis, tries)
+                else self._shrink_difference(diagnosis, tries)
             )
             if finding is None:
                 self.result.inconclusive.append(
@@ -124,18 +126,18 @@ class Conformance:
                 self.result.findings.append(finding)
                 self._listener.settled(finding)
 
-    def _core_fault(self, diagnosis: Diagnosis, tries: int) -> Finding | None:
+    def _shrink_core_bug(self, diagnosis: Diagnosis, tries: int) -> Finding | None:
         signature = diagnosis.violations[0].signature
         scenario = diagnosis.scenario if signature.property == "drain" else diagnosis.torn_down
         with self._spec.open() as core:
             finding = shrink_finding(self._spec, scenario, signature, keeps(core, signature), tries)
         if finding is None:
-            return self._difference(diagnosis, tries)
-        # Even where it is only a warning, it has kept the two from being compared.
+            return self._shrink_difference(diagnosis, tries)
+        # Even a warning is an error here, since it ended the comparison.
         violation = replace(finding.violation, mismatch=replace(finding.violation.mismatch, warning=False))
         return replace(finding, violation=violation)
 
-    def _difference(self, diagnosis: Diagnosis, tries: int) -> Finding | None:
+    def _shrink_difference(self, diagnosis: Diagnosis, tries: int) -> Finding | None:
         def still_differs(candidate: Scenario) -> Scenario | None:
             try:
                 again = diagnose(self._target, candidate)
@@ -194,11 +196,11 @@ def conform(
             if not scenarios:
                 conformance.result.seed = plan.seed
                 conformance.search(plan, steps)
-            conformance.settle(_SHRINK_TRIES)
+            conformance.report_differences(_SHRINK_TRIES)
         except KeyboardInterrupt:
             conformance.result.inconclusive.append("The run was interrupted.")
-            conformance.settle(0)
-    # A short run is held only to having placed something.
+            conformance.report_differences(0)
+    # A short run only has to have compared a placement.
     long_enough = conformance.result.steps >= DEFAULT_STEPS
     conformance.sum_up(() if scenarios else TOPICS if long_enough else ("placement",))
     conformance.result.seconds = time.monotonic() - began

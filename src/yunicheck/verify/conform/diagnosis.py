@@ -18,9 +18,9 @@ from ...scenario.scenario import Scenario
 from .comparison import Disagreement
 from .shadow import Divergence, Shadowed
 
-# For a field that differs, the first parts of the signature that the core must then show in the teardown. Any
-# violation there would not do: the teardown meets bugs that have nothing to do with the difference.
-_FORESHADOWS = {
+# For a field that differs, how the signature of the core's violation in the teardown must begin. Not just any
+# violation will do, since the teardown also meets bugs that have nothing to do with the difference.
+_LATER_VIOLATIONS = {
     "apps": ("drain",),
     "apps.state": ("drain",),
     "apps.requests.partner": ("rm-view", "binding", "after its release"),
@@ -33,9 +33,9 @@ _PAST_COMPLETING = ops.Advance(31)
 class Diagnosis(Struct, frozen=True):
     divergence: Divergence
     scenario: Scenario
-    """Up to the step at which the two part."""
+    """The steps up to the first difference."""
     violations: tuple[Violation, ...]
-    """The core's that account for it, if any."""
+    """The core's violations that explain the difference, if any."""
     torn_down: Scenario
     """With the teardown's steps, in which a violation may come."""
 
@@ -44,17 +44,17 @@ def diagnose(target: Shadowed, scenario: Scenario) -> Diagnosis | None:
     """None if the two agree throughout. Raises ConfigRejected."""
     diagnosis = _diagnose(target, scenario)
     if diagnosis and not diagnosis.violations:
-        for steps in _plainer_forms(diagnosis):
-            plainer = diagnose(target, replace(scenario, steps=steps))
-            if plainer and plainer.violations and _concerns_the_same(plainer, diagnosis):
-                return plainer
+        for steps in _simpler_variants(diagnosis):
+            variant = diagnose(target, replace(scenario, steps=steps))
+            if variant and variant.violations and _is_about_the_same_object(variant, diagnosis):
+                return variant
     return diagnosis
 
 
-def _plainer_forms(diagnosis: Diagnosis) -> Iterator[tuple[ops.Op, ...]]:
-    """The same difference, without what keeps the properties from seeing its cause."""
+def _simpler_variants(diagnosis: Diagnosis) -> Iterator[tuple[ops.Op, ...]]:
+    """Variants of the steps in which the properties may see the cause of the difference."""
     steps, found = diagnosis.scenario.steps, diagnosis.divergence.disagreement
-    # They take the core's word for requests that crossed its messages. One by one, they do not.
+    # The properties check less when requests and messages cross, so try it without holding the RM.
     unheld = tuple(op for op in steps if not isinstance(op, ops.HoldOp))
     if unheld != steps:
         yield unheld
@@ -77,9 +77,9 @@ def _plainer_forms(diagnosis: Diagnosis) -> Iterator[tuple[ops.Op, ...]]:
                 yield cut
 
 
-def _concerns_the_same(plainer: Diagnosis, diagnosis: Diagnosis) -> bool:
-    """Other steps may meet another bug first, and that excuses nothing."""
-    first, second = (set(each.divergence.disagreement.names) for each in (plainer, diagnosis))
+def _is_about_the_same_object(variant: Diagnosis, diagnosis: Diagnosis) -> bool:
+    """A variant may meet another bug first, which must not excuse this difference."""
+    first, second = (set(each.divergence.disagreement.names) for each in (variant, diagnosis))
     # A held RM may hide which application it is about.
     hidden = (
         diagnosis.divergence.meaning == CATCHING_UP or diagnosis.divergence.disagreement.field == "waiting"
@@ -102,11 +102,11 @@ def _diagnose(target: Shadowed, scenario: Scenario) -> Diagnosis | None:
         return None
     violations = [each for each in run.violations if each.step == last]
     cut = Scenario(tuple(run.steps), scenario.setup)
-    if not violations and (sign := _FORESHADOWS.get(divergence.disagreement.field)):
-        run = play(target.core, replace(cut, setup=cut.setup.for_showing(sign[0])), persist=True)
+    if not violations and (start := _LATER_VIOLATIONS.get(divergence.disagreement.field)):
+        run = play(target.core, replace(cut, setup=cut.setup.for_showing(start[0])), persist=True)
         violations = [
             each
             for each in run.violations
-            if each.step >= last and astuple(each.signature)[: len(sign)] == sign
+            if each.step >= last and astuple(each.signature)[: len(start)] == start
         ]
     return Diagnosis(divergence, cut, tuple(violations), Scenario(tuple(run.steps), run.setup))

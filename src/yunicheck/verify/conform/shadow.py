@@ -37,9 +37,9 @@ TOPICS = (
     "held RM",
 )
 """What a run should have compared."""
-RESERVED = "a reservation was honoured against what came after it"
+RESERVED = "the core placed a reserved ask where the model would not"
 OVERTAKEN = "handlers took requests in another order while the RM was held"
-REBOUND = "a cycle bound an application to a group at another moment around a reload"
+REBOUND = "after a reload, the core bound an application to another group than the model did"
 _ALLOCATION_WORK = (ops.AddApp, ops.RemoveApp, ops.ReleaseAll, ops.Ask, ops.Foreign, ops.Release)
 
 
@@ -103,7 +103,7 @@ class Shadowed(Target):
         model = self._model
         if isinstance(op, ops.Schedule):
             outcome = choices.cycle_outcome(self._before, core.snapshot)
-            if illegal := self._objection(outcome, core):
+            if illegal := self._illegal_choice(outcome, core):
                 return illegal
             op = replace(op, outcome=outcome)
         elif isinstance(op, ops.RemoveNode):
@@ -115,19 +115,21 @@ class Shadowed(Target):
             self._agreed = ours.snapshot, core.snapshot
         return found
 
-    def _objection(self, outcome: Outcome, core: Step) -> Disagreement | None:
+    def _illegal_choice(self, outcome: Outcome, core: Step) -> Disagreement | None:
         if objection := cycle.objection(self._model, outcome):
-            return Disagreement("choice", "the cycle's choice", f"illegal, as {objection}", _told(outcome))
+            return Disagreement(
+                "choice", "the cycle's choice", f"illegal, as {objection}", _describe_outcome(outcome)
+            )
         if outcome == cycle.IDLE and (
             due := choices.missed_placement(self._model, self._before, core.snapshot)
         ):
             keys = {due.key, *due.cancelled}
             apps = tuple(name for name, app in self._model.apps.items() if not keys.isdisjoint(app.requests))
-            return Disagreement("idle cycle", "the cycle's choice", _told(due), "nothing", apps)
+            return Disagreement("idle cycle", "the cycle's choice", _describe_outcome(due), "nothing", apps)
         return None
 
     def _may_overtake(self, op: ops.Op) -> bool:
-        """Releases differ in which requests share a handler, so in which of these goes first."""
+        """Which requests share a handler depends on the YuniKorn version, so these may be served in either order."""
         behind_removal = self._view.removing_node and isinstance(op, _ALLOCATION_WORK)
         return self._before.waiting and (behind_removal or isinstance(op, ops.Reload))
 
@@ -175,7 +177,7 @@ def _topics(op: ops.Op, step: Step, before: View) -> set[str]:
     return topics | {"held RM"} if step.snapshot.waiting else topics
 
 
-def _told(outcome: Outcome) -> str:
+def _describe_outcome(outcome: Outcome) -> str:
     parts = [f"{outcome.key} on {outcome.node}"] if outcome.key else []
     parts += [f"replacing {outcome.replaces}"] if outcome.replaces else []
     parts += [f"cancelling {key}" for key in outcome.cancelled]

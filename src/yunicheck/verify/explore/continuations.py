@@ -29,7 +29,7 @@ from ...triage.known_bugs import KnownBugs
 from ...triage.rule import Rule
 from .enumeration import every_operation
 from .limits import LimitReached, Watch, why_stopped
-from .sweep import Exhaustion, Sweep
+from .sweep import ExhaustiveSearch, Sweep
 
 # The edits of a configuration are too many to try them all.
 _LEFT_OUT = frozenset({"reload"})
@@ -86,9 +86,9 @@ class _Reached(Struct, frozen=True):
     outcomes: Sequence[ops.Op]
 
 
-class _Walk(Exhaustion):
+class _Continuations(ExhaustiveSearch):
     def _play(self, steps: tuple[ops.Op, ...]) -> _Reached | None:
-        """None once the scheduler is corrupt, as all that follows would be noise."""
+        """None if the steps corrupt the state, since nothing after that can be judged."""
         run = Run(self._target, self._start.setup)
         run.apply_all(steps)
         reached = None if run.over else _Reached(steps, run.state, run.view, self._target.outcomes())
@@ -137,22 +137,22 @@ def explore_from(
     result = Result(verb="explore", target=spec.label, notes=list(spec.notes))
     # This reports a scenario that cannot run, in the user's terms.
     run_named(named if depth else replace(named, scenario=without_pauses(named.scenario)), spec)
-    # Its claims are about the half that is known. Only the properties judge the continuations.
+    # Its `expect` and `require` steps hold only for its own steps. The properties judge the continuations.
     start = replace(named.scenario, steps=named.scenario.without_claims().steps)
     with spec.open() as target, KnownBugs(catalogue, spec) as known:
         known.unusable()
         universe = _small_universe(named.scenario, target.abilities, profile, depth or 1)
-        walk = _Walk(target, start, universe, result, watch)
+        continuations = _Continuations(target, start, universe, result, watch)
         sweep = Sweep(target, without_pauses(start), universe, result, watch)
         try:
             if depth:
-                walk.search(depth)
+                continuations.search(depth)
             else:
                 sweep.search()
         except (LimitReached, KeyboardInterrupt) as stop:
             result.inconclusive.append(why_stopped(stop))
         title = f"{'A continuation' if depth else 'An interleaving'} of {named.name}"
-        for signature, scenario in (walk if depth else sweep).raw_findings.items():
+        for signature, scenario in (continuations if depth else sweep).raw_findings.items():
             if finding := reproduce(spec, replace(scenario, title=title), signature):
                 result.findings.append(Rule(known).judged(finding))
             else:

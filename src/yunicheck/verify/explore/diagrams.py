@@ -112,6 +112,6 @@ def wait_for(world: World) -> Diagram | None:
         Arrow(names.index(waiter), names.index(awaited), data["why"], waiter in cycle and awaited in cycle)
         for waiter, awaited, data in graph.edges(data=True)
     ]
-    caption = "Each in the marked cycle waits for the next, so none will ever go on."
+    caption = "Each member of the marked cycle waits for the next, so this is a deadlock."
     marked = frozenset(map(names.index, cycle))
     return Diagram("Who waits for whom", caption, tuple((name,) for name in names), tuple(arrows), marked)

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 def every_operation(move: Move, universe: Universe, state: Snapshot, rm: View) -> list[Op]:
-    """Each distinct one, the plainest first."""
+    """Each distinct operation of this move, the simplest first."""
     # For each choice on the present path, the answer being tried is last, after those still to try.
     untried: list[list[Any]] = []
     asked = 0
@@ -24,7 +24,7 @@ def every_operation(move: Move, universe: Universe, state: Snapshot, rm: View) -
         if len(choices) == 1:
             return choices[0]
         if asked == len(untried):
-            # Repeats only weigh a random choice.
+            # A choice is listed twice only to make a random pick likelier.
             untried.append(list(distinct(choices))[::-1])
         asked += 1
         answer: T = untried[asked - 1][-1]

@@ -46,7 +46,7 @@ class Obligations(Generic[A, Debt]):
             graph.edges[source, target].setdefault("actions", {}).setdefault(kind, action)
 
     def broken(self) -> list[Lasso[A, Debt]]:
-        """One run for each obligation that has any. States not yet added take no part."""
+        """One run for each obligation that some run breaks. States not yet added take no part."""
         found = (self._lasso(obligation, graph) for obligation, graph in self._graphs.items())
         return sorted(filter(None, found), key=lambda lasso: (bool(lasso.loop), lasso.entry))
 
@@ -61,7 +61,9 @@ class Obligations(Generic[A, Debt]):
         return None
 
     def _fair_loop(self, component: "nx.DiGraph[int]") -> tuple[A, ...]:
-        """A tour from the first state that does justice to each kind possible there. Empty if none can."""
+        """A loop from the first state. Each fair kind of action possible there is taken in the loop, or is
+        impossible somewhere in it. Empty if there is no such loop.
+        """
         entry = at = min(component)
         loop: list[A] = []
         for kind in sorted(self._possible[entry]):

@@ -81,13 +81,13 @@ class Fingerprinter:
         # A sum does not depend on the order of the applications.
         return map(sum, zip(*parts, strict=True))
 
-    def _digests(self, part: tuple[object, ...], essence: Callable[..., object]) -> Digests:
+    def _digests(self, part: tuple[object, ...], normalised: Callable[..., object]) -> Digests:
         key = hash(_encode(part))
         digests = self._cache.get(key)
         if digests is None:
             if len(self._cache) * len(self._renamings) > _CACHED_DIGESTS:
                 self._cache.clear()
-            digests = self._cache[key] = self._digest(_encode_sorted(essence(*part)))
+            digests = self._cache[key] = self._digest(_encode_sorted(normalised(*part)))
         return digests
 
     def _digest(self, text: bytes) -> Digests:

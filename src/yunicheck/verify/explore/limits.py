@@ -15,7 +15,7 @@ class LimitReached(Exception):
 
 
 class Watch:
-    """Keeps the limits, and passes progress on."""
+    """Enforces the limits on time and memory, and reports progress."""
 
     def __init__(
         self, listener: Listener, max_seconds: float | None = None, max_mib: int | None = None

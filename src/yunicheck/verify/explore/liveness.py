@@ -53,7 +53,7 @@ def _work_is_gone(app: App) -> bool:
 
 
 def _met(world: World) -> set[Obligation]:
-    """One registration may be answered as the next is sent, so that the node is never free of debt."""
+    """One registration may be answered as the next is sent, so that one is always unanswered."""
     return {
         Obligation("node registration", message.node)
         for transition in world.arrival
@@ -90,6 +90,6 @@ class LivenessSearch:
         self.owing += bool(debts)
 
     def broken(self) -> list[Lasso[ops.Op, Obligation]]:
-        """Among the states so far, the plainest run that breaks each kind of obligation."""
+        """Among the states so far, the simplest run that breaks each kind of obligation."""
         lassos = self._obligations.broken()
         return list({lasso.obligation.kind: lasso for lasso in reversed(lassos)}.values())[::-1]

@@ -20,7 +20,7 @@ from .liveness import BROKEN, LivenessSearch, Obligation
 from .safety import SafetySearch
 
 _FIRST_ANALYSIS = 1000
-# Books that have gone wrong may drift without end, so after a failure liveness gets only this many states.
+# Wrong totals may drift without end, so after a failure liveness gets only this many states.
 _LIVENESS_AFTER_FAILURE = 16_000
 
 
@@ -40,7 +40,7 @@ def explore(scopes: Sequence[Bounds], target: TargetSpec, watch: Watch, *, symme
     result.tables["scopes"] = [*map(_row, searches)]
     result.steps = sum(each.search.transitions for each in searches)
     if result.verdict == "pass":
-        result.notes.append(_coverage(safety, liveness, symmetry))
+        result.notes.append(_pass_note(safety, liveness, symmetry))
         result.diagrams.append(diagrams.opening(safety[0].search.space, f"The {scopes[0].name} scope"))
     result.seconds = watch.seconds
     return result
@@ -75,7 +75,7 @@ def _report_violation(search: SafetySearch, steps: list[Op], target: TargetSpec,
     result.findings.append(finding)
     result.notes.append(f"No scope has a counterexample of fewer than {len(steps)} steps.")
     result.diagrams.append(
-        diagrams.along(search.search.space, f"The way to {finding.signature.property}", steps)
+        diagrams.along(search.search.space, f"The steps that break {finding.signature.property}", steps)
     )
 
 
@@ -105,7 +105,7 @@ def _report_lasso(
         return
     prefix = each.search.path(lasso.entry)
     scenario = Scenario(
-        (*prefix, *lasso.loop), each.bounds.setup, title=_how_it_goes_on(len(prefix), len(lasso.loop))
+        (*prefix, *lasso.loop), each.bounds.setup, title=_lasso_title(len(prefix), len(lasso.loop))
     )
     with target.open() as model:
         trace = tuple(play(model, scenario, persist=True, record=True).trace)
@@ -124,9 +124,9 @@ def _report_lasso(
         result.diagrams.append(replace(cycle, title=f"{cycle.title}: {signature.summary()}"))
 
 
-def _how_it_goes_on(prefix: int, loop: int) -> str:
+def _lasso_title(prefix: int, loop: int) -> str:
     if loop:
-        return f"Steps {prefix + 1} to {prefix + loop} can repeat for ever, and are fair"
+        return f"Steps {prefix + 1} to {prefix + loop} can repeat for ever, even though the RM answers and time passes"
     return f"Stuck after step {prefix}: answers, confirmations, cycles and time change nothing"
 
 
@@ -145,7 +145,7 @@ def _row(each: SafetySearch | LivenessSearch) -> dict[str, str | int | float]:
     }
 
 
-def _coverage(safety: list[SafetySearch], liveness: list[LivenessSearch], symmetry: bool) -> str:
+def _pass_note(safety: list[SafetySearch], liveness: list[LivenessSearch], symmetry: bool) -> str:
     states = sum(each.search.states for each in safety)
     text = f"The search was complete: every property holds in all {states:,} states"
     text += ", counted up to renaming." if symmetry else "."

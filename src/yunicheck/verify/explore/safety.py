@@ -10,7 +10,7 @@ from .space import ModelSpace
 
 
 class _RevisitJudge(Judge):
-    """For a step into a state that has been judged: without the properties of that state alone."""
+    """For a step into a state that was judged before. It skips the properties that read only that state."""
 
     def __init__(self, features: frozenset[str]) -> None:
         super().__init__(features)
@@ -23,7 +23,7 @@ class SafetySearch:
         self.bounds = bounds
         self.search = Search(ModelSpace(bounds, defects, symmetry=symmetry))
         self.counterexample: list[Op] | None = None
-        """The first found, which no other is shorter than."""
+        """The first one found. No other is shorter."""
         self._judge = Judge(ModelTarget.abilities.features).step
         self._judge_revisit = _RevisitJudge(ModelTarget.abilities.features).step
 

@@ -19,13 +19,13 @@ from ...targets.target import Point, Target
 from .enumeration import every_operation
 from .limits import Watch
 
-# These happen in the RM, or to the whole scheduler, and so beside no goroutine.
-_BESIDE_NONE = ("rm", "answer", "process")
+# These steps act on the RM or on the whole process, so they cannot race with a goroutine of the core.
+_CANNOT_RACE = ("rm", "answer", "process")
 _HELD = "Steps while the RM is held are not swept."
 _TICK = ops.Advance(LONGEST_STALL_MS / 1000)
 
 
-class _Piece(Struct, frozen=True):
+class _SweptStep(Struct, frozen=True):
     """One cycle, one request, or the last second before a timer."""
 
     before: Run
@@ -35,7 +35,7 @@ class _Piece(Struct, frozen=True):
     rivals: list[ops.Op]
 
 
-class Exhaustion:
+class ExhaustiveSearch:
     """A search that plays each sequence from the start."""
 
     def __init__(
@@ -44,7 +44,7 @@ class Exhaustion:
         self._target, self._start, self._universe = target, start, universe
         self._result, self._watch = result, watch
         self.raw_findings: dict[Signature, Scenario] = {}
-        """The first of each, which is a shortest."""
+        """The first scenario for each signature. None that comes later is shorter."""
 
     def _finish(self, run: Run) -> None:
         run.tear_down()
@@ -57,27 +57,27 @@ class Exhaustion:
                     self.raw_findings.setdefault(violation.signature, run.scenario(violation))
 
 
-class Sweep(Exhaustion):
+class Sweep(ExhaustiveSearch):
     def search(self) -> None:
         result = self._result
-        pieces = list(self._pieces())
-        total = sum(len(piece.points) * len(piece.rivals) for piece in pieces)
-        for piece in pieces:
-            for rival in piece.rivals:
-                for point in piece.points:
+        swept = list(self._swept_steps())
+        total = sum(len(swept_step.points) * len(swept_step.rivals) for swept_step in swept)
+        for swept_step in swept:
+            for rival in swept_step.rivals:
+                for point in swept_step.points:
                     detail = f"{result.sequences:,} of {total:,} interleavings"
                     self._watch.check("Sweeping", result.sequences, total, detail)
-                    self._race(piece, point, rival)
+                    self._race(swept_step, point, rival)
         if total:
-            points = sum(len(piece.points) for piece in pieces)
+            points = sum(len(swept_step.points) for swept_step in swept)
             result.notes.append(
                 f"The sweep was complete: all {total:,} interleavings, at {points:,} pause points."
             )
         else:
             result.inconclusive.append("No step of the scenario takes a lock, so there was nothing to sweep.")
 
-    def _pieces(self) -> Iterator[_Piece]:
-        """Up to a step that fails by itself, after which all would be noise."""
+    def _swept_steps(self) -> Iterator[_SweptStep]:
+        """Stops after a step that fails without any race, since the state is then corrupt."""
         steps = self._one_by_one()
         for at, step in enumerate(steps):
             before = Run(self._target, self._start.setup)
@@ -87,16 +87,16 @@ class Sweep(Exhaustion):
                     "The scenario fails by itself, so the steps after that were not swept."
                 )
                 return
-            # In a longer stretch of time, only timers fire that were swept when they first did.
+            # A longer `advance` only fires timers again that were swept the first time.
             is_long = isinstance(step, ops.Advance) and step.seconds > _TICK.seconds
             if before.view.holding and _HELD not in self._result.notes:
                 self._result.notes.append(_HELD)
-            if not (before.view.holding or is_long or step.traits.actor in _BESIDE_NONE):
+            if not (before.view.holding or is_long or step.traits.actor in _CANNOT_RACE):
                 rivals = [op for op in self._operations(before) if op.traits.way != step.traits.way]
-                yield _Piece(before, step, steps[at + 1 :], points_in(before.again(), [step]), rivals)
+                yield _SweptStep(before, step, steps[at + 1 :], points_in(before.again(), [step]), rivals)
 
     def _one_by_one(self) -> tuple[ops.Op, ...]:
-        """The same story with a step for each cycle, and for each timer that does something new."""
+        """The same scenario, with a step for each cycle, and for each timer that does something new."""
         run, steps = Run(self._target, self._start.setup), list[ops.Op]()
         for step in self._start.steps:
             now_ms = run.state.now_ms
@@ -118,14 +118,14 @@ class Sweep(Exhaustion):
         moves = [
             each
             for each in possible(self._universe, run.state, run.view)
-            if each.actor not in ("timer", *_BESIDE_NONE)
+            if each.actor not in ("timer", *_CANNOT_RACE)
         ]
         made = [op for move in moves for op in every_operation(move, self._universe, run.state, run.view)]
         # The edits of a configuration are too many, so only the scenario's own are tried.
         return [*made, _TICK, *(op for op in self._start.steps if isinstance(op, ops.Reload))]
 
-    def _race(self, piece: _Piece, point: Point, rival: ops.Op) -> None:
-        run = piece.before.again()
-        run.apply_all((point.pause, piece.step, rival, ops.Resume()))
-        Walker.regrow(self._universe, run, piece.after)
+    def _race(self, swept_step: _SweptStep, point: Point, rival: ops.Op) -> None:
+        run = swept_step.before.again()
+        run.apply_all((point.pause, swept_step.step, rival, ops.Resume()))
+        Walker.regrow(self._universe, run, swept_step.after)
         self._finish(run)

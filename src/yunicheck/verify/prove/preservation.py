@@ -1,4 +1,4 @@
-"""Claims that an operation keeps every property, made of the model's own step and the one judge."""
+"""Claims that an operation keeps every property, checked with the model's own step function and the usual judge."""
 
 from collections.abc import Iterator
 
@@ -20,7 +20,7 @@ _JUDGE = Judge(ModelTarget.abilities.features)
 class Preservation(Struct, frozen=True):
     shape: Shape
     operation: str | None
-    """None for the claim that the shape itself is sound, on which the others rest."""
+    """None for the claim that the shape's own steps keep every property. The other claims assume that."""
     start: World
 
     def claim(self) -> Claim:

@@ -15,7 +15,7 @@ from ...scenario.snapshot import Snapshot
 from ..world import config_with
 
 Amount = Callable[[str], Resources]
-"""Gives the open quantity of this name."""
+"""Gives the symbolic quantity of this name."""
 
 # The group's limit is on a type that no shape uses: it binds applications to the group and stops nothing.
 CONFIG = config_with({"gpu": 1}, [{"name": "parent", "queues": [{"name": "a"}, {"name": "b"}]}])
