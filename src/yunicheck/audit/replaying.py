@@ -1,8 +1,6 @@
 """`audit --core`: the rebuilt state on a real core."""
 
-from collections.abc import Iterator, Mapping, Sequence
-
-from msgspec.structs import replace
+from collections.abc import Iterator, Sequence
 
 from ..catalogue.entries import Entry
 from ..replay.scenarios import NamedScenario, replay
@@ -10,7 +8,6 @@ from ..results.audit import STATE_FILE, Audit
 from ..results.result import Result
 from ..scenario.errors import ConfigRejected
 from ..scenario.quantities import show_resources
-from ..scenario.resources import Resources
 from ..scenario.scenario import Scenario
 from ..scenario.snapshot import Snapshot
 from ..targets.spec import TargetSpec
@@ -69,23 +66,16 @@ def _differences(books: Books, theirs: Snapshot, told: Audit) -> Iterator[str]:
             for each in (name.split(".") if kind == "queue" else [name])
         )
 
-    ours = books.state if books.has_foreign_pods else _without_foreign_pods(books.state)
-    tables: Sequence[tuple[str, Mapping[str, object], Mapping[str, object], Sequence[str]]] = (
-        ("queue", ours.queues, theirs.queues, ("allocated", "pending")),
-        ("app", ours.apps, theirs.apps, ("allocated", "placeholder", "pending")),
-        ("node", ours.nodes, theirs.nodes, ("allocated", "occupied")),
-    )
-    for kind, dumped, made, fields in (
-        [("queue", ours.queues, theirs.queues, ("allocated",))] if told.is_folded else tables
-    ):
-        for name, record in dumped.items():
-            for field in fields if (twin := made.get(renamed(kind, name))) else ():
-                was: Resources = {
-                    renamed("resource", each): amount for each, amount in getattr(record, field).items()
-                }
+    tables = {
+        ("queue", "queues"): ("allocated", "pending"),
+        ("app", "apps"): ("allocated", "placeholder", "pending"),
+        ("node", "nodes"): ("allocated", "occupied") if books.has_foreign_pods else ("allocated",),
+    }
+    for (kind, table), fields in (
+        {("queue", "queues"): ("allocated",)} if told.is_folded else tables
+    ).items():
+        for name, record in getattr(books.state, table).items():
+            for field in fields if (twin := getattr(theirs, table).get(renamed(kind, name))) else ():
+                was = {renamed("resource", each): amount for each, amount in getattr(record, field).items()}
                 if was != (now := getattr(twin, field)):
                     yield f"{kind} {name} has {field} {show_resources(now)}, and had {show_resources(was)}"
-
-
-def _without_foreign_pods(state: Snapshot) -> Snapshot:
-    return replace(state, nodes={name: replace(node, occupied={}) for name, node in state.nodes.items()})

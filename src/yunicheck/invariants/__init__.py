@@ -20,8 +20,6 @@ _IN_ORDER_OF_PRECEDENCE = (
     "core.settings",
     "core.limits",
     "core.progress",
-    "core.excuses",
-    "core.records",
     "core.order",
     "core.preemption_useful",
     "core.preemption_laws",
@@ -50,5 +48,5 @@ _IN_ORDER_OF_PRECEDENCE = (
     "outside.twins",
 )
 
-for _name in (*_IN_ORDER_OF_PRECEDENCE, "core.circumstances", "core.tags", "shim.circumstances"):
+for _name in (*_IN_ORDER_OF_PRECEDENCE, "core.circumstances", "shim.circumstances"):
     import_module(f".{_name}", __name__)

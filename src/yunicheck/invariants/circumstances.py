@@ -1,59 +1,46 @@
-"""What tells bugs apart that break a property in the same way. It becomes part of the signature.
+"""Circumstances tell apart two bugs that break a property in the same way. They become part of the signature.
 
-A property only says what must hold. Nothing here makes a mismatch any less of one.
+A property only says what must hold. A circumstance never excuses a mismatch.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from typing import Literal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from .mismatch import Mismatch
 from .registry import Transition
 
-
-class Circumstance(Struct, frozen=True):
-    """Words for the signature, each with its own punctuation."""
-
-    after: str = ""
-    """After the direction."""
-    before: str = ""
-    instead: str = ""
-    """Of the label."""
-    tag: str = ""
-    """In place of all those, where a signature that users may have stored must stay as it is."""
-    decisive: bool = False
-    """It gives the cause, so the step does not matter."""
-    told: bool = False
-    """The message ends with it too."""
-
-    def added_to(self, mismatch: Mismatch) -> Mismatch:
-        return replace(
-            mismatch,
-            label=self.instead or mismatch.label + self.before,
-            direction=mismatch.direction + self.after,
-            text=f"{mismatch.text.removesuffix('.')}{self.after}." if self.told else mismatch.text,
-            tag=mismatch.tag + self.tag,
-            any_step=mismatch.any_step or self.decisive,
-        )
+Describe = Callable[[Mismatch, Transition], str]
+"""Returns the words, with their own punctuation, or "" if the circumstance does not apply."""
+Part = Literal["direction", "direction and text", "label", "tag"]
+"""Where the words go. They are appended, except that they replace a label. A tag leaves the signature's text
+as it is, so use one where users may have stored that text.
+"""
+_BY_CHECK: dict[object, list[tuple[Describe, Part]]] = {}
 
 
-Discern = Callable[[Mismatch, Transition], Iterable[Circumstance]]
-_BY_CHECK: dict[object, list[Discern]] = {}
+def circumstance(*checks: object, part: Part = "direction") -> Callable[[Describe], Describe]:
+    """The decorated function is called for each mismatch that one of these checks yields."""
 
-
-def circumstance(*checks: object) -> Callable[[Discern], Discern]:
-    """It looks at what these checks yield."""
-
-    def register(function: Discern) -> Discern:
+    def register(describe: Describe) -> Describe:
         for check in checks:
-            _BY_CHECK.setdefault(check, []).append(function)
-        return function
+            _BY_CHECK.setdefault(check, []).append((describe, part))
+        return describe
 
     return register
 
 
-def in_its_circumstances(check: object, mismatch: Mismatch, step: Transition) -> Mismatch:
-    for each in [each for discern in _BY_CHECK.get(check, ()) for each in discern(mismatch, step)]:
-        mismatch = each.added_to(mismatch)
+def with_circumstances(check: object, mismatch: Mismatch, step: Transition) -> Mismatch:
+    for describe, part in _BY_CHECK.get(check, ()):
+        if not (words := describe(mismatch, step)):
+            continue
+        if part == "tag":
+            mismatch = replace(mismatch, tag=words)
+        elif part == "label":
+            # The new label gives the cause, so the step does not matter.
+            mismatch = replace(mismatch, label=words, any_step=True)
+        else:
+            text = mismatch.text if part == "direction" else f"{mismatch.text.removesuffix('.')}{words}."
+            mismatch = replace(mismatch, direction=mismatch.direction + words, text=text)
     return mismatch

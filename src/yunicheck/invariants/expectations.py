@@ -6,10 +6,11 @@ from typing import cast
 from msgspec.structs import replace
 
 from ..rm.view import View
+from ..scenario.claims import CLAIMABLE
 from ..scenario.operations import Expect
 from ..scenario.quantities import show_resources
 from ..scenario.resources import pruned
-from ..scenario.snapshot import Message, Snapshot, Tracked, queue_paths
+from ..scenario.snapshot import App, Message, Node, Queue, Snapshot, Tracked, queue_paths
 from .core.waiting import tell_why, unplaced_asks
 from .mismatch import Kind, Mismatch, Subject
 
@@ -104,21 +105,16 @@ def _facts(kind: str, claim: Expect, state: Snapshot) -> dict[str, object]:
         tracker = (state.users if kind == "user" else state.groups).get(name)
         tracked = tracker.queues.get((claim.queue or "root").lower()) if tracker else None
         return {"tracked": (tracked or Tracked()).usage, "queue": claim.queue}
+    record: App | Node | Queue | None
     if kind == "app":
-        app = state.apps.get(name) or state.ended.get(name)
-        fields = ("state", "queue", "allocated", "placeholder", "pending", "sorted")
-        return {field: getattr(app, field) for field in fields} if app else _ABSENT
-    if kind == "node":
-        node = state.nodes.get(name)
-        if node is None:
-            return _ABSENT
-        totals = {field: getattr(node, field) for field in ("capacity", "allocated", "occupied", "available")}
-        return totals | {"state": "schedulable" if node.schedulable else "drained"}
-    queue = state.queues.get(name.lower())
-    if queue is None:
+        status: object = (record := state.apps.get(name) or state.ended.get(name)) and record.state
+    elif kind == "node":
+        status = (record := state.nodes.get(name)) and ("schedulable" if record.schedulable else "drained")
+    else:
+        status = (record := state.queues.get(name.lower())) and state.settings[record.path].state
+    if record is None:
         return _ABSENT
-    totals = {field: getattr(queue, field) for field in ("allocated", "pending", "preempting")}
-    return totals | {"state": state.settings[queue.path].state}
+    return {field: status if field == "state" else getattr(record, field) for field in CLAIMABLE[kind]}
 
 
 def _key_facts(key: str, state: Snapshot) -> dict[str, object]:
@@ -128,12 +124,8 @@ def _key_facts(key: str, state: Snapshot) -> dict[str, object]:
             return {"state": status, "node": held.node, "size": held.size, "app": app.name}
         if (ask := app.requests.get(key)) and (not ask.allocated or ask.partner in app.allocations):
             status = "replacing" if ask.allocated else "reserved" if key in app.reservations else "pending"
-            return {
-                "state": status,
-                "node": app.reservations.get(key, ask.node),
-                "size": ask.size,
-                "app": app.name,
-            }
+            place = app.reservations.get(key, ask.node)
+            return {"state": status, "node": place, "size": ask.size, "app": app.name}
     for node in state.nodes.values():
         if key in node.allocations and not node.allocations[key].app:
             return {"state": "placed", "node": node.name, "size": node.allocations[key].size}

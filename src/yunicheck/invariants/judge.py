@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ..rm.teardown import Stage
 from ..scenario.property_file import PropertyFile
 from ..scenario.tables import changed
-from .circumstances import in_its_circumstances
+from .circumstances import with_circumstances
 from .mismatch import Mismatch
 from .own import own_checks
 from .registry import CHECKS, Check, Look, Table, Transition
@@ -76,7 +76,7 @@ class Judge:
                 for mismatch in check.function(step if takes == "step" else after):
                     found.append((check, mismatch))
         return found and [
-            (check, in_its_circumstances(check.function, replace(each, **check.flags), step))
+            (check, with_circumstances(check.function, replace(each, **check.flags), step))
             for check, each in found
         ]
 

@@ -87,9 +87,6 @@ class Mismatch(Struct, frozen=True):
     after: str = ""
     """The meaning of the step at fault, where it is found by looking back."""
 
-    def at(self, meaning: str) -> "Mismatch":
-        return replace(self, after=meaning)
-
 
 def wrong_total(
     subject: Subject,

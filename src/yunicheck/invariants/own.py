@@ -6,38 +6,33 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from types import GeneratorType, ModuleType
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..scenario.errors import BadInput, one_line
 from ..scenario.property_file import PropertyFile
 from .mismatch import SCHEDULER, Mismatch
-from .registry import Check, properties
+from .registry import Check, Flags, Takes, properties
 
-_Takes = Literal["state", "app", "step"]
 _MODULE = "yunicheck_properties"
-_declared: list["_Property"] = []
+_declared: list[Check] = []
 """By the file that is being loaded."""
 
 
-class _Property(Struct, frozen=True):
-    function: Callable[[Any], object]
-    takes: _Takes
-    name: str
-    warning: bool
-
-
 class _Decorator(Struct, frozen=True):
-    takes: _Takes
+    takes: Takes
 
     def __call__(self, name: Callable[[Any], object] | str = "", /, *, warning: bool = False) -> Any:
         """Bare, or with a name other than the function's. The function stays as it is, so it can be tested."""
 
-        def declare(function: Callable[[Any], object]) -> Callable[[Any], object]:
+        def declare(function: Callable[[Any], Any]) -> Callable[[Any], object]:
             own = name if isinstance(name, str) and name else function.__name__.replace("_", "-")
             _refuse_unfit(own)
-            _declared.append(_Property(function, self.takes, own, warning))
+            # We cannot know that it spoils what follows, and ending the sequence would hide all else.
+            flags: Flags = {"warning": warning, "contained": True}
+            _declared.append(Check(own, function, self.takes, flags=flags))
             return function
 
         return declare(name) if callable(name) else declare
@@ -78,13 +73,14 @@ def own_checks(file: PropertyFile) -> tuple[Check, ...]:
         exec(compile(file.source, file.name, "exec", dont_inherit=True), module.__dict__)
     if not _declared:
         raise BadInput(f"{file.name} has no function under @always, @for_each_app or @each_step.")
-    checks = tuple(_as_check(each, file) for each in _declared)
+    checks = tuple(_adapted(each, file) for each in _declared)
     return checks + (own_checks(file.base) if file.base else ())
 
 
-def _as_check(own: _Property, file: PropertyFile) -> Check:
+def _adapted(own: Check, file: PropertyFile) -> Check:
+    """The user's function gives sentences, asserts or returns a truth value. The result gives mismatches."""
     line = getattr(getattr(own.function, "__code__", None), "co_firstlineno", 0)
-    statement = " ".join((own.function.__doc__ or "").split("\n\n")[0].split())
+    statement = own.statement()
     # Several functions may share a name.
     label = own.function.__name__.replace("_", " ")
 
@@ -97,8 +93,7 @@ def _as_check(own: _Property, file: PropertyFile) -> Check:
         ]
 
     check.__name__, check.__doc__ = f"own {own.function.__name__}", statement
-    # We cannot know that it spoils what follows, and ending the sequence would hide all else.
-    return Check(own.name, check, own.takes, flags={"warning": own.warning, "contained": True})
+    return replace(own, function=check)
 
 
 def _complaints(function: Callable[[Any], object], value: object) -> list[str]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ..rm.teardown import Stage
 from ..rm.view import View
-from ..scenario.operations import Op
+from ..scenario.operations import Op, Schedule
 from ..scenario.scenario import Costly
 from ..scenario.snapshot import Crash, Message, Snapshot
 from .mismatch import Mismatch
@@ -17,6 +17,7 @@ Table = Literal[
 ]
 Look = Literal["inspected", "inspected-ever", "finished"]
 """For the costly properties: on sound books, on any, or once for all steps."""
+Takes = Literal["state", "app", "step"]
 When = Literal["idle", "ever"] | Stage | Look
 
 
@@ -41,7 +42,7 @@ class Transition(Struct, frozen=True, gc=False):
 class Check(Struct, frozen=True):
     property: str
     function: Callable[[Any], Iterable[Mismatch]]
-    takes: Literal["state", "app", "step"]
+    takes: Takes
     reads: tuple[Table, ...] = ()
     """It runs when one of these changed..."""
     on: tuple[type, ...] = ()
@@ -72,7 +73,7 @@ F = TypeVar("F", bound=Callable[..., Iterable[Mismatch]])
 
 
 class _Decorator(Struct, frozen=True):
-    takes: Literal["state", "app", "step"]
+    takes: Takes
 
     def __call__(
         self,
@@ -101,6 +102,11 @@ for_each_app = _Decorator("app")
 """A property of one application, checked whenever that application changes."""
 each_step = _Decorator("step")
 """A property that needs the operation, the messages, the state before, or the RM's view."""
+
+
+def each_cycle(name: str, *, needs: str = "policies", warning: bool = False) -> Callable[[F], F]:
+    """A property of what a scheduling cycle decides. A wrong decision leaves the state consistent."""
+    return each_step(name, on=(Schedule,), needs=needs, warning=warning, contained=True, any_step=True)
 
 
 def inspected(

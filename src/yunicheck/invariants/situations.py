@@ -44,6 +44,10 @@ def _preempted(by: Callable[[list[str]], bool]) -> Callable[[Transition], bool]:
     return lambda step: any_victim(step) and by([ask.required_node for _, ask in preemptors_of(step)])
 
 
+def _has_reserved(step: Transition) -> bool:
+    return step.after.partition.reservations > step.before.partition.reservations
+
+
 def _resized(step: Transition) -> bool:
     op = step.op
     live = step.rm_before.live.get(op.key) if isinstance(op, ops.Ask) else None
@@ -93,14 +97,7 @@ SITUATIONS = (
     Situation("placeholder cancelled", _CYCLE, _heard("released", "timeout"), (), _takes_gangs),
     Situation("soft gang timeout", _TIME, _heard("app-state", "Resuming"), (), _takes_gangs),
     Situation("hard gang timeout", _TIME, _heard("app-state", "Failing"), (), _takes_gangs),
-    Situation(
-        "reservation",
-        _CYCLE,
-        lambda step: step.after.partition.reservations > step.before.partition.reservations,
-        ("reservations",),
-        _takes_apps,
-        silent=True,
-    ),
+    Situation("reservation", _CYCLE, _has_reserved, ("reservations",), _takes_apps, silent=True),
     Situation("queue preemption", _CYCLE, _preempted(lambda nodes: "" in nodes), _POLICY, _never),
     Situation("required-node preemption", _CYCLE, _preempted(any), _POLICY, _takes_apps),
     Situation(

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from msgspec import Struct, field
 
-from .resources import Resources
+from .resources import Resources, WireResource, pruned
 
 
 def _numbered(first: int, names: str) -> dict[int, str]:
@@ -48,14 +48,6 @@ def can_be_one_event(words: Collection[str]) -> bool:
     )
 
 
-class _Quantity(Struct, frozen=True, gc=False):
-    value: int = 0
-
-
-class _Resource(Struct, frozen=True, gc=False):
-    resources: dict[str, _Quantity] = {}
-
-
 class Event(Struct, frozen=True, gc=False):
     """As the REST API writes it."""
 
@@ -66,7 +58,7 @@ class Event(Struct, frozen=True, gc=False):
     reference: str = field(default="", name="referenceID")
     message: str = ""
     time_ns: int = field(default=0, name="timestampNano")
-    resource: _Resource | None = None
+    resource: WireResource | None = None
 
     @property
     def words(self) -> tuple[str, str, str]:
@@ -79,8 +71,7 @@ class Event(Struct, frozen=True, gc=False):
 
     @property
     def size(self) -> Resources:
-        amounts = self.resource.resources if self.resource else {}
-        return {kind: each.value for kind, each in amounts.items() if each.value}
+        return pruned(self.resource.amounts()) if self.resource else {}
 
     def __str__(self) -> str:
         return " ".join(filter(None, (*self.words, self.object, self.reference)))

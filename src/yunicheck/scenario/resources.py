@@ -6,6 +6,8 @@ allows nothing and absent allows anything. No function changes its arguments.
 
 from collections.abc import Iterable
 
+import msgspec
+
 Resources = dict[str, int]
 
 NOTHING: Resources = {}
@@ -63,3 +65,26 @@ def within(size: Resources, limit: Resources, used: Resources = NOTHING) -> bool
         if amount > 0 and kind in limit and amount + used.get(kind, 0) > limit[kind]:
             return False
     return True
+
+
+class _Quantity(msgspec.Struct, frozen=True, gc=False):
+    value: int = 0
+
+
+class WireResource(msgspec.Struct, frozen=True, gc=False):
+    """The scheduler interface's `Resource` as JSON. Events and the tags for a namespace's quota have this form."""
+
+    resources: dict[str, _Quantity] = {}
+
+    def amounts(self) -> Resources:
+        return {kind: each.value for kind, each in self.resources.items()}
+
+
+def from_tag(text: str) -> Resources:
+    return msgspec.json.decode(text, type=WireResource).amounts()
+
+
+def to_tag(amounts: Resources) -> str:
+    return msgspec.json.encode(
+        WireResource({kind: _Quantity(each) for kind, each in amounts.items()})
+    ).decode()

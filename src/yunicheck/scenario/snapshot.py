@@ -16,6 +16,8 @@ from .queue_settings import QueueSettings
 from .resources import Resources
 
 ENDED_STATES = frozenset({"Completed", "Failed", "Rejected", "Expired"})
+LOWEST_PRIORITY = -(2**31)
+"""YuniKorn also gives it to an application that has no pending ask."""
 _NO_CLUSTER = Cluster()
 
 

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable
+from copy import copy
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from ...invariants.core.placement import RECOVERY_QUEUE
 from ...scenario import operations as ops
 from ...scenario.config import WILDCARD
+from ...scenario.resources import from_tag, to_tag
 from ...scenario.scenario import Scenario
 
 _COMMON_TYPES = re.compile(r"memory|vcore|pods|ephemeral-storage|hugepages-\d+[KMG]i|(?:nvidia|amd)\.com/gpu")
@@ -88,14 +89,13 @@ class _Renamer:
             fields["queue"] = self._path(op.queue)
             fields["groups"] = tuple(self._names("group", op.groups or (op.user,)))
             fields["gang"] = op.gang and replace(op.gang, size=self._amounts(op.gang.size))
-            fields["tags"] = {name: self._quota(op.tags[name]) for name in _QUOTA_TAGS if name in op.tags}
+            fields["tags"] = {
+                name: to_tag(self._amounts(from_tag(op.tags[name])))
+                for name in _QUOTA_TAGS
+                if name in op.tags
+            }
             fields["tags"] |= {name: text for name, text in op.tags.items() if name == _COUNT_TAG}
         return replace(op, **fields)
-
-    def _quota(self, text: str) -> str:
-        return msgspec.json.encode(
-            {"resources": self._amounts(msgspec.json.decode(text)["resources"])}
-        ).decode()
 
     def _config(self, config: ops.Config) -> ops.Config:
         return {"partitions": [self._part(each, "partition") for each in config["partitions"]]}
@@ -103,18 +103,12 @@ class _Renamer:
     def _part(self, written: dict[str, Any], kind: str) -> dict[str, Any]:
         """A partition, a queue, or a part of one. A field that is not known here is left out."""
 
-        def same(value: Any) -> Any:
-            return value
-
         def inner(value: Any) -> Any:
-            return (
-                [self._part(each, "queue") for each in value]
-                if isinstance(value, list)
-                else self._part(value, "")
-            )
+            is_list = isinstance(value, list)
+            return [self._part(each, "queue") for each in value] if is_list else self._part(value, "")
 
         readers: dict[str, Callable[[Any], Any]] = {
-            **dict.fromkeys(("parent", "maxapplications", "enabled", "quotapreemptionenabled", "type"), same),
+            **dict.fromkeys(("parent", "maxapplications", "enabled", "quotapreemptionenabled", "type"), copy),
             **dict.fromkeys(
                 ("queues", "limits", "resources", "childtemplate", "preemption", "nodesortpolicy"), inner
             ),

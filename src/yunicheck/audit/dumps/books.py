@@ -17,6 +17,7 @@ from ...scenario.operations import Config
 from ...scenario.resources import pruned, total
 from ...scenario.snapshot import (
     ENDED_STATES,
+    LOWEST_PRIORITY,
     Allocation,
     App,
     Node,
@@ -35,7 +36,6 @@ _FIRST_WITH_FOREIGN_PODS = "v1.7.0"
 _FIRST_WITH_QUOTA_PREEMPTION = "v1.8.0"
 _VERSION = re.compile(r"v?(\d+)\.(\d+)\.\d+")
 _TOO_OLD = "it is from a release before v1.6.0, whose asks and allocations we cannot read"
-_NO_PRIORITY = -(2**31)
 
 
 class Books(Struct, frozen=True):
@@ -57,7 +57,7 @@ class Books(Struct, frozen=True):
 
     @property
     def has_foreign_pods(self) -> bool:
-        return self.written.partitions[0].preemption_enabled is not None
+        return self.written.partitions[0].has_foreign_pods
 
 
 def read_books(file: str, dump: dao.StateDump, usage: Sequence[UsageAnswer] = ()) -> list[Books]:
@@ -79,7 +79,7 @@ def read_books(file: str, dump: dao.StateDump, usage: Sequence[UsageAnswer] = ()
         answers = () if shared or books else usage
         state = _snapshot(dump, partition, view.tree, answers)
         if (cache := dump.rm_diagnostics.cache) and not books:
-            cluster = cluster_of(cache, state, has_foreign_pods=partition.preemption_enabled is not None)
+            cluster = cluster_of(cache, state, has_foreign_pods=partition.has_foreign_pods)
             state = replace(state, cluster=cluster)
             # A dump does not tell whether the shim has passed a cordon on.
             sent = {
@@ -121,7 +121,6 @@ def _snapshot(
         raise ValueError(f"it has no root queue for the partition {partition.name}")
     if not written_apps and partition.applications.get("total", 0) > 1:
         raise ValueError("its `applications` have been taken out")
-    has_foreign_pods = partition.preemption_enabled is not None
     reserved = {_reservation(text)[1]: node.name for node in written_nodes for text in node.reservations}
     apps, ended = _applications(written_apps, written_nodes, reserved)
     owners = {
@@ -129,10 +128,8 @@ def _snapshot(
         for app in (*ended.values(), *apps.values())
         for key in (*app.requests, *app.reservations)
     }
-    nodes = {
-        each.name: _node(each, owners, has_foreign_pods)
-        for each in sorted(written_nodes, key=lambda each: each.name)
-    }
+    written_nodes.sort(key=lambda each: each.name)
+    nodes = {each.name: _node(each, owners, partition.has_foreign_pods) for each in written_nodes}
     members: dict[str, list[App]] = {}
     for app in apps.values():
         members.setdefault(app.queue, []).append(app)
@@ -220,9 +217,8 @@ def _applications(
             live[app.name] = _with_replacements(app, members.get(app.name, []))
         elif app.requests or app.reservations or app.name not in ended or app.state not in ENDED_STATES:
             ended[app.name] = app
-    return dict(sorted(live.items(), key=lambda each: (each[1].created_ms, each[0]))), dict(
-        sorted(ended.items())
-    )
+    oldest_first = sorted(live.items(), key=lambda each: (each[1].created_ms, each[0]))
+    return dict(oldest_first), dict(sorted(ended.items()))
 
 
 def _application(app: dao.Application, reserved: dict[str, str]) -> App:
@@ -255,7 +251,7 @@ def _application(app: dao.Application, reserved: dict[str, str]) -> App:
             key: node or reserved.get(key, "a node")
             for node, key in map(_reservation, sorted(app.reservations))
         },
-        priority=None if app.max_request_priority == _NO_PRIORITY else app.max_request_priority,
+        priority=None if app.max_request_priority == LOWEST_PRIORITY else app.max_request_priority,
         backoff_until_ms=round(app.backoff_deadline.timestamp() * 1000) if app.backoff_deadline else 0,
         created_ms=app.submission_time // _NS_PER_MS,
     )

@@ -140,6 +140,11 @@ class Partition(_Dao, frozen=True):
     preemption_enabled: bool | None = None
     quota_preemption_enabled: bool | None = None
 
+    @property
+    def has_foreign_pods(self) -> bool:
+        """Dumps list them from the same release on that has this field."""
+        return self.preemption_enabled is not None
+
 
 class Build(_Dao, frozen=True):
     build_version: str = ""

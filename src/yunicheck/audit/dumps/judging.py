@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import Any, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -94,11 +94,11 @@ def _steps(books: Books, unhindered: Sequence[App], of_the_shim: History) -> dic
     """A scheduler that is left alone has loaded its configuration, cycles in vain, has ended the applications
     that ran out of work, and agrees with its shim. A check takes the first of these that it is for.
     """
-    whole, silence, history = books.state, _any(Silence()), _any(Lacking())
-    unsorted = _any(Lacking("the sorted lists, which no REST answer has"))
+    whole, silence, history = books.state, cast(Any, Silence()), cast(Any, Lacking())
+    unsorted = cast(Any, Lacking("the sorted lists, which no REST answer has"))
     state = replace(whole, apps={name: replace(app, sorted=unsorted) for name, app in whole.apps.items()})
     if not books.has_usage:
-        state = replace(state, users=_any(Lacking(_USAGE)), groups=_any(Lacking(_USAGE)))
+        state = replace(state, users=cast(Any, Lacking(_USAGE)), groups=cast(Any, Lacking(_USAGE)))
     view = replace(books.view, apps=history, live=history, cycles=history)
     # After a wait, all is judged afresh.
     before = Snapshot(waiting=True)
@@ -120,8 +120,8 @@ def _steps(books: Books, unhindered: Sequence[App], of_the_shim: History) -> dic
         made = ops.AddApp(app.name, "", app.user, forced=True)
         steps["settings"] = Transition(made, Snapshot(), state, silence, view, view)
     if whole.cluster:
-        served = replace(view, history=_any(of_the_shim))
-        settled, earlier = ops.Settled(_any(SomeStep())), replace(before, cluster=history)
+        served = replace(view, history=cast(Any, of_the_shim))
+        settled, earlier = ops.Settled(cast(Any, SomeStep())), replace(before, cluster=history)
         steps[ops.Settled] = Transition(settled, earlier, state, silence, served, served)
     return steps
 
@@ -135,7 +135,3 @@ def _out_of_work(books: Books) -> dict[str, App]:
         if any(dump.timestamp - each.time < _LONGEST_ENDING_NS for each in app.state_log)
     }
     return {name: app for name, app in books.state.apps.items() if not app.requests and name not in recent}
-
-
-def _any(stand_in: Lacking | History) -> Any:
-    return stand_in

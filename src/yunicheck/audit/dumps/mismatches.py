@@ -26,14 +26,10 @@ class _Weighed(Struct, frozen=True):
 
 def observations(judged: Sequence[tuple[Books, Verdict]], releases: Sequence[str]) -> list[Observation]:
     """For the dumps of one partition, the earliest first. One for each mark."""
-    identities = [{_identity(each) for each in verdict.found} for _, verdict in judged]
+    dumps = [(books, {_identity(each) for each in verdict.found}, verdict) for books, verdict in judged]
     by_mark: dict[str, dict[Hashable, _Weighed]] = {}
     for books, verdict in judged:
-        others = [
-            (other, theirs, its)
-            for (other, its), theirs in zip(judged, identities, strict=True)
-            if other.written.timestamp != books.written.timestamp
-        ]
+        others = [each for each in dumps if each[0].written.timestamp != books.written.timestamp]
         for each in _weighed(books, verdict, others):
             by_mark.setdefault(each.found.mark, {})[_identity(each.found)] = each
     return [

@@ -1,6 +1,7 @@
 """Why the asks of a dump wait, in groups. `invariants/core/waiting.py` gives the reasons."""
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from msgspec import Struct
@@ -42,7 +43,8 @@ class Pending:
         self._books, self._state = books, books.state
         self._rooms = Rooms(list(books.state.nodes.values()))
         apps = [each for each in books.written.applications if each.partition == books.partition]
-        self._written = {ask.allocation_key: ask for app in apps for ask in (*app.allocations, *app.requests)}
+        written = {ask.allocation_key: ask for app in apps for ask in (*app.allocations, *app.requests)}
+        self._written = defaultdict(lambda: dao.Allocation(""), written)
         self._rejections = {app.name: app.rejected_message for app in apps}
         known: dict[Hashable, Waiter] = {}
         self.waiters: list[Waiter] = []
@@ -58,10 +60,9 @@ class Pending:
         return app.name, frozenset(ask.size.items()), wishes, own
 
     def _refusals(self, ask: Allocation) -> list[dao.LogEntry]:
-        return [each for each in self._log(ask) if not _OF_THE_CORE.match(each.message)]
-
-    def _log(self, ask: Allocation) -> Sequence[dao.LogEntry]:
-        return self._written[ask.key].allocation_log if ask.key in self._written else ()
+        return [
+            each for each in self._written[ask.key].allocation_log if not _OF_THE_CORE.match(each.message)
+        ]
 
     def _explain(self, app: App, ask: Allocation) -> Waiter:
         nodes = self._state.nodes
@@ -108,11 +109,12 @@ class Pending:
         if asks_for_a_node and not ask.required_node and len(self._state.nodes) > _ALL_NODES_TOLD:
             story.append(self._rooms.tally(ask.size))
         story += why_no_preemption(why, ask, app, self._state)
-        for each in sorted(self._log(ask), key=lambda each: -each.last_occurrence)[:_LOGS_TOLD]:
+        for each in sorted(self._written[ask.key].allocation_log, key=lambda each: -each.last_occurrence)[
+            :_LOGS_TOLD
+        ]:
             ago_s = max(0, (self._books.written.timestamp - each.last_occurrence) // 10**9)
-            story.append(
-                f'Its log has "{each.message}" {_times(each.count)}, last {ago_s:,} s before the dump.'
-            )
+            times = "once" if each.count == 1 else f"{each.count:,} times"
+            story.append(f'Its log has "{each.message}" {times}, last {ago_s:,} s before the dump.')
         return Waiters(
             reason="; ".join(why.causes) or NOTHING,
             count=len(group),
@@ -124,11 +126,11 @@ class Pending:
 
     def _label(self, key: str) -> str:
         """Behind a shim, a key is a pod's UID."""
-        tags = self._written[key].allocation_tags if key in self._written else dao.Tags()
+        tags = self._written[key].allocation_tags
         return f"{key} (pod {tags.namespace}/{tags.pod})" if tags.pod not in ("", key) else key
 
     def _names(self, key: str, app: str) -> tuple[str, ...]:
-        tags = self._written[key].allocation_tags if key in self._written else dao.Tags()
+        tags = self._written[key].allocation_tags
         return (key, app, tags.pod, f"{tags.namespace}/{tags.pod}") if tags.pod else (key, app)
 
     def named(self, name: str) -> list[Waiter]:
@@ -162,17 +164,15 @@ class Pending:
     def _why_unasked(self, pod: dao.CachedPod) -> tuple[str, str]:
         live, ended = self._state.apps.get(pod.app), self._state.ended.get(pod.app)
         if live and any(each.placeholder for each in live.requests.values()):
-            return (
-                "a gang that has not started",
-                f": the shim may hold it back until the placeholders of {pod.app} are placed",
-            )
+            detail = f": the shim may hold it back until the placeholders of {pod.app} are placed"
+            return "a gang that has not started", detail
         if ended and not live:
-            words = self._rejections[pod.app]
-            return (
-                "an application that has ended",
-                f": {pod.app} is {ended.state}" + f' with "{words}"' * bool(words),
-            )
+            return "an application that has ended", f": {self._ending(ended)}"
         return "the shim, which has sent no ask", ""
+
+    def _ending(self, app: App) -> str:
+        words = self._rejections[app.name]
+        return f"{app.name} is {app.state}" + f' with "{words}"' * bool(words)
 
     def whereabouts(self, name: str) -> str:
         """Of a name that has nothing waiting. Empty if it is unknown."""
@@ -182,10 +182,8 @@ class Pending:
             for key, each in app.allocations.items():
                 if name in self._names(key, app.name):
                     return f"{self._label(key)} does not wait: it is placed on {each.node}."
-        if ended := self._state.ended.get(name):
-            words = self._rejections[name]
-            return f"The application {name} is {ended.state}" + f' with "{words}"' * bool(words) + "."
-        return ""
+        ended = self._state.ended.get(name)
+        return f"The application {self._ending(ended)}." if ended else ""
 
     def refusal(self, name: str) -> BadInput:
         names = {
@@ -204,7 +202,3 @@ def _in_brief(app: App) -> App:
     }
     kept = {each.key: each for each in sorts.values()}
     return replace(app, requests=kept, allocations={key: kept[key] for key in kept if key in app.allocations})
-
-
-def _times(count: int) -> str:
-    return "once" if count == 1 else f"{count:,} times"

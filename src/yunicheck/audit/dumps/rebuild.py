@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from ...invariants.core import promised
+from ...invariants.core.admission import objection_to_gang
 from ...invariants.core.placement import RECOVERY_QUEUE, Unsaid, queue_by_the_rules
 from ...scenario import limits
 from ...scenario import operations as ops
 from ...scenario.config import QueueTree, main_partition, root_queue, walk_queues
 from ...scenario.quantities import write_quantity
-from ...scenario.resources import Resources, subtract, total, within
+from ...scenario.resources import subtract, to_tag, total, within
 from ...scenario.scenario import Scenario, Setup
 from ...scenario.snapshot import Allocation, App, Node, Snapshot, queue_paths
 from .books import Books
@@ -116,23 +116,19 @@ def _quota_tags(path: str, state: Snapshot, tree: QueueTree) -> dict[str, str]:
         return {}
     promise = promised.of_a_new_dynamic_leaf(path, tree)
 
-    def as_sent(amounts: Resources) -> object:
-        return {"resources": {kind: {"value": amount} for kind, amount in amounts.items()}}
-
     tags = {}
     if [queue.max] != promise["max"] or [queue.guaranteed] != promise["guaranteed"]:
         sent = (("quota", queue.max), ("guaranteed", queue.guaranteed))
-        tags = {name: as_sent(amounts) for name, amounts in sent if amounts}
+        tags = {name: to_tag(amounts) for name, amounts in sent if amounts}
     if queue.max_apps and [queue.max_apps] != promise["max_apps"]:
-        tags["maxapps"] = queue.max_apps
-    return {f"namespace.resource{name}": msgspec.json.encode(each).decode() for name, each in tags.items()}
+        tags["maxapps"] = str(queue.max_apps)
+    return {f"namespace.resource{name}": text for name, text in tags.items()}
 
 
 def _gang(app: App, state: Snapshot) -> ops.Gang | None:
     """As large as what is left of it. A reload may have left it where it would not be admitted now."""
     size = total(each.size for each in app.requests.values() if each.placeholder)
-    fits = all(within(size, state.settings[path].max) for path in queue_paths(app.queue)[:-1])
-    return ops.Gang(size) if size and fits and state.settings[app.queue].sort_policy == "fifo" else None
+    return ops.Gang(size) if size and not objection_to_gang(size, app.queue, state) else None
 
 
 def _lands(op: ops.AddApp, tree: QueueTree, state: Snapshot) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from ...invariants.mismatch import Mismatch, Sum
+from ...invariants.mismatch import Mismatch
 from ...scenario import operations as ops
 from ...scenario.resources import Resources, add, subtract, total
 from ...scenario.snapshot import ENDED_STATES, queue_paths
@@ -33,12 +33,8 @@ class UnderWay:
     def _excuse(self, found: Found, scattered: bool) -> str:
         mismatch = found.mismatch
         subject, amounts = mismatch.subject, mismatch.sum
-        if (
-            amounts
-            and mismatch.field != "available"
-            and subject.kind != "task group"
-            and _is_negative(amounts)
-        ):
+        may_be_negative = mismatch.field == "available" or subject.kind == "task group"
+        if amounts and not may_be_negative and min(amounts.actual.values(), default=0) < 0:
             return ""
         if (
             found.check.reads == ("ended",)
@@ -119,10 +115,6 @@ class UnderWay:
         held = [each for node in state.nodes.values() for each in node.allocations.values()]
         sizes = [each.size for each in held if each.app and each.app not in state.apps]
         return total(sizes) | {"count": len(sizes)}
-
-
-def _is_negative(amounts: Sum) -> bool:
-    return any(amount < 0 for amount in amounts.actual.values())
 
 
 def _larger(one: Resources, other: Resources) -> Resources:

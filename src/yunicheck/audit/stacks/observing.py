@@ -5,10 +5,11 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from ...catalogue.data_races import NO_DATA_RACE
+from ...catalogue.data_races import NO_DATA_RACE, known_race
 from ...invariants.mismatch import SCHEDULER, Mismatch
 from ...results.audit import Lead, Observation
 from ...targets.race.detector import Access
+from ..leads import lead_to_race
 from . import pasted
 from .goroutines import (
     Holders,
@@ -20,18 +21,9 @@ from .goroutines import (
     waits_for_another,
 )
 from .pasted import Stack
-from .recognising import (
-    AWAITS_ANSWER,
-    AWAITS_LOCK,
-    CRASHES,
-    HELD,
-    leads_for,
-    leads_for_access,
-    leads_for_race,
-)
+from .recognising import AWAITS_ANSWER, AWAITS_LOCK, CRASHES, HELD, leads_for, leads_for_access
 
-_NO_CRASH, _NO_LOCK = "no-crash", "no-lock-across-rm"
-_DEADLOCK = "deadlock"
+_DEADLOCK, _LOCK_HELD, _DATA_RACE = "deadlock", "lock held", "data race"
 # Goroutines that wait for locks are nearly all held up by one or two.
 _STUCK_SHOWN = 4
 _MOST_OF_A_KIND = 100
@@ -45,12 +37,12 @@ def observations(files: Sequence[tuple[str, list[Stack]]]) -> list[Observation]:
         # The same text twice is no second look.
         elsewhere = {_identity(each) for _, others in files if others != stacks for each in others}
         seen = (
-            *_crashes(file, stacks),
-            *_blocked(file, stacks, elsewhere),
-            *_reported(file, stacks),
-            *_races(file, stacks),
+            *_crashes(stacks),
+            *_blocked(stacks, elsewhere),
+            *_go_deadlock_reports(stacks),
+            *_races(stacks),
         )
-        for each in seen:
+        for each in (replace(each, file=file) for each in seen):
             first = found.setdefault(each.signature, each)
             if first is not each:
                 worse = each if (first.severity, each.severity) == ("warning", "error") else first
@@ -63,22 +55,16 @@ def _identity(stack: Stack) -> object:
 
 
 def _observation(
-    file: str,
-    name: str,
-    label: str,
-    text: str,
-    stacks: Sequence[Stack],
-    leads: Sequence[Lead],
-    error: bool,
-    why: str = "",
+    label: str, text: str, stacks: Sequence[Stack], leads: Sequence[Lead], error: bool, why: str = ""
 ) -> Observation:
+    name = {_LOCK_HELD: "no-lock-across-rm", _DATA_RACE: NO_DATA_RACE}.get(label, "no-crash")
     where = tuple(each.function for each in stacks[0].frames[:2])
     frames = tuple(tuple(each.frames) for each in stacks if each.frames)
     return Observation(
         property=name,
         signature=f"{name}: {label}" + f" in {' < '.join(where)}" * bool(where),
         severity="error" if error else "warning",
-        file=file,
+        file="",
         mismatch=Mismatch(SCHEDULER, label, "", text, where=where, stacks=frames),
         why=why,
         leads=tuple(leads),
@@ -89,7 +75,7 @@ def _place(stack: Stack) -> str:
     return stack.frames[0].function if stack.frames else "code outside YuniKorn"
 
 
-def _crashes(file: str, stacks: Sequence[Stack]) -> Iterator[Observation]:
+def _crashes(stacks: Sequence[Stack]) -> Iterator[Observation]:
     # Go may blame a goroutine that has no call of YuniKorn's. The process has died all the same.
     outside = [
         [each] for each in stacks if each.kind in CRASHES and each.number is not None and not each.frames
@@ -109,17 +95,15 @@ def _crashes(file: str, stacks: Sequence[Stack]) -> Iterator[Observation]:
             )
             leads = leads_for(stack, [*CRASHES, _DEADLOCK, AWAITS_ANSWER])
         label = stack.kind if stack.kind in CRASHES else "stack"
-        found = _observation(file, _NO_CRASH, label, text, [stack], leads, error=stack.kind in CRASHES)
+        found = _observation(label, text, [stack], leads, error=stack.kind in CRASHES)
         yield replace(found, count=len(group))
     # A goroutine that was pasted alone, without the lines above it, may be that of a panic.
-    for stack in [each for each in stacks if each.kind == pasted.GOROUTINE and each.text == "running"][
-        : len(stacks) == 1
-    ]:
+    if len(stacks) == 1 and (stack := stacks[0]).kind == pasted.GOROUTINE and stack.text == "running":
         text = f"A goroutine runs in {_place(stack)}, and the file does not say why its stack was printed."
-        yield _observation(file, _NO_CRASH, "stack", text, [stack], leads_for(stack, CRASHES), error=False)
+        yield _observation("stack", text, [stack], leads_for(stack, CRASHES), error=False)
 
 
-def _blocked(file: str, stacks: Sequence[Stack], elsewhere: set[object]) -> list[Observation]:
+def _blocked(stacks: Sequence[Stack], elsewhere: set[object]) -> list[Observation]:
     """One cause holds up many goroutines. Where that is known, its victims are no findings of their own."""
 
     def lasting(group: Sequence[Stack]) -> str:
@@ -133,25 +117,19 @@ def _blocked(file: str, stacks: Sequence[Stack], elsewhere: set[object]) -> list
         stack, why = group[0], lasting(group)
         if _has_match(leads := leads_for(stack, [HELD])):
             text = f"{_upper(name_of(stack))} waits for the RM in {_place(stack)}, with a lock held."
-            held.append(
-                _observation(file, _NO_LOCK, "lock held", text, [stack], leads, bool(why), why or _BRIEF)
-            )
+            held.append(_observation(_LOCK_HELD, text, [stack], leads, bool(why), why or _BRIEF))
         elif _has_match(leads := leads_for(stack, [AWAITS_ANSWER], file=stacks)) or (
             why and waits_for_another(stack)
         ):
             text = f"{_upper(name_of(stack))} waits in {_place(stack)} for {answer_awaited_by(stack)}."
-            unanswered.append(
-                _observation(file, _NO_CRASH, "long wait", text, [stack], leads, bool(why), why or _BRIEF)
-            )
-    locked = _at_locks(file, stacks, lasting)
+            unanswered.append(_observation("long wait", text, [stack], leads, bool(why), why or _BRIEF))
+    locked = _at_locks(stacks, lasting)
     causes = [each for each in locked + held if each.match()]
     found = sorted(locked + held + unanswered, key=lambda each: not each.match())
     return causes if causes and (_has_error(causes) or not _has_error(found)) else found
 
 
-def _at_locks(
-    file: str, stacks: Sequence[Stack], lasting: Callable[[Sequence[Stack]], str]
-) -> list[Observation]:
+def _at_locks(stacks: Sequence[Stack], lasting: Callable[[Sequence[Stack]], str]) -> list[Observation]:
     """One for all the goroutines that wait for a lock, if any does."""
     stuck = alike([*filter(waits_for_a_lock, stacks)])
     if not stuck:
@@ -172,7 +150,7 @@ def _at_locks(
     text += f" In all, {count:,} goroutines wait for a lock." * (count > 1)
     shown = [group[0] for group, _ in ranked[:_STUCK_SHOWN]]
     label = _DEADLOCK if why or _has_match(leads) else "wait for a lock"
-    return [_observation(file, _NO_CRASH, label, text, shown, leads, bool(why), why or _BRIEF)]
+    return [_observation(label, text, shown, leads, bool(why), why or _BRIEF)]
 
 
 def _has_error(found: Sequence[Observation]) -> bool:
@@ -187,39 +165,33 @@ def _upper(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def _reported(file: str, stacks: Sequence[Stack]) -> Iterator[Observation]:
+def _go_deadlock_reports(stacks: Sequence[Stack]) -> Iterator[Observation]:
     """By go-deadlock."""
-    told: set[object] = set()
+    seen: set[object] = set()
     for one, other in pairwise(stacks):
         if {one.kind, other.kind} != {pasted.HOLDER, pasted.WAITER}:
             continue
         waiter, holder = (one, other) if one.kind == pasted.WAITER else (other, one)
         # After a timeout the holder is given first, and for a second lock by one goroutine it is given last.
-        if (
-            bool(waiter.text) != (holder is one)
-            or (*waiter.frames, *holder.frames) in told
-            or len(told) == _MOST_OF_A_KIND
-        ):
+        pair = (*waiter.frames, *holder.frames)
+        if bool(waiter.text) != (holder is one) or pair in seen or len(seen) == _MOST_OF_A_KIND:
             continue
         # On a Go that is newer than it knows, go-deadlock takes all goroutines for number 0.
         if not (waiter.number or waiter.text):
             continue
-        told.add((*waiter.frames, *holder.frames))
+        seen.add(pair)
         own = bool(waiter.number) and holder.number in (None, waiter.number)
         text = f"{_upper(name_of(waiter))} " + (
             f"has waited for over {waiter.text}" if waiter.text else "asks"
         )
         taker = "it" if own else name_of(holder)
         text += f" in {_place(waiter)} for a lock that {taker} took in {_place(holder)}."
-        now = [
-            each
-            for each in stacks
-            if each.kind == pasted.GOROUTINE and each.number == (holder.number or -1) and not own
-        ][:1]
+        running = (each for each in stacks if each.kind == pasted.GOROUTINE and not own)
+        now = [each for each in running if each.number == (holder.number or -1)][:1]
         tries = [leads_for(each, [_DEADLOCK, HELD]) for each in (waiter, *now)]
         leads = next((each for each in tries if _has_match(each)), tries[0])
         text += "".join(f" That is now in {_place(each)} [{each.text}]." for each in now)
-        yield _observation(file, _NO_CRASH, _DEADLOCK, text, [waiter, holder, *now], leads, error=True)
+        yield _observation(_DEADLOCK, text, [waiter, holder, *now], leads, error=True)
     orders = [each for each in stacks if each.kind == pasted.ORDER]
     for at in range(0, min(len(orders) - 3, 4 * _MOST_OF_A_KIND), 4):
         first, second, third, fourth = four = orders[at : at + 4]
@@ -228,28 +200,19 @@ def _reported(file: str, stacks: Sequence[Stack]) -> Iterator[Observation]:
             f"Another took them the other way, in {_place(third)} and then in {_place(fourth)}."
         )
         why = "That can deadlock, but has not."
-        yield _observation(
-            file,
-            _NO_CRASH,
-            "inconsistent locking",
-            text,
-            four[::-1],
-            leads_for(fourth, [_DEADLOCK]),
-            error=False,
-            why=why,
-        )
+        leads = leads_for(fourth, [_DEADLOCK])
+        yield _observation("inconsistent locking", text, four[::-1], leads, error=False, why=why)
 
 
-def _races(file: str, stacks: Sequence[Stack]) -> Iterator[Observation]:
+def _races(stacks: Sequence[Stack]) -> Iterator[Observation]:
     accesses = [each for each in stacks if each.kind == pasted.ACCESS]
     for at in range(0, min(len(accesses), 2 * _MOST_OF_A_KIND), 2):
         pair = sorted(accesses[at : at + 2], key=_culprit)
         culprits = [*map(_culprit, pair)]
         text = " races with a ".join(f"{each.text} in {_culprit(each)}" for each in pair)
-        leads = leads_for_race(*culprits) if len(pair) == 2 else leads_for_access(culprits)
-        found = _observation(
-            file, NO_DATA_RACE, "data race", f"A {text}.", pair, leads or leads_for(pair[0], ()), error=False
-        )
+        race = known_race(*culprits) if len(pair) == 2 else None
+        leads = [lead_to_race(race, matches=True)] if race else leads_for_access(culprits)
+        found = _observation(_DATA_RACE, f"A {text}.", pair, leads or leads_for(pair[0], ()), error=False)
         yield replace(found, signature=f"{NO_DATA_RACE}: data race of {' and '.join(culprits)}")
 
 

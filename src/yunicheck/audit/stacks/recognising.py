@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from operator import eq
 
-from ...catalogue.data_races import known_race, known_races
+from ...catalogue.data_races import known_races
 from ...catalogue.entries import look_up
 from ...catalogue.releases import RELEASES, releases_with
 from ...catalogue.traces import Trace, traces
@@ -108,11 +108,6 @@ def _nearness(ours: Sequence[str], theirs: Sequence[str]) -> float:
     return sum(
         1 / (1 + at) / (1 + theirs.index(each)) for at, each in enumerate(ours[:8]) if each in theirs[:8]
     )
-
-
-def leads_for_race(one: str, other: str) -> list[Lead]:
-    race = known_race(one, other)
-    return [lead_to_race(race, matches=True)] if race else leads_for_access([one, other])
 
 
 def leads_for_access(functions: Sequence[str]) -> list[Lead]:

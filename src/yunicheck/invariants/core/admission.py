@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from ...scenario import operations as ops
-from ...scenario.resources import within
+from ...scenario.resources import Resources, within
 from ...scenario.snapshot import Snapshot, queue_paths
 from ..mismatch import Mismatch, Not, Subject
 from ..registry import Transition, each_step
@@ -30,13 +30,15 @@ def _objection(op: ops.AddApp, path: str, state: Snapshot) -> str | None:
         return None if op.forced else "it was not forced"
     if not may_submit(op, path, state):
         return "the user has no access"
-    if op.gang and any(op.gang.size.values()):
-        if queue.sort_policy != "fifo":
-            return "a gang needs a FIFO queue"
-        # Root's maximum is only the nodes that there are now.
-        if not all(within(op.gang.size, state.settings[each].max) for each in queue_paths(path)[:-1]):
-            return "the gang exceeds a maximum"
-    return None
+    return objection_to_gang(op.gang.size, path, state) if op.gang and any(op.gang.size.values()) else None
+
+
+def objection_to_gang(size: Resources, path: str, state: Snapshot) -> str | None:
+    if state.settings[path].sort_policy != "fifo":
+        return "a gang needs a FIFO queue"
+    # Root's maximum is only the nodes that there are now.
+    fits = all(within(size, state.settings[each].max) for each in queue_paths(path)[:-1])
+    return None if fits else "the gang exceeds a maximum"
 
 
 @each_step("admission", on=(ops.AddApp,))

@@ -6,22 +6,13 @@ By YUNIKORN-278 and YUNIKORN-1658, that is all that waits only for nodes, and ne
 from collections.abc import Iterator
 
 from ...scenario import operations as ops
-from ...scenario.resources import Resources, total, within
-from ...scenario.snapshot import Allocation, App, Snapshot, queue_paths
+from ...scenario.resources import total
+from ...scenario.snapshot import Allocation, App
 from ..mismatch import Mismatch, Subject
-from ..registry import Transition, each_step
-from .headroom import fits_user, is_reachable, may_be_scheduled, placeholders_for, waiting_asks
+from ..registry import Transition, each_cycle, each_step
+from .headroom import has_headroom, is_reachable, may_be_scheduled, placeholders_for, waiting_asks
+from .preemptions import is_staying
 from .progress import cycle_was_idle
-
-
-def _fits_quotas(
-    size: Resources, app: App, state: Snapshot, step: Transition, *, as_bound: bool = False
-) -> bool:
-    # More nodes would raise root's maximum.
-    return fits_user(size, app, state, step.rm.tree, as_bound=as_bound) and all(
-        within(size, state.settings[path].max, state.queues[path].allocated)
-        for path in queue_paths(app.queue)[:-1]
-    )
 
 
 def _is_for_a_new_node(ask: Allocation, app: App) -> bool:
@@ -33,20 +24,20 @@ def the_scan_tells_what_waits_for_nodes(step: Transition) -> Iterator[Mismatch]:
     """After a scan, an ask that a cycle has tried stands reported if its quotas have room for all that waits,
     and does not if they have none for itself. None is reported that a new node would not help.
     """
-    state, announced = step.after, step.rm.announced
+    state, announced, tree = step.after, step.rm.announced, step.rm.tree
     if step.before.waiting:
         return
     waiting = list(waiting_asks(state))
     everything, news = total(ask.size for _, ask in waiting), announced - step.rm_before.announced
     for key in sorted(
-        news - {ask.key for app, ask in waiting if not ask.required_node and not _has_a_place(ask, app)}
+        news - {ask.key for app, ask in waiting if not ask.required_node and not _has_a_placeholder(ask, app)}
     ):
         text = f"{key} was reported for autoscaling, but a new node would not help it."
         yield Mismatch(Subject("ask", key), "ask", "reported in vain", text, "reported", False)
     for app, ask in waiting:
         subject = Subject("ask", ask.key, app=app.name)
-        if ask.key in step.rm_before.announced & announced and not _fits_quotas(
-            ask.size, app, state, step, as_bound=True
+        if ask.key in step.rm_before.announced & announced and not has_headroom(
+            ask.size, app, state, tree, as_bound=True, skip_root=True
         ):
             text = f"{ask.key} stands reported for autoscaling, but its quotas no longer have room for it."
             yield Mismatch(subject, "ask without headroom", "not withdrawn", text, "reported", False)
@@ -55,17 +46,17 @@ def the_scan_tells_what_waits_for_nodes(step: Transition) -> Iterator[Mismatch]:
             and ask.tried
             and _is_for_a_new_node(ask, app)
             and is_reachable(app, state)
-            and _fits_quotas(everything, app, state, step)
+            and has_headroom(everything, app, state, tree, skip_root=True)
         ):
             text = f"{ask.key} waits only for a node, but is not reported for autoscaling."
             yield Mismatch(subject, "ask that waits for a node", "not reported", text, "reported", True)
 
 
-def _has_a_place(ask: Allocation, app: App) -> bool:
-    return any(not (each.released or each.preempted) for each in placeholders_for(ask, app))
+def _has_a_placeholder(ask: Allocation, app: App) -> bool:
+    return any(map(is_staying, placeholders_for(ask, app)))
 
 
-@each_step("autoscaling", on=(ops.Schedule,), needs="policies", contained=True, any_step=True)
+@each_cycle("autoscaling")
 def an_idle_cycle_has_tried_all(step: Transition) -> Iterator[Mismatch]:
     """A cycle that does nothing has tried each ask that may be scheduled, so that the scan will consider it.
 
@@ -78,7 +69,7 @@ def an_idle_cycle_has_tried_all(step: Transition) -> Iterator[Mismatch]:
             and _is_for_a_new_node(ask, app)
             and is_reachable(app, state)
             and may_be_scheduled(app, state, tree)
-            and _fits_quotas(ask.size, app, state, step)
+            and has_headroom(ask.size, app, state, tree, skip_root=True)
         ):
             text = f"The cycle did nothing, and did not try {ask.key}, so no scan will report it."
             yield Mismatch(Subject("ask", ask.key, app=app.name), "ask", "never tried", text, "tried", True)

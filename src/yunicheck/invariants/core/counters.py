@@ -4,15 +4,12 @@ from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
-from ...scenario.snapshot import Allocation, App, Snapshot, queue_paths
+from ...scenario.snapshot import LOWEST_PRIORITY, Allocation, App, Snapshot, queue_paths
 from ...scenario.tables import additive, tally
 from ..mismatch import PARTITION, Field, Mismatch, Subject, wrong_count
 from ..registry import Transition, always, each_step, for_each_app
 from .shortcuts import busy_apps
 from .trackers import trackers_by_kind
-
-# YuniKorn writes "none" as the lowest priority.
-_NONE = -(2**31)
 
 
 @for_each_app("counters")
@@ -27,9 +24,7 @@ def task_group_counts(app: App) -> Iterator[Mismatch]:
         ]
         counted = group.count - group.replaced - group.timed_out
         # Old releases count a timeout when they announce it, later ones when it is confirmed.
-        if counted != len(keys) and not len(keys) - sum(each.released for each in placed) <= counted < len(
-            keys
-        ):
+        if not len(keys) - sum(each.released for each in placed) <= counted <= len(keys):
             subject = Subject("task group", name, app=app.name)
             mismatch = wrong_count(subject, "placeholder count", counted, len(keys), keys, right=None)
             # That allowance can hide a count that is too low until some later step.
@@ -44,10 +39,10 @@ def _priorities(requests: Collection[Allocation]) -> dict[int, int]:
 @for_each_app("counters")
 def cached_priority(app: App) -> Iterator[Mismatch]:
     """An application's cached priority is the highest among its pending asks."""
-    highest = max(_priorities(app.requests), default=_NONE)
-    cached = _NONE if app.priority is None else app.priority
+    highest = max(_priorities(app.requests), default=LOWEST_PRIORITY)
+    cached = LOWEST_PRIORITY if app.priority is None else app.priority
     if cached != highest:
-        has, should = (None if each == _NONE else each for each in (cached, highest))
+        has, should = (None if each == LOWEST_PRIORITY else each for each in (cached, highest))
         text = f"{app.name} has the cached priority {has}, but that of its pending asks is {should}."
         subject, direction = Subject("application", app.name), "too high" if cached > highest else "too low"
         yield Mismatch(subject, "application priority", direction, text, "priority", highest)
@@ -79,19 +74,15 @@ def partition_counts(state: Snapshot) -> Iterator[Mismatch]:
 
 
 @additive
-def _running(apps: Collection[App]) -> dict[str, int]:
+def running_apps(apps: Collection[App]) -> dict[str, int]:
     return tally([path for app in apps if app.state == "Running" for path in queue_paths(app.queue)])
-
-
-def running_apps(state: Snapshot) -> dict[str, int]:
-    return _running(state.apps)
 
 
 @each_step("counters", reads=("apps", "queues", "settings"))
 def queue_counts(step: Transition) -> Iterator[Mismatch]:
     """A queue's counts of running applications, starting applications and reservations equal a recount."""
     state = step.after
-    running = running_apps(state)
+    running = running_apps(state.apps)
     reserving = {name for name, app in busy_apps(state.apps).items() if app.reservations}
     for path, queue in state.queues.items():
         expected = running.get(path, 0)
@@ -114,8 +105,8 @@ def _capped(path: str, step: Transition) -> bool:
     before = step.before
     if step.after.settings[path].max_apps or before.waiting or path not in before.queues:
         return True
-    missed = running_apps(before).get(path, 0) - before.queues[path].running
-    return missed >= running_apps(step.after).get(path, 0) - step.after.queues[path].running
+    missed = running_apps(before.apps).get(path, 0) - before.queues[path].running
+    return missed >= running_apps(step.after.apps).get(path, 0) - step.after.queues[path].running
 
 
 @always("counters", reads=("apps", "trackers"))

@@ -34,12 +34,30 @@ def fits_user(size: Resources, app: App, state: Snapshot, tree: QueueTree, *, as
     )
 
 
-def fits_queues(size: Resources, app: App, state: Snapshot) -> bool:
+def full_queue(size: Resources, app: App, state: Snapshot, *, skip_root: bool = False) -> str:
+    """The first queue on the application's path whose maximum has no room for `size`, if there is one.
+
+    Root's maximum is only the sum of the nodes, so a new node or a preemption would make room there.
+    """
     for path in queue_paths(app.queue):
         most = state.settings[path].max
         if most and not within(size, most, state.queues[path].allocated):
-            return False
-    return True
+            return "" if skip_root and path == "root" else path
+    return ""
+
+
+def has_headroom(
+    size: Resources,
+    app: App,
+    state: Snapshot,
+    tree: QueueTree,
+    *,
+    as_bound: bool = False,
+    skip_root: bool = False,
+) -> bool:
+    """Under the maxima of the application's queues, user and group."""
+    has_room = not full_queue(size, app, state, skip_root=skip_root)
+    return has_room and fits_user(size, app, state, tree, as_bound=as_bound)
 
 
 def may_be_scheduled(app: App, state: Snapshot, tree: QueueTree) -> bool:
@@ -67,15 +85,10 @@ def placeholders_for(ask: Allocation, app: App) -> list[Allocation]:
 
 
 def lacks_room_to_start(ask: Allocation, app: App, state: Snapshot, view: View) -> str:
-    """For a gang's first placeholder, a queue that has no room for the whole gang. Root's is only the nodes."""
+    """For a gang's first placeholder, a queue that has no room for the whole gang."""
     is_first = ask.placeholder and not any(each.allocated for each in app.requests.values())
     gang = view.apps[app.name].gang if is_first and app.name in view.apps else None
-    if not gang:
-        return ""
-    for path in queue_paths(app.queue)[:-1]:
-        if not within(gang.size, state.settings[path].max, state.queues[path].allocated):
-            return path
-    return ""
+    return full_queue(gang.size, app, state, skip_root=True) if gang else ""
 
 
 def is_open(node: Node, ask: Allocation, view: View) -> bool:
@@ -94,8 +107,9 @@ def nodes_with_room(ask: Allocation, app: App, state: Snapshot, view: View) -> l
     nodes = [
         node for node in state.nodes.values() if fits(ask.size, node.available) and is_open(node, ask, view)
     ]
-    allowed = nodes and fits_queues(ask.size, app, state) and fits_user(ask.size, app, state, view.tree)
-    allowed = allowed and may_be_scheduled(app, state, view.tree)
+    allowed = (
+        nodes and has_headroom(ask.size, app, state, view.tree) and may_be_scheduled(app, state, view.tree)
+    )
     return nodes if allowed and not lacks_room_to_start(ask, app, state, view) else []
 
 

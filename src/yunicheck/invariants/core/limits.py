@@ -9,12 +9,22 @@ from ...scenario.quantities import show_resources
 from ...scenario.resources import Resources, add, total, within
 from ...scenario.snapshot import Allocation, App, Snapshot, Tracked, queue_paths
 from ..mismatch import Mismatch, Not, Subject
-from ..registry import Transition, each_step
+from ..registry import Transition, each_cycle, each_step
 from .counters import running_apps
 from .headroom import lacks_room_to_start
 from .trackers import group_of, trackers_by_kind
 
 _UNTRACKED = Tracked()
+
+
+def _maxima(app: App, step: Transition) -> Iterator[tuple[Subject, Resources, Resources]]:
+    """Each queue, user and group above the application, with its maximum and its usage after the step."""
+    state = step.after
+    for path in queue_paths(app.queue):
+        if most := state.settings[path].max:
+            yield Subject("queue", path), most, state.queues[path].allocated
+    for subject, limit, tracked in _owners(app, step, state):
+        yield subject, limit.max, tracked.usage
 
 
 def _over(subject: Subject, ask: Allocation, usage: Resources, most: Resources) -> Iterator[Mismatch]:
@@ -60,7 +70,7 @@ def placements_fit(step: Transition) -> Iterator[Mismatch]:
             yield from _on_node(real, step)
 
 
-@each_step("limits", on=(ops.Schedule,), needs="policies", warning=True, contained=True, any_step=True)
+@each_cycle("limits", warning=True)
 def a_gang_starts_with_room_for_all(step: Transition) -> Iterator[Mismatch]:
     """A gang's first placeholder is placed only when its queues have room for the whole gang."""
     for message in () if step.before.waiting else step.messages:
@@ -68,14 +78,8 @@ def a_gang_starts_with_room_for_all(step: Transition) -> Iterator[Mismatch]:
         ask = app and message.kind == "placed" and app.requests.get(message.key)
         if app and ask and (path := lacks_room_to_start(ask, app, step.before, step.rm_before)):
             text = f"{ask.key} was placed, although {path} has no room for all of the gang {app.name}."
-            yield Mismatch(
-                Subject("ask", ask.key, app=app.name),
-                "gang",
-                "starts without room",
-                text,
-                "state",
-                Not("placed"),
-            )
+            subject = Subject("ask", ask.key, app=app.name)
+            yield Mismatch(subject, "gang", "starts without room", text, "state", Not("placed"))
 
 
 def _on_node(ask: Allocation, step: Transition) -> Iterator[Mismatch]:
@@ -100,16 +104,12 @@ def _on_node(ask: Allocation, step: Transition) -> Iterator[Mismatch]:
 
 
 def _within_limits(ask: Allocation, app: App, step: Transition) -> Iterator[Mismatch]:
-    state = step.after
-    for path in queue_paths(app.queue):
-        if most := state.settings[path].max:
-            yield from _over(Subject("queue", path), ask, state.queues[path].allocated, most)
-    for subject, limit, tracked in _owners(app, step, state):
-        yield from _over(subject, ask, tracked.usage, limit.max)
+    for subject, most, used in _maxima(app, step):
+        yield from _over(subject, ask, used, most)
     # A binding outlives the configuration that made it.
-    if not step.rm.reloaded and (bound := group_of(app, state)) != (
-        due := step.rm.tree.group_for(app.groups, app.queue)
-    ):
+    if step.rm.reloaded:
+        return
+    if (bound := group_of(app, step.after)) != (due := step.rm.tree.group_for(app.groups, app.queue)):
         text = f"{app.name} is charged to group {bound}, but the limits select {due}."
         yield Mismatch(Subject("application", app.name), "group binding", "wrong", text, "group", due or "")
 
@@ -117,7 +117,7 @@ def _within_limits(ask: Allocation, app: App, step: Transition) -> Iterator[Mism
 def _may_start(app: App, step: Transition) -> Iterator[Mismatch]:
     if app.state != "Accepted":
         return
-    before, running = step.before, running_apps(step.before)
+    before, running = step.before, running_apps(step.before.apps)
     full = [
         (Subject("queue", path), most)
         for path in queue_paths(app.queue)
@@ -130,14 +130,8 @@ def _may_start(app: App, step: Transition) -> Iterator[Mismatch]:
     ]
     for subject, most in full:
         text = f"{app.name} was started although {subject} was at its limit of {most} applications."
-        yield Mismatch(
-            subject,
-            f"{subject.kind} application limit",
-            "exceeded",
-            text,
-            "application limit",
-            contained=True,
-        )
+        label = f"{subject.kind} application limit"
+        yield Mismatch(subject, label, "exceeded", text, "application limit", contained=True)
 
 
 @each_step("limits", on=(ops.Scan,))
@@ -149,13 +143,10 @@ def outstanding_requests_fit(step: Transition) -> Iterator[Mismatch]:
         app = state.apps.get(message.app)
         if message.kind != "outstanding" or app is None or message.key not in app.requests:
             continue
-        # More nodes would raise root's maximum.
-        rooms = [
-            (Subject("queue", path), state.settings[path].max, state.queues[path].allocated)
-            for path in queue_paths(app.queue)[:-1]
-        ] + [(subject, limit.max, tracked.usage) for subject, limit, tracked in _owners(app, step, state)]
-        for subject, most, used in rooms:
-            reported.setdefault(subject, (most, used, []))[2].append(app.requests[message.key])
+        for subject, most, used in _maxima(app, step):
+            # More nodes would raise root's maximum.
+            if subject != Subject("queue", "root"):
+                reported.setdefault(subject, (most, used, []))[2].append(app.requests[message.key])
     for subject, (most, used, asks) in reported.items():
         if not within(wanted := total(ask.size for ask in asks), most, used):
             text = (

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ...scenario import operations as ops
 from ...scenario.snapshot import Allocation, App, Snapshot
 from ..mismatch import Mismatch, Subject
-from ..registry import Transition, each_step
+from ..registry import Transition, each_cycle
 from .headroom import is_reachable, nodes_with_room, placeholders_for, waiting_asks
 from .preemption_due import legal_victims, would_fit
 
@@ -46,7 +45,7 @@ def _behind(ask: Allocation, app: App, node: str, state: Snapshot) -> str:
     return "its one preemption" if ask.triggered else ""
 
 
-@each_step("progress", on=(ops.Schedule,), needs="policies", contained=True, any_step=True)
+@each_cycle("progress")
 def free_room_is_used_within_an_hour(step: Transition) -> Iterator[Mismatch]:
     """In a cluster where nothing changes, no ask waits for an hour while room that it may use stands free."""
     for app, ask, free in _unexcused(step):
@@ -58,14 +57,7 @@ def free_room_is_used_within_an_hour(step: Transition) -> Iterator[Mismatch]:
                 yield Mismatch(subject, f"ask behind {behind}", "waits for an hour", text, "state", "placed")
 
 
-@each_step(
-    "preemption-due",
-    on=(ops.Schedule,),
-    needs="preemption-policy",
-    warning=True,
-    contained=True,
-    any_step=True,
-)
+@each_cycle("preemption-due", needs="preemption-policy", warning=True)
 def victims_are_taken_within_an_hour(step: Transition) -> Iterator[Mismatch]:
     """In a cluster where nothing changes, no ask waits for an hour while legal victims exist."""
     for app, ask, free in _unexcused(step) if step.after.partition.preemption else ():
@@ -74,9 +66,5 @@ def victims_are_taken_within_an_hour(step: Transition) -> Iterator[Mismatch]:
             # An attempt that fails is judged in its own cycle.
             if behind := _behind(ask, app, found[0].name, step.after) or "other asks" * (not is_tried):
                 text = f"{would_fit(ask, app, *found)}, yet it has waited for an hour behind {behind}."
-                yield Mismatch(
-                    Subject("ask", ask.key, app=app.name),
-                    f"preemptor behind {behind}",
-                    "waits for an hour",
-                    text,
-                )
+                subject = Subject("ask", ask.key, app=app.name)
+                yield Mismatch(subject, f"preemptor behind {behind}", "waits for an hour", text)

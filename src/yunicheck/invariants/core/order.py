@@ -6,13 +6,58 @@ from ...scenario import operations as ops
 from ...scenario.resources import fits
 from ...scenario.snapshot import Allocation, App, Snapshot
 from ..mismatch import Mismatch, Not, Subject
-from ..registry import Transition, each_step
+from ..registry import Transition, each_cycle, each_step
 from . import policies
 from .headroom import is_open, is_reachable, nodes_with_room, placeholders_for
 
 AGAINST_PRIORITY = "served against priority"
 Reason = tuple[str, str]
 """The rule, for the signature, and how it applies here."""
+
+
+_AS_SENT = (
+    "priority",
+    "placeholder",
+    "task_group",
+    "required_node",
+    "originator",
+    "may_preempt",
+    "preemptible",
+)
+
+
+@each_step("order", on=(ops.AddApp, ops.Ask, ops.Recover), needs="policies", contained=True, any_step=True)
+def records_are_as_sent(step: Transition) -> Iterator[Mismatch]:
+    """A new ask has the priority, the flags and the age that it was sent with. An application is as old as its
+    submission, or as its oldest pod.
+
+    The policies go by these records, and not by what the RM sent.
+    """
+    op, now_ms = step.op, step.after.now_ms
+    if step.before.waiting or not isinstance(op, ops.AddApp | ops.Ask) or op.app not in step.after.apps:
+        return
+    app, earlier = step.after.apps[op.app], step.before.apps.get(op.app)
+    latest = earliest = earlier.created_ms if earlier else now_ms
+    ask = app.requests.get(op.key) if isinstance(op, ops.Ask) else None
+    if ask and earlier and isinstance(op, ops.Ask):
+        earliest = min(earliest, ask.created_ms)
+        if ask.key not in earlier.requests:
+            sent = {name: getattr(op, name) for name in _AS_SENT}
+            # A real shim gives the time of its own pod.
+            sent |= {} if step.rm.history else {"created_ms": op.created_ms(now_ms)}
+            for name, value in sent.items():
+                if getattr(ask, name) != value:
+                    what = name.removesuffix("_ms").replace("_", " ")
+                    text = (
+                        f"{op.key} was sent with {name} {value}, but is recorded with {getattr(ask, name)}."
+                    )
+                    subject, right = Subject("ask", op.key), None if name == "created_ms" else value
+                    yield Mismatch(
+                        subject, f"ask {what}", "not as sent", text, "setting", right, setting=name
+                    )
+    if not earliest <= app.created_ms <= latest:
+        text = f"{app.name} is recorded as created at {app.created_ms} ms, which nothing that was sent says."
+        yield Mismatch(Subject("application", app.name), "application age", "not as sent", text)
 
 
 def served_in(step: Transition) -> tuple[App, Allocation, str] | None:
@@ -30,7 +75,7 @@ def served_in(step: Transition) -> tuple[App, Allocation, str] | None:
     return None
 
 
-@each_step("order", on=(ops.Schedule,), needs="policies", contained=True, any_step=True)
+@each_cycle("order")
 def the_first_is_served(step: Transition) -> Iterator[Mismatch]:
     """Of the asks that could have been placed, none comes before the one that was served: by its queue's
     priority and share, by its application's priority and its age or usage, or by its own priority.
@@ -77,9 +122,8 @@ def comes_first(one: App, other: App, state: Snapshot) -> Reason | None:
     if state.settings[parent].sort_by_priority:
         high, low = policies.queue_priority(ours, state), policies.queue_priority(theirs, state)
         if high != low:
-            return (
-                ("priority", f"{ours} has priority {high} against {low} of {theirs}") if high > low else None
-            )
+            how = f"{ours} has priority {high} against {low} of {theirs}"
+            return ("priority", how) if high > low else None
     small, large = policies.share(ours, state), policies.share(theirs, state)
     how = f"{ours} has a share of {small:.3g} against {large:.3g} of {theirs}"
     return ("fair share", how) if policies.is_less(small, large) else None
@@ -91,15 +135,12 @@ def _within_a_leaf(one: App, other: App, state: Snapshot) -> Reason | None:
     if leaf.sort_by_priority and high != low:
         return ("priority", f"{one.name} has priority {high} against {low}") if high > low else None
     if leaf.sort_policy == "fair":
-        return (
-            ("fair usage", f"{one.name} uses less than {other.name}")
-            if policies.uses_less(one, other)
-            else None
-        )
+        how = f"{one.name} uses less than {other.name}"
+        return ("fair usage", how) if policies.uses_less(one, other) else None
     return ("FIFO", f"{one.name} is older than {other.name}") if one.created_ms < other.created_ms else None
 
 
-@each_step("order", on=(ops.Schedule,), needs="policies", contained=True, any_step=True)
+@each_cycle("order")
 def the_first_node_is_chosen(step: Transition) -> Iterator[Mismatch]:
     """An ask goes to the emptiest node that can take it or, with bin packing, to the fullest, by the weights
     of the types. It reserves no node while one can take it.
@@ -117,14 +158,15 @@ def the_first_node_is_chosen(step: Transition) -> Iterator[Mismatch]:
         )
     if name not in state.nodes or app.reservations.get(ask.key) == name:
         return
-    chosen = policies.utilisation(state.nodes[name], tree)
     for node in state.nodes.values():
-        if node.name != name and fits(ask.size, node.available) and is_open(node, ask, step.rm):
-            other = policies.utilisation(node, tree)
-            packs = tree.node_policy.lower() == "binpacking"
-            if policies.is_less(*((chosen, other) if packs else (other, chosen))):
-                rule = "bin packing" if packs else "the fair policy"
-                text = f"{ask.key} went to {name} ({chosen:.0%} full), but {rule} prefers {node.name} ({other:.0%})."
-                subject = Subject("allocation", ask.key)
-                yield Mismatch(subject, "node", f"chosen against {rule}", text, "node", Not(name))
-                return
+        could_take = node.name != name and fits(ask.size, node.available) and is_open(node, ask, step.rm)
+        if could_take and policies.prefers(node, state.nodes[name], tree):
+            chosen, other = (policies.utilisation(each, tree) for each in (state.nodes[name], node))
+            rule = "bin packing" if policies.packs(tree) else "the fair policy"
+            text = (
+                f"{ask.key} went to {name} ({chosen:.0%} full), but {rule} prefers {node.name} ({other:.0%})."
+            )
+            yield Mismatch(
+                Subject("allocation", ask.key), "node", f"chosen against {rule}", text, "node", Not(name)
+            )
+            return

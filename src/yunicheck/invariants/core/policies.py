@@ -6,9 +6,9 @@ The sources are the pages sorting_policies and priorities, and for a queue's sha
 from ...scenario.config import QueueTree
 from ...scenario.queue_settings import QueueSettings
 from ...scenario.resources import fits
-from ...scenario.snapshot import App, Node, Snapshot, queue_paths
+from ...scenario.snapshot import LOWEST_PRIORITY, App, Node, Snapshot, queue_paths
 
-_LOWEST, _HIGHEST = -(2**31), 2**31 - 1
+_HIGHEST = 2**31 - 1
 # The core computes in floats.
 _NOISE = 1e-9
 
@@ -27,7 +27,7 @@ def are_apart(one: str, other: str) -> bool:
 
 def _outside(priority: int, queue: QueueSettings) -> int:
     inner = 0 if queue.priority_policy == "fence" else priority
-    return max(_LOWEST, min(_HIGHEST, inner + queue.priority_offset))
+    return max(LOWEST_PRIORITY, min(_HIGHEST, inner + queue.priority_offset))
 
 
 def effective_priority(priority: int, leaf: str, top: str, state: Snapshot) -> int:
@@ -39,7 +39,9 @@ def effective_priority(priority: int, leaf: str, top: str, state: Snapshot) -> i
 
 
 def app_priority(app: App) -> int:
-    return max([each.priority for each in app.requests.values() if not each.allocated], default=_LOWEST)
+    return max(
+        [each.priority for each in app.requests.values() if not each.allocated], default=LOWEST_PRIORITY
+    )
 
 
 def queue_priority(path: str, state: Snapshot) -> int:
@@ -77,3 +79,13 @@ def utilisation(node: Node, tree: QueueTree) -> float:
         weight * (1 - node.available.get(kind, 0) / node.capacity[kind]) for kind, weight in weights.items()
     )
     return used / sum(weights.values()) if weights else 0.0
+
+
+def packs(tree: QueueTree) -> bool:
+    return tree.node_policy.lower() == "binpacking"
+
+
+def prefers(one: Node, other: Node, tree: QueueTree) -> bool:
+    """Whether the node sort policy puts `one` first."""
+    emptier, fuller = (other, one) if packs(tree) else (one, other)
+    return is_less(utilisation(emptier, tree), utilisation(fuller, tree))

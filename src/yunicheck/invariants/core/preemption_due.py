@@ -1,34 +1,35 @@
 """Preemption that should have happened. YuniKorn's search is greedy and its policy is debated: all warnings."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations
 
 from ...rm.view import View
-from ...scenario import operations as ops
-from ...scenario.resources import Resources, add, fits, subtract, total, within
+from ...scenario.resources import add, fits, subtract, total, within
 from ...scenario.snapshot import Allocation, App, Node, Snapshot, queue_paths
 from ..mismatch import Mismatch, Not, Subject
-from ..registry import Transition, each_step
-from .headroom import fits_user, is_open, is_reachable, may_be_scheduled, placeholders_for, waiting_asks
+from ..registry import Transition, each_cycle
+from .headroom import (
+    fits_user,
+    has_headroom,
+    is_open,
+    is_reachable,
+    may_be_scheduled,
+    placeholders_for,
+    waiting_asks,
+)
 from .preemption_laws import objection
-from .preemptions import Owned, is_staying, preemptors_of
+from .preemptions import Owned, fits_without, freed_in, is_staying, preemptors_of, usage_after_preemption
 from .progress import cycle_was_idle
 
 # Brute force is for small states.
 _MOST_CANDIDATES = 8
 _MOST_VICTIMS = 3
 
-_of_a_cycle = each_step(
-    "preemption-due",
-    on=(ops.Schedule,),
-    needs="preemption-policy",
-    warning=True,
-    contained=True,
-    any_step=True,
-)
+_due_check = each_cycle("preemption-due", needs="preemption-policy", warning=True)
 
 
-@_of_a_cycle
+@_due_check
 def eligible_ask_gets_victims(step: Transition) -> Iterator[Mismatch]:
     """An eligible ask in a queue under its guarantee gets victims when some legal set exists."""
     state = step.after
@@ -39,16 +40,12 @@ def eligible_ask_gets_victims(step: Transition) -> Iterator[Mismatch]:
             if _has_its_turn(ask, app, step) and (found := legal_victims(ask, app, state, step.rm)):
                 node, victims = found
                 enough = fits(ask.size, total(each.size for each in victims))
-                is_capped = not all(_is_owed(ask, path, state) for path in queue_paths(app.queue))
-                yield Mismatch(
-                    Subject("ask", ask.key),
-                    ("one victim" if len(victims) == 1 else "several victims")
-                    + " beneath a parent that has its guarantee" * is_capped,
-                    "not taken, though enough alone"
-                    if enough
-                    else "not taken, though enough with the free room",
-                    f"{would_fit(ask, app, node, victims)}, yet nothing was preempted.",
-                )
+                is_capped = not all(_fits_guarantee(ask, path, state) for path in queue_paths(app.queue))
+                label = "one victim" if len(victims) == 1 else "several victims"
+                label += " beneath a parent that has its guarantee" * is_capped
+                direction = f"not taken, though enough {'alone' if enough else 'with the free room'}"
+                text = f"{would_fit(ask, app, node, victims)}, yet nothing was preempted."
+                yield Mismatch(Subject("ask", ask.key), label, direction, text)
 
 
 def would_fit(ask: Allocation, app: App, node: Node, victims: list[Allocation]) -> str:
@@ -72,7 +69,7 @@ def _has_its_turn(ask: Allocation, app: App, step: Transition) -> bool:
     return attempts < defaults.preemption_attempts_per_queue
 
 
-def _is_owed(ask: Allocation, path: str, state: Snapshot) -> bool:
+def _fits_guarantee(ask: Allocation, path: str, state: Snapshot) -> bool:
     return within(ask.size, state.settings[path].guaranteed, state.queues[path].allocated)
 
 
@@ -83,7 +80,7 @@ def _is_eligible(ask: Allocation, app: App, state: Snapshot, rm: View) -> bool:
         and not ask.required_node
         and state.now_ms >= ask.created_ms + settings.preemption_delay_ms
         and ask.size.keys() <= settings.guaranteed.keys()
-        and _is_owed(ask, app.queue, state)
+        and _fits_guarantee(ask, app.queue, state)
         and not placeholders_for(ask, app)
         and not any(live.owed for live in rm.live.values())
         and is_reachable(app, state)
@@ -98,7 +95,7 @@ def legal_victims(
     if not _is_eligible(ask, app, state, rm):
         return None
     # What moves within a parent changes nothing for that parent. Only room from outside needs its guarantee.
-    capping = [path for path in queue_paths(app.queue) if not _is_owed(ask, path, state)]
+    capping = [path for path in queue_paths(app.queue) if not _fits_guarantee(ask, path, state)]
     candidates = [
         (owner, each)
         for owner in state.apps.values()
@@ -111,26 +108,24 @@ def legal_victims(
     for count in range(_MOST_VICTIMS + 1):
         for victims in combinations(candidates, count):
             for node in nodes:
-                freed = total(each.size for _, each in victims if each.node == node.name)
-                if fits(ask.size, add(node.available, freed)) and _queues_allow(ask, app, victims, state):
+                if fits_without(victims, ask, app, node, state) and _keep_their_guarantees(
+                    victims, app, state
+                ):
                     return (node, [each for _, each in victims]) if victims else None
     return None
 
 
-def _queues_allow(ask: Allocation, app: App, victims: tuple[Owned, ...], state: Snapshot) -> bool:
-    own = queue_paths(app.queue)
-    for path, queue in state.queues.items():
-        freed = total(each.size for owner, each in victims if path in queue_paths(owner.queue))
-        left, settings = subtract(queue.allocated, freed), state.settings[path]
-        if path in own:
-            if not within(ask.size, settings.max, left):
-                return False
-        elif freed and not fits(settings.guaranteed, left):
-            return False
-    return True
+def _keep_their_guarantees(victims: tuple[Owned, ...], app: App, state: Snapshot) -> bool:
+    """Whether the victims' queues do, apart from those that the preemptor is in too."""
+    paths = {path for owner, _ in victims for path in queue_paths(owner.queue)} - {*queue_paths(app.queue)}
+    return all(
+        fits(state.settings[path].guaranteed, subtract(state.queues[path].allocated, freed))
+        for path in paths
+        if (freed := freed_in(path, victims))
+    )
 
 
-@_of_a_cycle
+@_due_check
 def pinned_ask_gets_victims(step: Transition) -> Iterator[Mismatch]:
     """An ask that requires a node gets victims there, if those of no higher priority would make room."""
     state, tree = step.after, step.rm.tree
@@ -149,14 +144,9 @@ def pinned_ask_gets_victims(step: Transition) -> Iterator[Mismatch]:
         ]
         if (
             fits(ask.size, add(node.available, total(each.size for each in victims)))
-            # Root's maximum is the nodes, and the victims would make room there too.
-            and all(
-                within(ask.size, state.settings[path].max, state.queues[path].allocated)
-                for path in queue_paths(app.queue)[:-1]
-            )
+            and has_headroom(ask.size, app, state, tree, skip_root=True)
             and is_reachable(app, state)
             and may_be_scheduled(app, state, tree)
-            and fits_user(ask.size, app, state, tree)
             and not step.rm.refuses(ask.key, node)
         ):
             text = f"{ask.key} requires {node.name}, where it would fit after a preemption, yet nothing was preempted."
@@ -165,14 +155,7 @@ def pinned_ask_gets_victims(step: Transition) -> Iterator[Mismatch]:
             )
 
 
-@each_step(
-    "preemption-due",
-    on=(ops.Schedule,),
-    needs="quota-preemption",
-    warning=True,
-    contained=True,
-    any_step=True,
-)
+@each_cycle("preemption-due", needs="quota-preemption", warning=True)
 def maximum_is_enforced(step: Transition) -> Iterator[Mismatch]:
     """With quota preemption on, a queue that has been over its maximum for its delay is trimmed. Where one leaf
     holds it all, no task is left that fits what is still too much.
@@ -186,24 +169,16 @@ def maximum_is_enforced(step: Transition) -> Iterator[Mismatch]:
         if not queue.managed or (some and (len(cycles.untrimmed) > 1 or preemptors_of(step))):
             continue
         if spare := _could_be_trimmed(path, state):
-            kind = "leaf" if queue.leaf else "parent"
+            label = f"{'leaf' if queue.leaf else 'parent'} over its quota"
+            direction = "trimmed too little" if some else "not trimmed"
             text = f"{path} is over its maximum and its delay has passed, yet {spare} was not preempted."
-            yield Mismatch(
-                Subject("queue", path),
-                f"{kind} over its quota",
-                "trimmed too little" if some else "not trimmed",
-                text,
-                "preempting",
-                Not(state.queues[path].preempting),
-            )
+            right = Not(state.queues[path].preempting)
+            yield Mismatch(Subject("queue", path), label, direction, text, "preempting", right)
 
 
 def _could_be_trimmed(path: str, state: Snapshot) -> str | None:
     """Quota preemption never takes more than the excess, nor a queue below its guarantee."""
-
-    def kept(each: str) -> Resources:
-        return subtract(state.queues[each].allocated, state.queues[each].preempting)
-
+    kept = partial(usage_after_preemption, state=state)
     most, used = state.settings[path].max, kept(path)
     excess = {kind: used[kind] - most[kind] for kind in most if used.get(kind, 0) > most[kind]}
     # A type that was too much, and no longer is, has nothing more to give.

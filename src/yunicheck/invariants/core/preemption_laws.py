@@ -12,13 +12,19 @@ from ...scenario.snapshot import Allocation, App, Snapshot, queue_paths
 from ..mismatch import Mismatch, Subject
 from ..registry import Transition
 from .policies import are_apart, effective_priority, parting
-from .preemption_useful import of_a_preemption
-from .preemptions import fence_of, no_victim, sole_preemption, victims_of
+from .preemptions import (
+    fence_of,
+    no_victim,
+    preemption_check,
+    sole_preemption,
+    usage_after_preemption,
+    victims_of,
+)
 
 OF_HIGHER_PRIORITY = "of higher priority"
 
 
-@of_a_preemption
+@preemption_check
 def victims_may_be_taken(step: Transition) -> Iterator[Mismatch]:
     """No victim is pinned to its node, or of higher effective priority than its preemptor. Queue preemption
     needs a queue under its guarantee and past its delay, and keeps to other queues within its fence that allow it.
@@ -69,14 +75,14 @@ def _is_under_its_guarantee(leaf: str, state: Snapshot) -> bool:
     """In any type. For one that it has no guarantee of, a queue stands as its parent does."""
     under: dict[str, bool] = {}
     for path in queue_paths(leaf):
-        used = subtract(state.queues[path].allocated, state.queues[path].preempting)
+        used = usage_after_preemption(path, state)
         under = {
             kind: used.get(kind, 0) < least for kind, least in state.settings[path].guaranteed.items()
         } | under
     return any(under.values())
 
 
-@of_a_preemption
+@preemption_check
 def guarantees_are_kept(step: Transition) -> Iterator[Mismatch]:
     """No victim leaves a queue under its guarantee, but for a queue that its preemptor is in too.
 
@@ -106,7 +112,7 @@ def guarantees_are_kept(step: Transition) -> Iterator[Mismatch]:
                 )
 
 
-@of_a_preemption
+@preemption_check
 def quota_preemption_waits(step: Transition) -> Iterator[Mismatch]:
     """A victim that no ask needs is in a queue that has been over its maximum for its quota preemption delay."""
     found, state = sole_preemption(step), step.before
@@ -129,7 +135,7 @@ def quota_preemption_waits(step: Transition) -> Iterator[Mismatch]:
             yield no_victim(subject, "quota preemption", "before its delay", text)
 
 
-@of_a_preemption
+@preemption_check
 def preemption_settles(step: Transition) -> Iterator[Mismatch]:
     """Where victims only come back as new asks, evictions do not lead back to where they began.
 

@@ -2,20 +2,24 @@
 
 from collections.abc import Iterator
 
-from ...scenario import operations as ops
 from ...scenario.quantities import show_resources
 from ...scenario.resources import add, fits, subtract, total, within
 from ...scenario.snapshot import Allocation, App, queue_paths
 from ..mismatch import Mismatch, Subject
-from ..registry import Transition, each_step
-from .preemptions import Owned, preemptors_of, sole_preemption, victims_of
-
-of_a_preemption = each_step(
-    "preemption-useful", on=(ops.Schedule,), needs="preemption-policy", contained=True, any_step=True
+from ..registry import Transition
+from .preemptions import (
+    Owned,
+    fits_without,
+    freed_in,
+    preemption_check,
+    preemptors_of,
+    sole_preemption,
+    usage_after_preemption,
+    victims_of,
 )
 
 
-@of_a_preemption
+@preemption_check
 def preemption_is_useful(step: Transition) -> Iterator[Mismatch]:
     """Without its victims, an ask fits its node and every maximum on its path, and passes the predicates.
 
@@ -59,12 +63,12 @@ def _makes_room(app: App, ask: Allocation, step: Transition) -> Iterator[Mismatc
             yield Mismatch(subject, kind, "too little room under a maximum", text)
 
 
-@of_a_preemption
+@preemption_check
 def no_victim_could_be_spared(step: Transition) -> Iterator[Mismatch]:
     """With any one victim fewer, the ask would not fit, or a queue would stay over its maximum."""
-    found = sole_preemption(step)
-    for spared in found.victims if found else ():
-        assert found
+    if not (found := sole_preemption(step)):
+        return
+    for spared in found.victims:
         rest = [each for each in found.victims if each is not spared]
         if _is_enough(rest, *found.preemptor, step) if found.preemptor else _is_trimmed(rest, spared, step):
             others = ", ".join(each.key for _, each in rest)
@@ -75,35 +79,19 @@ def no_victim_could_be_spared(step: Transition) -> Iterator[Mismatch]:
             return
 
 
-def _freed(victims: list[Owned], path: str) -> dict[str, int]:
-    return total(each.size for owner, each in victims if path in queue_paths(owner.queue))
-
-
 def _is_enough(victims: list[Owned], app: App, ask: Allocation, step: Transition) -> bool:
-    state = step.before
-    node = state.nodes.get(app.reservations.get(ask.key, ""))
-    if node is None:
+    node = step.before.nodes.get(app.reservations.get(ask.key, ""))
+    if node is None or not fits_without(victims, ask, app, node, step.before):
         return False
-    here = {each.key: each.size for _, each in victims if each.node == node.name}
-    return (
-        fits(ask.size, add(node.available, total(here.values())))
-        and not step.rm.refuses(ask.key, node, here)
-        and all(
-            within(
-                ask.size,
-                state.settings[path].max,
-                subtract(state.queues[path].allocated, _freed(victims, path)),
-            )
-            for path in queue_paths(app.queue)
-        )
+    return not step.rm.refuses(
+        ask.key, node, {each.key: each.size for _, each in victims if each.node == node.name}
     )
 
 
 def _is_trimmed(victims: list[Owned], spared: Owned, step: Transition) -> bool:
     state, (owner, victim) = step.before, spared
     for path in queue_paths(owner.queue):
-        queue = state.queues[path]
-        gone = add(add(queue.preempting, _freed(victims, path)), victim.size)
-        if not within(victim.size, state.settings[path].max, subtract(queue.allocated, gone)):
+        left = subtract(usage_after_preemption(path, state), freed_in(path, [*victims, spared]))
+        if not within(victim.size, state.settings[path].max, left):
             return False
     return True

@@ -1,15 +1,18 @@
-"""Who was preempted in a step, and for whom."""
+"""Who was preempted in a step and for whom, and what taking some victims would free."""
 
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from msgspec import Struct
 
 from ...rm.cycle_history import is_over
-from ...scenario.snapshot import Allocation, App, Snapshot, queue_paths
+from ...scenario.resources import Resources, add, fits, subtract, total, within
+from ...scenario.snapshot import Allocation, App, Node, Snapshot, queue_paths
 from ..mismatch import Mismatch, Not
-from ..registry import Transition
+from ..registry import Transition, each_cycle
 
 Owned = tuple[App, Allocation]
+preemption_check = each_cycle("preemption-useful", needs="preemption-policy")
 no_victim = partial(Mismatch, field="state", right=Not("preempted"))
 
 
@@ -69,3 +72,25 @@ def fence_of(app: App, state: Snapshot) -> str:
 
 def is_staying(held: Allocation) -> bool:
     return not (held.preempted or held.released)
+
+
+def usage_after_preemption(path: str, state: Snapshot) -> Resources:
+    """What the queue keeps once the victims that are already chosen have gone."""
+    return subtract(state.queues[path].allocated, state.queues[path].preempting)
+
+
+def freed_in(path: str, victims: Iterable[Owned]) -> Resources:
+    return total(each.size for owner, each in victims if path in queue_paths(owner.queue))
+
+
+def fits_without(victims: Sequence[Owned], ask: Allocation, app: App, node: Node, state: Snapshot) -> bool:
+    """Whether the ask would then fit the node and each maximum on its queue path."""
+    on_node = total(each.size for _, each in victims if each.node == node.name)
+    return fits(ask.size, add(node.available, on_node)) and all(
+        within(
+            ask.size,
+            state.settings[path].max,
+            subtract(state.queues[path].allocated, freed_in(path, victims)),
+        )
+        for path in queue_paths(app.queue)
+    )

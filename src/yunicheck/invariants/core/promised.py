@@ -13,6 +13,7 @@ import msgspec
 from ...scenario.config import QUOTA_DELAYS, QueueTree, Template
 from ...scenario.defaults import RELEASED
 from ...scenario.queue_settings import ROWS, Acl, QueueSettings, milliseconds, whole_number
+from ...scenario.resources import from_tag
 from ...scenario.snapshot import queue_paths
 
 Promise = dict[str, list[object]]
@@ -102,22 +103,13 @@ def _acl(text: str) -> Acl | None:
     return Acl(False, users, groups)
 
 
-class _Quantity(msgspec.Struct):
-    value: int = 0
-
-
-class _Amounts(msgspec.Struct):
-    resources: dict[str, _Quantity] = {}
-
-
 def by_tags(tags: Mapping[str, str]) -> Promise:
     """What the shim passes on from a namespace's annotations."""
     promise: Promise = {}
     tags = {name.lower(): text for name, text in tags.items()}
     for field, tag in (("max", "quota"), ("guaranteed", "guaranteed")):
         with suppress(KeyError, msgspec.DecodeError):
-            sent = msgspec.json.decode(tags[f"namespace.resource{tag}"], type=_Amounts).resources
-            amounts = {kind: each.value for kind, each in sent.items()}
+            amounts = from_tag(tags[f"namespace.resource{tag}"])
             if any(amounts.values()) and min(amounts.values()) >= 0:
                 promise[field] = [amounts]
     with suppress(KeyError, ValueError):

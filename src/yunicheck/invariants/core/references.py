@@ -108,14 +108,8 @@ def applications_are_in_their_queues(state: Snapshot) -> Iterator[Mismatch]:
         for name, path in sorted(listed ^ named):
             direction = "left over" if (name, path) in listed else "missing"
             text = f"Application {name} is {direction} in {path}."
-            yield Mismatch(
-                Subject("application", name, path),
-                "application in its queue",
-                direction,
-                text,
-                "listed",
-                (name, path) in named,
-            )
+            subject, belongs = Subject("application", name, path), (name, path) in named
+            yield Mismatch(subject, "application in its queue", direction, text, "listed", belongs)
 
 
 @always("cross-references", reads=("apps", "nodes"))

@@ -12,6 +12,7 @@ from ..mismatch import PARTITION, Kind, Mismatch, Not, Subject
 from ..registry import Transition, each_step
 from .unknown import new_names
 
+_NO_TRACKER = Tracker()
 RELOADING = (ops.Reload, ops.ResumeRm, ops.AnswerRm, ops.Resume)
 
 
@@ -23,8 +24,17 @@ def _show(value: object) -> str:
     return str(value)
 
 
-def setting_in_words(field: str, value: object) -> tuple[str, str]:
-    return field.removesuffix("_ms").replace("_", " "), _show(value) + " ms" * field.endswith("_ms")
+def wrong_setting(
+    kind: str, path: str, field: str, values: tuple[object, object], direction: str, verb: str
+) -> Mismatch:
+    """`values` are the queue's and the right one."""
+    name = field.removesuffix("_ms").replace("_", " ")
+    has, right = (_show(each) + " ms" * field.endswith("_ms") for each in values)
+    text = f"Queue {path} has {name} {has}, but {verb} {right}."
+    # The other properties go by the settings that the target has, so nothing else breaks.
+    return Mismatch(
+        Subject("queue", path), f"{kind} {name}", direction, text, "setting", setting=field, contained=True
+    )
 
 
 @each_step("reload", on=RELOADING, any_step=True)
@@ -35,17 +45,13 @@ def limits_are_as_configured(step: Transition) -> Iterator[Mismatch]:
     tree, state = step.rm.tree, step.after
     for path, queue in tree.queues.items():
         for user in sorted((state.users.keys() | queue.users.keys()) - {WILDCARD}):
-            tracked = _tracked(state.users.get(user), path)
+            tracked = state.users.get(user, _NO_TRACKER).queues.get(path)
             # A tracker that is made later takes the wildcard limit then.
             if tracked or user in queue.users:
                 yield from _compare("user", user, path, tracked, tree.user_limit(user, path))
         for group in sorted(state.groups.keys() | queue.groups.keys()):
-            tracked = _tracked(state.groups.get(group), path)
+            tracked = state.groups.get(group, _NO_TRACKER).queues.get(path)
             yield from _compare("group", group, path, tracked, tree.group_limit(group, path))
-
-
-def _tracked(tracker: Tracker | None, path: str) -> Tracked | None:
-    return tracker.queues.get(path) if tracker else None
 
 
 def _compare(
@@ -92,28 +98,16 @@ def _settings(
         has, should = getattr(actual, field), getattr(wanted, field)
         # Root's maximum is the sum of the nodes.
         if has != should and (path, field) != ("root", "max"):
-            name, told = setting_in_words(field, has)
-            text = f"Queue {path} has {name} {told}, but a fresh start gives {setting_in_words(field, should)[1]}."
             direction = "left over" if should == getattr(default, field) else "not applied"
-            # The other properties go by the settings that the target has.
-            yield Mismatch(
-                Subject("queue", path),
-                f"queue {name}",
-                direction,
-                text,
-                "setting",
-                setting=field,
-                contained=True,
-            )
+            yield wrong_setting("queue", path, field, (has, should), direction, "a fresh start gives")
 
 
 @each_step("reload", on=(ops.Reload,), any_step=True)
 def rejected_reload_changes_nothing(step: Transition) -> Iterator[Mismatch]:
     """A rejected reload changes no queue."""
-    rejected = any(message.kind == "reload-rejected" for message in step.messages)
-    if rejected and not step.before.waiting and step.after.settings != step.before.settings:
-        cause = next(message.text for message in step.messages if message.kind == "reload-rejected")
-        text = f"The reload was rejected ({cause}), but had already changed the queues."
+    causes = [message.text for message in step.messages if message.kind == "reload-rejected"]
+    if causes and not step.before.waiting and step.after.settings != step.before.settings:
+        text = f"The reload was rejected ({causes[0]}), but had already changed the queues."
         yield Mismatch(PARTITION, "rejected reload", "half applied", text)
 
 

@@ -5,8 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ...scenario.config import QueueTree
-from ...scenario.snapshot import App, Node
+from ...scenario.snapshot import Allocation, App
 from ..registry import Transition
 from . import policies
 from .headroom import nodes_with_room
@@ -30,23 +29,17 @@ _BY_SETTINGS: dict[str, tuple[str, Mapping[str, object]]] = {
 }
 
 
-def _beaten(step: Transition) -> Iterator[tuple[App, App]]:
-    served, state = served_in(step), step.before
-    for other in state.apps.values() if served else ():
-        assert served
-        is_rival = other is not served[0] and other.pending and other.queue in state.settings
-        if is_rival and comes_first(served[0], other, state):
-            yield from [(served[0], other)] * any(
-                not ask.allocated and could_be_placed(ask, other, step) for ask in other.requests.values()
-            )
-
-
-def _by_settings(step: Transition) -> Iterator[str]:
+def _between_applications(app: App, step: Transition) -> Iterator[str]:
     state = step.before
-    for app, rival in _beaten(step):
+    for rival in state.apps.values():
+        if rival is app or not rival.pending or rival.queue not in state.settings:
+            continue
+        asks = (ask for ask in rival.requests.values() if not ask.allocated)
+        if not (comes_first(app, rival, state) and any(could_be_placed(ask, rival, step) for ask in asks)):
+            continue
         policy = state.settings[app.queue].sort_policy if app.queue == rival.queue else ""
         for name, otherwise in ((name, each[1]) for name, each in _BY_SETTINGS.items() if each[0] == policy):
-            # Root's maximum is the nodes, and no setting.
+            # Root's maximum is the sum of the nodes, and not a setting.
             settings = {
                 path: each if path == "root" and "max" in otherwise else replace(each, **otherwise)
                 for path, each in state.settings.items()
@@ -55,26 +48,21 @@ def _by_settings(step: Transition) -> Iterator[str]:
                 yield name
 
 
-def _among_asks_and_nodes(step: Transition) -> Iterator[str]:
+def _rules_at_work(step: Transition, app: App, ask: Allocation, name: str) -> Iterator[str]:
     state, tree = step.before, step.rm.tree
-    for app, ask, name in filter(None, [served_in(step)]):
-        older = (
-            each for each in app.requests.values() if not each.allocated and each.created_ms < ask.created_ms
-        )
-        if any(each.priority < ask.priority and could_be_placed(each, app, step) for each in older):
-            yield "ask priority before age"
-        packs = tree.node_policy.lower() == "binpacking"
-
-        def is_ahead(one: Node, other: Node, tree: QueueTree, packs: bool = packs) -> bool:
-            return policies.is_less(
-                *(policies.utilisation(each, tree) for each in (one, other)[:: -1 if packs else 1])
-            )
-
-        for node in nodes_with_room(ask, app, state, step.rm) if name in state.nodes else ():
-            if is_ahead(state.nodes[name], node, tree):
-                yield "fullest node" if packs else "emptiest node"
-                if is_ahead(node, state.nodes[name], replace(tree, weights=dict.fromkeys(node.capacity, 1))):
-                    yield "node by weights"
+    yield from _between_applications(app, step)
+    older = (
+        each for each in app.requests.values() if not each.allocated and each.created_ms < ask.created_ms
+    )
+    if any(each.priority < ask.priority and could_be_placed(each, app, step) for each in older):
+        yield "ask priority before age"
+    for node in nodes_with_room(ask, app, state, step.rm) if name in state.nodes else ():
+        if policies.prefers(state.nodes[name], node, tree):
+            yield "fullest node" if policies.packs(tree) else "emptiest node"
+            if policies.prefers(
+                node, state.nodes[name], replace(tree, weights=dict.fromkeys(node.capacity, 1))
+            ):
+                yield "node by weights"
 
 
 # Every rule asks about the same step in turn.
@@ -84,7 +72,8 @@ _last: tuple[Transition | None, set[str]] = None, set()
 def _shows(name: str, step: Transition) -> bool:
     global _last
     if _last[0] is not step:
-        _last = step, {*_by_settings(step), *_among_asks_and_nodes(step)}
+        served = served_in(step)
+        _last = step, set(_rules_at_work(step, *served) if served else ())
     return name in _last[1]
 
 

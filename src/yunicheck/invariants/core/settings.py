@@ -2,16 +2,18 @@
 
 from collections.abc import Collection, Iterator
 
+from msgspec.structs import replace
+
 from ...rm.view import View
 from ...scenario import operations as ops
 from ...scenario.config import main_partition
 from ...scenario.queue_settings import QueueSettings
 from ...scenario.snapshot import Snapshot, queue_paths
-from ..mismatch import PARTITION, Mismatch, Subject
+from ..mismatch import PARTITION, Mismatch
 from ..registry import Transition, each_step
 from . import promised
 from .placement import RECOVERY_QUEUE
-from .reload import RELOADING, setting_in_words
+from .reload import RELOADING, wrong_setting
 
 _BY_TAGS = ("max", "guaranteed", "max_apps")
 
@@ -48,15 +50,10 @@ def dynamic_queues_are_as_promised(step: Transition) -> Iterator[Mismatch]:
     application's tags replace those that they name, on a dynamic queue only.
     """
     op, usual = step.op, step.rm.defaults.queue
-    app = (
-        step.after.apps.get(op.app) if isinstance(op, ops.AddApp) and op.app not in step.before.apps else None
-    )
-    if (
-        not app
-        or not isinstance(op, ops.AddApp)
-        or step.before.waiting
-        or app.queue not in step.after.settings
-    ):
+    if not isinstance(op, ops.AddApp) or step.before.waiting or op.app in step.before.apps:
+        return
+    app = step.after.apps.get(op.app)
+    if app is None or app.queue not in step.after.settings:
         return
     earlier, now = step.before.settings.get(app.queue), step.after.settings[app.queue]
     if earlier:
@@ -74,14 +71,7 @@ def _compare(
     kind: str, path: str, actual: QueueSettings, promise: promised.Promise, usual: QueueSettings
 ) -> Iterator[Mismatch]:
     for field, allowed in promise.items():
-        has = getattr(actual, field)
-        if has not in allowed:
-            name, told = setting_in_words(field, has)
-            text = (
-                f"Queue {path} has {name} {told}, but should have {setting_in_words(field, allowed[0])[1]}."
-            )
+        if (has := getattr(actual, field)) not in allowed:
             direction = "not applied" if has == getattr(usual, field) else "wrong"
-            right = allowed[0] if isinstance(allowed[0], dict | int | str) else None
-            yield Mismatch(
-                Subject("queue", path), f"{kind} {name}", direction, text, "setting", right, setting=field
-            )
+            mismatch = wrong_setting(kind, path, field, (has, allowed[0]), direction, "should have")
+            yield replace(mismatch, right=allowed[0] if isinstance(allowed[0], dict | int | str) else None)

@@ -2,8 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
+from ...scenario.snapshot import App
 from ..mismatch import Kind, Mismatch, Not, Subject
 from ..registry import Transition, each_step
+
+
+def _never_ends(app: App, text: str) -> Mismatch:
+    subject = Subject("application", app.name)
+    return Mismatch(subject, f"{app.state} application", "never ends", text, "state", Not(app.state))
 
 
 @each_step("drain", when="work-ended", any_step=True)
@@ -14,8 +20,7 @@ def applications_end(step: Transition) -> Iterator[Mismatch]:
     for name, app in step.after.apps.items():
         if app.state not in ("New", "Accepted"):
             text = f"{name} has nothing left and its timers have fired, but it stays {app.state}."
-            subject = Subject("application", name)
-            yield Mismatch(subject, f"{app.state} application", "never ends", text, "state", Not(app.state))
+            yield _never_ends(app, text)
 
 
 @each_step("drain", when="work-ended", needs="policies", warning=True, contained=True, any_step=True)
@@ -24,14 +29,7 @@ def accepted_applications_end(step: Transition) -> Iterator[Mismatch]:
     for name, app in () if step.rm.history else step.after.apps.items():
         if app.state == "Accepted":
             text = f"{name} has had work and has none left, but it stays Accepted."
-            yield Mismatch(
-                Subject("application", name),
-                "Accepted application",
-                "never ends",
-                text,
-                "state",
-                Not(app.state),
-            )
+            yield _never_ends(app, text)
 
 
 @each_step("drain", when="emptied", any_step=True)

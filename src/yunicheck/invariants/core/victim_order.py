@@ -1,41 +1,45 @@
 """Victims are taken in the documented order. One is judged against another that would have done as well."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from ...scenario.resources import fits
 from ...scenario.snapshot import Allocation, App
 from ..mismatch import Mismatch, Subject
 from ..registry import Transition
 from .preemption_laws import objection
-from .preemption_useful import of_a_preemption
-from .preemptions import Preemption, is_staying, no_victim, sole_preemption
+from .preemptions import Preemption, is_staying, no_victim, preemption_check, sole_preemption
 
 _HOUR_MS = 3_600_000
+_NO_ORIGINATOR = "its kind, as it is no originator"
+_IN_WORDS = {
+    _NO_ORIGINATOR: "is not an originator",
+    "priority": "has a lower priority",
+    "age": "is younger",
+    "size": "is smaller",
+}
 
 
-@of_a_preemption
+@preemption_check
 def victims_are_taken_in_order(step: Transition) -> Iterator[Mismatch]:
-    """A task that opted out is taken after regular ones, and an application's originator last. Required-node and
-    quota preemption then take the lowest priority first, and then the youngest.
+    """Preemption takes regular tasks first, then those that opted out, and an application's originator last.
+    Among equals, required-node and quota preemption take the lowest priority first, and then the youngest.
 
-    The first order is YUNIKORN-3517's. Quotas count age in hours, and then take the smallest.
+    The first order is from YUNIKORN-3517. Quota preemption counts age in hours, and then takes the smallest.
     """
-    found = sole_preemption(step)
-    for owner, victim in found.victims if found else ():
-        assert found
-        for app in step.after.apps.values():
-            for other in app.allocations.values():
-                rule = (
-                    _goes_first(other, victim, found)
-                    if other.key in step.before.apps[app.name].allocations
-                    else None
+    if not (found := sole_preemption(step)):
+        return
+    for (owner, victim), app in product(found.victims, step.after.apps.values()):
+        for other in app.allocations.values():
+            rule = other.key in step.before.apps[app.name].allocations and _goes_first(other, victim, found)
+            if rule and _would_do(app, other, owner, victim, found, step):
+                kind = "is an originator" if victim.originator else "opted out of preemption"
+                why = _IN_WORDS.get(rule, f"is an ordinary task, while {victim.key} {kind}")
+                text = f"{victim.key} was preempted, although {other.key} would have freed enough and {why}."
+                yield no_victim(
+                    Subject("allocation", victim.key), found.kind, f"takes a victim against {rule}", text
                 )
-                if rule and _would_do(app, other, owner, victim, found, step):
-                    text = f"{victim.key} was preempted, but {other.key} would do, and goes first by {rule}."
-                    yield no_victim(
-                        Subject("allocation", victim.key), found.kind, f"takes a victim against {rule}", text
-                    )
-                    return
+                return
 
 
 def _would_do(
@@ -64,7 +68,7 @@ def _goes_first(one: Allocation, other: Allocation, found: Preemption) -> str | 
     ours, theirs = (2 if each.originator else int(not each.preemptible) for each in (one, other))
     for_a_node = bool(found.preemptor and found.preemptor[1].required_node)
     if ours < theirs:
-        return "its kind, as it is no originator" if ours else "its kind"
+        return _NO_ORIGINATOR if ours else "its kind"
     # Nothing orders two originators of which one has opted out.
     if ours > theirs or one.preemptible != other.preemptible:
         return None

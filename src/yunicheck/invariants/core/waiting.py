@@ -1,6 +1,7 @@
 """Why an ask waits, with the numbers. It puts into words what `headroom.py` decides."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Literal
 
 from msgspec import Struct
@@ -12,7 +13,7 @@ from ...scenario.resources import Resources, add, fits, subtract, within
 from ...scenario.snapshot import Allocation, App, Node, Snapshot, Tracked, queue_paths
 from .headroom import is_open, is_reachable, placeholders_for, tracked_line
 from .preemption_laws import OF_HIGHER_PRIORITY, objection
-from .preemptions import fence_of, is_staying
+from .preemptions import fence_of, is_staying, usage_after_preemption
 from .trackers import group_of
 
 Kind = Literal[
@@ -82,7 +83,7 @@ def why_waiting(ask: Allocation, app: App, state: Snapshot, view: View) -> Waiti
     else:
         place, of_nodes = _among_nodes(ask, state, view)
         limits = _limits(ask, app, state, view, has_room=bool(place))
-        obstacles = [*_of_the_application(ask, app, state, view), *limits, *of_nodes]
+        obstacles = [*_back_off(app, state), *limits, *of_nodes]
     if not is_reachable(app, state):
         text = f"{app.queue} is no longer a leaf beneath parent queues"
         obstacles.append(Obstacle("queue", text, f"the changed type of {app.queue}"))
@@ -161,8 +162,10 @@ def _protection(app: App, ask: Allocation, owner: App, held: Allocation, state: 
     if held.required_node:
         return _REQUIRES_ITS_NODE
     for path in () if ask.required_node else set(queue_paths(owner.queue)) - set(queue_paths(app.queue)):
-        queue, least = state.queues[path], state.settings[path].guaranteed
-        left = subtract(queue.allocated, add(queue.preempting, held.size))
+        left, least = (
+            subtract(usage_after_preemption(path, state), held.size),
+            state.settings[path].guaranteed,
+        )
         if any(left.get(kind, 0) < least.get(kind, 0) for kind in held.size):
             return _GUARANTEED
     return None
@@ -184,51 +187,46 @@ def _only(amounts: Resources, kinds: Sequence[str]) -> str:
     return show_resources({kind: amounts.get(kind, 0) for kind in kinds})
 
 
-def _trackers(ask: Allocation, app: App, state: Snapshot, view: View) -> Iterator[tuple[Kind, str, Tracked]]:
+def _quotas(
+    ask: Allocation, app: App, state: Snapshot, view: View
+) -> Iterator[tuple[Kind, str, Tracked, int]]:
+    """Each queue, user and group above the application, with the number of applications that it counts."""
+    paths = queue_paths(app.queue)
+    for path in paths:
+        queue, settings = state.queues[path], state.settings[path]
+        quota = Tracked(queue.allocated, queue.starting, settings.max, settings.max_apps)
+        yield "queue limit", f"queue {path}", quota, queue.running + len(queue.starting)
     group = group_of(app, state) or view.tree.group_for(app.groups, app.queue)
     owners: list[tuple[Kind, str]] = [("user limit", f"user {app.user}"), ("group limit", f"group {group}")]
-    names = [(kind, f"{owner} in {path}") for path in queue_paths(app.queue) for kind, owner in owners]
     # A cycle binds the application to its group before it tries an ask. If it did not, no group limit applies.
     line = tracked_line(app, state, view.tree, as_bound=ask.tried)
-    for (kind, name), tracked in zip(names, line, strict=True):
-        yield kind, name, tracked
+    for (path, (kind, owner)), tracked in zip(product(paths, owners), line, strict=True):
+        yield kind, f"{owner} in {path}", tracked, len(tracked.apps)
 
 
-def _of_the_application(ask: Allocation, app: App, state: Snapshot, view: View) -> Iterator[Obstacle]:
+def _back_off(app: App, state: Snapshot) -> Iterator[Obstacle]:
     if app.backoff_until_ms > state.now_ms:
         left_s = (app.backoff_until_ms - state.now_ms) / 1000
         threshold = state.settings[app.queue].backoff_asks
         why = f"the threshold of unschedulable asks in {app.queue} is {threshold}"
         yield Obstacle("back-off", f"{app.name} backs off for another {left_s:,.10g} s ({why})", "back-off")
-    if app.state != "Accepted":
-        return
-    counts = [
-        (f"queue {path}", queue.running + len(queue.starting), state.settings[path].max_apps)
-        for path in queue_paths(app.queue)
-        if app.name not in (queue := state.queues[path]).starting
-    ]
-    counts += [
-        (name, len(tracked.apps), tracked.max_apps)
-        for _, name, tracked in _trackers(ask, app, state, view)
-        if app.name not in tracked.apps
-    ]
-    for name, running, most in counts:
-        if 0 < most <= running:
-            text = f"{app.name} may not start, as {name} runs {running} of at most {most} applications"
-            yield Obstacle("application limit", text, f"the application limit of {name}")
 
 
 def _limits(ask: Allocation, app: App, state: Snapshot, view: View, *, has_room: bool) -> Iterator[Obstacle]:
-    limits: list[tuple[Kind, str, Resources, Resources]] = [
-        ("queue limit", f"queue {path}", state.queues[path].allocated, state.settings[path].max)
-        for path in queue_paths(app.queue)
+    quotas = list(_quotas(ask, app, state, view))
+    for _, name, quota, running in quotas if app.state == "Accepted" else ():
+        if app.name not in quota.apps and 0 < quota.max_apps <= running:
+            text = (
+                f"{app.name} may not start, as {name} runs {running} of at most {quota.max_apps} applications"
+            )
+            yield Obstacle("application limit", text, f"the application limit of {name}")
+    for kind, name, quota, _ in quotas:
+        short = [
+            each for each, amount in ask.size.items() if not within({each: amount}, quota.max, quota.usage)
+        ]
         # Root's maximum is the sum of the nodes, and would only repeat that they are full.
-        if has_room or path != "root"
-    ]
-    limits += [(kind, name, each.usage, each.max) for kind, name, each in _trackers(ask, app, state, view)]
-    for kind, name, used, most in limits:
-        if short := [each for each, amount in ask.size.items() if not within({each: amount}, most, used)]:
-            text = f"{name} uses {_only(used, short)} of at most {_only(most, short)}"
+        if short and (has_room or name != "queue root"):
+            text = f"{name} uses {_only(quota.usage, short)} of at most {_only(quota.max, short)}"
             yield Obstacle(kind, text, f"the maximum of {name}")
 
 
@@ -285,7 +283,7 @@ def _among_placeholders(
         name, node = f"its gang's placeholder {each.key}", state.nodes.get(each.node)
         if not each.allocated:
             obstacles.append(Obstacle("gang", f"{name} is not placed yet", "a pending placeholder"))
-        elif each.released or each.preempted:
+        elif not is_staying(each):
             obstacles.append(Obstacle("gang", f"{name} is being released", "a placeholder that is leaving"))
         elif not fits(ask.size, each.size):
             text = f"{name} has only {show_resources(each.size)}"

@@ -9,13 +9,12 @@ from ...scenario.config import QueueTree, Template
 from ...scenario.outside import EPOCH_MS
 from ...scenario.queue_settings import ROWS, milliseconds
 from ...scenario.resources import total
-from ...scenario.snapshot import Allocation, App, Node, Snapshot, Tracker, queue_paths
+from ...scenario.snapshot import LOWEST_PRIORITY, Allocation, App, Node, Snapshot, Tracker, queue_paths
 from ..core.placement import RECOVERY_QUEUE
 from ..core.policies import queue_priority
 from ..core.unknown import unknown_in
 from .shapes import Fields, Holds, IfThere, Keyed, percentages, whole_percents
 
-_LOWEST_PRIORITY = -(2**31)
 _BUCKETS = 10
 
 
@@ -82,7 +81,7 @@ def application(app: App, view: View) -> Fields:
         placeholderData=Keyed("taskGroupName", groups),
         hasReserved=bool(app.reservations),
         reservations=Holds(lambda told: len(told or ()) == len(app.reservations), "one for each reservation"),
-        maxRequestPriority=_LOWEST_PRIORITY if app.priority is None else app.priority,
+        maxRequestPriority=LOWEST_PRIORITY if app.priority is None else app.priority,
         stateLog=Holds(
             lambda log: (log[-1]["applicationState"] if log else "New") == app.state,
             "a log that ends in its state",

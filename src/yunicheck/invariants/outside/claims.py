@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from difflib import get_close_matches
 from typing import Any
 
 import msgspec
 
+from ...scenario.errors import nearest
 from ...scenario.operations import Expect
 from ...scenario.outside import Outside, series_name
 from ...scenario.quantities import parse_quantity, show_resources
@@ -39,8 +39,8 @@ def unmet_outside(claim: Expect, outside: Outside) -> Iterator[Mismatch]:
 
 def _nearest(word: str, known: Iterable[str]) -> str:
     """For a name that is not there, which may be misspelt."""
-    near = get_close_matches(word, sorted(known), n=1)
-    return f" The nearest is {near[0]}." if near and near[0] != word else ""
+    near = nearest(word, sorted(known))
+    return f" The nearest is {near}." if near and near != word else ""
 
 
 def _metric(claim: Expect, name: str, outside: Outside) -> Iterator[Mismatch]:
@@ -93,13 +93,8 @@ def _answer(claim: Expect, path: str, outside: Outside) -> Iterator[Mismatch]:
         yield Mismatch(subject, "REST status", "not as expected", text)
     elif claim.value is not None:
         found, hint = _at(answer.json(), claim.field or "")
-        actual = (
-            found
-            if isinstance(found, str)
-            else _ABSENT
-            if found is None
-            else msgspec.json.encode(found).decode()
-        )
+        found = _ABSENT if found is None else found
+        actual = found if isinstance(found, str) else msgspec.json.encode(found).decode()
         if actual not in _spellings(claim.value, (claim.field or "").rpartition(".")[2]):
             part = claim.field or "the answer"
             text = f"Expected {part} of GET {path} to be {claim.value}, but it is {actual[:200]}.{hint}"

@@ -25,9 +25,6 @@ class Noting(Facts):
         self.touched.add(fact)
         super().__setitem__(fact, value)
 
-    def __delitem__(self, fact: Fact) -> None:
-        self.pop(fact)
-
     def pop(self, fact: Fact, default: object = None) -> Any:
         self.touched.add(fact)
         return super().pop(fact, default)
@@ -35,7 +32,7 @@ class Noting(Facts):
     def replace(self, old: Facts, new: Facts) -> None:
         if old != new:
             for fact in old.keys() - new.keys():
-                del self[fact]
+                self.pop(fact)
             self.touched.update(new)
             self.update(new)
 
@@ -47,7 +44,7 @@ class Books:
         self.facts = Noting()
         self._state = Snapshot()
         self._tree: QueueTree | None = None
-        self._wholes: dict[str, Facts] = {"usage": {}, "limits": {}}
+        self._usage: Facts = {}
 
     def follow(self, state: Snapshot, view: View) -> bool:
         """Whether any record is new."""
@@ -60,16 +57,13 @@ class Books:
                     facts_of(key, was, now) if was else {}, facts_of(key, now, was) if now else {}
                 )
         if state.users is not last.users or state.groups is not last.groups:
-            moved = self._renew("usage", _usage(state))
+            self.facts.replace(self._usage, usage := _usage(state))
+            self._usage, moved = usage, True
         if view.tree is not self._tree:
-            moved = self._renew("limits", _limits(view.tree))
+            self.facts.replace(_limits(self._tree) if self._tree else {}, _limits(view.tree))
+            moved = True
         self._state, self._tree = state, view.tree
         return moved
-
-    def _renew(self, part: str, facts: Facts) -> bool:
-        self.facts.replace(self._wholes[part], facts)
-        self._wholes[part] = facts
-        return True
 
 
 def _sizes(kind: str, owner: str, own: dict[str, Any], other: dict[str, Any] | None) -> Facts:

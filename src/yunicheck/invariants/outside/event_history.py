@@ -9,7 +9,7 @@ from msgspec import Struct
 from ...scenario import operations as ops
 from ...scenario.events import Event
 from ...scenario.outside import Answer, WebRequest
-from ..circumstances import Circumstance, circumstance
+from ..circumstances import circumstance
 from ..mismatch import SCHEDULER, Mismatch
 from ..registry import Transition, inspected
 from .answers import nanoseconds
@@ -123,11 +123,11 @@ def a_stream_starts_with_the_past(look: Inspection) -> Iterator[Mismatch]:
             yield _unlike("stream", path, told, right)
 
 
-@circumstance(paging_loses_nothing, a_stream_starts_with_the_past)
-def _past_the_wrap(mismatch: Mismatch, look: Transition) -> Iterator[Circumstance]:
+@circumstance(paging_loses_nothing, a_stream_starts_with_the_past, part="direction and text")
+def _wrapped_history(mismatch: Mismatch, look: Transition) -> str:
     assert isinstance(look, Inspection)
-    if (kept := _page(look.outside.get([f"{_BATCH}?count=1"])[0])) and kept.lowest:
-        yield Circumstance(" once the history has wrapped", told=True)
+    kept = _page(look.outside.get([f"{_BATCH}?count=1"])[0])
+    return " once the history has wrapped" if kept and kept.lowest else ""
 
 
 @inspected("events", warning=True)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ...scenario import operations as ops
-from ..core.headroom import fits_queues, fits_user, is_reachable, may_be_scheduled, waiting_asks
+from ..core.headroom import has_headroom, is_reachable, may_be_scheduled, waiting_asks
 from ..mismatch import Mismatch, Subject
 from ..registry import Transition, inspected
 from .event_replay import steps_with_events
@@ -103,9 +103,7 @@ def quotas_are_told(look: Inspection) -> Iterator[Mismatch]:
             looked_at = (
                 is_reachable(app, state) and may_be_scheduled(app, state, tree) and not app.backoff_until_ms
             )
-            if looked_at and not (
-                fits_user(ask.size, app, state, tree, as_bound=True) and fits_queues(ask.size, app, state)
-            ):
+            if looked_at and not has_headroom(ask.size, app, state, tree, as_bound=True):
                 over[ask.key] = told[ask.key]
                 if not told[ask.key]:
                     text = f"{ask.key} does not fit its quotas, and no event tells its pod."

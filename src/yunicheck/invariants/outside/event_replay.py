@@ -6,6 +6,8 @@ REMOVE the difference.
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from ...scenario import operations as ops
 from ...scenario.config import WILDCARD
 from ...scenario.events import Event
@@ -75,12 +77,12 @@ def events_rebuild_the_books(look: Inspection) -> Iterator[Mismatch]:
             found = [*listener.faults, *_differences(unlike, known, right, step)]
             # One omission shows in several places. Root's maximum has a source of its own.
             for each in {each.label == "root maximum": each for each in reversed(found)}.values():
-                yield each.at(cause(step))
+                yield replace(each, after=cause(step))
         for fact in unlike:
             if fact in right:
                 known[fact] = right[fact]
             else:
-                del known[fact]
+                known.pop(fact)
         known.touched, right.touched = set(), set()
 
 
@@ -114,7 +116,7 @@ class _Listener:
         elif kind in _PARTS and change == "REMOVE":
             self._expect((_PARTS[kind][0], name, ""), there=True, event=event)
             for fact in [fact for fact in facts if fact[1] == name and fact[0] in _PARTS[kind]]:
-                del facts[fact]
+                facts.pop(fact)
 
     def _arrival(self, kind: str, event: Event) -> None:
         fact = (kind, event.object, "")
@@ -205,13 +207,14 @@ def events_say_what_the_rm_heard(look: Inspection) -> Iterator[Mismatch]:
             ours, theirs = ([state for app, state in side if app == name] for side in (told, heard))
             if ours != theirs:
                 text = f"By the events {name} went through {ours}, but the RM heard {theirs}."
-                yield Mismatch(Subject("application", name), "states", "not as heard", text).at(cause(step))
+                yield Mismatch(
+                    Subject("application", name), "states", "not as heard", text, after=cause(step)
+                )
         reasons = {_BY_REASON[op.reason]} if type(op) is ops.Release else {"ALLOC_CANCEL"}
         # The removal of a placeholder's node completes a replacement on another.
         reasons = {"ALLOC_NODEREMOVED", "ALLOC_REPLACED"} if type(op) is ops.RemoveNode else reasons
         for name, detail in words:
             if detail.startswith("ALLOC_") and detail not in reasons:
                 text = f"An allocation of {name} was removed as {detail}, and not as {' or '.join(sorted(reasons))}."
-                yield Mismatch(Subject("application", name), "reason of a removal", "wrong", text).at(
-                    cause(step)
-                )
+                subject = Subject("application", name)
+                yield Mismatch(subject, "reason of a removal", "wrong", text, after=cause(step))

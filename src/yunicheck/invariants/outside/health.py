@@ -80,11 +80,11 @@ def health_intervals(look: Inspection) -> list[str]:
 
 def _faults(look: Inspection) -> dict[str, str]:
     """By the names that the page api/scheduler gives the parts."""
-    state, metrics = look.after, look.outside.metrics()
+    state = look.after
 
     def counted(name: str, label: str) -> str:
-        count = metrics.get(f"yunikorn_scheduler_{name}", {}).get(frozenset({("state", label)}))
-        return f"the metrics count {count:.0f}" if count else ""
+        count = look.scheduler_metric(name, label)
+        return f"the metrics count {count}" if count else ""
 
     nodes = state.nodes.values()
     amounts = [

@@ -34,6 +34,10 @@ class Inspection(Transition, frozen=True, kw_only=True):
         """By the RM, from this scheduler."""
         return (message for step in self.life for message in step.messages if message.kind in kinds)
 
+    def scheduler_metric(self, name: str, state: str) -> int:
+        series = self.outside.metrics().get(f"yunikorn_scheduler_{name}", {})
+        return int(series.get(frozenset({("state", state)}), 0))
+
     def setting(self, name: str, usual: int) -> list[int]:
         """Each value that it has had, in order. The core takes them also from a reload that it rejects."""
         given = [op.settings.get(name, "") for op in self._reloads]

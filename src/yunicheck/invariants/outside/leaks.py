@@ -31,22 +31,15 @@ def _is_over(look: Inspection) -> bool:
 def nothing_runs_on(look: Inspection) -> Iterator[Mismatch]:
     """Once every application has ended and expired, no goroutine, timer or cached user is left of the work."""
     partitions = {len(partition_names(step.rm.config)) for step in look.life}
-    if (
-        not _is_over(look)
-        or len(partitions) > 1
-        or not all(look.tracking)
-        or health_intervals(look)[-1] != "0"
-    ):
+    # Each of these starts or stops goroutines of its own.
+    was_reconfigured = len(partitions) > 1 or not all(look.tracking) or health_intervals(look)[-1] != "0"
+    if was_reconfigured or not _is_over(look):
         return
     left = look.outside.leftovers()
     if left.goroutines > 0:
         places = ", ".join(f"{count} in {name}" for name, count in Counter(left.functions).most_common(3))
-        yield Mismatch(
-            SCHEDULER,
-            "goroutine",
-            "left over",
-            f"There are {left.goroutines} more than at the start: {places}.",
-        )
+        text = f"There are {left.goroutines} more goroutines than at the start: {places}."
+        yield Mismatch(SCHEDULER, "goroutine", "left over", text)
     elif left.timers > 0:
         yield Mismatch(SCHEDULER, "timer", "left over", f"{left.timers} more timers run than at the start.")
     for name in left.cached_users:
@@ -73,12 +66,8 @@ def nothing_is_kept(look: Inspection) -> Iterator[Mismatch]:
     for name in state.groups.keys() - {group for queue in queues.values() for group in queue.groups}:
         left.append(("group", name, "group tracker"))
     for kind, name, label in sorted(left):
-        yield Mismatch(
-            Subject(kind, name),
-            label,
-            "left over",
-            f"The {label} {name} is still there after all has expired.",
-        )
+        text = f"The {label} {name} is still there after everything has expired."
+        yield Mismatch(Subject(kind, name), label, "left over", text)
     for name, series in look.outside.metrics().items() if not state.nodes else ():
         for labels in [
             each for each, value in series.items() if value and name.endswith("_node_usage_total")

@@ -4,10 +4,13 @@ metrics/queue, and each metric's own help text. A series that is not there count
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
+
+from msgspec import Struct
 
 from ...scenario import operations as ops
-from ...scenario.outside import METRICS, Labels, Metrics, series_name
+from ...scenario.outside import METRICS, series_name
 from ...scenario.resources import total
 from ..mismatch import Mismatch, Subject
 from ..registry import Transition, inspected
@@ -18,70 +21,76 @@ _SCHEDULER = "yunikorn_scheduler_"
 _LIVE_STATES = ("running", "resuming", "failing", "completing")
 _FINAL_STATES = ("completed", "failed")
 _NOT_IN_A_NAME = re.compile(r"[^\w:]", re.ASCII)
-_NAMED = ("queue", "resource")
-
-_of_the_metrics = inspected("metrics", warning=True, routes=(METRICS,))
-
-
-def _compare(
-    metrics: Metrics,
-    name: str,
-    least: float,
-    most: float | None = None,
-    /,
-    *,
-    called: str = "",
-    **labels: str,
-) -> Iterator[Mismatch]:
-    """`called` stands for a name that has a queue or a resource in it."""
-    key = frozenset(labels.items())
-    actual, most = metrics.get(name, {}).get(key, 0), least if most is None else most
-    if not float(least) <= actual <= float(most):
-        right = (
-            f"{least:.0f}" if least == most else f"{least:.0f} to {most:.0f}".replace(" to inf", " or more")
-        )
-        series = series_name(name, key)
-        kinds = [value for label, value in labels.items() if label not in (*_NAMED, "range")]
-        label = " ".join([called or name.removeprefix(_SCHEDULER).removeprefix("yunikorn_"), *kinds])
-        direction = "too high" if actual > most else "too low"
-        yield Mismatch(
-            Subject("metric", series), label, direction, f"{series} is {actual:.0f}, but should be {right}."
-        )
+# A signature leaves out the values of these labels.
+_NAMED = ("queue", "resource", "range")
 
 
-@_of_the_metrics
-def applications_are_counted(look: Inspection) -> Iterator[Mismatch]:
+class _Series(Struct, frozen=True, gc=False):
+    """A series, and the range that its value should be in."""
+
+    name: str
+    labels: dict[str, str]
+    least: float
+    most: float | None = None
+    """Unless set, the same as `least`."""
+    called: str = ""
+    """Its name in a signature, if the real one has a queue or a resource in it."""
+
+
+def _metrics_check(expected_by: Callable[[Inspection], Iterator[_Series]]) -> object:
+    """Makes a `metrics` property of a function that yields series."""
+
+    @wraps(expected_by)
+    def check(look: Inspection) -> Iterator[Mismatch]:
+        metrics = look.outside.metrics()
+        for each in expected_by(look):
+            key, least = frozenset(each.labels.items()), each.least
+            actual, most = metrics.get(each.name, {}).get(key, 0), least if each.most is None else each.most
+            if not float(least) <= actual <= float(most):
+                right = f"{least:.0f}" if least == most else f"{least:.0f} to {most:.0f}"
+                series = series_name(each.name, key)
+                text = f"{series} is {actual:.0f}, but should be {right.replace(' to inf', ' or more')}."
+                name = each.called or each.name.removeprefix(_SCHEDULER).removeprefix("yunikorn_")
+                label = " ".join([name, *(value for tag, value in each.labels.items() if tag not in _NAMED)])
+                yield Mismatch(
+                    Subject("metric", series), label, "too high" if actual > most else "too low", text
+                )
+
+    return inspected("metrics", warning=True, routes=(METRICS,))(check)
+
+
+@_metrics_check
+def applications_are_counted(look: Inspection) -> Iterator[_Series]:
     """The gauges have the applications in each state, and the counters those submitted, accepted and rejected."""
-    metrics = look.outside.metrics()
     live = Counter(app.state.lower() for app in look.after.apps.values())
     changes = [(each.app, each.reason.lower()) for each in look.heard("app-state")]
     entered = Counter(state for _, state in changes)
     for state in (*_LIVE_STATES, *_FINAL_STATES):
         count = entered[state] if state in _FINAL_STATES else live[state]
-        yield from _compare(metrics, f"{_SCHEDULER}application_total", count, state=state)
+        yield _Series(f"{_SCHEDULER}application_total", {"state": state}, count)
     answers = Counter(each.kind for each in look.heard("app-accepted", "app-rejected"))
     name = f"{_SCHEDULER}application_submission_total"
-    yield from _compare(metrics, name, answers["app-accepted"], result="new")
-    yield from _compare(metrics, name, answers["app-rejected"], result="rejected")
+    yield _Series(name, {"result": "new"}, answers["app-accepted"])
+    yield _Series(name, {"result": "rejected"}, answers["app-rejected"])
     # The pages do not say whether a gang that resumes is accepted a second time.
-    yield from _compare(
-        metrics, name, entered["accepted"] - entered["resuming"], entered["accepted"], result="accepted"
+    yield _Series(
+        name, {"result": "accepted"}, entered["accepted"] - entered["resuming"], entered["accepted"]
     )
 
 
-@_of_the_metrics
-def containers_are_counted(look: Inspection) -> Iterator[Mismatch]:
+@_metrics_check
+def containers_are_counted(look: Inspection) -> Iterator[_Series]:
     """The allocation attempts are the placements, releases and rejections that the RM has heard of."""
-    metrics, name = look.outside.metrics(), f"{_SCHEDULER}container_allocation_attempt_total"
+    name = f"{_SCHEDULER}container_allocation_attempt_total"
     heard = Counter[str](each.kind for each in look.heard("placed", "released", "ask-rejected"))
     for state, kind in (("allocated", "placed"), ("released", "released"), ("rejected", "ask-rejected")):
-        yield from _compare(metrics, name, heard[kind], state=state)
+        yield _Series(name, {"state": state}, heard[kind])
     # No page says which rejections are errors as well.
-    yield from _compare(metrics, name, 0, heard["ask-rejected"], state="error")
+    yield _Series(name, {"state": "error"}, 0, heard["ask-rejected"])
 
 
-@_of_the_metrics
-def cycles_are_timed(look: Inspection) -> Iterator[Mismatch]:
+@_metrics_check
+def cycles_are_timed(look: Inspection) -> Iterator[_Series]:
     """Once a cycle has placed an ask on a node of its choice, each latency of a cycle has been measured."""
     metrics = look.outside.metrics()
     cycles = [step for step in look.life if type(step.op) is ops.Schedule]
@@ -95,14 +104,14 @@ def cycles_are_timed(look: Inspection) -> Iterator[Mismatch]:
     for name in ("scheduling_latency", "scheduling_cycle", "trynode_latency", "trynode_evaluation"):
         # Not every version has all four.
         if (series := f"{_SCHEDULER}{name}_milliseconds_count") in metrics:
-            yield from _compare(metrics, series, chose, float("inf") if cycles else 0)
+            yield _Series(series, {}, chose, float("inf") if cycles else 0)
     for level in ("app", "queue"):
         series = f"{_SCHEDULER}node_sorting_latency_milliseconds_count"
-        yield from _compare(metrics, series, chose, float("inf"), level=level)
+        yield _Series(series, {"level": level}, chose, float("inf"))
 
 
-@_of_the_metrics
-def nodes_are_counted(look: Inspection) -> Iterator[Mismatch]:
+@_metrics_check
+def nodes_are_counted(look: Inspection) -> Iterator[_Series]:
     """The gauges have the nodes that are there, drained and removed, and how many use each tenth of a resource."""
     metrics, nodes = look.outside.metrics(), look.after.nodes.values()
     accepted = sum(1 for _ in look.heard("node-accepted"))
@@ -112,10 +121,8 @@ def nodes_are_counted(look: Inspection) -> Iterator[Mismatch]:
         "decommissioned": accepted - len(nodes),
     }
     for state, count in counts.items():
-        yield from _compare(metrics, f"{_SCHEDULER}node", count, state=state)
-    yield from _compare(
-        metrics, f"{_SCHEDULER}node", 0, sum(1 for _ in look.heard("node-rejected")), state="failed"
-    )
+        yield _Series(f"{_SCHEDULER}node", {"state": state}, count)
+    yield _Series(f"{_SCHEDULER}node", {"state": "failed"}, 0, sum(1 for _ in look.heard("node-rejected")))
     for kind in total([node.capacity for node in nodes]):
         name = f"{_SCHEDULER}{_NOT_IN_A_NAME.sub('_', kind)}_node_usage_total"
         used = [
@@ -128,18 +135,12 @@ def nodes_are_counted(look: Inspection) -> Iterator[Mismatch]:
             at = int(f"0{''.join(re.findall('[0-9]+', bounds)[:1])}") // 10
             least, most = sum(each == {at} for each in places), sum(at in each for each in places)
             if kind[:1].isalpha():
-                yield from _compare(
-                    metrics,
-                    name,
-                    least if name in metrics else len(used),
-                    max(most, least),
-                    called="node usage",
-                    range=bounds,
-                )
+                fewest = least if name in metrics else len(used)
+                yield _Series(name, {"range": bounds}, fewest, most, called="node usage")
 
 
-@_of_the_metrics
-def queue_resources_are_told(look: Inspection) -> Iterator[Mismatch]:
+@_metrics_check
+def queue_resources_are_told(look: Inspection) -> Iterator[_Series]:
     """Each queue's gauges have its maximum, guarantee, application limit and totals."""
     metrics, state, name = look.outside.metrics(), look.after, "yunikorn_queue_resource"
     series = [dict(labels) for labels in metrics.get(name, ())]
@@ -150,17 +151,15 @@ def queue_resources_are_told(look: Inspection) -> Iterator[Mismatch]:
         amounts = {"max": settings.max, "guaranteed": settings.guaranteed, "allocated": queue.allocated}
         for label, amount in (amounts | {"pending": queue.pending, "preempting": queue.preempting}).items():
             for kind in sorted(kinds | amount.keys()):
-                yield from _compare(
-                    metrics, name, amount.get(kind, 0), queue=path, state=label, resource=kind
-                )
+                yield _Series(name, {"queue": path, "state": label, "resource": kind}, amount.get(kind, 0))
         if has_limits:
-            yield from _compare(
-                metrics, name, settings.max_apps, queue=path, state="maxRunningApps", resource="apps"
+            yield _Series(
+                name, {"queue": path, "state": "maxRunningApps", "resource": "apps"}, settings.max_apps
             )
 
 
-@_of_the_metrics
-def queue_applications_are_counted(look: Inspection) -> Iterator[Mismatch]:
+@_metrics_check
+def queue_applications_are_counted(look: Inspection) -> Iterator[_Series]:
     """Each queue's gauges have its applications in each state. Its counters have those that have ended in it, and
     the containers that it was given and has lost.
     """
@@ -168,18 +167,16 @@ def queue_applications_are_counted(look: Inspection) -> Iterator[Mismatch]:
     live = Counter((app.queue, app.state.lower()) for app in state.apps.values())
     for path in state.queues:
         for each in ("new", "accepted", *_LIVE_STATES):
-            yield from _compare(metrics, "yunikorn_queue_app", live[path, each], queue=path, state=each)
+            yield _Series("yunikorn_queue_app", {"queue": path, "state": each}, live[path, each])
     # What was queued cannot be traced to its queue.
     if any(step.after.waiting for step in look.life):
         return
     lasting, current = _tallies(look.life)
     for path in state.queues:
         for each in _FINAL_STATES:
-            yield from _compare(metrics, "yunikorn_queue_app", current[path, each], queue=path, state=each)
+            yield _Series("yunikorn_queue_app", {"queue": path, "state": each}, current[path, each])
             if "yunikorn_queue_app_total" in metrics:
-                yield from _compare(
-                    metrics, "yunikorn_queue_app_total", lasting[path, each], queue=path, state=each
-                )
+                yield _Series("yunikorn_queue_app_total", {"queue": path, "state": each}, lasting[path, each])
         spelt = _NOT_IN_A_NAME.sub("_", path)
         if sum(_NOT_IN_A_NAME.sub("_", other) == spelt for other, _ in lasting) > sum(
             other == path for other, _ in lasting
@@ -187,9 +184,9 @@ def queue_applications_are_counted(look: Inspection) -> Iterator[Mismatch]:
             # Another queue's counters have the same name.
             continue
         name, called = f"yunikorn_{spelt}_queue_container", "queue_container"
-        yield from _compare(metrics, name, current[path, "allocated"], called=called, state="allocated")
-        yield from _compare(
-            metrics, name, current[path, "released"], current[path, "gone"], called=called, state="released"
+        yield _Series(name, {"state": "allocated"}, current[path, "allocated"], called=called)
+        yield _Series(
+            name, {"state": "released"}, current[path, "released"], current[path, "gone"], called=called
         )
 
 
@@ -218,7 +215,7 @@ def _tallies(life: Sequence[Transition]) -> tuple[Counter[tuple[str, str]], Coun
     return lasting, current
 
 
-@_of_the_metrics
+@inspected("metrics", warning=True, routes=(METRICS,))
 def series_go_with_their_queue(look: Inspection) -> Iterator[Mismatch]:
     """No gauge is of a queue that is not there (YUNIKORN-2908)."""
     if len(look.rm.config["partitions"]) > 1:
@@ -227,11 +224,9 @@ def series_go_with_their_queue(look: Inspection) -> Iterator[Mismatch]:
     for name in ("yunikorn_queue_app", "yunikorn_queue_resource"):
         for labels in sorted(look.outside.metrics().get(name, ()), key=sorted):
             if (path := dict(labels).get("queue", "")) not in look.after.queues:
-                yield _left_over(name, labels, "removed queue" if path in ever else "queue that never was")
-
-
-def _left_over(name: str, labels: Labels, what: str) -> Mismatch:
-    series = series_name(name, labels)
-    return Mismatch(
-        Subject("metric", series), f"series of a {what}", "left over", f"{series} is of a {what}."
-    )
+                series, what = (
+                    series_name(name, labels),
+                    "removed queue" if path in ever else "queue that never was",
+                )
+                text = f"{series} is still exported, but there is no queue {path}."
+                yield Mismatch(Subject("metric", series), f"series of a {what}", "left over", text)

@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Iterator
+from itertools import product
 from zlib import error as ZlibError
 
 import msgspec
@@ -11,7 +12,7 @@ from ...scenario.outside import METRICS, Answer, WebRequest
 from ..mismatch import SCHEDULER, Mismatch, Subject
 from ..registry import inspected
 from .inspection import Inspection
-from .routes import STREAM, Call, escaped, judged, refused, wrong, wrong_field, wrong_status
+from .routes import STREAM, Call, escaped, judged, refused, rest_check, wrong, wrong_field, wrong_status
 from .shapes import Fields, Holds, first_unlike
 
 _NOBODY = "no-such-name"
@@ -27,45 +28,36 @@ _CONFIG, _VALIDATE = "/ws/v1/config", "/ws/v1/validate-conf"
 _MOST_STREAMS = 16
 
 
-@inspected("rest")
-def unknown_names_are_refused(look: Inspection) -> Iterator[Mismatch]:
-    """What is not there is a 404, and a state or a name that cannot be is a 400, each with one JSON error."""
+@rest_check()
+def unknown_names_are_refused(look: Inspection) -> Iterator[Call]:
+    """The REST API answers 404 for an unknown name, and 400 for an invalid name or state, with one JSON error."""
     if not look.thorough:
-        return iter(())
+        return
     here = look.partition_path
-    calls = [
-        refused("unknown partition", f"/ws/v1/partition/{_NOBODY}/{rest}", 404) for rest in _OF_A_PARTITION
-    ]
+    for rest in _OF_A_PARTITION:
+        yield refused("unknown partition", f"/ws/v1/partition/{_NOBODY}/{rest}", 404)
     for rest in _OF_A_QUEUE:
-        calls.append(refused("unknown queue", f"{here}/queue/root.{_NOBODY}{rest}", 404))
-        calls += [refused("invalid queue", f"{here}/queue/root.{odd}{rest}", 400) for odd in _ODD]
+        yield refused("unknown queue", f"{here}/queue/root.{_NOBODY}{rest}", 404)
+        yield from (refused("invalid queue", f"{here}/queue/root.{odd}{rest}", 400) for odd in _ODD)
     for kind in ("node", "application", "queue/root/application", "usage/user", "usage/group"):
-        calls.append(refused(f"unknown {kind.rpartition('/')[2]}", f"{here}/{kind}/{_NOBODY}", 404))
-    for kind in ("user", "group"):
-        # Older releases do not look at the spelling.
-        calls += [refused(f"invalid {kind}", f"{here}/usage/{kind}/{odd}", 400, 404) for odd in _ODD]
-    for rest in (
-        "applications/odd",
-        "applications/active?status=completed",
-        "applications/active?status=odd",
-    ):
-        calls += [refused("invalid state", f"{here}/{queue}{rest}", 400) for queue in ("", "queue/root/")]
-    calls.append(refused("invalid state", f"{here}/queue/root/applications/completed", 400))
+        yield refused(f"unknown {kind.rpartition('/')[2]}", f"{here}/{kind}/{_NOBODY}", 404)
+    for kind, odd in product(("user", "group"), _ODD):
+        # Older releases do not check the spelling.
+        yield refused(f"invalid {kind}", f"{here}/usage/{kind}/{odd}", 400, 404)
+    for rest, queue in product(("odd", "active?status=completed", "active?status=odd"), ("", "queue/root/")):
+        yield refused("invalid state", f"{here}/{queue}applications/{rest}", 400)
+    yield refused("invalid state", f"{here}/queue/root/applications/completed", 400)
     for _, spelt in escaped([*look.after.apps][:1]):
-        calls.append(refused("application of another queue", f"{here}/queue/root/application/{spelt}", 404))
+        yield refused("application of another queue", f"{here}/queue/root/application/{spelt}", 404)
     if look.tracking[-1]:
-        queries = ("batch?count=0", "batch?count=x", "batch?start=-1", "stream?count=x")
-        calls += [refused("invalid query", f"/ws/v1/events/{query}", 400) for query in queries]
-    return judged(look, calls)
+        for query in ("batch?count=0", "batch?count=x", "batch?start=-1", "stream?count=x"):
+            yield refused("invalid query", f"/ws/v1/events/{query}", 400)
 
 
 @inspected("rest", routes=(METRICS,))
 def history_follows_the_metrics(look: Inspection) -> Iterator[Mismatch]:
     """The histories end with the running applications and containers that the metrics have now."""
-    metrics = look.outside.metrics()
-
-    def value(name: str, state: str) -> int:
-        return int(metrics.get(f"yunikorn_scheduler_{name}", {}).get(frozenset({("state", state)}), 0))
+    value = look.scheduler_metric
 
     def ending_in(field: str, count: int) -> Holds:
         def test(records: list[dict[str, object]]) -> bool:

@@ -7,11 +7,10 @@ from msgspec import Struct
 from ...scenario import operations as ops
 from ...scenario.resources import Resources, add, fits, total
 from ...scenario.snapshot import Allocation, App
-from ..mismatch import Mismatch
-from ..registry import Transition, inspected
+from ..registry import Transition
 from .answers import nanoseconds
 from .inspection import Inspection
-from .routes import Call, judged
+from .routes import Call, rest_check
 from .shapes import Fields, Holds, IfThere, Keyed
 
 
@@ -27,13 +26,9 @@ class _Past(Struct):
 
 
 def _field_for(held: Allocation) -> str:
-    return (
-        "preemptedResource"
-        if held.preempted
-        else "placeholderResource"
-        if held.placeholder
-        else "resourceUsage"
-    )
+    if held.preempted:
+        return "preemptedResource"
+    return "placeholderResource" if held.placeholder else "resourceUsage"
 
 
 def _note(past: _Past, old: App, new: App, step: Transition) -> None:
@@ -68,9 +63,7 @@ def _pasts(look: Inspection) -> dict[str, _Past]:
 def _spent(amounts: Resources) -> Holds:
     def test(by_type: dict[str, Resources] | None) -> bool:
         # What does not fit 64 bits cannot be told.
-        return max(amounts.values(), default=0) >= 2**63 or amounts == total(
-            [{kind: amount for kind, amount in each.items() if amount} for each in (by_type or {}).values()]
-        )
+        return max(amounts.values(), default=0) >= 2**63 or amounts == total((by_type or {}).values())
 
     return Holds(test, f"{amounts} in all, as amounts times seconds")
 
@@ -93,20 +86,20 @@ def _told(app: App, past: _Past) -> Fields:
     )
 
 
-@inspected("rest", warning=True)
-def the_past_is_told(look: Inspection) -> Iterator[Mismatch]:
+@rest_check(warning=True)
+def the_past_is_told(look: Inspection) -> Iterator[Call]:
     """An application has the log of its states, the most that it has had, and what it has used over time."""
     # What was queued has no one time.
     if any(step.after.waiting for step in look.life):
-        return iter(())
+        return
     pasts = _pasts(look)
     apps = {name: _told(app, pasts[name]) for name, app in look.after.apps.items()}
     path = f"{look.partition_path}/applications/active"
-    return judged(look, [Call("applications", path, Keyed("applicationID", apps))])
+    yield Call("applications", path, Keyed("applicationID", apps))
 
 
-@inspected("rest", warning=True)
-def endings_are_told(look: Inspection) -> Iterator[Mismatch]:
+@rest_check(warning=True)
+def endings_are_told(look: Inspection) -> Iterator[Call]:
     """Until it expires, an application that was rejected or has ended is listed, with the time and any reason."""
     due: dict[str, set[str]] = {"rejected": set(), "completed": set()}
     kept_ms = look.rm.defaults.ended_app_expiry_ms
@@ -130,7 +123,5 @@ def endings_are_told(look: Inspection) -> Iterator[Mismatch]:
 
         return Holds(test, f"{', '.join(sorted(names)) or 'each'}, with a time and any reason")
 
-    path = f"{look.partition_path}/applications"
-    return judged(
-        look, [Call(f"{topic} applications", f"{path}/{topic}", has_all(due[topic])) for topic in due]
-    )
+    for topic, names in due.items():
+        yield Call(f"{topic} applications", f"{look.partition_path}/applications/{topic}", has_all(names))

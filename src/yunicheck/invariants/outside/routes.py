@@ -1,7 +1,8 @@
 """Calling a route, and saying how its answer is wrong."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import wraps
 from typing import Any
 from urllib.parse import quote
 
@@ -9,6 +10,7 @@ from msgspec import Struct
 
 from ...scenario.outside import Answer
 from ..mismatch import Mismatch, Subject
+from ..registry import inspected
 from .inspection import Inspection
 from .shapes import Fields, Unlike, first_unlike
 
@@ -36,7 +38,21 @@ def escaped(names: Sequence[str]) -> Iterator[tuple[str, str]]:
     return ((name, quote(name, safe="")) for name in names if not _UNREACHABLE.fullmatch(name))
 
 
-def judged(look: Inspection, calls: Sequence[Call]) -> Iterator[Mismatch]:
+Calls = Callable[[Inspection], Iterable[Call]]
+
+
+def rest_check(*, warning: bool = False) -> Callable[[Calls], object]:
+    """Makes a `rest` property of a function that yields calls, each with the answer that it should get."""
+
+    def register(calls_for: Calls) -> object:
+        return inspected("rest", warning=warning)(
+            wraps(calls_for)(lambda look: judged(look, calls_for(look)))
+        )
+
+    return register
+
+
+def judged(look: Inspection, calls: Iterable[Call]) -> Iterator[Mismatch]:
     """A route that this core does not have is a difference from its base, and no fault."""
     calls = [call for call in calls if look.rm.defaults.serves(call.path)]
     for call, answer in zip(calls, look.outside.get([call.path for call in calls]), strict=True):

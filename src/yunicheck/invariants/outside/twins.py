@@ -1,23 +1,23 @@
 """A second scheduler gets the same requests in another way, and must come to the same books."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from itertools import takewhile
+from typing import get_args
 
 from msgspec.structs import replace
 
 from ...scenario import operations as ops
 from ...scenario.config import main_partition, partition_names
-from ...scenario.snapshot import ENDED_STATES, Step
+from ...scenario.snapshot import ENDED_STATES, Message, Step
 from ..mismatch import SCHEDULER, Mismatch
 from ..registry import Transition, inspected
 from .inspection import Inspection
 
 # The call that each goes in, and its place there: the core takes all of one place before any of the next.
 _PLACES: dict[type, tuple[str, int]] = {
-    **dict.fromkeys(
-        (ops.AddNode, ops.ResizeNode, ops.DrainNode, ops.UndrainNode, ops.RemoveNode), ("nodes", 0)
-    ),
+    **dict.fromkeys(get_args(ops.NodeOp), ("nodes", 0)),
     ops.AddApp: ("applications", 0),
     ops.RemoveApp: ("applications", 1),
     **dict.fromkeys((ops.Ask, ops.Recover, ops.Foreign), ("allocations", 0)),
@@ -55,6 +55,10 @@ def _stretches(steps: Sequence[Transition]) -> list[list[Transition]]:
     return stretches
 
 
+def _in_any_order(messages: Iterable[Message]) -> Counter[Message]:
+    return Counter(replace(each, text="") for each in messages)
+
+
 def _difference(twin: Step, step: Transition, tables: Sequence[str]) -> str:
     if twin.crash:
         return f"a {twin.crash.kind}"
@@ -75,19 +79,13 @@ def a_batch_does_what_its_parts_do(look: Inspection) -> Iterator[Mismatch]:
         for each in stretches
     ]
     for stretch, twin in zip(stretches, look.outside.twin(look.setup, requests), strict=False):
-        heard = sorted(str(replace(each, text="")) for step in stretch for each in step.messages)
+        heard = _in_any_order(each for step in stretch for each in step.messages)
         unlike = _difference(twin, stretch[-1], (*_OF_A_PARTITION, "users", "groups"))
-        if unlike := unlike or "other messages" * (
-            sorted(str(replace(each, text="")) for each in twin.messages) != heard
-        ):
+        if unlike := unlike or "other messages" * (_in_any_order(twin.messages) != heard):
             what = "; ".join(step.op.describe() for step in stretch)
             label = f"request for {_PLACES.get(type(stretch[0].op), ('nothing',))[0]}"
-            yield Mismatch(
-                SCHEDULER,
-                label,
-                f"gives {unlike}",
-                f"Sent as one request without its defaults, these give {unlike}: {what}.",
-            )
+            text = f"Sent as one request, without default values, these steps give {unlike}: {what}."
+            yield Mismatch(SCHEDULER, label, f"gives {unlike}", text)
             return
 
 

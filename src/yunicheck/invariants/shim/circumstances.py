@@ -1,11 +1,11 @@
 """The circumstances of a shim's mismatches. Its faults often show only steps after their cause."""
 
-from collections.abc import Iterator
+from functools import partial
 
 from ...rm.disruptions import SENT_EARLY
 from ...rm.history import ClusterHistory
 from ...scenario.cluster import Cluster
-from ..circumstances import Circumstance, circumstance
+from ..circumstances import circumstance
 from ..core.placement import RECOVERY_QUEUE
 from ..mismatch import THE_CORE, Mismatch
 from ..registry import Transition
@@ -16,11 +16,12 @@ from .gangs import a_gang_waits_for_its_placeholders, no_placeholder_outlives_it
 from .metadata import an_ask_is_as_its_pod_says
 from .progress import a_pod_that_fits_is_bound, an_application_without_pods_ends
 
+in_message = partial(circumstance, part="direction and text")
 _NOT_CREATED = ", once a placeholder could not be created"
 _FAILED_CALLS = {"delete": ", once its deletion has failed", "update": ", once its update has failed"}
 
 
-def _once(key: str, history: ClusterHistory) -> str:
+def _first_disruption(key: str, history: ClusterHistory) -> str:
     disruption = history.disruptions.get(key)
     resized = ", for a resize" * (disruption in SENT_EARLY and key in history.resized)
     return f", once {disruption}{resized}" if disruption else ""
@@ -36,40 +37,37 @@ def _why_unsent(key: str, cluster: Cluster, history: ClusterHistory) -> str:
         return _NOT_CREATED
     if pod.app_failed and pod.failed_call == "update":
         return _FAILED_CALLS["update"]
-    return _once(key, history) or f", while its application is {where}"
+    return _first_disruption(key, history) or f", while its application is {where}"
 
 
 @circumstance(pods_agree)
-def what_the_pod_has_met(mismatch: Mismatch, step: Transition) -> Iterator[Circumstance]:
+def pod_history(mismatch: Mismatch, step: Transition) -> str:
     (cluster, history), subject = cluster_of(step), mismatch.subject
-    if mismatch.field == "size" and cluster.pods[subject.name].has_init:
-        yield Circumstance(" with init containers")
-    unsent = (subject.kind, subject.holder, mismatch.direction) == ("pod", THE_CORE, "missing")
-    yield Circumstance(
-        _why_unsent(subject.name, cluster, history) if unsent else _once(subject.name, history)
-    )
+    if (subject.kind, subject.holder, mismatch.direction) == ("pod", THE_CORE, "missing"):
+        return _why_unsent(subject.name, cluster, history)
+    has_init = mismatch.field == "size" and cluster.pods[subject.name].has_init
+    return " with init containers" * has_init + _first_disruption(subject.name, history)
 
 
-@circumstance(no_bind_breaks_a_constraint, preemption_goes_by_the_constraints, an_ask_is_as_its_pod_says)
-def its_first_disruption(mismatch: Mismatch, step: Transition) -> Iterator[Circumstance]:
-    yield Circumstance(_once(mismatch.subject.name, cluster_of(step)[1]), told=True)
+@in_message(no_bind_breaks_a_constraint, preemption_goes_by_the_constraints, an_ask_is_as_its_pod_says)
+def pod_disruption(mismatch: Mismatch, step: Transition) -> str:
+    return _first_disruption(mismatch.subject.name, cluster_of(step)[1])
 
 
-@circumstance(a_released_pod_goes, a_condition_tells_the_truth, no_placeholder_outlives_its_application)
-def why_the_shim_left_it_so(mismatch: Mismatch, step: Transition) -> Iterator[Circumstance]:
+@in_message(a_released_pod_goes, a_condition_tells_the_truth, no_placeholder_outlives_its_application)
+def failed_call(mismatch: Mismatch, step: Transition) -> str:
     (cluster, history), key = cluster_of(step), mismatch.subject.name
-    failed = _FAILED_CALLS.get(cluster.pods[key].failed_call)
-    yield Circumstance(failed or _why_unsent(key, cluster, history), told=True)
+    return _FAILED_CALLS.get(cluster.pods[key].failed_call) or _why_unsent(key, cluster, history)
 
 
-@circumstance(the_shim_ends_no_other_pod)
-def whose_name_it_has(mismatch: Mismatch, step: Transition) -> Iterator[Circumstance]:
-    if step.after.kubernetes.pods[mismatch.subject.name].name != mismatch.subject.name:
-        yield Circumstance(", under an earlier pod's name", told=True)
+@in_message(the_shim_ends_no_other_pod)
+def reused_pod_name(mismatch: Mismatch, step: Transition) -> str:
+    key = mismatch.subject.name
+    return ", under an earlier pod's name" if step.after.kubernetes.pods[key].name != key else ""
 
 
-@circumstance(a_gang_waits_for_its_placeholders)
-def what_the_gang_has_met(mismatch: Mismatch, step: Transition) -> Iterator[Circumstance]:
+@in_message(a_gang_waits_for_its_placeholders)
+def gang_history(mismatch: Mismatch, step: Transition) -> str:
     cluster, history = cluster_of(step)
     bound = cluster.pods[mismatch.subject.name]
     own = {key: pod for key, pod in cluster.pods.items() if pod.app == bound.app}
@@ -81,30 +79,30 @@ def what_the_gang_has_met(mismatch: Mismatch, step: Transition) -> Iterator[Circ
         ", with a pod sent ahead of its task": any(history.disruptions.get(key) in SENT_EARLY for key in own),
         ", with a placeholder released": any(pod.released for pod in own.values()),
     }
-    yield Circumstance(next(filter(met.get, met), ""), told=True)
+    return next(filter(met.get, met), "")
 
 
 @circumstance(restart_keeps_state)
-def how_it_was_recovered(mismatch: Mismatch, step: Transition) -> Iterator[Circumstance]:
+def how_it_was_recovered(mismatch: Mismatch, step: Transition) -> str:
     (cluster, history), key = cluster_of(step), mismatch.subject.name
     if mismatch.direction == "lost":
-        yield Circumstance(_why_unsent(key, cluster, history))
-    elif mismatch.label == "queue" and step.after.apps[cluster.pods[key].app].queue == RECOVERY_QUEUE:
-        yield Circumstance(" to the recovery queue")
+        return _why_unsent(key, cluster, history)
+    was_forced = mismatch.label == "queue" and step.after.apps[cluster.pods[key].app].queue == RECOVERY_QUEUE
+    return " to the recovery queue" if was_forced else ""
 
 
-@circumstance(a_pod_that_fits_is_bound)
-def why_it_was_not_asked_for(mismatch: Mismatch, step: Transition) -> Iterator[Circumstance]:
+@in_message(a_pod_that_fits_is_bound)
+def why_it_was_not_asked_for(mismatch: Mismatch, step: Transition) -> str:
     (cluster, history), key = cluster_of(step), mismatch.subject.name
-    if mismatch.direction == "never asked for":
-        yield Circumstance(_why_unsent(key, cluster, history), told=True)
-        name = cluster.pods[key].app
-        lost = any(pod.app == name and pod.placeholder and not pod.live for pod in cluster.pods.values())
-        if lost and name in cluster.apps and cluster.apps[name].state == "Reserving":
-            yield Circumstance(", with a placeholder deleted", told=True)
+    if mismatch.direction != "never asked for":
+        return ""
+    name = cluster.pods[key].app
+    lost = any(pod.app == name and pod.placeholder and not pod.live for pod in cluster.pods.values())
+    is_stuck = lost and name in cluster.apps and cluster.apps[name].state == "Reserving"
+    return _why_unsent(key, cluster, history) + ", with a placeholder deleted" * is_stuck
 
 
 @circumstance(an_application_without_pods_ends)
-def how_far_the_shim_had_got(mismatch: Mismatch, step: Transition) -> Iterator[Circumstance]:
-    if state := cluster_of(step)[1].emptied.get(mismatch.subject.name):
-        yield Circumstance(f", emptied while {state}")
+def state_when_emptied(mismatch: Mismatch, step: Transition) -> str:
+    state = cluster_of(step)[1].emptied.get(mismatch.subject.name)
+    return f", emptied while {state}" if state else ""

@@ -36,22 +36,16 @@ def the_shim_ends_no_other_pod(step: Transition) -> Iterator[Mismatch]:
         if not pod.ended_by_shim or pod.placeholder or (was and was.ended_by_shim):
             continue
         gang = history.manifests[key].gang if key in history.manifests else None
+        hard = gang if gang and gang.style == "hard" else None
+        gang_may_fail = hard and (
+            pod.failed_call == "create" or is_too_late_for_placeholders(pod, hard, step)
+        )
         if pod.terminating and not pod.released:
-            yield Mismatch(
-                subject, "pod", "deleted unasked", f"The shim deleted {key}, which the core has not released."
-            )
-        elif not (
-            pod.terminating
-            or pod.app_failed
-            or (
-                gang
-                and gang.style == "hard"
-                and (pod.failed_call == "create" or is_too_late_for_placeholders(pod, gang, step))
-            )
-        ):
-            yield Mismatch(
-                subject, "pod", "failed unasked", f"The shim failed {key}, whose application has not failed."
-            )
+            text = f"The shim deleted {key}, which the core has not released."
+            yield Mismatch(subject, "pod", "deleted unasked", text)
+        elif not (pod.terminating or pod.app_failed or gang_may_fail):
+            text = f"The shim failed {key}, whose application has not failed."
+            yield Mismatch(subject, "pod", "failed unasked", text)
 
 
 @each_step("autoscaling", on=(ops.Settled,), contained=True, any_step=True)

@@ -5,12 +5,10 @@ The sources are the pages on labels and annotations, resource quotas, user resol
 
 from collections.abc import Iterator, Sequence
 
-import msgspec
-
 from ...rm.history import is_calm
 from ...scenario import operations as ops
 from ...scenario.cluster import Cluster, Pod
-from ...scenario.resources import Resources, pruned, total
+from ...scenario.resources import Resources, from_tag, pruned, total
 from ...scenario.snapshot import Allocation
 from ..mismatch import THE_SHIM, Mismatch, Subject
 from ..registry import Transition, each_step
@@ -144,8 +142,7 @@ def _gang_of(op: ops.AddPod) -> ops.Gang | None:
 
 
 def _amounts(tag: str | None) -> Resources:
-    written = msgspec.json.decode(tag).get("resources", {}) if tag else {}
-    return pruned({kind: amount.get("value", 0) for kind, amount in written.items()})
+    return pruned(from_tag(tag or "{}"))
 
 
 @each_step("reload", on=(ops.Settled,), any_step=True)
