@@ -29,7 +29,7 @@ def test_it_is_refused_with_the_cause(cli, core_spec, tmp_path, arguments, statu
 @pytest.mark.parametrize(
     ("steps", "words"),
     [
-        ((pod("p1", 1), "delete-pod, key: p1", pod("p1", 1)), "serves once"),
+        ((pod("p1", 1), "delete-pod, key: p1", pod("p1", 1)), "cannot be used again"),
         ((pod("ph1", 1),), "kept for the placeholders"),
         (("add-pod, key: f1, size: {memory: 1}, queue: root.a",), "without `app` is foreign"),
         ((pod("p1", 1, more="gang: {size: {memory: 1}, members: 101}"),), "over the limit of 100"),

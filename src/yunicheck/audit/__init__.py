@@ -1,1 +1,1 @@
-"""`audit`: from what a bug report holds to findings, reasons and a scenario."""
+"""`audit`: reads a bug report's attachments, finds what is wrong and why asks wait, and rebuilds the state."""

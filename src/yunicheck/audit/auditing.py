@@ -29,32 +29,32 @@ _STOPS_THE_SCHEDULER = ("no-crash", "no-lock-across-rm")
 def audit(
     paths: Sequence[Path], *, ask: str | None = None, anonymise: bool = False
 ) -> tuple[Result, Books | None]:
-    """With the books from which the state was rebuilt. Raises BadInput."""
+    """Also returns the partition from which state.yaml was rebuilt. Raises BadInput."""
     began = time.monotonic()
-    material, told = read_files(paths), Audit()
+    material, report = read_files(paths), Audit()
     files = [str(each) for each in dict.fromkeys(paths)]
     result = Result(
-        verb="audit", target=", ".join(files) if len(files) < 4 else f"{len(files)} files", audit=told
+        verb="audit", target=", ".join(files) if len(files) < 4 else f"{len(files)} files", audit=report
     )
     dumps = _books(material)
     if not dumps and (ask is not None or anonymise):
         raise BadInput(
             f"{'--anonymise' if anonymise else '--ask'} is about a state dump, and none of the files has one."
         )
-    told.files += [_about_dump(each) for partitions in dumps for each in partitions]
-    told.files += [_about_usage(*each) for each in material.usage]
-    told.files += [_about_stacks(*each) for each in material.stacks]
+    report.files += [_about_dump(each) for partitions in dumps for each in partitions]
+    report.files += [_about_usage(*each) for each in material.usage]
+    report.files += [_about_stacks(*each) for each in material.stacks]
     if dumps and material.usage:
         result.notes += _about_gaps(material, dumps[-1][0])
     if dumps:
-        _audit_dumps(dumps, result, told, ask, anonymise)
+        _audit_dumps(dumps, result, report, ask, anonymise)
     elif all(each.kind == LOGGED for _, stacks in material.stacks for each in stacks):
         result.notes.append(
             f"A log does not tell the scheduler's state, so that was not judged. {WHAT_TO_FETCH}"
         )
-    told.observations += observing.observations(material.stacks)
-    told.goroutines = [each for file, stacks in material.stacks for each in goroutines.folded(file, stacks)]
-    told.observations.sort(
+    report.observations += observing.observations(material.stacks)
+    report.goroutines = [each for file, stacks in material.stacks for each in goroutines.folded(file, stacks)]
+    report.observations.sort(
         key=lambda each: (each.severity != "error", each.property not in _STOPS_THE_SCHEDULER)
     )
     result.seconds = time.monotonic() - began
@@ -62,13 +62,13 @@ def audit(
 
 
 def _books(material: Material) -> list[list[Books]]:
-    """For each dump, the earliest first, those of each partition."""
+    """The partitions of each dump, with the earliest dump first."""
     if material.usage and not material.dumps:
         raise BadInput(
             f"{material.usage[0][0]}: a usage answer can only be checked against a state dump. Give one with it."
         )
     dumps = []
-    for (file, dump), usage in zip(material.dumps, _share_out(material), strict=True):
+    for (file, dump), usage in zip(material.dumps, _usage_by_dump(material), strict=True):
         try:
             dumps.append(read_books(file, dump, usage))
         except ValueError as error:
@@ -76,7 +76,7 @@ def _books(material: Material) -> list[list[Books]]:
     return sorted(dumps, key=lambda partitions: partitions[0].written.timestamp)
 
 
-def _share_out(material: Material) -> list[list[UsageAnswer]]:
+def _usage_by_dump(material: Material) -> list[list[UsageAnswer]]:
     """Usage answers have no timestamp, so they are paired with the dumps by their order, from the last backwards."""
     shares: list[list[UsageAnswer]] = [[] for _ in material.dumps]
     earlier: Counter[object] = Counter()
@@ -101,7 +101,7 @@ def _share_out(material: Material) -> list[list[UsageAnswer]]:
 
 
 def _audit_dumps(
-    dumps: Sequence[Sequence[Books]], result: Result, told: Audit, ask: str | None, anonymise: bool
+    dumps: Sequence[Sequence[Books]], result: Result, report: Audit, ask: str | None, anonymise: bool
 ) -> None:
     judged: dict[str, list[tuple[Books, Verdict]]] = {}
     latest: list[Pending] = []
@@ -111,36 +111,36 @@ def _audit_dumps(
             judged.setdefault(books.partition, []).append((books, judge(books, pending.unhindered())))
     main = dumps[-1][0]
     for each in judged.values():
-        told.observations += mismatches.observations(each, main.releases)
-    _note_what_was_judged([verdict for _, verdict in judged[main.partition]], told)
+        report.observations += mismatches.observations(each, main.releases)
+    _note_what_was_judged([verdict for _, verdict in judged[main.partition]], report)
     if len({each[0].written.timestamp for each in dumps}) < len(dumps):
         result.notes.append("Dumps of the same moment count as one.")
-    named = _explain(latest, ask, result, told)
-    add_state(main, latest[0], named, result, told, anonymise=anonymise)
+    named = _explain(latest, ask, result, report)
+    add_state(main, latest[0], named, result, report, anonymise=anonymise)
 
 
-def _explain(partitions: Sequence[Pending], ask: str | None, result: Result, told: Audit) -> list[Waiter]:
-    """Gives the main partition's waiters that were asked about."""
+def _explain(partitions: Sequence[Pending], ask: str | None, result: Result, report: Audit) -> list[Waiter]:
+    """Fills in why asks wait. Returns the main partition's asks that `--ask` names."""
     chosen = [each.waiters if ask is None else each.named(ask) for each in partitions]
-    told.waiting = [
+    report.waiting = [
         group
         for each, waiters in zip(partitions, chosen, strict=True)
         for group in each.groups(waiters) + each.unasked(ask)
     ]
-    if ask is not None and not told.waiting:
+    if ask is not None and not report.waiting:
         whereabouts = next(filter(None, (each.whereabouts(ask) for each in partitions)), None)
         if whereabouts is None:
             raise partitions[0].refusal(ask)
-        told.waiting = None
+        report.waiting = None
         result.notes.append(whereabouts)
     return chosen[0] if ask is not None else []
 
 
-def _note_what_was_judged(verdicts: Sequence[Verdict], told: Audit) -> None:
+def _note_what_was_judged(verdicts: Sequence[Verdict], report: Audit) -> None:
     ran = [check for each in verdicts for check in each.judged]
-    told.judged = [name for name in properties() if any(check.property == name for check in ran)]
+    report.judged = [name for name in properties() if any(check.property == name for check in ran)]
     for check, lack in verdicts[-1].unjudged:
-        if check not in ran and check.property not in (names := told.unjudged.setdefault(lack, [])):
+        if check not in ran and check.property not in (names := report.unjudged.setdefault(lack, [])):
             names.append(check.property)
 
 

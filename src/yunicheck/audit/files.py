@@ -36,7 +36,7 @@ _DUMP = re.compile(
 )
 _USAGE = re.compile(rb'(?:\[\s*)?\{\s*"(?:userName|groupName|groups|queues|applications)"\s*:')
 _NO_USAGE = re.compile(rb"\W{0,3}\s*(?:\[\s*\]|null)\s*")
-# A dump has these however it has been quoted, escaped or laid out, and nothing else has.
+# Only a dump has these, and it keeps them however it has been quoted, escaped or reformatted.
 _REST_OF_A_DUMP = re.compile(
     rb"timestamp.{1,40}?\d{18}.{1,80}?partitions|clusterInfo.{1,400}?rmBuildInformation",
     re.DOTALL,
@@ -120,9 +120,10 @@ def _read(name: str, content: bytes, material: Material) -> None:
 def _cut_out(
     content: bytes, opening: re.Pattern[bytes], signs: Sequence[bytes], kind: Any, noun: str
 ) -> tuple[list[Any], bytes]:
-    """The JSON documents that start so, wherever in a line, and the text around them.
+    """The JSON documents that match `opening`, anywhere in a line, and the text around them.
 
-    A log has objects that start alike. One counts if it has all the `signs`, or if the file starts with it.
+    A log has objects that start in the same way. So a match counts only if it has all the `signs`, or starts the
+    file.
     """
     documents, around, done, at = [], [], 0, 0
     first = len(content) - len(content.lstrip())

@@ -1,4 +1,4 @@
-"""Pointing at a catalogued bug, with the way to see it."""
+"""A pointer to a catalogued bug, with the command that shows it."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from ..results.audit import Lead
 
 
 def lead_to(bug: str, releases: Sequence[str], *, matches: bool, strictly: bool = False) -> Lead | None:
-    """It is replayed on the latest of `releases` that has it. If none has, `strictly` leaves it out."""
+    """The command uses the latest of `releases` that has the bug. If none has, `strictly` returns None."""
     entry = look_up(bug)[0]
     scenario, affected = entry.scenario, releases_with(entry.scenario.affects)
     candidates = [each for each in affected if each in releases] or (() if strictly else affected)
@@ -20,6 +20,6 @@ def lead_to(bug: str, releases: Sequence[str], *, matches: bool, strictly: bool 
 
 
 def lead_to_race(race: KnownRace, *, matches: bool) -> Lead:
-    """No scenario replays a data race, but a search meets it."""
+    """No scenario replays a data race, so the command searches for it."""
     command = ("fuzz", "--race", flag_for(race.affects), releases_with(race.affects)[-1])
     return Lead(race.name, race.jira, race.title, race.affects, command, matches)

@@ -13,22 +13,22 @@ from ..scenario.snapshot import Snapshot
 from ..targets.spec import TargetSpec
 from .dumps.books import Books
 
-_DIFFERENCES_TOLD = 3
+_DIFFERENCES_SHOWN = 3
 
 
 def add_replay(result: Result, books: Books, target: TargetSpec, catalogue: Sequence[Entry]) -> None:
-    told = result.audit
-    if not (told and told.state):
+    report = result.audit
+    if not (report and report.state):
         result.inconclusive.append(f"There is no {STATE_FILE} to replay on {target.label}.")
         return
-    told.flags = target.flags
+    report.flags = target.flags
     try:
-        replayed = replay([NamedScenario(STATE_FILE, told.state)], [target], None, catalogue)
+        replayed = replay([NamedScenario(STATE_FILE, report.state)], [target], None, catalogue)
     except ConfigRejected as error:
         result.inconclusive.append(str(error))
         return
-    # The scenario is the dump's, so what only its teardown warns of says nothing about the dump.
-    steps = len(told.state.steps)
+    # A warning from the teardown says nothing about the dump.
+    steps = len(report.state.steps)
     result.findings = [
         each for each in replayed.findings if each.severity == "error" or each.violation.step <= steps
     ]
@@ -38,10 +38,10 @@ def add_replay(result: Result, books: Books, target: TargetSpec, catalogue: Sequ
     result.steps, result.sequences = replayed.steps, replayed.sequences
     result.seconds += replayed.seconds
     if not replayed.inconclusive:
-        unlike = list(_differences(books, _rebuilt(told.state, target), told))
-        more = f"; and {len(unlike) - _DIFFERENCES_TOLD:,} more" * (len(unlike) > _DIFFERENCES_TOLD)
+        unlike = list(_differences(books, _rebuilt(report.state, target), report))
+        more = f"; and {len(unlike) - _DIFFERENCES_SHOWN:,} more" * (len(unlike) > _DIFFERENCES_SHOWN)
         outcome = (
-            f"other totals than the dump: {'; '.join(unlike[:_DIFFERENCES_TOLD])}{more}"
+            f"other totals than the dump: {'; '.join(unlike[:_DIFFERENCES_SHOWN])}{more}"
             if unlike
             else "the dump's totals"
         )
@@ -57,12 +57,14 @@ def _rebuilt(scenario: Scenario, target: TargetSpec) -> Snapshot:
     return state
 
 
-def _differences(books: Books, theirs: Snapshot, told: Audit) -> Iterator[str]:
-    """Of each queue, application and node that both have. What a rebuild leaves out shows in root."""
+def _differences(books: Books, theirs: Snapshot, report: Audit) -> Iterator[str]:
+    """Compares the totals of each queue, application and node that both have. What the rebuild left out shows in
+    root.
+    """
 
     def renamed(kind: str, name: str) -> str:
         return ".".join(
-            told.names.get(kind, {}).get(each, each)
+            report.names.get(kind, {}).get(each, each)
             for each in (name.split(".") if kind == "queue" else [name])
         )
 
@@ -72,7 +74,7 @@ def _differences(books: Books, theirs: Snapshot, told: Audit) -> Iterator[str]:
         ("node", "nodes"): ("allocated", "occupied") if books.has_foreign_pods else ("allocated",),
     }
     for (kind, table), fields in (
-        {("queue", "queues"): ("allocated",)} if told.is_folded else tables
+        {("queue", "queues"): ("allocated",)} if report.is_folded else tables
     ).items():
         for name, record in getattr(books.state, table).items():
             for field in fields if (twin := getattr(theirs, table).get(renamed(kind, name))) else ():

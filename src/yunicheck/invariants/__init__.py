@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-# Of all that one step corrupts, the first in this order names the finding.
+# If one step breaks several properties, the first in this order names the finding.
 _IN_ORDER_OF_PRECEDENCE = (
     "core.crashes",
     "core.channel",

@@ -48,7 +48,7 @@ def unmet(claim: Expect, state: Snapshot, view: View, messages: Sequence[Message
 
 
 def _with_why(mismatch: Mismatch, claim: Expect, state: Snapshot, view: View) -> Mismatch:
-    """Adds why the asks wait that the claim is about. Any may go to a node."""
+    """Adds why the asks that the claim is about are waiting. A claim about a node is about all asks."""
     asks = [
         (app, ask)
         for app, ask in unplaced_asks(state)

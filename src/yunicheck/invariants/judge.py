@@ -21,7 +21,7 @@ Verdict = list[tuple[Check, Mismatch]]
 
 
 class Judge:
-    """Pure but for a cache. A table that is the same object as before the step is not checked again."""
+    """Has no state but a cache. A table that is the same object as before the step is not checked again."""
 
     def __init__(self, features: frozenset[str], own: PropertyFile | None = None) -> None:
         self._checks = [check for check in CHECKS if check.needs is None or check.needs in features]

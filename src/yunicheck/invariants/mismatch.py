@@ -27,11 +27,11 @@ class Subject(Struct, frozen=True):
     kind: Kind
     name: str = ""
     queue: str = ""
-    """For a user or a group, the queue on which it is tracked. For others, one that it is judged in."""
+    """For a user or a group, the queue on which it is tracked. For others, the queue that the mismatch is in."""
     app: str = ""
     """For an ask or a task group, or for a queue's share of one application."""
     holder: str = ""
-    """Whose copy it is, where there are several."""
+    """Whose copy is wrong, such as the core or the shim's cache."""
 
     def __str__(self) -> str:
         text = f"{self.kind} {self.name}" if self.name else f"the {self.kind}"
@@ -78,14 +78,14 @@ class Mismatch(Struct, frozen=True):
     waits: tuple[Wait, ...] = ()
     """In a deadlock."""
     tag: str = ""
-    """A circumstance that gives its cause. It is in the signature, but not in its sentence."""
+    """A circumstance that gives its cause. It is part of the signature, but not of the signature's text."""
     warning: bool = False
     contained: bool = False
     """Nothing else goes wrong because of it, so the sequence is still worth continuing."""
     any_step: bool = False
     """The label or `where` already gives the cause, and the step only happens to reveal it."""
     after: str = ""
-    """The meaning of the step at fault, where it is found by looking back."""
+    """What the faulty step did, for a check that finds it later in the history."""
 
 
 def wrong_total(

@@ -1,4 +1,4 @@
-"""A user's own properties: the public decorators, and the checks that a file of them comes to."""
+"""A user's own properties: the public decorators, and loading a file that uses them."""
 
 import sys
 import traceback
@@ -30,7 +30,7 @@ class _Decorator(Struct, frozen=True):
         def declare(function: Callable[[Any], Any]) -> Callable[[Any], object]:
             own = name if isinstance(name, str) and name else function.__name__.replace("_", "-")
             _refuse_unfit(own)
-            # We cannot know that it spoils what follows, and ending the sequence would hide all else.
+            # It may not affect later steps, and ending the sequence would hide other findings.
             flags: Flags = {"warning": warning, "contained": True}
             _declared.append(Check(own, function, self.takes, flags=flags))
             return function
@@ -88,7 +88,7 @@ def _adapted(own: Check, file: PropertyFile) -> Check:
         with _blamed_on(file, line):
             complaints = _complaints(own.function, value)
         return [
-            Mismatch(SCHEDULER, label, "broken", text or statement or f"Not so: {label}.")
+            Mismatch(SCHEDULER, label, "broken", text or statement or f"This does not hold: {label}.")
             for text in complaints[:1]
         ]
 

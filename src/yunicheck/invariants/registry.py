@@ -16,13 +16,13 @@ Table = Literal[
     "partition", "nodes", "queues", "settings", "apps", "ended", "trackers", "caches", "rm", "locks"
 ]
 Look = Literal["inspected", "inspected-ever", "finished"]
-"""For the costly properties: on sound books, on any, or once for all steps."""
+"""When a costly property is checked: on a consistent state, on any state, or once at the end of a sequence."""
 Takes = Literal["state", "app", "step"]
 When = Literal["idle", "ever"] | Stage | Look
 
 
 class Transition(Struct, frozen=True, gc=False):
-    """One plain request, with all that was known before and after it."""
+    """One request, with the state and the RM's view before and after it."""
 
     op: Op
     before: Snapshot
@@ -34,9 +34,9 @@ class Transition(Struct, frozen=True, gc=False):
     fresh: Snapshot | None = None
     """After an accepted reload: a new scheduler on the same configuration."""
     fresh_refusal: str = ""
-    """Why there is none, if a new scheduler rejects that configuration."""
+    """Why `fresh` is None, if a new scheduler rejects that configuration."""
     ran: tuple[int, ...] = ()
-    """Those of the target's watched blocks that it ran."""
+    """The watched blocks of Go code that the request ran."""
 
 
 class Check(Struct, frozen=True):
@@ -53,7 +53,7 @@ class Check(Struct, frozen=True):
     """A feature without which the target makes no such promise."""
 
     flags: "Flags" = {}
-    """Those of all its mismatches."""
+    """They are set on each of its mismatches."""
     routes: tuple[str, ...] = ()
     """Paths of the REST API without which it cannot be judged."""
 
@@ -112,7 +112,7 @@ def each_cycle(name: str, *, needs: str = "policies", warning: bool = False) -> 
 def inspected(
     name: Costly, *, when: Look = "inspected", warning: bool = False, routes: tuple[str, ...] = ()
 ) -> Callable[[F], F]:
-    """A costly property, which takes an Inspection. What it finds leaves the books as they are."""
+    """A costly property, which takes an Inspection. Its violations leave the scheduler's state consistent."""
     return each_step(name, when=when, routes=routes, warning=warning, contained=True, any_step=True)
 
 

@@ -1,4 +1,4 @@
-"""Situations that a run must reach, or its being green says nothing about them."""
+"""Situations that a run must reach. A run that passes without reaching one has not tested it."""
 
 from collections.abc import Callable
 from typing import get_args
@@ -65,7 +65,9 @@ def _takes_apps(tree: QueueTree) -> bool:
 
 
 def _never(tree: QueueTree) -> bool:
-    """Whether it can happen takes more than a look at the configuration, so it is counted but not required."""
+    """For situations that are counted but not required, since the configuration alone does not show they can
+    happen.
+    """
     return False
 
 

@@ -1,4 +1,4 @@
-"""What a target with a shim reports of Kubernetes and of the shim's own books, unjudged."""
+"""What a target with a shim reports of Kubernetes and of the shim's own state."""
 
 from typing import Literal
 
@@ -40,7 +40,7 @@ class Pod(_Record, frozen=True):
     groups: tuple[str, ...] = ()
     task_group: str = ""
     owner: str = ""
-    """The key of the pod that takes this one with it."""
+    """The key of its owner. Deleting the owner deletes this pod too."""
     priority: int = 0
     priority_class: str = ""
     may_preempt: bool = True
@@ -60,11 +60,11 @@ class Pod(_Record, frozen=True):
     released: str = ""
     """Why the running core has asked the shim to release it."""
     reported: str = ""
-    """That core's last word on it for autoscaling: outstanding or withdrawn."""
+    """What the running core last reported for autoscaling: outstanding or withdrawn."""
     app_failed: bool = False
-    """That core has rejected or failed its application."""
+    """The running core has rejected or failed its application."""
     failed_call: Literal["", "bind", "delete", "update", "volumes", "create"] = ""
-    """The shim's last that failed. A creation is that of a placeholder of its application."""
+    """The shim's last call for it that failed. `create` is for a placeholder of its application."""
     failed_ms: int | None = None
 
     @property
@@ -82,7 +82,7 @@ class NamespaceSettings(_Record, frozen=True, rename="kebab"):
 
 class Namespace(_Record, frozen=True):
     version: int
-    """The API server's, when it last changed."""
+    """The API server's version when it last changed."""
     settings: NamespaceSettings = NamespaceSettings()
 
 
@@ -97,13 +97,13 @@ class Claim(_Record, frozen=True):
 
 
 class PreemptionAnswer(_Record, frozen=True):
-    """The shim's last, on which of the core's candidates have to go for a pod to run on a node."""
+    """The shim's latest answer to which of the core's candidates must be preempted for a pod to run on a node."""
 
     key: str
     node: str
     offered: tuple[str, ...] = ()
     taken: int = 0
-    """So many of them, from the first on. None, if even all would not do."""
+    """How many of them must go, from the first on. Zero if even all would not be enough."""
     at_ms: int = 0
 
 

@@ -56,7 +56,7 @@ class QueueTree(Struct, frozen=True):
     rules: tuple[dict[str, Any], ...]
     node_policy: str
     weights: dict[str, float]
-    """Of each type, in how full a node is."""
+    """The weight of each resource type in a node's utilisation."""
     preemption: bool
     quota_preemption: bool
 
@@ -178,5 +178,5 @@ def _amounts(written: dict[str, Any] | None) -> Resources:
 
 
 def _unless_zero(amounts: Resources) -> Resources:
-    """To guarantee nothing is to have no guarantee, and a limit of nothing at all is not allowed."""
+    """A guarantee of all zeros is no guarantee, and a limit of all zeros is not allowed."""
     return amounts if any(amounts.values()) else {}

@@ -16,7 +16,7 @@ from .plain_yaml import parse_documents, read_text
 
 
 def to_config(written: Any, *, may_be_wrong: bool = False) -> Config:
-    """Raises ValueError. What is reloaded `may_be_wrong`: a rejected reload is an outcome."""
+    """Raises ValueError. A reload's configuration `may_be_wrong`, since its rejection is worth testing."""
     if isinstance(written, str):
         written = _from_text(written)
     if not isinstance(written, dict):

@@ -96,4 +96,4 @@ def _keys_of(*kinds: object) -> frozenset[str]:
 KEYS, SWITCHES, COUNTS = _keys_of(), _keys_of(bool), _keys_of(int)
 WEIGHTS = _keys_of(dict[str, float])
 TABLES = WEIGHTS | _keys_of(dict[str, str], dict[str, str] | None)
-"""Their own keys are the user's."""
+"""The fields that are mappings whose keys the user chooses."""

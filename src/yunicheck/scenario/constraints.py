@@ -17,7 +17,7 @@ class Constraints(Struct, frozen=True, kw_only=True, omit_defaults=True, rename=
     avoids: Labels = {}
     spread: Labels = {}
     topology: str = ""
-    """The label of nodes that the last three go by. Unless set, each node stands alone."""
+    """The node label that `joins`, `avoids` and `spread` go by. Unless set, the host name."""
 
     def constraints(self) -> "Constraints":
         """Without the fields of a subclass."""

@@ -1,4 +1,4 @@
-"""What a scheduler does where nothing is configured. A real core's come from its code, and these are the releases'."""
+"""A scheduler's defaults. A real core's are read from its code. The values here are those of the releases."""
 
 import re
 from functools import cache
@@ -14,12 +14,12 @@ _MINUTE_MS, _HOUR_MS, _DAY_MS = 60_000, 3_600_000, 86_400_000
 
 class Defaults(Struct, frozen=True):
     queue: QueueSettings = QueueSettings()
-    """As a leaf starts on a configuration that sets nothing, and so is `partition`."""
+    """A leaf's settings under a configuration that sets nothing. `partition` is the same for the partition."""
     partition: Partition = Partition()
     routes: tuple[str, ...] = ("/*any",)
     """Of the REST API, as its router has them."""
     keys: frozenset[str] = frozenset()
-    """From its source. A property or a tag that is none of them is the user's own label."""
+    """The keys that its source mentions. It ignores any other queue property or tag."""
     values: frozenset[str] = frozenset()
     """The names of its policies and placement rules."""
 
@@ -43,9 +43,9 @@ class Defaults(Struct, frozen=True):
         return bool(_any_of(self.routes).fullmatch(path.partition("?")[0]))
 
     def past(self, timer: str) -> int:
-        """The first whole second after the timer of this name, which may be one of `queue`.
+        """The first whole second after the timer with this name, which may be a field of `queue`.
 
-        It is past the releases' timer too, so that where a change shortens one, it also fires on the base.
+        It is past the releases' timer too, so that a timer which a change shortens also fires on the base.
         """
         lengths = (getattr(each if hasattr(each, timer) else each.queue, timer) for each in (self, RELEASED))
         return int(max(lengths)) // 1000 + 1

@@ -71,7 +71,7 @@ def mistakes_in(error: ValueError) -> list[str]:
 
 
 def one_line(text: str) -> str:
-    """For a name within a message whose own lines are kept, as a compiler's must be."""
+    """Escapes line breaks in a name, since a message's own line breaks are printed as they are."""
     return text.replace("\n", "\\n")
 
 

@@ -1,4 +1,4 @@
-"""Settings that a change has and we do not know, and a scenario without what a base lacks."""
+"""Settings that a change adds, and how to remove them from a scenario for a base that lacks them."""
 
 from collections.abc import Collection, Iterator, Sequence
 from copy import deepcopy
@@ -13,7 +13,7 @@ from .scenario import Scenario
 QUEUE, RULE = "partitions.queues", "partitions.placementrules"
 PROPERTY, NODE_POLICY = f"{QUEUE}.properties", "partitions.nodesortpolicy"
 APP_TAG, ASK_TAG, SERVICE = "application tag", "ask tag", "service setting"
-# These hold their own kind.
+# These can be nested to any depth.
 _NESTED = {f"{QUEUE}.queues": QUEUE, f"{RULE}.parent": RULE}
 _WORDS = {PROPERTY: "queue property", QUEUE: "queue field", RULE: "placement rule"}
 
@@ -68,7 +68,7 @@ def config_without(config: ops.Config, settings: Sequence[Novelty]) -> ops.Confi
 
 
 def without(scenario: Scenario, settings: Sequence[Novelty], operations: Collection[str] = ()) -> Scenario:
-    """A step that goes leaves an idle one, so that the others keep their numbers."""
+    """A removed step becomes `advance 0`, so that the others keep their numbers."""
     gone = {op.key for op in scenario.steps if isinstance(op, ops.Foreign) and "foreign" in operations}
 
     def step(op: ops.Op) -> ops.Op:

@@ -1,4 +1,4 @@
-"""A real core from outside: its REST API, its metrics and its events. Unjudged, as a snapshot is."""
+"""A real core from outside: its REST API, its metrics and its events."""
 
 import re
 from abc import ABC, abstractmethod
@@ -61,7 +61,7 @@ class EventLog(Struct, frozen=True):
     published: Sequence[int] = ()
     """Those that the RM was sent, by number. One that the listener did not hear is -1."""
     lost: bool = False
-    """One step made more than a listener can take."""
+    """Some were dropped, because one step made more than a listener's buffer holds."""
 
 
 class Leftovers(Struct, frozen=True):
@@ -81,7 +81,7 @@ class DiedWhileRead(Exception):
 
 
 class Outside(ABC):
-    """One look at a scheduler that is idle. Its methods raise DiedWhileRead."""
+    """Reads an idle scheduler. Its methods raise DiedWhileRead."""
 
     def __init__(self) -> None:
         self.answers: dict[str, Answer] = {}
@@ -102,11 +102,13 @@ class Outside(ABC):
 
     @abstractmethod
     def books(self) -> Step:
-        """The state once more, with nothing asked of the scheduler."""
+        """Reads the state again, without sending a request."""
 
     @abstractmethod
     def twin(self, setup: Setup, requests: Sequence[Op], partition: str = "") -> Iterator[Step]:
-        """The steps of a second scheduler. With `partition`, it is sent all that the usual one is, and reports."""
+        """Runs them on a second scheduler. With `partition`, each is also sent to that partition, which is
+        reported.
+        """
 
     def get(self, paths: Sequence[str]) -> list[Answer]:
         if new := [path for path in dict.fromkeys(paths) if path not in self.answers]:

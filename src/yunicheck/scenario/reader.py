@@ -171,7 +171,7 @@ class _Tally:
         if isinstance(op, ops.AddPod):
             if op.key in self._pods:
                 raise ValueError(
-                    f"there has been a pod {op.key!r} already; its key is its UID, and serves once"
+                    f"there has been a pod {op.key!r} already; its key is its UID, and cannot be used again"
                 )
             if re.fullmatch(r"ph\d+", op.key):
                 raise ValueError(f"the key {op.key!r} is kept for the placeholders that the shim makes")

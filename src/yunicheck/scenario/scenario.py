@@ -13,7 +13,7 @@ Harm = Literal["crash", "hang", "lost-capacity", "wrong-decision", "cosmetic"]
 """The worst first."""
 
 Kind = Literal["model", "core", "shim"]
-"""Of target."""
+"""The kind of a target."""
 
 Costly = Literal["rest", "metrics", "events", "leaks", "user-cache", "batches", "partitions"]
 """The properties that cost too much to be judged after every step of a search."""
@@ -43,7 +43,7 @@ class Setup(Struct, frozen=True):
     """These are judged as often as they can be."""
 
     def for_showing(self, name: str) -> "Setup":
-        """With what it takes for a violation of this property to show."""
+        """The same, but inspecting this property if it is a costly one."""
         return replace(self, inspect=(name,)) if name in COSTLY else self
 
 
@@ -58,14 +58,14 @@ class Scenario(Struct, frozen=True):
     cause: str = ""
     affects: str = ""
     shim: bool | None = None
-    """True if it is known to come about behind today's shim, and false if that cannot send what it needs."""
+    """True if it also occurs with today's shim, and false if that shim cannot send the requests that trigger it."""
     harm: Harm | None = None
     function: str = ""
     """The guilty one, as `Type.method` or a plain name."""
     root_cause: str = ""
     """Bugs that give the same words are listed together."""
     fixed: str = ""
-    """Where, if `affects` does not tell."""
+    """Where it was fixed, unless that is the release after `affects`."""
     see_also: tuple[str, ...] = ()
     """Further JIRA ids, of reports that overlap with it or bear on it."""
     found_on: Kind | None = None

@@ -1,4 +1,4 @@
-"""What a target reports: its own books, unjudged.
+"""What a target reports of its own state.
 
 Totals are the ones that the target keeps, never recounts. Sizes and totals hold no zeros; maxima, guarantees
 and limits keep theirs. Times are virtual milliseconds since the scenario began. Nothing here is ever changed
@@ -103,7 +103,7 @@ class Node(Record, frozen=True):
 
 
 class Queue(Record, frozen=True):
-    """The books of a queue. What is configured is in `QueueSettings`."""
+    """A queue's totals. What is configured is in `QueueSettings`."""
 
     path: str
     allocated: Resources = {}
@@ -162,7 +162,7 @@ class HeldLock(Record, frozen=True):
 
 
 class Paused(Record, frozen=True):
-    """A goroutine that stands before a lock."""
+    """A goroutine that has been stopped just before it takes a lock."""
 
     goroutine: Goroutine
     since_ms: int = 0

@@ -1,7 +1,7 @@
-"""Tables that are never changed in place, and whose versions are all kept.
+"""Immutable tables whose versions share their unchanged records.
 
-A run keeps every state. Were each version of a large table a dict of its own, that would take memory in the square
-of its size. And a step must cost what it changed, not what there is, so sums and searches go by the differences.
+A run keeps every state, so a full copy of a large table at each step would take quadratic memory. A step should
+also take time only for what it changed, so sums and searches look only at the differences between versions.
 """
 
 from collections import deque
@@ -97,7 +97,7 @@ def _merged(table: dict[str, T], changes: Mapping[str, T | None]) -> dict[str, T
 
 
 def plain(table: dict[str, T]) -> dict[str, T]:
-    """For many look-ups. It must not be changed, or kept."""
+    """The table as a real dict, for many look-ups. It must not be changed, or kept."""
     version: object = table
     return version.whole() if type(version) is _Version else table
 
@@ -139,7 +139,7 @@ def narrowed(old: list[dict[str, Any]], new: list[dict[str, Any]]) -> list[dict[
 
 
 def among(table: dict[str, T], keys: set[str]) -> Iterable[str]:
-    """Those that it has, in an order that does not depend on hashes."""
+    """The keys that the table has, in an order that does not depend on hashes."""
     return filter(keys.__contains__, table) if _is_small(table) else sorted(filter(table.__contains__, keys))
 
 
@@ -176,7 +176,7 @@ def additive(count: Callable[[Collection[T]], dict[K, int]]) -> Callable[[dict[s
 
 
 def sparse(name_if_wanted: Callable[[T], object]) -> Callable[[dict[str, T]], dict[str, T]]:
-    """Gives a large table without the records that a loop would pass over anyway."""
+    """Makes a filter that drops the unwanted records of a large table. A small table is returned whole."""
 
     @additive
     def wanted(records: Collection[T]) -> dict[str, int]:

@@ -58,9 +58,9 @@ CASES = [
     ("the_shim_ends_no_other_pod", RUNNING, lie(f"{P1}/ended_by_shim", True), "pod failed unasked"),
     ("the_shim_ends_no_other_pod", RUNNING, both(lie(f"{P1}/ended_by_shim", True), lie(f"{P1}/terminating", True)), "pod deleted unasked"),
     ("the_shim_ends_no_other_pod", RUNNING, lie("before/cluster/pods/p1/phase", "Failed"), "ended pod revived"),
-    ("a_condition_tells_the_truth", (*ASKED, "scan"), lie(f"{P1}/condition", ""), "condition Unschedulable missing, while its application is Running and its task Scheduling"),
-    ("a_condition_tells_the_truth", (*ASKED, "scan"), lie(f"{P1}/reported", "withdrawn"), "condition Unschedulable left over, while its application is Running and its task Scheduling"),
-    ("a_condition_tells_the_truth", RUNNING, lie(f"{P1}/condition", "Unschedulable"), "condition of a bound pod left over, while its application is Running and its task Bound"),
+    ("unschedulable_follows_the_scan", (*ASKED, "scan"), lie(f"{P1}/condition", ""), "condition Unschedulable missing, while its application is Running and its task Scheduling"),
+    ("unschedulable_follows_the_scan", (*ASKED, "scan"), lie(f"{P1}/reported", "withdrawn"), "condition Unschedulable left over, while its application is Running and its task Scheduling"),
+    ("unschedulable_follows_the_scan", RUNNING, lie(f"{P1}/condition", "Unschedulable"), "condition of a bound pod left over, while its application is Running and its task Bound"),
     ("admission_gives_what_is_promised", ADMITTED, lie(f"{P1}/user", "root"), "user of an admitted pod wrong"),
     ("admission_gives_what_is_promised", ADMITTED, lie(f"{P1}/app", "other"), "application of an admitted pod wrong"),
     ("admission_gives_what_is_promised", ADMITTED, lie(f"{P1}/queue", "root.b"), "queue of an admitted pod wrong"),
@@ -102,8 +102,8 @@ CASES = [
     ("an_event_is_one_that_kubernetes_takes", RUNNING, posting(action=""), "event Scheduling with a bad reason or action"),
     ("an_event_is_one_that_kubernetes_takes", RUNNING, posting(note="x" * 1025), "event Scheduling too long"),
     ("an_event_is_one_that_kubernetes_takes", RUNNING, posting(note="%!s(MISSING)"), "event Scheduling garbled"),
-    ("a_bind_is_told", BINDING, posting(), "event PodBindSuccessful missing"),
-    ("a_bind_is_told", BINDING, posting(reason="PodBindSuccessful", note="on n2"), "event PodBindSuccessful untrue"),
+    ("a_bind_makes_an_event", BINDING, posting(), "event PodBindSuccessful missing"),
+    ("a_bind_makes_an_event", BINDING, posting(reason="PodBindSuccessful", note="on n2"), "event PodBindSuccessful untrue"),
     ("an_application_is_as_a_pod_says", (NODE, pod("p1", 1, more=GANG), "tick"), lie("rm/history/gangs_off", True), "gang of an application wrong"),
 ]  # fmt: skip
 

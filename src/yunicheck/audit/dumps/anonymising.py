@@ -1,4 +1,4 @@
-"""A rebuilt state with none of the cluster's names. Only what is known to be YuniKorn's own word stays."""
+"""Replaces the cluster's own names in a rebuilt state. Only words that are known to be YuniKorn's stay."""
 
 import re
 from collections.abc import Callable, Iterable

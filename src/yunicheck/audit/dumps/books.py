@@ -1,6 +1,6 @@
 """A dump as snapshots, one for each partition.
 
-What a dump lacks of a record is filled in by a recount, so that no property finds fault with it.
+Totals that a dump lacks are filled in by a recount, so that no property reports them.
 """
 
 import re
@@ -48,12 +48,12 @@ class Books(Struct, frozen=True):
     """Its configuration has this partition alone."""
     config: Config
     releases: tuple[str, ...]
-    """Those that could have written it."""
+    """The releases that could have written it."""
     has_usage: bool
-    """Otherwise its trackers are a recount."""
+    """Whether the trackers come from usage answers, and not from a recount."""
     written: dao.StateDump
     at_work: bool
-    """It is seen to have changed while it was written."""
+    """The state is seen to have changed while the dump was written."""
 
     @property
     def has_foreign_pods(self) -> bool:
@@ -67,11 +67,11 @@ def read_books(file: str, dump: dao.StateDump, usage: Sequence[UsageAnswer] = ()
     configured = {partition_name(each).lower(): each for each in config["partitions"]}
     main = partition_name(main_partition(config)).lower()
     partitions = sorted(dump.partitions, key=lambda each: (each.name.lower() != main, each.name))
-    # One that a reload has dropped has no configuration to go by.
+    # A partition that a reload has removed has no configuration to check it against.
     partitions = [each for each in partitions if each.name.lower() in configured]
     if not partitions:
         raise ValueError("it has none of the partitions of its own configuration")
-    # Trackers span all partitions, so they can be held against one only if the others are idle.
+    # Trackers span all partitions, so they can be compared with one only if the others have no allocations.
     shared = any(app.allocations and app.partition != partitions[0].name for app in dump.applications)
     books: list[Books] = []
     for partition in partitions:
@@ -95,7 +95,7 @@ def read_books(file: str, dump: dao.StateDump, usage: Sequence[UsageAnswer] = ()
 
 
 def _releases(dump: dao.StateDump) -> tuple[str, ...]:
-    """By the shim's word, or else by the fields that it has."""
+    """The releases that could have written it: by the shim's build information, or else by the fields that it has."""
     builds = [each.build_version for info in dump.cluster_info for each in info.rm_build_information if each]
     for version in filter(None, map(_VERSION.match, builds)):
         if (int(version[1]), int(version[2])) < (1, 6):
@@ -158,7 +158,7 @@ def _snapshot(
 
 
 def _reservation(text: str) -> tuple[str, str]:
-    """Its other end, which only v1.6.0 gives, and its key."""
+    """The node or application at its other end, which only v1.6.0 gives, and its key."""
     other, _, key = text.rpartition("|")
     return other, key
 
@@ -286,7 +286,7 @@ def _allocation(written: dao.Allocation, allocated: bool) -> Allocation:
 
 
 def _with_replacements(app: App, on_nodes: Sequence[dao.Allocation]) -> App:
-    """A member that replaces a placeholder on another node is in a dump only on that node, and names no partner."""
+    """Links each real ask that replaces a placeholder on another node. A dump has it only on its node, unlinked."""
     unlisted = [each for each in on_nodes if each.allocation_key not in app.requests]
     if not unlisted:
         return app
@@ -301,7 +301,9 @@ def _with_replacements(app: App, on_nodes: Sequence[dao.Allocation]) -> App:
 
 
 def _was_at_work(dump: dao.StateDump, partition: dao.Partition, state: Snapshot) -> bool:
-    """The partition is read first, then the applications, the nodes and the queues. Some facts are in two of them."""
+    """Whether the state changed while the dump was written. The core reads the partition first, and then the
+    applications, nodes and queues, so facts that are in two of those parts can disagree.
+    """
     states = Counter(each.application_state for each in dump.applications if each.partition == partition.name)
     waiting = {key for app in state.apps.values() for key, ask in app.requests.items() if not ask.allocated}
     return (

@@ -17,7 +17,9 @@ _ASKS_KEPT, _KEPT_OF_AN_APP = 100, 3
 
 
 def folded(state: Snapshot, tree: QueueTree, waiters: Sequence[Waiter]) -> tuple[Snapshot, str]:
-    """It keeps the first waiters and the nodes that tell why they wait. With a sentence that says so."""
+    """Keeps the first waiting asks, and the nodes that explain why they wait. Also returns a sentence that says
+    so.
+    """
     asks: set[str] = set()
     of_app: Counter[str] = Counter()
     for each in waiters:
@@ -43,7 +45,7 @@ def folded(state: Snapshot, tree: QueueTree, waiters: Sequence[Waiter]) -> tuple
 
 
 def _is_counted(app: App, state: Snapshot, tree: QueueTree) -> bool:
-    """By an application limit."""
+    """Whether it counts against an application limit."""
     return bool(app.allocations) and (
         any(state.settings[path].max_apps for path in queue_paths(app.queue) if path in state.settings)
         or any(each.max_apps for each in tracked_line(app, state, tree))

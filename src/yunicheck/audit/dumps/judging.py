@@ -1,4 +1,4 @@
-"""Running on a dump those properties that it can feed. Their declarations tell which, and so does trying them."""
+"""Runs on a dump the properties that it has enough data for. That is found from their declarations, and by trying."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -16,7 +16,7 @@ from ...scenario.snapshot import App, Snapshot
 from .books import Books
 from .lacking import A_LIVE_RUN, History, Lacking, NotInDump, Silence, SomeStep
 
-# One operation on a large cluster can put this many things in the wrong, and more would tell nothing new.
+# One operation on a large cluster can cause this many, and more would tell nothing new.
 MOST_MISMATCHES = 2000
 
 _USAGE, _SHIM = "the usage answers", "the shim's part or a live shim"
@@ -40,7 +40,7 @@ class Verdict(Struct, frozen=True):
     found: list[Found]
     judged: list[Check]
     unjudged: list[tuple[Check, str]]
-    """Each with what it would take."""
+    """Each with the data that it would need."""
 
 
 def judge(books: Books, unhindered: Sequence[App] = ()) -> Verdict:
@@ -61,7 +61,7 @@ def judge(books: Books, unhindered: Sequence[App] = ()) -> Verdict:
             step = steps[ops.Reload]
         elif check.reads or step is None:
             lacks = lacks or (_SHIM if ops.Settled in check.on else A_LIVE_RUN)
-        # Only a real scheduler writes dumps, and what it promises of settings does not depend on its release.
+        # Every release has the feature `policies`, but a dump is enough only for the checks of settings.
         of_settings = step is not None and isinstance(step.op, ops.Reload | ops.AddApp)
         promised = check.needs is None or (check.needs == "policies" and of_settings)
         history.was_asked = False
@@ -91,8 +91,9 @@ def _run(check: Check, step: Transition) -> Iterator[Mismatch]:
 
 
 def _steps(books: Books, unhindered: Sequence[App], of_the_shim: History) -> dict[object, Transition]:
-    """A scheduler that is left alone has loaded its configuration, cycles in vain, has ended the applications
-    that ran out of work, and agrees with its shim. A check takes the first of these that it is for.
+    """Made-up steps that lead to the dump's state. An idle scheduler has loaded its configuration, finds nothing
+    to do in a cycle, has ended the applications that ran out of work, and agrees with its shim. Each check gets
+    the first of these steps that it is declared for.
     """
     whole, silence, history = books.state, cast(Any, Silence()), cast(Any, Lacking())
     unsorted = cast(Any, Lacking("the sorted lists, which no REST answer has"))
@@ -100,7 +101,7 @@ def _steps(books: Books, unhindered: Sequence[App], of_the_shim: History) -> dic
     if not books.has_usage:
         state = replace(state, users=cast(Any, Lacking(_USAGE)), groups=cast(Any, Lacking(_USAGE)))
     view = replace(books.view, apps=history, live=history, cycles=history)
-    # After a wait, all is judged afresh.
+    # With `waiting` set, the checks skip nothing as unchanged.
     before = Snapshot(waiting=True)
     configured = {path: whole.settings.get(path, QueueSettings()) for path in view.tree.queues}
     loaded = replace(whole, settings=configured)
@@ -127,7 +128,7 @@ def _steps(books: Books, unhindered: Sequence[App], of_the_shim: History) -> dic
 
 
 def _out_of_work(books: Books) -> dict[str, App]:
-    """Those that have nothing, and have been in their state for longer than any timer takes."""
+    """The applications that have no requests, and have been in their state for longer than any timer takes."""
     dump = books.written
     recent = {
         app.name

@@ -1,4 +1,4 @@
-"""Stand-ins for what a dump does not have. A check that looks into one is not judged."""
+"""Stand-ins for what a dump does not have. A check that reads one is reported as not judged."""
 
 from typing import Any, NoReturn, TypeVar, cast
 
@@ -10,7 +10,7 @@ R = TypeVar("R", bound=Struct)
 
 
 class NotInDump(Exception):
-    """Its text is what it would take."""
+    """Its text names the data that the check would need."""
 
 
 class Lacking:
@@ -24,20 +24,20 @@ class Lacking:
 
 
 class SomeStep(Lacking):
-    """Nor is its kind known, which `isinstance` asks for."""
+    """A step of unknown kind, so that even `isinstance` refuses it."""
 
     __class__: Any = property(Lacking._refuse)
 
 
 class Silence(Lacking):
-    """No message was sent in a cycle that did nothing. What is judged by messages is still not judged."""
+    """Counts as "no messages" in a test for truth, and refuses any other use."""
 
     def __bool__(self) -> bool:
         return False
 
 
 class History:
-    """Nothing is known to have happened. A check that asks, and then finds nothing, has not been judged."""
+    """An empty history. A check that reads it and then finds nothing counts as not judged."""
 
     def __init__(self) -> None:
         self.was_asked = False
@@ -48,7 +48,7 @@ class History:
 
 
 def with_only(record: type[R], *known: str) -> type[R]:
-    """Such a record, whose other fields are lacking. Otherwise a default would be judged as if it were a fact."""
+    """A subclass that refuses all fields but these. Otherwise a default would be checked as if it were a fact."""
     partial: Any = defstruct(record.__name__, [], bases=(record,))
     for name in set(record.__struct_fields__).difference(known):
         setattr(partial, name, property(Lacking()._refuse))

@@ -93,13 +93,15 @@ def _observation(alike: Sequence[_Weighed], marks: set[str], releases: Sequence[
 
 
 def _leads(mark: str, marks: set[str], releases: Sequence[str]) -> tuple[Lead, ...]:
-    """A bug matches if all that it leaves is there. Then comes one that is known by this, and one that leaves more."""
+    """The bugs that leave this mismatch, best first: those whose mismatches are all in the dump, then those that
+    have it as their symptom, then those that explain more.
+    """
 
     def fit(trace: Trace) -> tuple[int, bool, int]:
         is_its_symptom = any(each.startswith(mark) for each in look_up(trace.bug)[0].scenario.shows)
         return len(set(trace.marks) - marks), not is_its_symptom, -len(trace.marks)
 
-    # What a bug leaves differs between releases. For one that was not replayed, any will have to do.
+    # A bug's mismatches differ between releases. If none were recorded for this one, use those of any.
     lines = {_line(each) for each in releases} & {_line(on) for each in traces() for on in each.on}
     leaving = [
         each for each in traces() if mark in each.marks and (not lines or lines & {*map(_line, each.on)})

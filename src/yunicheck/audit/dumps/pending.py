@@ -26,16 +26,16 @@ from .shim_cache import SCHEDULER_NAME
 NOTHING = "nothing that the dump shows"
 # What the core itself writes into an ask's log, from pkg/common/errors.go. All else is the predicates' words.
 _OF_THE_CORE = re.compile(r"Not enough (?:user|queue) quota|Preemption |No fit on required node|Victims ")
-_ALL_NODES_TOLD, _KEYS_KEPT, _LOGS_TOLD, _UNHINDERED_JUDGED = 3, 20, 2, 20
+_ALL_NODES_SHOWN, _KEYS_KEPT, _LOGS_SHOWN, _UNHINDERED_JUDGED = 3, 20, 2, 20
 
 
 class Waiter(Struct, frozen=True, gc=False):
     app: App
     ask: Allocation
     why: Waiting
-    """Told of the first of its application's asks that are like it."""
+    """Shared by all the asks of its application that are alike."""
     nodes: tuple[str, ...]
-    """Those that were held against it."""
+    """The nodes that were tried for it."""
 
 
 class Pending:
@@ -66,7 +66,7 @@ class Pending:
 
     def _explain(self, app: App, ask: Allocation) -> Waiter:
         nodes = self._state.nodes
-        if ask.required_node or len(nodes) > _ALL_NODES_TOLD:
+        if ask.required_node or len(nodes) > _ALL_NODES_SHOWN:
             own = [
                 nodes[name] for name in (ask.required_node, app.reservations.get(ask.key)) if name in nodes
             ]
@@ -78,11 +78,13 @@ class Pending:
         return Waiter(app, ask, why, tuple(nodes))
 
     def unhindered(self) -> list[App]:
-        """For the properties. A placeholder may be on its way out unseen, so gangs are left out."""
+        """The asks that nothing holds back, for `progress`. Not those of gangs: a dump hides a placeholder's
+        release.
+        """
         free = [
             each
             for each in self.waiters
-            # A queue's changed type explains a wait, but does not excuse it.
+            # A queue whose type has changed explains a wait, but that is still a bug.
             if not each.ask.task_group and all(obstacle.kind == "queue" for obstacle in each.why.obstacles)
         ]
         apps: dict[str, App] = {}
@@ -92,7 +94,7 @@ class Pending:
         return list(apps.values())
 
     def groups(self, waiters: Sequence[Waiter]) -> list[Waiters]:
-        """Those that nothing holds back come first, and then the largest."""
+        """The group that nothing holds back comes first, and then the largest."""
         by_cause: dict[frozenset[str], list[Waiter]] = {}
         for each in sorted(waiters, key=lambda each: each.ask.created_ms):
             by_cause.setdefault(frozenset(each.why.causes), []).append(each)
@@ -106,11 +108,11 @@ class Pending:
         asks_for_a_node = any(
             each.kind in ("room", "reservation", "node", "predicates") for each in why.obstacles
         )
-        if asks_for_a_node and not ask.required_node and len(self._state.nodes) > _ALL_NODES_TOLD:
+        if asks_for_a_node and not ask.required_node and len(self._state.nodes) > _ALL_NODES_SHOWN:
             story.append(self._rooms.tally(ask.size))
         story += why_no_preemption(why, ask, app, self._state)
         for each in sorted(self._written[ask.key].allocation_log, key=lambda each: -each.last_occurrence)[
-            :_LOGS_TOLD
+            :_LOGS_SHOWN
         ]:
             ago_s = max(0, (self._books.written.timestamp - each.last_occurrence) // 10**9)
             times = "once" if each.count == 1 else f"{each.count:,} times"
@@ -175,7 +177,7 @@ class Pending:
         return f"{app.name} is {app.state}" + f' with "{words}"' * bool(words)
 
     def whereabouts(self, name: str) -> str:
-        """Of a name that has nothing waiting. Empty if it is unknown."""
+        """A sentence about a name that has no waiting ask. Empty if the name is unknown."""
         for app in self._state.apps.values():
             if app.name == name:
                 return f"The application {name} is {app.state}, and has no ask that waits."

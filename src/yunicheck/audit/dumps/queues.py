@@ -18,7 +18,7 @@ _MS = {"h": 3_600_000, "m": 60_000, "s": 1000, "ms": 1}
 
 
 def config_of(written: dict[str, Any]) -> Config:
-    """As it was in queues.yaml, but for what the core filled in."""
+    """The configuration in the form of queues.yaml. It also has the values that the core filled in."""
     return {"partitions": _as_yaml(written.get("Partitions"), 0)}
 
 
@@ -47,7 +47,7 @@ def walk(queue: dao.Queue) -> Iterator[dao.Queue]:
 
 
 def settings_of(queue: dao.Queue, tree: QueueTree) -> QueueSettings:
-    """What a dump does not have, such as ACLs, is taken to be as promised."""
+    """What a dump does not have, such as ACLs, is taken from the configuration."""
     path = queue.queuename
     promise = (
         promised.of_a_configured_queue(path, tree)
@@ -57,7 +57,7 @@ def settings_of(queue: dao.Queue, tree: QueueTree) -> QueueSettings:
     preemption = (
         "fence" if queue.is_preemption_fence else "default" if queue.preemption_enabled else "disabled"
     )
-    told = {
+    dumped = {
         "leaf": queue.is_leaf,
         "managed": queue.is_managed,
         "state": queue.status,
@@ -71,11 +71,11 @@ def settings_of(queue: dao.Queue, tree: QueueTree) -> QueueSettings:
         "quota_delay_ms": _milliseconds(queue.quota_preemption_delay),
     }
     if queue.is_priority_fence is not None:
-        told["priority_policy"] = "fence" if queue.is_priority_fence else "default"
-        told["priority_offset"] = queue.priority_offset
+        dumped["priority_policy"] = "fence" if queue.is_priority_fence else "default"
+        dumped["priority_offset"] = queue.priority_offset
     fields = {name: allowed[0] for name, allowed in promise.items()}
     return replace(
-        QueueSettings(), **fields | {name: each for name, each in told.items() if each is not None}
+        QueueSettings(), **fields | {name: each for name, each in dumped.items() if each is not None}
     )
 
 

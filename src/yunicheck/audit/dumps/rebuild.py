@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ...invariants.core import promised
 from ...invariants.core.admission import objection_to_gang
-from ...invariants.core.placement import RECOVERY_QUEUE, Unsaid, queue_by_the_rules
+from ...invariants.core.placement import RECOVERY_QUEUE, Undocumented, queue_by_the_rules
 from ...scenario import limits
 from ...scenario import operations as ops
 from ...scenario.config import QueueTree, main_partition, root_queue, walk_queues
@@ -28,7 +28,7 @@ _ALWAYS_LOST = (
 
 
 def rebuild(books: Books, state: Snapshot, *, by_the_rules: bool = True) -> tuple[Scenario, list[str]]:
-    """With what it lacks. Unless placement goes `by_the_rules`, no name decides where an application lands."""
+    """Also returns what the scenario leaves out. Without `by_the_rules`, placement rules are bypassed."""
     tree = books.view.tree
     apps = [app for app in state.apps.values() if app.queue in state.settings]
     submissions = [_submission(app, books) for app in apps]
@@ -105,7 +105,7 @@ def _submission(app: App, books: Books) -> ops.AddApp:
 
 
 def _tags_read(rules: Sequence[dict[str, Any]]) -> list[str]:
-    """A dump has no application's tags, but one that named its queue has the queue's name."""
+    """The tags that placement rules read. A dump lacks their values, so the caller uses the queue's name."""
     return [str(rule.get("value")) for rule in rules if str(rule.get("name")).lower() == "tag"]
 
 
@@ -126,7 +126,9 @@ def _quota_tags(path: str, state: Snapshot, tree: QueueTree) -> dict[str, str]:
 
 
 def _gang(app: App, state: Snapshot) -> ops.Gang | None:
-    """As large as what is left of it. A reload may have left it where it would not be admitted now."""
+    """Its size is that of the remaining placeholders. None if a reload means that its queue would now reject a
+    gang.
+    """
     size = total(each.size for each in app.requests.values() if each.placeholder)
     return ops.Gang(size) if size and not objection_to_gang(size, app.queue, state) else None
 
@@ -141,7 +143,7 @@ def _lands(op: ops.AddApp, tree: QueueTree, state: Snapshot) -> bool:
         return queue_by_the_rules(op, tree, replace(state, settings=fresh)) == wanted and not _was_dropped(
             wanted, tree, state
         )
-    except (Unsaid, StopIteration):
+    except (Undocumented, StopIteration):
         return False
 
 
@@ -150,7 +152,7 @@ def _was_dropped(path: str, tree: QueueTree, state: Snapshot) -> bool:
 
 
 def _open_to_all(config: ops.Config, state: Snapshot, apps: Sequence[App]) -> ops.Config:
-    """Each application may name its queue. Those that a reload dropped, and that still drain, are back."""
+    """A configuration in which any application may name its queue. It also has the queues that are still draining."""
     config = deepcopy(config)
     partition = main_partition(config)
     root = root_queue(partition) | {"submitacl": "*"}

@@ -17,7 +17,7 @@ class Rooms:
         self._ladder = cache(self._make_ladder)
 
     def telling(self, size: Resources) -> list[Node]:
-        """A node that would take it. Otherwise, the nearest miss of each kind."""
+        """A node that would take this size. If there is none, the nearest miss for each reason."""
         large, roomy = self._fitting(size)
         usable = self._schedulable & ~self._reserved
         if roomy & usable:
@@ -30,7 +30,7 @@ class Rooms:
         return nodes
 
     def tally(self, size: Resources) -> str:
-        """Why each node will not do, or that it would."""
+        """Counts the nodes by why they cannot take this size."""
         large, roomy = self._fitting(size)
         parts = {
             "too small": self._all & ~large,

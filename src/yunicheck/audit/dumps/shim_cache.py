@@ -27,7 +27,7 @@ _Cluster = with_only(Cluster, "nodes", "pods", "cached_nodes", "cached_pods", "a
 
 
 def cluster_of(cache: dao.ShimCache, state: Snapshot, *, has_foreign_pods: bool) -> Cluster:
-    """The dump has no init containers or overheads, and a cordon only as a taint. Else the core's word is taken."""
+    """A dump lacks init containers and overheads, so pod sizes are the core's. It shows a cordon only as a taint."""
     nodes = {
         name: KubeNode(
             _amounts(node.allocatable),

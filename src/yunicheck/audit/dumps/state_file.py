@@ -23,7 +23,7 @@ _MOST_WHOLE = 2000
 
 
 def add_state(
-    books: Books, pending: Pending, named: Sequence[Waiter], result: Result, told: Audit, *, anonymise: bool
+    books: Books, pending: Pending, named: Sequence[Waiter], result: Result, report: Audit, *, anonymise: bool
 ) -> None:
     # Those that nothing holds back are the likeliest to show a bug.
     waiters = [
@@ -42,14 +42,14 @@ def add_state(
             *["What depends on a name, such as a placement rule's outcome."] * anonymise,
         ]
         try:
-            told.state_text = _text(scenario, lost)
+            report.state_text = _text(scenario, lost)
         except ValueError as error:
             fault = one_line(str(error))
             continue
-        told.state, told.not_carried, told.names = scenario, lost, names
-        told.is_folded = fold
-        told.flags = ("--core", books.releases[-1])
-        told.stuck = next((names["key"][each.ask.key] if names else each.ask.key for each in waiters), "")
+        report.state, report.not_carried, report.names = scenario, lost, names
+        report.is_folded = fold
+        report.flags = ("--core", books.releases[-1])
+        report.stuck = next((names["key"][each.ask.key] if names else each.ask.key for each in waiters), "")
         return
     result.notes.append(f"No {STATE_FILE} was written, since it could not be replayed: {fault}.")
 

@@ -1,4 +1,4 @@
-"""Whether an operation under way would explain a mismatch. A dump takes each lock in turn, and holds none for long."""
+"""Whether an operation in progress would explain a mismatch. The core writes a dump without stopping."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -58,7 +58,7 @@ class UnderWay:
         return _ONE_OPERATION * all(abs(amount) <= reach.get(kind, 0) for kind, amount in offset.items())
 
     def _is_scattered(self, mismatches: Iterable[Mismatch]) -> bool:
-        """An operation is about one application or about one node."""
+        """Whether they span several applications and several nodes, which no one operation does."""
         places = [
             self._places[each.subject.name]
             for each in mismatches
@@ -82,7 +82,7 @@ class UnderWay:
 
     @cached_property
     def _just_ended(self) -> dict[str, str]:
-        """With their queues."""
+        """The applications that have just ended, with their queues."""
         dump = self._books.written
         return {
             app.name: app.queue_name

@@ -22,7 +22,7 @@ def waits_for_a_lock(stack: Stack) -> bool:
 
 
 def waits_for_another(stack: Stack) -> bool:
-    """An idle loop waits too, but in its outermost call, or in a select of YuniKorn's own."""
+    """Not true of an idle loop, which waits in its outermost call or in a select of YuniKorn's own."""
     return len(stack.frames) > 1 and may_wait_for_another(stack)
 
 
@@ -36,7 +36,9 @@ def _is_in_kubernetes(stack: Stack) -> bool:
 
 
 def alike(stacks: Sequence[Stack]) -> list[list[Stack]]:
-    """Those with calls in YuniKorn. In each group, and among the groups, the longest wait comes first."""
+    """Groups the stacks that have calls in YuniKorn. In each group, and among the groups, the longest wait is
+    first.
+    """
     groups: dict[object, list[Stack]] = {}
     for each in sorted(stacks, key=lambda each: -each.minutes):
         if each.frames:
@@ -82,13 +84,13 @@ def _type_of(function: str) -> str:
 
 
 class Holders:
-    """Go does not say who holds a lock. Whoever is inside a method of the same object may."""
+    """Go does not say who holds a lock. Any goroutine that is inside a method of the locked object may hold it."""
 
     def __init__(self, stacks: Sequence[Stack]) -> None:
         self._inside: dict[str, dict[tuple[str, str], Stack]] = {}
         for stack in stacks:
             calls = list(zip(stack.frames, stack.receivers, strict=True)) if stack.kind == GOROUTINE else []
-            # An idle loop holds nothing, and one that stands before a lock does not hold that.
+            # An idle loop holds no lock, and a goroutine does not hold the lock that it waits for.
             for frame, receiver in calls[waits_for_a_lock(stack) :] if len(calls) > 1 else ():
                 if kind := _type_of(frame.function):
                     self._inside.setdefault(kind, {}).setdefault((frame.function, receiver), stack)

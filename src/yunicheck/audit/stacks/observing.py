@@ -34,7 +34,7 @@ def observations(files: Sequence[tuple[str, list[Stack]]]) -> list[Observation]:
     """One for each signature, however many files have it."""
     found: dict[str, Observation] = {}
     for file, stacks in files:
-        # The same text twice is no second look.
+        # A copy of the same file does not show that a wait lasts.
         elsewhere = {_identity(each) for _, others in files if others != stacks for each in others}
         seen = (
             *_crashes(stacks),
@@ -104,7 +104,7 @@ def _crashes(stacks: Sequence[Stack]) -> Iterator[Observation]:
 
 
 def _blocked(stacks: Sequence[Stack], elsewhere: set[object]) -> list[Observation]:
-    """One cause holds up many goroutines. Where that is known, its victims are no findings of their own."""
+    """One bug blocks many goroutines. If the bug is recognised, they are not reported separately."""
 
     def lasting(group: Sequence[Stack]) -> str:
         if group[0].minutes:
@@ -166,7 +166,7 @@ def _upper(text: str) -> str:
 
 
 def _go_deadlock_reports(stacks: Sequence[Stack]) -> Iterator[Observation]:
-    """By go-deadlock."""
+    """Timeouts, recursive locking and inconsistent lock orders."""
     seen: set[object] = set()
     for one, other in pairwise(stacks):
         if {one.kind, other.kind} != {pasted.HOLDER, pasted.WAITER}:

@@ -118,7 +118,9 @@ class Stack(Struct):
 
 
 def read_stacks(text: str) -> list[Stack]:
-    """Empty unless one has a call of YuniKorn's or a creator, or is a crash, which may be cut off above those."""
+    """Empty unless some stack has a call in YuniKorn or a creator, or is a crash, whose calls may have been cut
+    off.
+    """
     if "yunikorn" not in text and "DEADLOCK" not in text and ".go:" not in text:
         return []
     headings: list[Stack] = []

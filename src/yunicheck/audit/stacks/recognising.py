@@ -86,7 +86,7 @@ def _waits_alike(victim: Trace, stack: Stack) -> bool:
 
 
 def _is_held_up_alike(victim: Trace, stack: Stack, file: Sequence[Stack]) -> bool:
-    """Other hangs have victims in the same place, so the rest of the file must not speak against this one."""
+    """Other hangs block goroutines in the same place, so the rest of the file must be consistent with this bug."""
     if stack.release in set(RELEASES).difference(releases_with(look_up(victim.bug)[0].scenario.affects)):
         return False
     behind = {*map(plain, victim.behind)}
@@ -99,7 +99,7 @@ def _is_held_up_alike(victim: Trace, stack: Stack, file: Sequence[Stack]) -> boo
 
 
 def _gist(cause: str) -> str:
-    """Without amounts, and without the end, which may have run into what follows."""
+    """The start of a crash's message, without numbers. Its end may have run into the next line."""
     return re.sub(r"[^a-z]", "", cause.lower())[:24]
 
 

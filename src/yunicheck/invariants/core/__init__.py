@@ -1,1 +1,1 @@
-"""The properties of the core's books and decisions."""
+"""The properties of the core's state and decisions."""

@@ -7,11 +7,11 @@ from ...scenario.resources import Resources, within
 from ...scenario.snapshot import Snapshot, queue_paths
 from ..mismatch import Mismatch, Not, Subject
 from ..registry import Transition, each_step
-from .placement import RECOVERY_QUEUE, Unsaid, may_submit, queue_by_the_rules
+from .placement import RECOVERY_QUEUE, Undocumented, may_submit, queue_by_the_rules
 
 
 def _as_resolved(step: Transition) -> ops.AddApp | None:
-    """The submission, with the groups that the core gave it if it came without. `user-cache` judges those."""
+    """The submission, with the groups that the core resolved if it had none. `user-cache` checks those."""
     op = step.op
     if not isinstance(op, ops.AddApp):
         return None
@@ -43,8 +43,9 @@ def objection_to_gang(size: Resources, path: str, state: Snapshot) -> str | None
 
 @each_step("admission", on=(ops.AddApp,))
 def admission(step: Transition) -> Iterator[Mismatch]:
-    """An application is accepted exactly when there is an active leaf for it that it may use, and its gang fits
-    the maxima that are set. That is the one it names, or else root.default or, if it is forced, the recovery queue.
+    """An application is accepted exactly when it may use an active leaf queue, and its gang fits the queues'
+    maxima. It goes to the queue that it names, or else to root.default or, if it is forced, to the recovery
+    queue.
     """
     op = _as_resolved(step)
     if step.before.waiting or not op:
@@ -64,7 +65,9 @@ def admission(step: Transition) -> Iterator[Mismatch]:
 
 @each_step("admission", on=(ops.AddApp,), needs="placement-rules")
 def placement_rules(step: Transition) -> Iterator[Mismatch]:
-    """With placement rules, it is the first such leaf that a rule gives and its filter allows."""
+    """With placement rules, an application goes to the first active leaf queue that a rule gives, that the rule's
+    filter allows, and that the user may submit to.
+    """
     op = _as_resolved(step)
     if op and step.rm.tree.rules and op.app not in step.before.apps:
         yield from () if step.before.waiting or any(admission(step)) else _lands_by_the_rules(op, step)
@@ -73,7 +76,7 @@ def placement_rules(step: Transition) -> Iterator[Mismatch]:
 def _lands_by_the_rules(op: ops.AddApp, step: Transition) -> Iterator[Mismatch]:
     try:
         path = queue_by_the_rules(op, step.rm.tree, step.before, step.rm.defaults.placement_queue)
-    except Unsaid:
+    except Undocumented:
         return
     subject, app = Subject("application", op.app), step.after.apps.get(op.app)
     refusal = "".join(each.text for each in step.messages if each.kind == "app-rejected")
@@ -81,7 +84,7 @@ def _lands_by_the_rules(op: ops.AddApp, step: Transition) -> Iterator[Mismatch]:
         text = f"{op.app} was accepted into {app.queue}, although no rule gives it a queue."
         yield Mismatch(subject, "accepted", "no rule matches", text, "live queue", Not(app.queue))
     elif path and not (app and app.queue == path):
-        # The queue is made before the gang is weighed against it.
+        # The core creates the queue first, and only then checks that the gang fits it.
         if not app and op.gang and path in step.after.settings and _objection(op, path, step.after):
             return
         fate = f"put in {app.queue}" if app else f"rejected ({refusal})"

@@ -18,14 +18,16 @@ _NEXT = {
 
 @for_each_app("app-state")
 def completing_has_no_work(app: App) -> Iterator[Mismatch]:
-    """An application with a real allocation or a pending ask is not Completing, and a live one has not ended."""
+    """An application with a real allocation or a pending ask is not Completing, and one that has ended is not
+    active.
+    """
     subject = Subject("application", app.name)
     if app.state == "Completing" and (app.allocated or app.pending):
         work = "an allocation" if app.allocated else "a pending ask"
         text = f"{app.name} is Completing, but has {work}."
         yield Mismatch(subject, "Completing", f"with {work}", text, "state", Not(app.state))
     elif app.state in ENDED_STATES:
-        text = f"{app.name} is {app.state}, but still live."
+        text = f"{app.name} is {app.state}, but is still among the active applications."
         yield Mismatch(subject, "ended application", "still listed", text, "live queue", "")
 
 
@@ -38,7 +40,7 @@ def transitions_follow_the_table(step: Transition) -> Iterator[Mismatch]:
     told: dict[str, str] = {}
     for message in step.messages:
         name = message.app
-        # The expiry of an ended application may arrive when another has its name.
+        # An ended application may expire after a new one has taken its name.
         if message.kind != "app-state" or message.reason == "Expired" or name not in earlier:
             continue
         last = told.get(name) or earlier[name].state

@@ -1,6 +1,6 @@
-"""What the scan reports, which the shim turns into the pod condition that an autoscaler acts on.
+"""The scan for outstanding requests. The shim marks the pods that it reports as Unschedulable, for an autoscaler.
 
-By YUNIKORN-278 and YUNIKORN-1658, that is all that waits only for nodes, and never more than its quotas allow.
+It must report every ask that lacks only a node, and no more than the quotas allow (YUNIKORN-278, YUNIKORN-1658).
 """
 
 from collections.abc import Iterator
@@ -20,9 +20,9 @@ def _is_for_a_new_node(ask: Allocation, app: App) -> bool:
 
 
 @each_step("autoscaling", on=(ops.Scan,), needs="policies", contained=True, any_step=True)
-def the_scan_tells_what_waits_for_nodes(step: Transition) -> Iterator[Mismatch]:
-    """After a scan, an ask that a cycle has tried stands reported if its quotas have room for all that waits,
-    and does not if they have none for itself. None is reported that a new node would not help.
+def the_scan_reports_asks_that_need_nodes(step: Transition) -> Iterator[Mismatch]:
+    """The scan reports for autoscaling each ask that a cycle has tried, if its quotas have room for all pending
+    asks. It withdraws an ask that its quotas have no room for, and reports none that a new node would not help.
     """
     state, announced, tree = step.after, step.rm.announced, step.rm.tree
     if step.before.waiting:
@@ -39,7 +39,7 @@ def the_scan_tells_what_waits_for_nodes(step: Transition) -> Iterator[Mismatch]:
         if ask.key in step.rm_before.announced & announced and not has_headroom(
             ask.size, app, state, tree, as_bound=True, skip_root=True
         ):
-            text = f"{ask.key} stands reported for autoscaling, but its quotas no longer have room for it."
+            text = f"{ask.key} is still reported for autoscaling, but its quotas no longer have room for it."
             yield Mismatch(subject, "ask without headroom", "not withdrawn", text, "reported", False)
         elif (
             ask.key not in announced
@@ -60,7 +60,7 @@ def _has_a_placeholder(ask: Allocation, app: App) -> bool:
 def an_idle_cycle_has_tried_all(step: Transition) -> Iterator[Mismatch]:
     """A cycle that does nothing has tried each ask that may be scheduled, so that the scan will consider it.
 
-    The maintainers skip a partition that has no resources.
+    The core skips a partition that has no resources, by design.
     """
     state, tree = step.after, step.rm.tree
     for app, ask in waiting_asks(state) if state.partition.capacity and cycle_was_idle(step) else ():

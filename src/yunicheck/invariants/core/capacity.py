@@ -32,7 +32,9 @@ def differing_nodes(
 
 @each_step("node-capacity-agrees", reads=("nodes", "caches"), on=get_args(ops.NodeOp))
 def node_capacity_agrees(step: Transition) -> Iterator[Mismatch]:
-    """Once settled, the core and each shim cache have the nodes and the capacities that the RM last gave."""
+    """Once all requests are handled, the core and each shim cache have the nodes and capacities that the RM last
+    sent.
+    """
     before, after = step.before, step.after
     judged: list[dict[str, Any]] = [step.rm_before.nodes, before.nodes, *before.caches.values()]
     tables: list[dict[str, Any]] = [step.rm.nodes, after.nodes, *after.caches.values()]
@@ -44,15 +46,15 @@ def node_capacity_agrees(step: Transition) -> Iterator[Mismatch]:
     for name, node in nodes.items():
         if name in source and node.schedulable != given[name].schedulable:
             direction = "schedulable" if node.schedulable else "drained"
-            text = f"Node {name} is {direction} in the core, against the RM's last word."
+            text = f"Node {name} is {direction} in the core, which is not what the RM last sent."
             subject = Subject("node", name)
             yield Mismatch(subject, "node schedulable", direction, text, "state", Not(direction))
 
 
 @each_step("node-capacity-agrees", reads=("nodes", "caches"), when="ever")
-def no_copy_goes_back(step: Transition) -> Iterator[Mismatch]:
-    """Meanwhile, a copy that is up to date does not go back to an older value."""
-    # Behind a removal, a node may be registered and resized again, so values may rightly come round twice.
+def no_capacity_goes_back(step: Transition) -> Iterator[Mismatch]:
+    """While node requests are being handled, a capacity that is up to date does not go back to an older value."""
+    # Requests that wait behind a removal may register and resize the node again, so an old value may return.
     if not step.after.waiting or step.rm.removing_node or isinstance(step.op, ops.AnswerRm):
         return
     earlier = _copies(step.before.nodes, step.before.caches.items())

@@ -14,7 +14,7 @@ from ..registry import Transition, each_step
 def no_lock_across_rm(step: Transition) -> Iterator[Mismatch]:
     """While the RM has not answered a callback, no application, queue, node or partition lock is held."""
     locks = [lock for lock in step.after.locks if lock.kind != "other"]
-    # A holder that waits for another lock is a victim of that lock's holder.
+    # If a holder only waits for another lock, blame that lock's holder.
     for lock in [lock for lock in locks if not lock.blocked] or locks:
         subject = Subject(cast(Kind, lock.kind), lock.owner)
         mode = "write" if lock.write else "read"
@@ -52,7 +52,7 @@ def node_request_is_applied_at_once(step: Transition) -> Iterator[Mismatch]:
 
 @each_step("node-not-starved", reads=("rm",), on=(ops.AddNode,))
 def registration_is_answered_once(step: Transition) -> Iterator[Mismatch]:
-    """A registration gets exactly one answer once the RM answers again."""
+    """A node's registration gets exactly one answer, once the RM answers callbacks again."""
     for name, owed in step.rm.unanswered.items():
         direction = "never answered" if owed > 0 else "answered twice"
         text = f"The registration of {name} was {direction}."

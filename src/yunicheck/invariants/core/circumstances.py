@@ -20,7 +20,7 @@ from .counters import queue_counts, running_apps
 from .headroom import full_queue, is_reachable, waiting_asks
 from .limits import outstanding_requests_fit, placements_fit
 from .order import AGAINST_PRIORITY, the_first_is_served
-from .placement import RECOVERY_QUEUE, Unsaid, meets_a_leaf
+from .placement import RECOVERY_QUEUE, Undocumented, names_a_queue_beneath_a_leaf
 from .policies import are_apart, parting
 from .preemption_due import pinned_ask_gets_victims
 from .preemption_laws import OF_HIGHER_PRIORITY, guarantees_are_kept, victims_may_be_taken
@@ -97,8 +97,12 @@ def how_the_limit_was_passed(mismatch: Mismatch, step: Transition) -> str:
 def beneath_a_leaf(mismatch: Mismatch, step: Transition) -> str:
     op = step.op
     if isinstance(op, ops.AddApp) and op.app not in step.after.apps and mismatch.right:
-        with suppress(Unsaid):
-            return "a rule gave a queue beneath a leaf" if meets_a_leaf(op, step.rm.tree, step.before) else ""
+        with suppress(Undocumented):
+            return (
+                "a rule gave a queue beneath a leaf"
+                if names_a_queue_beneath_a_leaf(op, step.rm.tree, step.before)
+                else ""
+            )
     return ""
 
 

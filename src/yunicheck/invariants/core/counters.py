@@ -14,7 +14,7 @@ from .trackers import trackers_by_kind
 
 @for_each_app("counters")
 def task_group_counts(app: App) -> Iterator[Mismatch]:
-    """A task group's placeholders, less those replaced and timed out, are those that the application has."""
+    """A task group's placeholder count, less those replaced and timed out, is the number that the application has."""
     for name, group in app.task_groups.items():
         placed = [each for each in app.allocations.values() if each.placeholder and each.task_group == name]
         keys = [each.key for each in placed] + [
@@ -27,7 +27,7 @@ def task_group_counts(app: App) -> Iterator[Mismatch]:
         if not len(keys) - sum(each.released for each in placed) <= counted <= len(keys):
             subject = Subject("task group", name, app=app.name)
             mismatch = wrong_count(subject, "placeholder count", counted, len(keys), keys, right=None)
-            # That allowance can hide a count that is too low until some later step.
+            # Allowing both can hide a count that is too low until a later step.
             yield replace(mismatch, label="task-group placeholder count", any_step=counted < len(keys))
 
 
@@ -50,9 +50,8 @@ def cached_priority(app: App) -> Iterator[Mismatch]:
 
 @always("counters", reads=("apps", "partition"))
 def partition_counts(state: Snapshot) -> Iterator[Mismatch]:
-    """The partition's allocation, placeholder and reservation counts equal a recount.
-
-    They only gate shortcuts, so too high wastes time, and too low stops the scheduler.
+    """The partition's allocation, placeholder and reservation counts equal a recount. A count that is too high
+    only wastes time, and one that is too low stops scheduling.
     """
     allocations = placeholders = reservations = 0
     for app in busy_apps(state.apps).values():
@@ -101,7 +100,7 @@ def queue_counts(step: Transition) -> Iterator[Mismatch]:
 
 
 def _capped(path: str, step: Transition) -> bool:
-    """The running count stops at the application limit, and what it missed then stays missed."""
+    """The core stops counting at the application limit, and never makes up for the applications that it skipped."""
     before = step.before
     if step.after.settings[path].max_apps or before.waiting or path not in before.queues:
         return True
@@ -127,7 +126,7 @@ def tracker_counts(state: Snapshot) -> Iterator[Mismatch]:
 def _only_live(
     subject: Subject, field: Field, names: tuple[str, ...], path: str, state: Snapshot, *, limited: bool
 ) -> list[Mismatch]:
-    """Only an application limit reads these lists, so without one a stale entry is a warning."""
+    """Only an application limit reads these lists, so without a limit a stale entry is only a warning."""
     live = [name for name in names if name in state.apps and path in queue_paths(state.apps[name].queue)]
     if len(live) == len(names):
         return []
@@ -135,7 +134,7 @@ def _only_live(
     mismatch = wrong_count(subject, field, len(names), len(live), live)
     direction = "too high under an application limit" if limited else "too high"
     text = f"{mismatch.text} It still counts {gone}."
-    # However the application leaves, that is when this shows.
+    # This shows whenever the application leaves, so the kind of step says nothing about the cause.
     return [
         replace(mismatch, direction=direction, text=text, warning=not limited, contained=True, any_step=True)
     ]

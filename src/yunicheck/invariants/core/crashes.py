@@ -14,7 +14,7 @@ def every_operation_returns(step: Transition) -> Iterator[Mismatch]:
         return
     functions = [frame.function for frame in crash.stacks[0]] if crash.stacks else []
     if crash.kind == "hang":
-        # Where a busy loop is caught varies. How it was entered does not.
+        # A busy loop is caught in varying functions, but its outermost callers stay the same.
         functions.reverse()
     where = tuple(functions[:_FUNCTIONS_IN_SIGNATURE])
     place = f" in {where[0]}" if where else ""

@@ -1,4 +1,4 @@
-"""Apart from the rest of `app-state`, because it explains the ledgers that break along with it."""
+"""Part of `app-state`. It is checked before the ledgers, because it explains the totals that break along with it."""
 
 from collections.abc import Iterator
 
@@ -9,12 +9,12 @@ from ..registry import always
 
 @always("app-state", reads=("ended",), any_step=True)
 def ended_holds_nothing(state: Snapshot) -> Iterator[Mismatch]:
-    """An application that has ended holds nothing, and only such a one is put aside as ended."""
+    """An application that has ended holds nothing, and the partition lists no other application as ended."""
     for name, app in state.ended.items():
         if app.state not in ENDED_STATES:
             text = f"{name} is {app.state}, but the partition has put it among the ended applications."
             yield Mismatch(Subject("application", name), "live application", "put aside as ended", text)
-        # A failure answers the asks that were waiting. A completion does not.
+        # Failing tells the RM that the pending asks will not be placed. Completing does not.
         waiting = [key for key, ask in app.requests.items() if not ask.allocated and app.state == "Completed"]
         for what, keys in (
             ("an allocation", app.allocations),

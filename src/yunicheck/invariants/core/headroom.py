@@ -1,4 +1,4 @@
-"""What stands between an ask and a node, by the target's own books. Other properties check those books."""
+"""What keeps an ask from a node, going by the target's own totals. Other properties check those totals."""
 
 from collections.abc import Iterator
 
@@ -10,10 +10,11 @@ from .trackers import group_of
 
 
 def tracked_line(app: App, state: Snapshot, tree: QueueTree, *, as_bound: bool = False) -> list[Tracked]:
-    """The entries of the application's user and group, along its queue path.
+    """The tracker entries of the application's user and group, along its queue path.
 
-    Entries and bindings are made lazily. Until then, the configuration says what they will be. An
-    application may also stay unbound, so to show that it lacks room, take it `as_bound`.
+    The core creates entries and binds groups lazily, so the configuration fills in what is missing. But the core
+    may never bind the application. To prove that it lacks room, pass `as_bound`, which counts only an existing
+    binding.
     """
     group = group_of(app, state) or ("" if as_bound else tree.group_for(app.groups, app.queue) or "")
     line = []
@@ -77,7 +78,7 @@ def may_be_scheduled(app: App, state: Snapshot, tree: QueueTree) -> bool:
 
 
 def placeholders_for(ask: Allocation, app: App) -> list[Allocation]:
-    """The placeholders, placed or pending, that a real ask rightly waits for."""
+    """The placeholders, placed or pending, that a real ask may be waiting to replace."""
     if ask.placeholder or not ask.task_group:
         return []
     candidates = [*app.allocations.values(), *(each for each in app.requests.values() if not each.allocated)]
@@ -85,14 +86,14 @@ def placeholders_for(ask: Allocation, app: App) -> list[Allocation]:
 
 
 def lacks_room_to_start(ask: Allocation, app: App, state: Snapshot, view: View) -> str:
-    """For a gang's first placeholder, a queue that has no room for the whole gang."""
+    """If this is a gang's first placeholder, a queue that has no room for the whole gang."""
     is_first = ask.placeholder and not any(each.allocated for each in app.requests.values())
     gang = view.apps[app.name].gang if is_first and app.name in view.apps else None
     return full_queue(gang.size, app, state, skip_root=True) if gang else ""
 
 
 def is_open(node: Node, ask: Allocation, view: View) -> bool:
-    """Whether the ask may go to this node, room aside."""
+    """Whether the ask may go to this node, if the node has room."""
     return (
         node.schedulable
         and ask.required_node in ("", node.name)
@@ -103,7 +104,7 @@ def is_open(node: Node, ask: Allocation, view: View) -> bool:
 
 
 def nodes_with_room(ask: Allocation, app: App, state: Snapshot, view: View) -> list[Node]:
-    """Those on which the ask could be placed now."""
+    """The nodes on which the ask could be placed now."""
     nodes = [
         node for node in state.nodes.values() if fits(ask.size, node.available) and is_open(node, ask, view)
     ]
@@ -120,6 +121,6 @@ def waiting_asks(state: Snapshot) -> Iterator[tuple[App, Allocation]]:
 
 
 def is_reachable(app: App, state: Snapshot) -> bool:
-    """Whether the application is still in a leaf beneath parents. A reload can change a queue's type."""
+    """Whether its queue is still a leaf, and all above it are parents. A reload can change a queue's type."""
     leaf, *parents = [state.settings[path].leaf for path in queue_paths(app.queue)]
     return leaf and not any(parents)

@@ -14,7 +14,7 @@ Sized = TypeVar("Sized", Allocation, NodeAllocation)
 
 
 class _Sum(Generic[Sized]):
-    """Of the sizes of those records of a table that count."""
+    """Adds up the sizes of those records in a table for which `counts` is true."""
 
     def __init__(self, counts: Callable[[Sized], object]) -> None:
         self._counts: Callable[[Sized], object] = counts
@@ -82,13 +82,13 @@ def queue_totals(state: Snapshot) -> Iterator[Mismatch]:
             actual, expected = getattr(state.queues[path], field), sums.get(path, _ZERO)[column]
             if actual != expected:
                 parts = [(app.name, _share(app)[column]) for app in apps]
-                # The step that was booked wrongly may have been a wrong choice too.
+                # The step may also have made a wrong decision, so there is no one right value.
                 yield wrong_total(Subject("queue", path), field, actual, expected, parts, right=None)
 
 
 @each_step("ledgers", reads=("nodes",))
 def node_totals(step: Transition) -> Iterator[Mismatch]:
-    """A node's allocated and occupied totals are the sums of what is on it, and the rest is available."""
+    """A node's allocated and occupied totals are the sums of what is on it. The rest of its capacity is available."""
     for node in changed({} if step.before.waiting else step.before.nodes, step.after.nodes):
         name, held = node.name, node.allocations
         for field, sizes in _OF_A_NODE:

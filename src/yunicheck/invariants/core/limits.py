@@ -1,4 +1,4 @@
-"""What the scheduler decides by itself stays within every limit. What the RM tells it need not."""
+"""The scheduler's own placements stay within every limit. Recoveries and resizes from the RM need not."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -49,8 +49,8 @@ def _owners(app: App, step: Transition, state: Snapshot) -> Iterator[tuple[Subje
 
 @each_step("limits", on=(ops.Schedule,))
 def placements_fit(step: Transition) -> Iterator[Mismatch]:
-    """No allocation that the scheduler makes takes a node, queue, user or group past its limit in a type
-    that it asks for, starts an application past an application limit, or goes to a node that it may not use.
+    """The scheduler places an ask only on a node that it may use, and within the limits of its node, queues, user
+    and group in each type that it asks for. It starts no application past an application limit.
     """
     state = step.after
     for message in () if step.before.waiting else step.messages:
@@ -106,7 +106,7 @@ def _on_node(ask: Allocation, step: Transition) -> Iterator[Mismatch]:
 def _within_limits(ask: Allocation, app: App, step: Transition) -> Iterator[Mismatch]:
     for subject, most, used in _maxima(app, step):
         yield from _over(subject, ask, used, most)
-    # A binding outlives the configuration that made it.
+    # After a reload, an application may stay bound to the group that the old configuration chose.
     if step.rm.reloaded:
         return
     if (bound := group_of(app, step.after)) != (due := step.rm.tree.group_for(app.groups, app.queue)):

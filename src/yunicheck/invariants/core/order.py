@@ -1,4 +1,4 @@
-"""A cycle serves what the policies put first, among all that it could have placed."""
+"""Of the asks that a cycle could have placed, it serves the one that the sorting policies put first."""
 
 from collections.abc import Iterator
 
@@ -28,10 +28,10 @@ _AS_SENT = (
 
 @each_step("order", on=(ops.AddApp, ops.Ask, ops.Recover), needs="policies", contained=True, any_step=True)
 def records_are_as_sent(step: Transition) -> Iterator[Mismatch]:
-    """A new ask has the priority, the flags and the age that it was sent with. An application is as old as its
-    submission, or as its oldest pod.
+    """The core records an ask with the priority, flags and age that the RM sent. It records an application as
+    created at its submission or, if that is earlier, when its oldest pod was.
 
-    The policies go by these records, and not by what the RM sent.
+    The sorting policies go by these records.
     """
     op, now_ms = step.op, step.after.now_ms
     if step.before.waiting or not isinstance(op, ops.AddApp | ops.Ask) or op.app not in step.after.apps:
@@ -56,7 +56,7 @@ def records_are_as_sent(step: Transition) -> Iterator[Mismatch]:
                         subject, f"ask {what}", "not as sent", text, "setting", right, setting=name
                     )
     if not earliest <= app.created_ms <= latest:
-        text = f"{app.name} is recorded as created at {app.created_ms} ms, which nothing that was sent says."
+        text = f"{app.name} has the creation time {app.created_ms} ms, which fits neither its submission nor its pods."
         yield Mismatch(Subject("application", app.name), "application age", "not as sent", text)
 
 
@@ -77,10 +77,9 @@ def served_in(step: Transition) -> tuple[App, Allocation, str] | None:
 
 @each_cycle("order")
 def the_first_is_served(step: Transition) -> Iterator[Mismatch]:
-    """Of the asks that could have been placed, none comes before the one that was served: by its queue's
-    priority and share, by its application's priority and its age or usage, or by its own priority.
-
-    An ask that holds a reservation, and a gang's member, are served ahead of that order.
+    """A cycle serves the ask that comes first among those that it could place. Queues go by priority and share,
+    applications by priority and then age or usage, and asks by priority. An ask with a reservation, or one that
+    replaces a placeholder, may go ahead of that order.
     """
     served, state = served_in(step), step.before
     if served is None or served[1].key in served[0].reservations:
@@ -142,10 +141,8 @@ def _within_a_leaf(one: App, other: App, state: Snapshot) -> Reason | None:
 
 @each_cycle("order")
 def the_first_node_is_chosen(step: Transition) -> Iterator[Mismatch]:
-    """An ask goes to the emptiest node that can take it or, with bin packing, to the fullest, by the weights
-    of the types. It reserves no node while one can take it.
-
-    The node that it has reserved comes first.
+    """An ask goes to the node that it has reserved, or else to the emptiest that can take it (with bin packing,
+    the fullest), by the resource weights. It reserves no node while one can take it.
     """
     served, state, tree = served_in(step), step.before, step.rm.tree
     if served is None:

@@ -1,6 +1,6 @@
-"""What the documented policies put first. Each comparison is strict: where they leave a tie, it says no.
+"""What the documented policies put first. Each comparison is strict, so it is false for a tie.
 
-The sources are the pages sorting_policies and priorities, and for a queue's share YUNIKORN-2678.
+The sources are YuniKorn's pages sorting_policies and priorities, and for a queue's share YUNIKORN-2678.
 """
 
 from ...scenario.config import QueueTree
@@ -21,20 +21,20 @@ def parting(one: str, other: str) -> tuple[str, str, str]:
 
 
 def are_apart(one: str, other: str) -> bool:
-    """A reload can leave applications in a queue and in another beneath it."""
+    """Whether neither queue is beneath the other. A reload can leave applications in a parent queue."""
     return one not in queue_paths(other) and other not in queue_paths(one)
 
 
-def _outside(priority: int, queue: QueueSettings) -> int:
+def _seen_from_the_parent(priority: int, queue: QueueSettings) -> int:
     inner = 0 if queue.priority_policy == "fence" else priority
     return max(LOWEST_PRIORITY, min(_HIGHEST, inner + queue.priority_offset))
 
 
 def effective_priority(priority: int, leaf: str, top: str, state: Snapshot) -> int:
-    """What a task in `leaf` counts for beside the siblings of `top`."""
+    """The priority of a task in `leaf`, after the offsets and fences of the queues up to `top`."""
     line = queue_paths(leaf)
     for path in line[: line.index(top) + 1]:
-        priority = _outside(priority, state.settings[path])
+        priority = _seen_from_the_parent(priority, state.settings[path])
     return priority
 
 
@@ -53,7 +53,7 @@ def queue_priority(path: str, state: Snapshot) -> int:
 
 
 def share(path: str, state: Snapshot) -> float:
-    """In the type that it uses most of: of its guarantee or, without one, of the nearest maximum."""
+    """Its largest share in any type: of its guarantee or, without one, of the nearest maximum."""
     scales = [state.settings[path].guaranteed, *(state.settings[each].max for each in queue_paths(path))]
     shares = [0.0]
     for kind, used in state.queues[path].allocated.items():
@@ -68,7 +68,7 @@ def is_less(one: float, other: float) -> bool:
 
 
 def uses_less(one: App, other: App) -> bool:
-    """The documentation does not weigh one type against another, so it must be no more in any."""
+    """The documentation does not weigh one type against another, so `one` must use no more of any type."""
     real = not (one.placeholder or other.placeholder)
     return real and one.allocated != other.allocated and fits(one.allocated, other.allocated)
 

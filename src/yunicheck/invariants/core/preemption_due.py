@@ -1,4 +1,4 @@
-"""Preemption that should have happened. YuniKorn's search is greedy and its policy is debated: all warnings."""
+"""Preemption that should have happened. These are warnings, since YuniKorn does not promise a complete search."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -31,7 +31,9 @@ _due_check = each_cycle("preemption-due", needs="preemption-policy", warning=Tru
 
 @_due_check
 def eligible_ask_gets_victims(step: Transition) -> Iterator[Mismatch]:
-    """An eligible ask in a queue under its guarantee gets victims when some legal set exists."""
+    """An ask that may preempt, in a queue under its guarantee, gets victims if a legal set of them would make
+    room.
+    """
     state = step.after
     if not state.partition.preemption or not cycle_was_idle(step):
         return
@@ -54,7 +56,7 @@ def would_fit(ask: Allocation, app: App, node: Node, victims: list[Allocation]) 
 
 
 def _has_its_turn(ask: Allocation, app: App, step: Transition) -> bool:
-    """An ask preempts once, is tried at intervals, and shares a budget of attempts with those of its queue."""
+    """An ask preempts only once and is retried at intervals, and a queue has a limited number of attempts a cycle."""
     state, defaults = step.after, step.rm.defaults
     if ask.allocated or ask.triggered or not state.settings[app.queue].guaranteed:
         return False
@@ -94,7 +96,7 @@ def legal_victims(
 ) -> tuple[Node, list[Allocation]] | None:
     if not _is_eligible(ask, app, state, rm):
         return None
-    # What moves within a parent changes nothing for that parent. Only room from outside needs its guarantee.
+    # A parent that is at its guarantee may take no room from outside, so the victims must be beneath it.
     capping = [path for path in queue_paths(app.queue) if not _fits_guarantee(ask, path, state)]
     candidates = [
         (owner, each)
@@ -104,7 +106,7 @@ def legal_victims(
         if not each.required_node and not objection(app, ask, owner, each, state)
     ][:_MOST_CANDIDATES]
     nodes = [node for node in state.nodes.values() if is_open(node, ask, rm)]
-    # An ask that fits as things are is a matter for `progress`.
+    # An ask that fits without any victim is left to `progress`.
     for count in range(_MOST_VICTIMS + 1):
         for victims in combinations(candidates, count):
             for node in nodes:
@@ -127,7 +129,7 @@ def _keep_their_guarantees(victims: tuple[Owned, ...], app: App, state: Snapshot
 
 @_due_check
 def pinned_ask_gets_victims(step: Transition) -> Iterator[Mismatch]:
-    """An ask that requires a node gets victims there, if those of no higher priority would make room."""
+    """An ask that requires a node gets victims there, if tasks of its own priority or lower would free enough."""
     state, tree = step.after, step.rm.tree
     for app, ask in waiting_asks(state) if cycle_was_idle(step) else ():
         node = state.nodes.get(ask.required_node)
@@ -157,8 +159,8 @@ def pinned_ask_gets_victims(step: Transition) -> Iterator[Mismatch]:
 
 @each_cycle("preemption-due", needs="quota-preemption", warning=True)
 def maximum_is_enforced(step: Transition) -> Iterator[Mismatch]:
-    """With quota preemption on, a queue that has been over its maximum for its delay is trimmed. Where one leaf
-    holds it all, no task is left that fits what is still too much.
+    """With quota preemption on, tasks are preempted from a queue that has been over its maximum for its delay. If
+    they are all in one leaf, every task that fits within the remaining excess is preempted.
     """
     state, cycles = step.after, step.rm_before.cycles
     for path, since in cycles.untrimmed.items() if state.partition.quota_preemption else ():
@@ -181,10 +183,10 @@ def _could_be_trimmed(path: str, state: Snapshot) -> str | None:
     kept = partial(usage_after_preemption, state=state)
     most, used = state.settings[path].max, kept(path)
     excess = {kind: used[kind] - most[kind] for kind in most if used.get(kind, 0) > most[kind]}
-    # A type that was too much, and no longer is, has nothing more to give.
+    # If earlier victims already cover the excess of a type, no more of that type may be taken.
     spent = {kind: 0 for kind in most if state.queues[path].allocated.get(kind, 0) > most[kind]}
     apps = [app for app in state.apps.values() if app.allocations and path in queue_paths(app.queue)]
-    # Each leaf's share of the excess is rounded down, so what several leave undone is no fault.
+    # Each leaf's share of the excess is rounded down, so with several leaves some excess may remain.
     alone = len({app.queue for app in apps}) == 1
     for app in apps if alone or not state.queues[path].preempting else ():
         line = [each for each in queue_paths(app.queue) if state.settings[each].guaranteed]

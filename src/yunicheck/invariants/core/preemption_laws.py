@@ -1,4 +1,4 @@
-"""The seven laws of preemption, and those of the pages simple_preemptor and quota_preemption.
+"""YuniKorn's seven laws of preemption, and the rules of its pages simple_preemptor and quota_preemption.
 
 The first law, that opting out only puts a task last, is in `victim_order.py`.
 """
@@ -26,8 +26,9 @@ OF_HIGHER_PRIORITY = "of higher priority"
 
 @preemption_check
 def victims_may_be_taken(step: Transition) -> Iterator[Mismatch]:
-    """No victim is pinned to its node, or of higher effective priority than its preemptor. Queue preemption
-    needs a queue under its guarantee and past its delay, and keeps to other queues within its fence that allow it.
+    """No victim requires its node, or has a higher effective priority than the preemptor. Queue preemption also
+    needs the preemptor's queue to be under its guarantee and the delay to have passed. It takes victims only from
+    other queues that are within the fence and allow preemption.
     """
     for _, victim in victims_of(step) if step.messages else ():
         if victim.required_node:
@@ -49,7 +50,7 @@ _IN_WORDS = {"for a queue that has its guarantee": "the ask's queue is not under
 
 
 def objection(app: App, ask: Allocation, owner: App, victim: Allocation, state: Snapshot) -> str | None:
-    """Why this ask may not take this victim, the victim's guarantee aside."""
+    """Why this ask may not preempt this victim. The guarantees of the victim's queues are not considered."""
     ours, theirs = ask.priority, victim.priority
     if ask.required_node:
         return OF_HIGHER_PRIORITY if theirs > ours else None
@@ -72,7 +73,7 @@ def objection(app: App, ask: Allocation, owner: App, victim: Allocation, state: 
 
 
 def _is_under_its_guarantee(leaf: str, state: Snapshot) -> bool:
-    """In any type. For one that it has no guarantee of, a queue stands as its parent does."""
+    """In any type. For a type that the leaf has no guarantee of, the nearest parent that has one decides."""
     under: dict[str, bool] = {}
     for path in queue_paths(leaf):
         used = usage_after_preemption(path, state)
@@ -84,9 +85,8 @@ def _is_under_its_guarantee(leaf: str, state: Snapshot) -> bool:
 
 @preemption_check
 def guarantees_are_kept(step: Transition) -> Iterator[Mismatch]:
-    """No victim leaves a queue under its guarantee, but for a queue that its preemptor is in too.
-
-    Required-node preemption ignores guarantees.
+    """Preemption leaves no queue under its guarantee, except a queue that the preemptor is in too. Required-node
+    preemption ignores guarantees.
     """
     found, state = sole_preemption(step), step.after
     if found is None or (found.preemptor and found.preemptor[1].required_node):
@@ -99,8 +99,8 @@ def guarantees_are_kept(step: Transition) -> Iterator[Mismatch]:
             left = subtract(earlier[path].allocated, state.queues[path].preempting)
             if any(left.get(kind, 0) < guaranteed.get(kind, 0) for kind in victim.size):
                 text = (
-                    f"Without {victim.key}, {path} keeps {show_resources(left)} "
-                    f"of its guaranteed {show_resources(guaranteed)}."
+                    f"Preempting {victim.key} leaves {path} with {show_resources(left)}, "
+                    f"which is under its guarantee of {show_resources(guaranteed)}."
                 )
                 label = "victim queue" if found.preemptor else "quota victim's queue"
                 if not found.preemptor and not any(
@@ -114,17 +114,17 @@ def guarantees_are_kept(step: Transition) -> Iterator[Mismatch]:
 
 @preemption_check
 def quota_preemption_waits(step: Transition) -> Iterator[Mismatch]:
-    """A victim that no ask needs is in a queue that has been over its maximum for its quota preemption delay."""
+    """Quota preemption takes victims only from a queue that has been over its maximum for its whole delay."""
     found, state = sole_preemption(step), step.before
     for owner, victim in found.victims if found and not found.preemptor else ():
         subject, since = Subject("allocation", victim.key), step.rm_before.cycles.over_since
         over = [path for path in queue_paths(owner.queue) if is_over(path, state)]
         delays = {path: state.settings[path].quota_delay_ms for path in over if path in since}
         if not over:
-            text = f"{victim.key} was preempted for no ask, and no queue above it is over its maximum."
+            text = f"{victim.key} was preempted, but no ask needs its room and its queues are within their maxima."
             yield no_victim(subject, "quota preemption", "within the maximum", text)
         elif not state.partition.quota_preemption or not any(delays.values()):
-            text = f"{victim.key} was preempted for no ask, although {over[0]} has not opted in to that."
+            text = f"{victim.key} was preempted, but no ask needs its room and quota preemption is off in {over[0]}."
             yield no_victim(subject, "quota preemption", "switched off", text)
         elif all(state.now_ms < since[path] + delay for path, delay in delays.items()):
             path = next(iter(delays))
@@ -136,10 +136,10 @@ def quota_preemption_waits(step: Transition) -> Iterator[Mismatch]:
 
 
 @preemption_check
-def preemption_settles(step: Transition) -> Iterator[Mismatch]:
-    """Where victims only come back as new asks, evictions do not lead back to where they began.
+def preemption_does_not_loop(step: Transition) -> Iterator[Mismatch]:
+    """Preemption does not loop: if the victims are submitted again and nothing else changes, no state comes back.
 
-    The documentation warns of a loop between siblings that have only their parent's guarantee.
+    Siblings that have only their parent's guarantee are exempt, since the documentation warns of that loop.
     """
     earlier, state = step.rm_before.cycles.preempted_in, step.before
     found = sole_preemption(step) if earlier else None
@@ -147,7 +147,5 @@ def preemption_settles(step: Transition) -> Iterator[Mismatch]:
         app, ask = found.preemptor
         if ask.required_node or state.settings[app.queue].guaranteed:
             victim = found.victims[0][1].key
-            text = (
-                f"{victim} was preempted for {ask.key}, from a state that earlier evictions have led back to."
-            )
+            text = f"{victim} was preempted for {ask.key}, and earlier preemptions have led back to this same state."
             yield no_victim(Subject("allocation", victim), "preemption", "goes round in a loop", text)

@@ -21,9 +21,8 @@ from .preemptions import (
 
 @preemption_check
 def preemption_is_useful(step: Transition) -> Iterator[Mismatch]:
-    """Without its victims, an ask fits its node and every maximum on its path, and passes the predicates.
-
-    Required-node preemption promises only room.
+    """Once its victims are gone, a preemptor fits its node and every maximum on its queue path, and passes the
+    predicates. Required-node preemption promises only the room.
     """
     for app, ask in preemptors_of(step) if step.messages and victims_of(step) else ():
         yield from _makes_room(app, ask, step)
@@ -65,7 +64,9 @@ def _makes_room(app: App, ask: Allocation, step: Transition) -> Iterator[Mismatc
 
 @preemption_check
 def no_victim_could_be_spared(step: Transition) -> Iterator[Mismatch]:
-    """With any one victim fewer, the ask would not fit, or a queue would stay over its maximum."""
+    """Every victim is needed: without any one of them, the ask would not fit, or a queue would stay over its
+    maximum.
+    """
     if not (found := sole_preemption(step)):
         return
     for spared in found.victims:

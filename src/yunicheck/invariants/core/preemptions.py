@@ -40,7 +40,7 @@ def victims_of(step: Transition) -> list[Owned]:
 
 
 def preemptors_of(step: Transition) -> list[Owned]:
-    """With victims but no preemptor, it was quota preemption."""
+    """The asks that triggered preemption in this step. Quota preemption has victims and no such ask."""
     earlier = step.before.apps
     return [
         (app, ask)
@@ -51,7 +51,7 @@ def preemptors_of(step: Transition) -> list[Owned]:
 
 
 def sole_preemption(step: Transition) -> Preemption | None:
-    """Victims cannot be told apart when two preemptions may share a cycle."""
+    """None if the cycle may have had two preemptions, since their victims cannot be told apart."""
     victims = victims_of(step) if step.messages else []
     if not victims:
         return None

@@ -13,7 +13,7 @@ from .headroom import has_headroom, may_be_scheduled, nodes_with_room, placehold
 
 
 def cycle_was_idle(step: Transition) -> bool:
-    """A cycle places one ask at most, and a reservation uses a cycle. Only one that did neither is judged."""
+    """Whether the cycle placed nothing and reserved nothing. Either would have used up the cycle."""
     before, after = step.before, step.after
     # A reservation that is cancelled and made again shows, if at all, only in the partition's count.
     same = before.partition == after.partition and (
@@ -24,7 +24,7 @@ def cycle_was_idle(step: Transition) -> bool:
 
 @each_step("progress", on=(ops.Schedule,), any_step=True)
 def an_ask_that_fits_is_placed(step: Transition) -> Iterator[Mismatch]:
-    """If a pending ask fits a node and all its headrooms, or its placeholder, a cycle does something."""
+    """A cycle is not idle while a pending ask fits its placeholder, or fits a node and all its limits."""
     for app, ask in waiting_asks(step.after) if cycle_was_idle(step) else ():
         if room := _room_for(ask, app, step):
             kind, place = room
@@ -44,9 +44,9 @@ def _room_for(ask: Allocation, app: App, step: Transition) -> tuple[str, str] | 
 
 
 @each_cycle("progress")
-def reservations_have_a_point(step: Transition) -> Iterator[Mismatch]:
-    """A node is reserved only for an ask that it could take once there is room. If it no longer could, it holds
-    back an ask that fits only until the reservation times out.
+def reservations_are_usable(step: Transition) -> Iterator[Mismatch]:
+    """A node is reserved only for an ask that it could take once it has room. If that stops being true, the
+    reservation keeps other asks off the node only until it times out.
     """
     state, since = step.after, step.rm.cycles.reserved_since
     patience_ms = step.rm.defaults.reservation_timeout_ms
@@ -55,7 +55,7 @@ def reservations_have_a_point(step: Transition) -> Iterator[Mismatch]:
         is_new = key not in step.before.nodes[name].reservations
         if not (is_new or (state.now_ms > made_ms + patience_ms and cycle_was_idle(step))):
             continue
-        reason = _why_in_vain(key, node, step, is_new=is_new)
+        reason = _why_unusable(key, node, step, is_new=is_new)
         if reason and is_new:
             text = f"{name} was reserved for {key}, although {reason}."
             yield Mismatch(subject, "reservation made", f"although {reason}", text, "state", Not("reserved"))
@@ -64,11 +64,11 @@ def reservations_have_a_point(step: Transition) -> Iterator[Mismatch]:
             yield Mismatch(subject, "reservation kept", f"although {reason}", text, "state", Not("reserved"))
 
 
-def _why_in_vain(key: str, node: Node, step: Transition, *, is_new: bool) -> str | None:
+def _why_unusable(key: str, node: Node, step: Transition, *, is_new: bool) -> str | None:
     state, tree = step.after, step.rm.tree
     app = state.apps.get(node.reservations[key])
     ask = app and app.requests.get(key)
-    # A daemon set's pod has no other node to go to, and a preemptor's room is on its way.
+    # A daemon set's pod has no other node to go to, and a preemptor waits for its victims to leave.
     if not app or not ask or ask.required_node or ask.triggered or app.queue not in state.settings:
         return None
     reasons = {
@@ -95,8 +95,8 @@ def _would_fit(node: Node, step: Transition) -> str | None:
 
 @each_cycle("progress")
 def back_off_has_a_reason(step: Transition) -> Iterator[Mismatch]:
-    """An application backs off only with as many asks waiting as its queue's threshold, and for its queue's
-    delay. It does not back off again past an ask that fits, and that waited through the last time.
+    """An application backs off only when its pending asks reach its queue's threshold, and for its queue's delay.
+    It does not back off again without placing an ask that fits and that waited through the last back-off.
     """
     state = step.after
     for name, app in () if step.before.waiting or state.apps is step.before.apps else state.apps.items():
@@ -106,7 +106,7 @@ def back_off_has_a_reason(step: Transition) -> Iterator[Mismatch]:
         queue, subject = state.settings[app.queue], Subject("application", name)
         asks = [each for each in app.requests.values() if not each.allocated]
         if not 0 < queue.backoff_asks <= len(asks) or earlier.backoff_until_ms > state.now_ms:
-            text = f"{name} backs off with {len(asks)} asks waiting, and a threshold of {queue.backoff_asks}."
+            text = f"{name} backs off with {len(asks)} asks waiting. Its queue's threshold is {queue.backoff_asks}."
             left_ms = max(0, earlier.backoff_until_ms - state.now_ms)
             yield Mismatch(subject, "back-off", "without a reason", text, "back-off", left_ms)
         elif app.backoff_until_ms != state.now_ms + queue.backoff_delay_ms:
@@ -117,7 +117,7 @@ def back_off_has_a_reason(step: Transition) -> Iterator[Mismatch]:
         for ask in asks if earlier.backoff_until_ms and cycle_was_idle(step) else ():
             has_waited = ask.created_ms < earlier.backoff_until_ms and not placeholders_for(ask, app)
             if has_waited and nodes_with_room(ask, replace(app, backoff_until_ms=0), state, step.rm):
-                text = f"{ask.key} fits, but {name} backs off once more before its turn comes."
+                text = f"{ask.key} fits, but {name} backs off again without trying it."
                 subject = Subject("ask", ask.key)
                 yield Mismatch(
                     subject, "ask that fits a node", "starved by back-off", text, "state", "placed"

@@ -1,4 +1,4 @@
-"""The settings that the documentation promises a queue: queue_config, acls and resource_quota_mgmt.
+"""The settings that a queue should have, by YuniKorn's pages queue_config, acls and resource_quota_mgmt.
 
 A setting has several right values where the pages allow several, and is left out where they say nothing.
 """
@@ -24,7 +24,7 @@ _ACL = re.compile(rf"({_USER}(?:,{_USER})*)?(?: ({_GROUP}(?:,{_GROUP})*)?)?", re
 
 
 def as_properties(settings: QueueSettings) -> dict[str, str]:
-    """Those that would give a queue these settings."""
+    """The queue properties that would give a queue these settings."""
     texts = {key: row.write(getattr(settings, row.field)) for key, row in ROWS.items()}
     return texts | dict.fromkeys(QUOTA_DELAYS, texts[QUOTA_DELAYS[0]])
 
@@ -32,14 +32,14 @@ def as_properties(settings: QueueSettings) -> dict[str, str]:
 def of_a_configured_queue(path: str, tree: QueueTree, usual: QueueSettings = RELEASED.queue) -> Promise:
     queue = tree.queues[path]
     promise: Promise = {
-        **_of(queue, path, tree, usual, leaf=queue.leaf),
+        **_common_settings(queue, path, tree, usual, leaf=queue.leaf),
         "managed": [True],
         "state": ["Active"],
     }
     for field, text in (("submit_acl", queue.submit_acl), ("admin_acl", queue.admin_acl)):
         if acl := _acl(text):
             promise[field] = [acl]
-    # Under one name alone, it means something to only some versions.
+    # Each version reads only one of the delay's two names, so it is checked only if both or neither are set.
     if all(name in queue.properties for name in QUOTA_DELAYS) or not any(
         name in tree.queues[each].properties for each in queue_paths(path) for name in QUOTA_DELAYS
     ):
@@ -49,7 +49,7 @@ def of_a_configured_queue(path: str, tree: QueueTree, usual: QueueSettings = REL
                 milliseconds(text) if text else usual.quota_delay_ms for text in texts
             ]
     if path == "root":
-        # That is the sum of the nodes.
+        # Root's maximum is the sum of the nodes.
         del promise["max"]
     return promise
 
@@ -58,14 +58,16 @@ def of_a_new_dynamic_leaf(path: str, tree: QueueTree, usual: QueueSettings = REL
     templates = (tree.queues[each].template for each in queue_paths(path) if each in tree.queues)
     template = next(filter(None, templates), Template())
     return {
-        **_of(template, path, tree, usual, leaf=True),
+        **_common_settings(template, path, tree, usual, leaf=True),
         "managed": [False],
         "submit_acl": [Acl()],
         "admin_acl": [Acl()],
     }
 
 
-def _of(own: Template, path: str, tree: QueueTree, usual: QueueSettings, *, leaf: bool) -> Promise:
+def _common_settings(
+    own: Template, path: str, tree: QueueTree, usual: QueueSettings, *, leaf: bool
+) -> Promise:
     promise: Promise = {
         "leaf": [leaf],
         "max": [own.max],
@@ -83,7 +85,7 @@ def _of(own: Template, path: str, tree: QueueTree, usual: QueueSettings, *, leaf
             if name in own.properties:
                 promise[field] = [read(own.properties[name])]
             elif field == "preemption_policy":
-                # A fence is around the whole subtree, and what is disabled is disabled throughout it.
+                # A child inherits `disabled`, but not `fence`: the parent's fence already encloses it.
                 promise[field] = [nearest if nearest == "disabled" else default]
             else:
                 promise[field] = (
@@ -104,7 +106,7 @@ def _acl(text: str) -> Acl | None:
 
 
 def by_tags(tags: Mapping[str, str]) -> Promise:
-    """What the shim passes on from a namespace's annotations."""
+    """The settings from an application's tags, in which the shim passes on a namespace's annotations."""
     promise: Promise = {}
     tags = {name.lower(): text for name, text in tags.items()}
     for field, tag in (("max", "quota"), ("guaranteed", "guaranteed")):

@@ -1,4 +1,4 @@
-"""What one object says of another, the other says too."""
+"""Objects that refer to each other agree: allocations and nodes, applications and queues, and reservations."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
@@ -18,7 +18,7 @@ def is_replacing(app: App, key: str) -> bool:
 
 
 def changed_keys(old: App | None, new: App | None) -> Iterator[str]:
-    """With their partners, since the two sides of a replacement are judged by each other."""
+    """The keys that changed, and their partners, since the two sides of a replacement are checked together."""
     for table in ("requests", "allocations"):
         was, now = (getattr(app, table, {}) for app in (old, new))
         for key in differing(was, now):
@@ -48,7 +48,7 @@ def _stay_on_their_nodes(old: Snapshot, new: Snapshot) -> bool:
 @always("cross-references", reads=("apps", "nodes"))
 @shortcut(_holds_many, _stay_on_their_nodes)
 def allocations_are_on_their_nodes(state: Snapshot) -> Iterator[Mismatch]:
-    """An allocation is on exactly the node that it names, and each on a node belongs to a live application."""
+    """An allocation is on exactly the node that it names, and each allocation on a node has a live application."""
     return _misplaced(state, iter)
 
 

@@ -1,4 +1,4 @@
-"""A reload leaves what a fresh start would."""
+"""After a reload, the scheduler has the settings that a fresh start on that configuration would have."""
 
 from collections.abc import Iterator
 
@@ -69,7 +69,9 @@ def _compare(
 
 @each_step("reload", on=RELOADING, any_step=True)
 def queues_are_as_if_fresh(step: Transition) -> Iterator[Mismatch]:
-    """Each configured queue is active and has the settings of a fresh start. Each dropped queue drains."""
+    """After a reload, each configured queue is active with the settings of a fresh start, and each removed one
+    drains.
+    """
     fresh, state = step.fresh, step.after
     if fresh is None:
         return
@@ -132,7 +134,7 @@ def rejected_reload_keeps_limits(step: Transition) -> Iterator[Mismatch]:
 
 @each_step("reload", on=RELOADING, needs="policies", any_step=True)
 def forbidden_configuration_is_rejected(step: Transition) -> Iterator[Mismatch]:
-    """A reload accepts no configuration that the page queue_config forbids."""
+    """A reload accepts no configuration that YuniKorn's page queue_config forbids."""
     if step.fresh and (mistake := objection_to(step.rm.config)) and not any(new_names(step.rm)):
         yield Mismatch(
             PARTITION, "forbidden configuration", "accepted", f"The reload was accepted, although {mistake}."

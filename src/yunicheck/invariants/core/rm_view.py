@@ -1,4 +1,4 @@
-"""The RM's books, kept from the messages alone, against the core's."""
+"""What the RM knows from the messages alone, compared with the core's state."""
 
 from collections.abc import Collection, Iterator
 
@@ -15,7 +15,7 @@ from .shortcuts import busy_apps, busy_nodes
 
 @each_step("rm-view", reads=("rm",))
 def messages_make_sense(step: Transition) -> Iterator[Mismatch]:
-    """A released key is never bound, and none is bound twice."""
+    """The core never places an ask that the RM has released, and never places one twice."""
     if step.before.waiting:
         return
     for message in step.messages:
@@ -36,7 +36,7 @@ def no_second_release(step: Transition) -> Iterator[Mismatch]:
     owed: dict[str, str] = {}
     for message in (each for each in step.messages if each.kind == "released" and each.reason != "stopped"):
         key, live = message.key, step.rm_before.live.get(message.key)
-        # A message that was held up may be about an earlier life of its key.
+        # A delayed message may be about an earlier ask with the same key.
         if step.before.waiting and (live is None or live.unsure):
             continue
         if first := owed.get(key) or (live.owed if live else ""):
@@ -49,7 +49,7 @@ def no_second_release(step: Transition) -> Iterator[Mismatch]:
 
 @each_step("rm-view", on=(ops.RemoveApp, ops.ReleaseAll, ops.Release), contained=True)
 def stops_are_confirmed(step: Transition) -> Iterator[Mismatch]:
-    """The RM hears of the release of each allocation that it stops, alone or with its application."""
+    """The core confirms the release of each allocation that the RM stops, alone or with its application."""
     op, told = step.op, {each.key for each in step.messages if each.kind == "released"}
     if step.before.waiting or (isinstance(op, ops.Release) and op.reason != "stopped"):
         return
@@ -57,13 +57,15 @@ def stops_are_confirmed(step: Transition) -> Iterator[Mismatch]:
     app = step.before.apps.get(live.app if live else getattr(op, "app", ""))
     for key in app.allocations if app else ():
         if app and key not in told and key == getattr(op, "key", key):
-            text = f"The RM stopped {key} of {app.name}, and heard of no release."
+            text = f"The RM stopped {key} of {app.name}, but the core did not confirm the release."
             yield Mismatch(Subject("allocation", key), "release", "not confirmed", text)
 
 
 @each_step("rm-view", reads=("rm", "apps", "nodes"))
 def both_sides_agree(step: Transition) -> Iterator[Mismatch]:
-    """What the RM believes is placed is what the core holds. Each live ask is pending, placed or rejected."""
+    """The core holds exactly the allocations that the RM believes are placed. Every ask that the RM has sent and
+    not released is pending, placed or rejected.
+    """
     state, live = step.after, step.rm.live
     was_live, was = step.rm_before.live, {} if step.before.waiting else step.before.apps
     # A key needs another look only if the core's side or the RM's side of it changed.

@@ -1,4 +1,4 @@
-"""Whether a cycle shows one rule of order at work: without that rule, it would have served something else."""
+"""Which sorting rules decided a cycle: without such a rule, the cycle would have served something else."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -12,7 +12,7 @@ from .headroom import nodes_with_room
 from .order import comes_first, could_be_placed, served_in
 
 _ON, _OFF = {"sort_by_priority": True}, {"sort_by_priority": False}
-# The leaf's policy, or none between queues, and the settings under which the rival would have come first.
+# For each rule: the leaf's sort policy (empty between queues), and settings that would reverse the order.
 _BY_SETTINGS: dict[str, tuple[str, Mapping[str, object]]] = {
     "priority before age": ("fifo", _OFF),
     "priority before usage": ("fair", _OFF),

@@ -20,8 +20,11 @@ _BY_TAGS = ("max", "guaranteed", "max_apps")
 
 @each_step("settings", on=(ops.AddApp, *RELOADING), needs="policies", contained=True, any_step=True)
 def configured_queues_are_as_promised(step: Transition) -> Iterator[Mismatch]:
-    """A configured queue has its own maximum, guarantee, application limit, ACLs and properties, and those that
-    it inherits. It is judged when it takes an application or one is rejected, and after a reload on a fresh start.
+    """A configured queue has the maximum, guarantee, application limit, ACLs and properties that the
+    configuration gives it, or that it inherits.
+
+    It is checked when an application is submitted. After a reload, the queues of a fresh start are checked
+    instead.
     """
     op, tree, state, usual = step.op, step.rm.tree, step.fresh or step.after, step.rm.defaults.queue
     paths: Collection[str] = tree.queues if step.fresh else ()
@@ -46,8 +49,8 @@ def _switches(state: Snapshot, rm: View) -> Iterator[Mismatch]:
 
 @each_step("settings", on=(ops.AddApp,), needs="policies", contained=True, any_step=True)
 def dynamic_queues_are_as_promised(step: Transition) -> Iterator[Mismatch]:
-    """A leaf that a rule creates has the nearest child template's settings, and those that it inherits. An
-    application's tags replace those that they name, on a dynamic queue only.
+    """A leaf that a placement rule creates has the settings of the nearest child template, and those that it
+    inherits. An application's quota tags override them, and change no configured queue.
     """
     op, usual = step.op, step.rm.defaults.queue
     if not isinstance(op, ops.AddApp) or step.before.waiting or op.app in step.before.apps:

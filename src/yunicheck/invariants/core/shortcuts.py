@@ -25,7 +25,9 @@ def busy_nodes(node: Node) -> object:
 def shortcut(
     is_large: Callable[[Judged], bool], stays_sound: Callable[[Judged, Judged], bool]
 ) -> Callable[[Property[Judged]], Property[Judged]]:
-    """`stays_sound` gets the last that was found sound, and the next. Unless it vouches for that, all is judged."""
+    """For large inputs. `stays_sound` gets the last input that passed and the new one, and looks only at their
+    differences. If it returns False, the whole check runs.
+    """
 
     def decorate(check: Property[Judged]) -> Property[Judged]:
         sound: list[Judged] = []

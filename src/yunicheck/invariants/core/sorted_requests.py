@@ -13,7 +13,7 @@ def _wrong(app: App, direction: str, problem: str) -> Mismatch:
 
 
 def _stays_sorted(old: App, app: App) -> bool:
-    """Whether it differs in one request at most, and that is rightly listed."""
+    """Whether at most one request has changed, and that one is in the right place in the list."""
     keys = differing(old.requests, app.requests)
     if len(keys) != 1:
         return not keys and app.sorted == old.sorted
@@ -36,8 +36,8 @@ def _taken_out(keys: tuple[str, ...], key: str) -> tuple[tuple[str, ...], tuple[
 @for_each_app("sorted-requests")
 @shortcut(lambda app: len(app.requests) > LARGE, _stays_sorted)
 def sorted_requests(app: App) -> Iterator[Mismatch]:
-    """An application's sorted list repeats no key, is ordered by priority and then age, holds only entries
-    of the request map, and holds every unallocated request.
+    """An application's sorted list of requests is ordered by priority and then age. It has every pending request,
+    no key twice, and no key that is not in the request map.
     """
     return _faults(app, app.sorted, app.requests)
 

@@ -1,4 +1,4 @@
-"""What the teardown must leave. The ledgers are judged at each of its steps, so with nothing left they are zero."""
+"""What must hold after the teardown. The ledgers are checked at each of its steps, so they end at zero."""
 
 from collections.abc import Iterable, Iterator
 
@@ -14,8 +14,8 @@ def _never_ends(app: App, text: str) -> Mismatch:
 
 @each_step("drain", when="work-ended", any_step=True)
 def applications_end(step: Transition) -> Iterator[Mismatch]:
-    """Once all is answered, confirmed and released and the timers have fired, every application has ended,
-    unless it is New or Accepted.
+    """Once everything is released and the timers have fired, every application has ended, unless it is New or
+    Accepted.
     """
     for name, app in step.after.apps.items():
         if app.state not in ("New", "Accepted"):
@@ -25,7 +25,10 @@ def applications_end(step: Transition) -> Iterator[Mismatch]:
 
 @each_step("drain", when="work-ended", needs="policies", warning=True, contained=True, any_step=True)
 def accepted_applications_end(step: Transition) -> Iterator[Mismatch]:
-    """One that is Accepted has had its first work, so it ends too. Behind a shim, `pods-progress` says so."""
+    """An Accepted application also ends once everything is released and the timers have fired.
+
+    With a shim, `pods-progress` checks this.
+    """
     for name, app in () if step.rm.history else step.after.apps.items():
         if app.state == "Accepted":
             text = f"{name} has had work and has none left, but it stays Accepted."
@@ -34,7 +37,7 @@ def accepted_applications_end(step: Transition) -> Iterator[Mismatch]:
 
 @each_step("drain", when="emptied", any_step=True)
 def nothing_is_left(step: Transition) -> Iterator[Mismatch]:
-    """Once applications and nodes are removed too, none is left, nor any queue that is not configured."""
+    """Once the RM has removed all applications and nodes, none is left, and only configured queues remain."""
     state = step.after
     dropped = [path for path in state.settings if path not in step.rm.tree.queues]
     left: dict[Kind, Iterable[str]] = {"application": state.apps, "node": state.nodes, "queue": dropped}

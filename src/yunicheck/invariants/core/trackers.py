@@ -44,8 +44,8 @@ def _tracked(trackers: dict[str, Tracker]) -> Usage:
 
 @each_step("tracker-usage", reads=("apps", "trackers"))
 def tracker_usage(step: Transition) -> Iterator[Mismatch]:
-    """On each queue path, a user's tracked usage is what that user's applications hold, placeholders
-    included. So is a group's, over the applications bound to it.
+    """On each queue path, a user's tracked usage is what that user's applications hold, placeholders included. A
+    group's is what the applications bound to it hold.
     """
     state = step.after
     users: Usage = {}
@@ -65,7 +65,7 @@ def tracker_usage(step: Transition) -> Iterator[Mismatch]:
 
 
 def _differences(kind: Kind, tracked: Usage, expected: Usage, state: Snapshot) -> Iterator[Mismatch]:
-    # The leaf says most, so it comes first.
+    # The leaf is the most specific, so it comes first.
     for owner, path in sorted(tracked.keys() | expected.keys(), key=lambda each: (-len(each[1]), each)):
         actual, held = tracked.get((owner, path), NOTHING), expected.get((owner, path), NOTHING)
         if actual == held:
@@ -80,6 +80,6 @@ def _differences(kind: Kind, tracked: Usage, expected: Usage, state: Snapshot) -
         mismatch = wrong_total(
             Subject(kind, owner, path), "tracked", actual, held, parts, source="its applications hold"
         )
-        # A group's usage may also be put right by binding other applications to it.
+        # A group has no one right value, since a fix could also bind other applications to it.
         leaks = kind == "user" and mismatch.direction == "too high"
         yield replace(mismatch, contained=leaks, right=held if kind == "user" else None)

@@ -1,4 +1,4 @@
-"""Settings that the core under test has and we do not know. What they may bear on is not judged."""
+"""Settings that the core under test has and yunicheck does not know. Properties that they may affect are skipped."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,7 @@ KNOWN_KEYS = frozenset({*ROWS, *QUOTA_DELAYS})
 _NAMES = {"type": ("fair", "binpacking"), "name": ("provided", "user", "tag", "fixed", "recovery", "test")}
 _PREEMPTION = ("preemption-useful", "preemption-due")
 POLICIES = ("settings", "admission", "limits", "order", *_PREEMPTION, "autoscaling")
-"""What a new key may bear on. The books, the locks, crashes and progress hold for any feature."""
+"""The properties that a new key may affect. Those about totals, locks, crashes and progress hold for any feature."""
 _BEARS_ON = {"order": ("order",), "preemption": _PREEMPTION, "type": ("order",), "name": ("admission",)}
 
 
@@ -46,7 +46,7 @@ def is_known_value(key: str, text: str) -> bool:
 
 
 def new_names(view: View) -> Iterator[Unknown]:
-    """Of node policies and placement rules."""
+    """The node sort policies and placement rules that we do not know."""
     for place, section, _ in sections(view.config):
         key = {NODE_POLICY: "type", RULE: "name"}.get(place, "")
         name = str(section.get(key))
@@ -55,7 +55,7 @@ def new_names(view: View) -> Iterator[Unknown]:
 
 
 def new_values(state: Snapshot) -> Iterator[tuple[str, Row, str]]:
-    """Each with its queue and its property."""
+    """The queue policies that we do not know: each queue's path, the property's row, and the value."""
     for path, settings in state.settings.items():
         for row in ROWS.values():
             # The core calls a value that it could not read undefined.
@@ -88,7 +88,7 @@ def unknown_in(state: Snapshot, view: View) -> Iterator[Unknown]:
 
 
 def is_unjudged(name: str, subject: Subject, step: Transition) -> bool:
-    """A policy of one queue also decides what the others get, so it is enough that the queue is in use."""
+    """One queue's policy also affects what other queues get, so any queue that is in use counts."""
     if name not in POLICIES:
         return False
     sides = ((step.before, step.rm_before), (step.after, step.rm))

@@ -1,4 +1,4 @@
-"""Victims are taken in the documented order. One is judged against another that would have done as well."""
+"""Victims are taken in the documented order. Each is compared with the tasks that would have freed as much."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -32,7 +32,7 @@ def victims_are_taken_in_order(step: Transition) -> Iterator[Mismatch]:
     for (owner, victim), app in product(found.victims, step.after.apps.values()):
         for other in app.allocations.values():
             rule = other.key in step.before.apps[app.name].allocations and _goes_first(other, victim, found)
-            if rule and _would_do(app, other, owner, victim, found, step):
+            if rule and _could_stand_in(app, other, owner, victim, found, step):
                 kind = "is an originator" if victim.originator else "opted out of preemption"
                 why = _IN_WORDS.get(rule, f"is an ordinary task, while {victim.key} {kind}")
                 text = f"{victim.key} was preempted, although {other.key} would have freed enough and {why}."
@@ -42,13 +42,13 @@ def victims_are_taken_in_order(step: Transition) -> Iterator[Mismatch]:
                 return
 
 
-def _would_do(
+def _could_stand_in(
     app: App, other: Allocation, owner: App, victim: Allocation, found: Preemption, step: Transition
 ) -> bool:
     if not is_staying(other) or other.required_node:
         return False
     if found.preemptor is None:
-        # It goes down its list and takes all that fits the excess, so a smaller one would have fitted.
+        # Quota preemption takes each task in turn that fits the excess, so a smaller task would have fitted too.
         return (
             app.queue == owner.queue
             and other.size.keys() == victim.size.keys()
@@ -69,7 +69,7 @@ def _goes_first(one: Allocation, other: Allocation, found: Preemption) -> str | 
     for_a_node = bool(found.preemptor and found.preemptor[1].required_node)
     if ours < theirs:
         return _NO_ORIGINATOR if ours else "its kind"
-    # Nothing orders two originators of which one has opted out.
+    # No order is documented for two originators of which one has opted out.
     if ours > theirs or one.preemptible != other.preemptible:
         return None
     if found.preemptor and not for_a_node:
@@ -79,6 +79,6 @@ def _goes_first(one: Allocation, other: Allocation, found: Preemption) -> str | 
     unit = 1 if for_a_node else _HOUR_MS
     if (born := one.created_ms // unit - other.created_ms // unit) or for_a_node:
         return "age" if born > 0 else None
-    # simple_preemptor, whose order v1.8.0 has for quotas too, goes by the exact age.
+    # v1.8.0 uses the order of simple_preemptor for quotas too, and that goes by the exact age.
     smaller = all(amount < other.size.get(kind, 0) for kind, amount in one.size.items())
     return "size" if smaller and one.created_ms >= other.created_ms else None

@@ -21,7 +21,7 @@ Kind = Literal[
     "predicates", "room", "node", "queue", "busy",
 ]  # fmt: skip
 # A cluster may have a thousand nodes, all full.
-_TOLD_OF_A_KIND = 3
+_SHOWN_OF_A_KIND = 3
 PREDICATES, _FULL = "the predicates", "full nodes"
 # The core skips such an ask before it comes to preemption.
 _SKIPPED_FOR = ("user limit", "group limit", "application limit", "back-off")
@@ -65,15 +65,13 @@ class Waiting(Struct, frozen=True):
         clauses = []
         for kind in dict.fromkeys(each.kind for each in self.obstacles):
             texts = [each.text for each in self.obstacles if each.kind == kind]
-            more = len(texts) - _TOLD_OF_A_KIND
-            clauses += [*texts[:_TOLD_OF_A_KIND], *[f"{more:,} more like that"] * (more > 0)]
+            more = len(texts) - _SHOWN_OF_A_KIND
+            clauses += [*texts[:_SHOWN_OF_A_KIND], *[f"{more:,} more like that"] * (more > 0)]
         return f"{ask} waits: {'; '.join(clauses)}."
 
 
 def why_waiting(ask: Allocation, app: App, state: Snapshot, view: View) -> Waiting:
-    """For one of `unplaced_asks`. It reads the target's own books, and the view only for the limits that are
-    not yet tracked and for the predicates.
-    """
+    """For an ask of `unplaced_asks`. The view gives only the predicates, and limits that have no tracker yet."""
     if ask.allocated:
         text = f"it replaces {ask.partner} once the RM confirms that placeholder's release"
         return Waiting(ask.key, ask.size, (Obstacle("gang", text, "a replacement under way"),))
@@ -105,7 +103,7 @@ def unplaced_asks(state: Snapshot) -> Iterator[tuple[App, Allocation]]:
 
 
 def tell_why(asks: Sequence[tuple[App, Allocation]], state: Snapshot, view: View, most: int) -> list[str]:
-    """Why each of the first waits, and a sentence that counts the rest."""
+    """Why each of the first `most` asks waits, and a sentence that counts the rest."""
     told = []
     for app, ask in asks[:most]:
         why = why_waiting(ask, app, state, view)
@@ -122,7 +120,7 @@ def why_no_preemption(why: Waiting, ask: Allocation, app: App, state: Snapshot) 
     if limit := next((each for each in why.obstacles if each.kind in _SKIPPED_FOR), None):
         return [f"Preemption is not tried while {limit.cause} holds it back."]
     due_ms = ask.created_ms + state.settings[app.queue].preemption_delay_ms
-    # What waiting would not cure is told first.
+    # Assume that the delay has passed, so that the lasting reasons come first.
     spared = _by_objection(ask, app, replace(state, now_ms=max(state.now_ms, due_ms)))
     allowed = spared.pop(None, [])
     places = {"fence": fence_of(app, state), "queue": app.queue}
@@ -179,8 +177,8 @@ def _frees_a_node(ask: Allocation, victims: Sequence[Allocation], state: Snapsho
 
 
 def _some(held: Sequence[Allocation]) -> str:
-    more = len(held) - _TOLD_OF_A_KIND
-    return ", ".join(each.key for each in held[:_TOLD_OF_A_KIND]) + f" and {more:,} more" * (more > 0)
+    more = len(held) - _SHOWN_OF_A_KIND
+    return ", ".join(each.key for each in held[:_SHOWN_OF_A_KIND]) + f" and {more:,} more" * (more > 0)
 
 
 def _only(amounts: Resources, kinds: Sequence[str]) -> str:
@@ -289,7 +287,7 @@ def _among_placeholders(
             text = f"{name} has only {show_resources(each.size)}"
             obstacles.append(Obstacle("gang", text, "a placeholder that is too small"))
         elif node and view.refuses(ask.key, node):
-            # The core then gives up the placeholder's room for room elsewhere.
+            # The core then releases the placeholder, and places the ask on another node.
             others = (other for other in state.nodes.values() if is_open(other, ask, view))
             if other := next((other for other in others if fits(ask.size, other.available)), None):
                 return f"{other.name}, in place of {name},", []

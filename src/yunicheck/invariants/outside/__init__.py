@@ -1,1 +1,1 @@
-"""What operators see, and what only a second scheduler can show. These cost too much to be judged at every step."""
+"""The costly properties: the REST API, metrics and events, leaks, and comparisons with a second scheduler."""

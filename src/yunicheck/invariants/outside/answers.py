@@ -1,4 +1,4 @@
-"""What the REST API should say of each thing, by the books and the pages api/scheduler and api/cluster."""
+"""What the REST API should answer for a state, by YuniKorn's pages api/scheduler and api/cluster."""
 
 from collections import Counter
 from math import ceil
@@ -50,11 +50,11 @@ def _is_a_log(entries: list[dict[str, Any]] | None) -> bool:
 
 
 def _allocation(held: Allocation, app: str) -> Fields:
-    told = Fields(_request(held, app), nodeId=held.node, preempted=held.preempted)
+    answer = Fields(_request(held, app), nodeId=held.node, preempted=held.preempted)
     # One that took a placeholder's place has the placeholder's time.
     if held.placeholder or not held.task_group:
-        told.update(requestTime=nanoseconds(held.created_ms), placeholderUsed=False)
-    return told
+        answer.update(requestTime=nanoseconds(held.created_ms), placeholderUsed=False)
+    return answer
 
 
 def application(app: App, view: View) -> Fields:
@@ -80,7 +80,9 @@ def application(app: App, view: View) -> Fields:
         ),
         placeholderData=Keyed("taskGroupName", groups),
         hasReserved=bool(app.reservations),
-        reservations=Holds(lambda told: len(told or ()) == len(app.reservations), "one for each reservation"),
+        reservations=Holds(
+            lambda answer: len(answer or ()) == len(app.reservations), "one for each reservation"
+        ),
         maxRequestPriority=LOWEST_PRIORITY if app.priority is None else app.priority,
         stateLog=Holds(
             lambda log: (log[-1]["applicationState"] if log else "New") == app.state,
@@ -109,7 +111,7 @@ def node(node: Node, attributes: dict[str, str]) -> Fields:
         schedulable=node.schedulable,
         isReserved=bool(node.reservations),
         reservations=Holds(
-            lambda told: len(told or ()) == len(node.reservations), "one for each reservation"
+            lambda answer: len(answer or ()) == len(node.reservations), "one for each reservation"
         ),
         allocations=Keyed("allocationKey", ours),
         foreignAllocations=Keyed("allocationKey", foreign),
@@ -117,25 +119,31 @@ def node(node: Node, attributes: dict[str, str]) -> Fields:
 
 
 def queue(path: str, state: Snapshot, view: View, *, subtree: bool) -> Fields:
-    families: dict[str, list[str]] = {}
+    children_of: dict[str, list[str]] = {}
     for each in state.queues:
-        families.setdefault(each.rpartition(".")[0], []).append(each)
+        children_of.setdefault(each.rpartition(".")[0], []).append(each)
     # `order` judges the priorities that a reload leaves, and a new setting may bear on them.
     priorities = not view.reloaded and not any(unknown_in(state, view))
-    return _queue(path, state, view, families, subtree=subtree, priorities=priorities)
+    return _queue(path, state, view, children_of, subtree=subtree, priorities=priorities)
 
 
 def _queue(
-    path: str, state: Snapshot, view: View, families: dict[str, list[str]], *, subtree: bool, priorities: bool
+    path: str,
+    state: Snapshot,
+    view: View,
+    children_of: dict[str, list[str]],
+    *,
+    subtree: bool,
+    priorities: bool,
 ) -> Fields:
     books, settings = state.queues[path], state.settings[path]
-    children = families.get(path, [])
+    children = children_of.get(path, [])
     below = {
-        each: _queue(each, state, view, families, subtree=True, priorities=priorities)
+        each: _queue(each, state, view, children_of, subtree=True, priorities=priorities)
         for each in children
         if subtree
     }
-    told = Fields(
+    answer = Fields(
         queuename=path,
         parent=path.rpartition(".")[0],
         status=settings.state,
@@ -159,19 +167,19 @@ def _queue(
     )
     for row in (row for row in ROWS.values() if row.rest):
         value = getattr(settings, row.field)
-        told[row.rest] = IfThere(_lasts(value) if row.field.endswith("_ms") else value)
+        answer[row.rest] = IfThere(_duration(value) if row.field.endswith("_ms") else value)
     if priorities and books.pending and path != "root":
-        told["currentPriority"] = queue_priority(path, state)
+        answer["currentPriority"] = queue_priority(path, state)
     if configured := view.tree.queues.get(path):
-        told["properties"] = Fields(configured.properties)
+        answer["properties"] = Fields(configured.properties)
         if configured.template and not configured.leaf:
-            told["template"] = _template(configured.template)
-    return told
+            answer["template"] = _template(configured.template)
+    return answer
 
 
-def _lasts(length_ms: int) -> Holds:
+def _duration(length_ms: int) -> Holds:
     return Holds(
-        lambda told: "." in told or length_ms == 0 or milliseconds(told) == length_ms, f"{length_ms} ms"
+        lambda answer: "." in answer or length_ms == 0 or milliseconds(answer) == length_ms, f"{length_ms} ms"
     )
 
 
@@ -199,17 +207,17 @@ def usage(tracker: Tracker, path: str = "root") -> Fields:
     below = {each: usage(tracker, each) for each in tracker.queues if each.rpartition(".")[0] == path}
     return Fields(
         queuePath=path,
-        resourceUsage=Holds(lambda told: _amounts(told) == tracked.usage, str(tracked.usage)),
-        maxResources=Holds(lambda told: _amounts(told) == _amounts(tracked.max), str(tracked.max)),
+        resourceUsage=Holds(lambda answer: _amounts(answer) == tracked.usage, str(tracked.usage)),
+        maxResources=Holds(lambda answer: _amounts(answer) == _amounts(tracked.max), str(tracked.max)),
         runningApplications=set(tracked.apps),
         maxApplications=tracked.max_apps,
         children=Keyed("queuePath", below),
     )
 
 
-def _amounts(told: dict[str, Any] | None) -> dict[str, int]:
+def _amounts(answer: dict[str, Any] | None) -> dict[str, int]:
     """Up to v1.6, they are wrapped."""
-    inner = (told or {}).get("Resources", told) or {}
+    inner = (answer or {}).get("Resources", answer) or {}
     return {kind: amount for kind, amount in inner.items() if amount}
 
 
@@ -234,7 +242,7 @@ def partition(state: Snapshot, tree: QueueTree, ended: list[str]) -> Fields:
 
 
 def bucket_of(percent: float) -> int:
-    """Each takes in its upper bound, and the last all that is over."""
+    """Each bucket includes its upper bound, and the last one also has everything over 100%."""
     return min(max(ceil(percent / _BUCKETS) - 1, 0), _BUCKETS - 1)
 
 
@@ -285,9 +293,9 @@ def _rule(rule: dict[str, Any]) -> Fields:
 def _filter(written: dict[str, Any]) -> Holds | None:
     named = {kind: sorted(map(str, written.get(f"{kind}s") or ())) for kind in ("user", "group")}
 
-    def test(told: dict[str, Any]) -> bool:
-        return told["type"] == (written.get("type") or "allow") and all(
-            sorted([*told.get(f"{kind}List", ()), *filter(None, [told.get(f"{kind}Exp")])]) == names
+    def test(answer: dict[str, Any]) -> bool:
+        return answer["type"] == (written.get("type") or "allow") and all(
+            sorted([*answer.get(f"{kind}List", ()), *filter(None, [answer.get(f"{kind}Exp")])]) == names
             for kind, names in named.items()
         )
 

@@ -68,11 +68,11 @@ def _event(claim: Expect, words: str, outside: Outside) -> Iterator[Mismatch]:
         for each in alike
     )
     if count != claim.count and (claim.count is not None or not count):
-        about = _told(words.upper(), claim.object, claim.reference, claim.size)
+        about = _describe(words.upper(), claim.object, claim.reference, claim.size)
         about += f' that says "{claim.text}"' * bool(claim.text)
         wanted = "at least 1" if claim.count is None else claim.count
         others = (
-            _told(words.upper(), each.object, each.reference, each.size)
+            _describe(words.upper(), each.object, each.reference, each.size)
             + f' that says "{each.message}"' * bool(claim.text)
             for each in alike
             if not count
@@ -81,7 +81,7 @@ def _event(claim: Expect, words: str, outside: Outside) -> Iterator[Mismatch]:
         yield Mismatch(SCHEDULER, "event", "too many" if count > (claim.count or 0) else "too few", text)
 
 
-def _told(words: str, owner: str | None, reference: str | None, size: Resources | None) -> str:
+def _describe(words: str, owner: str | None, reference: str | None, size: Resources | None) -> str:
     return " ".join(filter(None, (words, owner, reference, f"({show_resources(size)})" if size else "")))
 
 
@@ -110,7 +110,7 @@ def _spellings(value: str, kind: str) -> Iterator[str]:
 
 
 def _at(value: Any, place: str) -> tuple[Any, str]:
-    """Or else a hint. Names may have dots themselves, so each is tried against the start of what is left."""
+    """The value at a dotted path, or None and a hint. A name may have dots itself, so the longest match is taken."""
     if not place:
         return value, ""
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""The books, as the facts that events tell of."""
+"""A snapshot as a set of facts, each of which some event announces."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,12 +11,12 @@ from ...scenario.snapshot import App, Node, Snapshot
 from ...scenario.tables import LARGE, differing
 
 Fact = tuple[str, str, str]
-"""What it is, whose, and of which second thing."""
+"""Its kind, its object and a reference, as in ("allocation", application, key)."""
 Facts = dict[Fact, object]
 
 
 class Noting(Facts):
-    """Notes which facts are set or taken away."""
+    """Facts that remember which of them were set or removed."""
 
     def __init__(self) -> None:
         self.touched: set[Fact] = set()
@@ -38,7 +38,7 @@ class Noting(Facts):
 
 
 class Books:
-    """Follows a run. A step costs as much as it changed."""
+    """The facts of a run's current state. Following a step takes time only for what it changed."""
 
     def __init__(self) -> None:
         self.facts = Noting()

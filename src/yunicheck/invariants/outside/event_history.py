@@ -1,4 +1,4 @@
-"""The ways to get at events all give the same ones, in the same order."""
+"""The batch route, the stream and the RM all get the same events in the same order."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -40,7 +40,9 @@ def _page(answer: Answer) -> _Page | None:
 
 @inspected("events", warning=True)
 def events_are_well_formed(look: Inspection) -> Iterator[Mismatch]:
-    """Each event has a type, an object and the time at which it was made, and a message that Kubernetes takes."""
+    """Each event has a type, an object, the time at which it was made, and a message that is short enough for
+    Kubernetes.
+    """
     log = look.outside.event_log()
     times = [
         nanoseconds(look.life[0].after.now_ms),
@@ -49,7 +51,7 @@ def events_are_well_formed(look: Inspection) -> Iterator[Mismatch]:
     ]
     if any(early > late for early, late in pairwise(times)):
         yield Mismatch(
-            SCHEDULER, "time", "out of order", "The times of the events are not those at which they came."
+            SCHEDULER, "time", "out of order", "The events' timestamps are out of order, or outside the run."
         )
     for event in log.events:
         if not (event.type and event.object):
@@ -63,7 +65,9 @@ def events_are_well_formed(look: Inspection) -> Iterator[Mismatch]:
 
 @inspected("events", warning=True, routes=(_BATCH,))
 def paging_loses_nothing(look: Inspection) -> Iterator[Mismatch]:
-    """The history has the newest events that fit its ring buffer, numbered from 0. Each page has those asked for."""
+    """The event history has the newest events that fit its ring buffer, numbered from 0. Each page of it has the
+    events that were asked for.
+    """
     log = look.outside.event_log()
     if not look.tracking[-1]:
         yield from judged(look, [refused("untracked events", path, 500) for path in (_BATCH, STREAM)])
@@ -94,16 +98,14 @@ def paging_loses_nothing(look: Inspection) -> Iterator[Mismatch]:
 
 def _unlike(label: str, path: str, told: Sequence[Event], right: Sequence[Event]) -> Mismatch:
     if len(told) == len(right):
-        return wrong(label, path, "has other events", "gives other events than were made then")
+        return wrong(label, path, "has other events", "gives the right number of events, but the wrong ones")
     direction = "too long" if len(told) > len(right) else "too short"
     return wrong(label, path, direction, f"gives {len(told)} events, but should give {len(right)}")
 
 
 @inspected("events", warning=True, routes=(_BATCH, STREAM))
-def a_stream_starts_with_the_past(look: Inspection) -> Iterator[Mismatch]:
-    """A new stream has the instance's id, and then as many of the newest events as it asked for and the
-    history has.
-    """
+def a_stream_starts_with_recent_events(look: Inspection) -> Iterator[Mismatch]:
+    """A new event stream starts with the instance's id, and then as many of the newest events as were asked for."""
     log = look.outside.event_log()
     limits = [look.setting(name, 1)[-1] for name in ("event.maxStreams", "event.maxStreamsPerHost")]
     if log.lost or not (look.thorough and all(look.tracking) and all(limits)):
@@ -123,7 +125,7 @@ def a_stream_starts_with_the_past(look: Inspection) -> Iterator[Mismatch]:
             yield _unlike("stream", path, told, right)
 
 
-@circumstance(paging_loses_nothing, a_stream_starts_with_the_past, part="direction and text")
+@circumstance(paging_loses_nothing, a_stream_starts_with_recent_events, part="direction and text")
 def _wrapped_history(mismatch: Mismatch, look: Transition) -> str:
     assert isinstance(look, Inspection)
     kept = _page(look.outside.get([f"{_BATCH}?count=1"])[0])
@@ -132,11 +134,13 @@ def _wrapped_history(mismatch: Mismatch, look: Transition) -> str:
 
 @inspected("events", warning=True)
 def the_rm_is_sent_events(look: Inspection) -> Iterator[Mismatch]:
-    """The RM is sent events in order and once, and each time as many as the store between two sendings holds."""
+    """The RM is sent each event once and in order, except those that overflow the event store between two
+    sendings.
+    """
     log, start_ms = look.outside.event_log(), look.life[0].after.now_ms
     if log.lost or not all(look.tracking) or len(set(look.setting("event.requestCapacity", _CAPACITY))) > 1:
         return
-    # An event of the very moment may go either way.
+    # An event made at the very moment of a sending may be in that one or in the next.
     hours = [
         divmod((each.time_ns - nanoseconds(start_ms)) // 10**6, _PUBLISHED_EVERY_MS) for each in log.events
     ]
@@ -156,7 +160,7 @@ def the_rm_is_sent_events(look: Inspection) -> Iterator[Mismatch]:
 
 @inspected("events", warning=True)
 def tracking_can_be_switched(look: Inspection) -> Iterator[Mismatch]:
-    """While tracking is off no event is made. Once it is on again, they are, as settings apply at once."""
+    """No event is made while tracking is off, and events are made again as soon as a reload turns it on."""
     log, tracking = look.outside.event_log(), True
     for step, first, end in zip(look.life, (0, *log.marks), log.marks, strict=False):
         if type(step.op) is ops.Reload:
@@ -164,7 +168,12 @@ def tracking_can_be_switched(look: Inspection) -> Iterator[Mismatch]:
         elif step.after.waiting or log.lost:
             return
         elif not tracking and end > first:
-            yield Mismatch(SCHEDULER, "event", "made while tracking is off", f"It is {log.events[first]}.")
+            yield Mismatch(
+                SCHEDULER,
+                "event",
+                "made while tracking is off",
+                f"Tracking is off, but the core made {log.events[first]}.",
+            )
         elif tracking and end == first and any(each.kind == "app-accepted" for each in step.messages):
             yield Mismatch(
                 SCHEDULER, "tracking", "stays off", "Tracking is on, and a new application has no event."

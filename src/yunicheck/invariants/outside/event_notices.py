@@ -1,6 +1,6 @@
-"""The events that tell a pod's owner why it waits or has to go, by the table of the page event_system.
+"""The events that tell a pod's owner why it waits or is evicted, by the table in YuniKorn's page event_system.
 
-Their wording is not promised, so it is not read.
+Their wording is not documented, so it is not checked.
 """
 
 from collections import Counter
@@ -18,7 +18,7 @@ _LET_GO = {"APP_RUNNABLE_QUEUE": "QUEUE", "APP_RUNNABLE_QUOTA": "QUOTA"}
 
 
 def _is_idle_cycle(step: Transition) -> bool:
-    """One that has looked at everything, as it found nothing to do."""
+    """A cycle that found nothing to do, and so has tried every ask."""
     before, after = step.before, step.after
     is_plain = type(step.op) is ops.Schedule and not (before.waiting or after.waiting or step.messages)
     if not (is_plain and before.nodes is after.nodes and after.partition.capacity):
@@ -28,8 +28,10 @@ def _is_idle_cycle(step: Transition) -> bool:
 
 
 @inspected("events", warning=True)
-def victims_are_told(look: Inspection) -> Iterator[Mismatch]:
-    """What a cycle preempts (YUNIKORN-2982), or cancels as too small a placeholder, gets an event for its pod."""
+def victims_get_an_event(look: Inspection) -> Iterator[Mismatch]:
+    """A pod gets an event when it is preempted (YUNIKORN-2982), or is a placeholder that is cancelled as too
+    small.
+    """
     for step, events in steps_with_events(look):
         if type(step.op) is ops.Schedule and not (step.before.waiting or step.after.waiting):
             for each in step.messages:
@@ -37,13 +39,13 @@ def victims_are_told(look: Inspection) -> Iterator[Mismatch]:
                     event.words[0] == "REQUEST" and event.object == each.key for event in events
                 ):
                     label = "victim" if each.reason == "preempted" else "cancelled placeholder"
-                    text = f"{each.key} has to go, and no event tells its pod why."
+                    text = f"{each.key} is being released, and no event tells its pod why."
                     yield Mismatch(Subject("allocation", each.key), label, "not told", text)
 
 
 @inspected("events", warning=True)
-def application_limits_are_told(look: Inspection) -> Iterator[Mismatch]:
-    """An application is told once that a limit on applications holds it back, and once that it no longer does."""
+def application_limits_make_events(look: Inspection) -> Iterator[Mismatch]:
+    """An application gets one event when an application limit starts to hold it back, and one when that stops."""
     held: set[tuple[str, str]] = set()
     for step, events in steps_with_events(look):
         for event in events:
@@ -52,7 +54,7 @@ def application_limits_are_told(look: Inspection) -> Iterator[Mismatch]:
                 held -= {(name, "QUEUE"), (name, "QUOTA")}
             elif limit := _HELD_BACK.get(detail) or _LET_GO.get(detail):
                 if ((name, limit) in held) == (detail in _HELD_BACK) and not step.before.waiting:
-                    text = f"The event {event} tells of no change."
+                    text = f"The event {event} was made, although nothing has changed."
                     yield Mismatch(Subject("application", name), "application limit", "told twice", text)
                 (held.add if detail in _HELD_BACK else held.discard)((name, limit))
         state = step.after
@@ -71,8 +73,8 @@ def application_limits_are_told(look: Inspection) -> Iterator[Mismatch]:
 
 
 @inspected("events", warning=True)
-def quotas_are_told(look: Inspection) -> Iterator[Mismatch]:
-    """An ask is told that a quota has no room for it, and that it has again. It is not told the same twice."""
+def quotas_make_events(look: Inspection) -> Iterator[Mismatch]:
+    """An ask gets one event when a quota has no room for it, and one when there is room again."""
     told: Counter[str] = Counter()
     over: dict[str, int] = {}
     last: Transition | None = None
@@ -87,7 +89,9 @@ def quotas_are_told(look: Inspection) -> Iterator[Mismatch]:
             app = step.before.apps.get(each.app)
             chosen = each.kind == "placed" and app and each.key not in app.reservations
             if chosen and over.get(each.key) == told[each.key]:
-                text = f"{each.key} was told that its quota had no room, and not that it has again."
+                text = (
+                    f"{each.key} got an event that its quota had no room, but none when there was room again."
+                )
                 yield Mismatch(Subject("ask", each.key), "quota", "not withdrawn", text)
         if not _is_idle_cycle(step):
             last = None

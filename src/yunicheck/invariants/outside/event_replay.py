@@ -1,7 +1,7 @@
-"""A listener who applies the events of each step to what it knew comes to the books after that step.
+"""Applying a step's events to the state before it gives the state after it.
 
-The sources are the pages event_system and historical_usage_tracking: a SET has the new value, and an ADD or a
-REMOVE the difference.
+The sources are YuniKorn's pages event_system and historical_usage_tracking: a SET has the new value, and an ADD
+or a REMOVE the difference.
 """
 
 from collections.abc import Iterator, Sequence
@@ -51,7 +51,7 @@ _BY_REASON = {
 
 
 def steps_with_events(look: Inspection) -> Iterator[tuple[Transition, Sequence[Event]]]:
-    """Nothing where the log is not whole."""
+    """Yields nothing if events may be missing from the log, or may be those of another partition."""
     log = look.outside.event_log()
     if not log.lost and all(look.tracking) and len(look.rm.config["partitions"]) == 1:
         for step, first, end in zip(look.life, (0, *log.marks), log.marks, strict=False):
@@ -59,7 +59,7 @@ def steps_with_events(look: Inspection) -> Iterator[tuple[Transition, Sequence[E
 
 
 @inspected("events", warning=True)
-def events_rebuild_the_books(look: Inspection) -> Iterator[Mismatch]:
+def events_rebuild_the_state(look: Inspection) -> Iterator[Mismatch]:
     """Replaying the events gives the applications, asks, allocations, nodes, reservations and queues, and the usage
     and limits of users and groups. None is missing or doubled, and none is removed before it is added.
     """
@@ -68,7 +68,7 @@ def events_rebuild_the_books(look: Inspection) -> Iterator[Mismatch]:
         if step.after.waiting or not (books.follow(step.after, step.rm) or events):
             continue
         listener, right = _Listener(known), books.facts
-        # What was queued happens in one lump, and cannot be laid to any step.
+        # Requests that were queued are all handled at once, so their events belong to no one step.
         is_judged = not step.before.waiting or type(step.op) is ops.Restart
         for event in events if is_judged else ():
             listener.hear(event)
@@ -135,7 +135,7 @@ class _Listener:
 
     def _item(self, fact: Fact, change: str, event: Event) -> None:
         if change == "REMOVE":
-            # An application's end takes its asks along, and a limit may be removed for a wildcard's sake.
+            # These may be gone already: asks go with their application, and a limit may be a wildcard's.
             if fact[0] not in ("ask", "user limit", "group limit", "group link"):
                 self._expect(fact, there=True, event=event)
             if fact[0] in _SIZED and self.facts.get(fact, event.size) != event.size:
@@ -151,9 +151,11 @@ class _Listener:
     def _expect(self, fact: Fact, *, there: bool, event: Event) -> None:
         if (fact in self.facts) != there:
             direction, what = (
-                ("removed unseen", "is not there") if there else ("added twice", "is there already")
+                ("removed unseen", "was never added") if there else ("added twice", "was already added")
             )
-            self.faults.append(_mismatch(fact, direction, f"The event {event} is about what {what}."))
+            self.faults.append(
+                _mismatch(fact, direction, f"The event {event} is about something that {what}.")
+            )
 
 
 def _differences(unlike: Sequence[Fact], heard: Facts, right: Facts, step: Transition) -> Iterator[Mismatch]:
@@ -163,17 +165,19 @@ def _differences(unlike: Sequence[Fact], heard: Facts, right: Facts, step: Trans
             direction = "not announced" if told is None else "not withdrawn" if true is None else "stale"
             what = " ".join(filter(None, (fact[0], fact[2], f"of {fact[1]}")))
             yield _mismatch(
-                fact, direction, f"By the events, {what} is {_shown(told)}, but it is {_shown(true)}."
+                fact,
+                direction,
+                f"According to the events, {what} is {_shown(told)}, but it is {_shown(true)}.",
             )
 
 
 def _needs_no_event(fact: Fact, told: object, step: Transition) -> bool:
     kind, name, path = fact
     if kind == "ask":
-        # It was never asked for.
+        # A recovered allocation never was an ask.
         return told is None and type(step.op) is ops.Recover
     if kind in _PARTS["QUEUE"][1:]:
-        # Their events are of changes.
+        # These have events only when they change, and not when the queue is created.
         return type(step.op) is ops.Restart or name not in step.before.settings
     if kind == "user limit" and told:
         # A wildcard's limit is set on each user that there is.
@@ -195,7 +199,9 @@ def _shown(value: object) -> str:
 
 @inspected("events", warning=True)
 def events_say_what_the_rm_heard(look: Inspection) -> Iterator[Mismatch]:
-    """Applications go through the same states in the events as the RM hears, and a removal gives its reason."""
+    """The events give an application the same states as the RM is sent, and give the right reason for each
+    release.
+    """
     for step, events in steps_with_events(look):
         op = step.op
         if step.before.waiting or step.after.waiting or not (events or step.messages):
@@ -206,7 +212,7 @@ def events_say_what_the_rm_heard(look: Inspection) -> Iterator[Mismatch]:
         for name in dict.fromkeys(name for name, _ in told + heard):
             ours, theirs = ([state for app, state in side if app == name] for side in (told, heard))
             if ours != theirs:
-                text = f"By the events {name} went through {ours}, but the RM heard {theirs}."
+                text = f"According to the events, {name} went through {ours}, but the RM heard {theirs}."
                 yield Mismatch(
                     Subject("application", name), "states", "not as heard", text, after=cause(step)
                 )

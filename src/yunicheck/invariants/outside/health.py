@@ -1,4 +1,4 @@
-"""The health check is green exactly when the books that it covers are right."""
+"""The health check passes exactly when the state that it covers is right."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,13 +16,15 @@ from .routes import Call, judged, wrong
 from .shapes import Fields, Holds
 
 _PATH = "/ws/v1/scheduler/healthcheck"
-# The driver holds the check back in a longer jump.
+# The driver does not run the health check during a longer `advance`.
 _DAY_MS = 86_400_000
 
 
 @inspected("rest", when="inspected-ever", warning=True, routes=(_PATH, METRICS))
-def health_follows_the_books(look: Inspection) -> Iterator[Mismatch]:
-    """Each part of the health check fails exactly when what it covers is wrong, and the whole when a part does."""
+def health_follows_the_state(look: Inspection) -> Iterator[Mismatch]:
+    """Each part of the health check fails exactly when what it covers is wrong. The whole check fails if any part
+    does.
+    """
     shape = Fields(
         HealthChecks=Holds(lambda told: all(each["Name"] for each in told) and told, "named checks")
     )
@@ -46,7 +48,7 @@ def health_follows_the_books(look: Inspection) -> Iterator[Mismatch]:
 
 @inspected("rest", warning=True)
 def health_is_checked_at_its_interval(look: Inspection) -> Iterator[Mismatch]:
-    """The health check runs by itself at the interval that the last reload gave it, and not at all with none."""
+    """The health check runs at the interval that the last reload set, and never if that is 0."""
     # The driver cannot see a health check while a lock is held, and a shim holds some across a jump in time.
     if look.rm.history:
         return
@@ -70,7 +72,7 @@ def health_is_checked_at_its_interval(look: Inspection) -> Iterator[Mismatch]:
 
 
 def health_intervals(look: Inspection) -> list[str]:
-    """After each step of this scheduler. The driver's own is 0, and a reload that is rejected sets it too."""
+    """The interval after each step since the last start. The driver starts with 0. A rejected reload sets it too."""
     given = (
         step.op.settings.get(HEALTH_INTERVAL, "0") if type(step.op) is ops.Reload else ""
         for step in look.life
@@ -79,7 +81,7 @@ def health_intervals(look: Inspection) -> list[str]:
 
 
 def _faults(look: Inspection) -> dict[str, str]:
-    """By the names that the page api/scheduler gives the parts."""
+    """What is wrong for each part of the health check, under its name in YuniKorn's page api/scheduler."""
     state = look.after
 
     def counted(name: str, label: str) -> str:

@@ -12,14 +12,14 @@ from ..registry import Transition
 
 
 class Inspection(Transition, frozen=True, kw_only=True):
-    """A look at a scheduler that is idle. Nothing has happened between `before` and `after`."""
+    """An idle scheduler, with its history and its REST API. `before` and `after` are the same state."""
 
     outside: Outside
     setup: Setup
     history: Sequence[Transition]
     """The first start, and every request since."""
     thorough: bool = True
-    """Unless set, what is costly and hardly depends on the state is left out."""
+    """If false, the costly calls whose answers hardly depend on the state are skipped."""
 
     @property
     def life(self) -> Sequence[Transition]:
@@ -31,7 +31,7 @@ class Inspection(Transition, frozen=True, kw_only=True):
         return f"/ws/v1/partition/{quote(self.rm.tree.partition, safe='')}"
 
     def heard(self, *kinds: str) -> Iterator[Message]:
-        """By the RM, from this scheduler."""
+        """The messages of these kinds that the RM has had since the last start."""
         return (message for step in self.life for message in step.messages if message.kind in kinds)
 
     def scheduler_metric(self, name: str, state: str) -> int:
@@ -39,13 +39,13 @@ class Inspection(Transition, frozen=True, kw_only=True):
         return int(series.get(frozenset({("state", state)}), 0))
 
     def setting(self, name: str, usual: int) -> list[int]:
-        """Each value that it has had, in order. The core takes them also from a reload that it rejects."""
+        """Each value that a setting has had, in order. The core also takes one from a reload that it rejects."""
         given = [op.settings.get(name, "") for op in self._reloads]
         return [usual, *(int(text) if text else usual for text in given)]
 
     @property
     def tracking(self) -> list[bool]:
-        """The same for whether events are tracked."""
+        """Whether events were tracked, at the start and after each reload."""
         return [True, *(op.settings.get("event.trackingEnabled") != "false" for op in self._reloads)]
 
     @property

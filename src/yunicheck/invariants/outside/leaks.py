@@ -28,8 +28,8 @@ def _is_over(look: Inspection) -> bool:
 
 
 @inspected("leaks", warning=True)
-def nothing_runs_on(look: Inspection) -> Iterator[Mismatch]:
-    """Once every application has ended and expired, no goroutine, timer or cached user is left of the work."""
+def no_goroutine_or_timer_leaks(look: Inspection) -> Iterator[Mismatch]:
+    """Once every application has ended and expired, none of their goroutines, timers or cached users is left."""
     partitions = {len(partition_names(step.rm.config)) for step in look.life}
     # Each of these starts or stops goroutines of its own.
     was_reconfigured = len(partitions) > 1 or not all(look.tracking) or health_intervals(look)[-1] != "0"
@@ -49,8 +49,10 @@ def nothing_runs_on(look: Inspection) -> Iterator[Mismatch]:
 
 
 @inspected("leaks", warning=True)
-def nothing_is_kept(look: Inspection) -> Iterator[Mismatch]:
-    """Once all has expired, no application, dynamic queue, tracker without a limit or count of nodes is kept."""
+def no_expired_object_leaks(look: Inspection) -> Iterator[Mismatch]:
+    """Once everything has expired, the core keeps no application, no dynamic queue, no tracker without a limit,
+    and no removed node in its metrics.
+    """
     if not _is_over(look):
         return
     state, queues = look.after, look.rm.tree.queues

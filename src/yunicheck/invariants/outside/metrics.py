@@ -1,5 +1,7 @@
-"""Gauges equal a recount, and counters what has happened. The sources are the pages metrics/scheduler and
-metrics/queue, and each metric's own help text. A series that is not there counts as zero.
+"""Each gauge equals a recount, and each counter the number of times that something happened.
+
+The sources are YuniKorn's pages metrics/scheduler and metrics/queue, and each metric's help text. A missing
+series counts as zero.
 """
 
 import re
@@ -61,7 +63,7 @@ def _metrics_check(expected_by: Callable[[Inspection], Iterator[_Series]]) -> ob
 
 @_metrics_check
 def applications_are_counted(look: Inspection) -> Iterator[_Series]:
-    """The gauges have the applications in each state, and the counters those submitted, accepted and rejected."""
+    """The metrics count the applications in each state, and those that were submitted, accepted and rejected."""
     live = Counter(app.state.lower() for app in look.after.apps.values())
     changes = [(each.app, each.reason.lower()) for each in look.heard("app-state")]
     entered = Counter(state for _, state in changes)
@@ -80,7 +82,7 @@ def applications_are_counted(look: Inspection) -> Iterator[_Series]:
 
 @_metrics_check
 def containers_are_counted(look: Inspection) -> Iterator[_Series]:
-    """The allocation attempts are the placements, releases and rejections that the RM has heard of."""
+    """The metric of allocation attempts counts the placements, releases and rejections that the RM was sent."""
     name = f"{_SCHEDULER}container_allocation_attempt_total"
     heard = Counter[str](each.kind for each in look.heard("placed", "released", "ask-rejected"))
     for state, kind in (("allocated", "placed"), ("released", "released"), ("rejected", "ask-rejected")):
@@ -91,7 +93,7 @@ def containers_are_counted(look: Inspection) -> Iterator[_Series]:
 
 @_metrics_check
 def cycles_are_timed(look: Inspection) -> Iterator[_Series]:
-    """Once a cycle has placed an ask on a node of its choice, each latency of a cycle has been measured."""
+    """Once a cycle has chosen a node for an ask, each scheduling latency metric has at least one measurement."""
     metrics = look.outside.metrics()
     cycles = [step for step in look.life if type(step.op) is ops.Schedule]
     chose = any(
@@ -112,7 +114,7 @@ def cycles_are_timed(look: Inspection) -> Iterator[_Series]:
 
 @_metrics_check
 def nodes_are_counted(look: Inspection) -> Iterator[_Series]:
-    """The gauges have the nodes that are there, drained and removed, and how many use each tenth of a resource."""
+    """The metrics count the active, drained and removed nodes, and the nodes in each 10% bucket of usage."""
     metrics, nodes = look.outside.metrics(), look.after.nodes.values()
     accepted = sum(1 for _ in look.heard("node-accepted"))
     counts = {
@@ -140,7 +142,7 @@ def nodes_are_counted(look: Inspection) -> Iterator[_Series]:
 
 
 @_metrics_check
-def queue_resources_are_told(look: Inspection) -> Iterator[_Series]:
+def queue_resources_are_exported(look: Inspection) -> Iterator[_Series]:
     """Each queue's gauges have its maximum, guarantee, application limit and totals."""
     metrics, state, name = look.outside.metrics(), look.after, "yunikorn_queue_resource"
     series = [dict(labels) for labels in metrics.get(name, ())]
@@ -160,15 +162,13 @@ def queue_resources_are_told(look: Inspection) -> Iterator[_Series]:
 
 @_metrics_check
 def queue_applications_are_counted(look: Inspection) -> Iterator[_Series]:
-    """Each queue's gauges have its applications in each state. Its counters have those that have ended in it, and
-    the containers that it was given and has lost.
-    """
+    """Each queue's metrics count its applications in each state, and its allocated and released containers."""
     metrics, state = look.outside.metrics(), look.after
     live = Counter((app.queue, app.state.lower()) for app in state.apps.values())
     for path in state.queues:
         for each in ("new", "accepted", *_LIVE_STATES):
             yield _Series("yunikorn_queue_app", {"queue": path, "state": each}, live[path, each])
-    # What was queued cannot be traced to its queue.
+    # After the RM was held, a message cannot be traced to its application's queue.
     if any(step.after.waiting for step in look.life):
         return
     lasting, current = _tallies(look.life)
@@ -191,7 +191,7 @@ def queue_applications_are_counted(look: Inspection) -> Iterator[_Series]:
 
 
 def _tallies(life: Sequence[Transition]) -> tuple[Counter[tuple[str, str]], Counter[tuple[str, str]]]:
-    """By queue: since the start, and since the queue was last made."""
+    """Counts by queue: since the scheduler started, and since the queue was last created."""
     lasting: Counter[tuple[str, str]] = Counter()
     current: Counter[tuple[str, str]] = Counter()
     for step in life:
@@ -205,7 +205,7 @@ def _tallies(life: Sequence[Transition]) -> tuple[Counter[tuple[str, str]], Coun
                 kept = after.apps[name].allocations if name in after.apps else {}
                 gone = [each for key, each in app.allocations.items() if key not in kept]
                 now[app.queue, "gone"] += len(gone)
-                # No page says that a replaced placeholder counts, or what goes with its application.
+                # It is not documented whether replaced placeholders count, or those of a removed application.
                 now[app.queue, "released"] += sum(not each.partner for each in gone) * (name in after.apps)
         if now:
             lasting.update(now)
@@ -217,7 +217,7 @@ def _tallies(life: Sequence[Transition]) -> tuple[Counter[tuple[str, str]], Coun
 
 @inspected("metrics", warning=True, routes=(METRICS,))
 def series_go_with_their_queue(look: Inspection) -> Iterator[Mismatch]:
-    """No gauge is of a queue that is not there (YUNIKORN-2908)."""
+    """A queue's gauges exist only while the queue does (YUNIKORN-2908)."""
     if len(look.rm.config["partitions"]) > 1:
         return
     ever = {path for step in look.life for path in step.after.settings}
@@ -228,5 +228,5 @@ def series_go_with_their_queue(look: Inspection) -> Iterator[Mismatch]:
                     series_name(name, labels),
                     "removed queue" if path in ever else "queue that never was",
                 )
-                text = f"{series} is still exported, but there is no queue {path}."
+                text = f"{series} is still exported, but there is no queue {path!r}."
                 yield Mismatch(Subject("metric", series), f"series of a {what}", "left over", text)

@@ -1,11 +1,11 @@
-"""The REST API tells what the books hold. The other properties have recounted those."""
+"""The REST API reports the scheduler's state. The other properties have checked that state."""
 
 from collections.abc import Iterator
 
 from ...model.validator import NAMES
 from ...scenario.config import WILDCARD, partition_names
 from ...scenario.snapshot import Snapshot, Tracker
-from ..core.placement import has_plain_rules
+from ..core.placement import has_documented_rules
 from ..core.trackers import trackers_by_kind
 from . import answers
 from .inspection import Inspection
@@ -13,12 +13,12 @@ from .routes import Call, escaped, rest_check
 from .shapes import Fields, Holds, Keyed
 
 _ENDED = {"completed": ("Completed", "Failed", "Expired"), "rejected": ("Rejected", "Expired")}
-# Each route is called for a few things. Its list has them all.
+# The route for one user or group is called for only a few. The route that lists them covers the rest.
 _FEW = 3
 
 
 @rest_check()
-def applications_are_told(look: Inspection) -> Iterator[Call]:
+def rest_gives_applications(look: Inspection) -> Iterator[Call]:
     """Each REST route for applications lists the right ones, with their asks, allocations and totals."""
     state, here = look.after, look.partition_path
     apps = {name: answers.application(app, look.rm) for name, app in state.apps.items()}
@@ -61,7 +61,7 @@ def _ended(topic: str, state: Snapshot) -> Holds:
 
 
 @rest_check()
-def queues_are_told(look: Inspection) -> Iterator[Call]:
+def rest_gives_queues(look: Inspection) -> Iterator[Call]:
     """Each REST route for queues gives their totals, settings and headroom, and their children only when asked."""
     state, here = look.after, look.partition_path
     tree = answers.queue("root", state, look.rm, subtree=True)
@@ -77,12 +77,12 @@ def queues_are_told(look: Inspection) -> Iterator[Call]:
         )
         yield Call("queue", f"{here}/queue/{above}", Fields(queuename=parent, children=[]))
         yield Call("subtree", f"{here}/queue/{above}?subtree", Fields(queuename=parent, children=below))
-    if has_plain_rules(look.rm.tree):
+    if has_documented_rules(look.rm.tree):
         yield Call("placement rules", f"{here}/placementrules", answers.rules(look.rm.tree))
 
 
 @rest_check()
-def nodes_are_told(look: Inspection) -> Iterator[Call]:
+def rest_gives_nodes(look: Inspection) -> Iterator[Call]:
     """Each REST route for nodes gives their attributes, totals, allocations and utilisation."""
     state, here = look.after, look.partition_path
     nodes = {
@@ -97,7 +97,7 @@ def nodes_are_told(look: Inspection) -> Iterator[Call]:
 
 
 @rest_check()
-def usage_is_told(look: Inspection) -> Iterator[Call]:
+def rest_gives_usage(look: Inspection) -> Iterator[Call]:
     """Each REST route for users and groups gives what their trackers hold."""
     for kind, trackers in trackers_by_kind(look.after):
         usage = {name: _usage(kind, name, tracker) for name, tracker in trackers.items()}
@@ -114,8 +114,8 @@ def _usage(kind: str, name: str, tracker: Tracker) -> Fields:
 
 
 @rest_check()
-def the_cluster_is_told(look: Inspection) -> Iterator[Call]:
-    """The routes for partitions and clusters give each partition, with its totals and policies."""
+def rest_gives_partitions(look: Inspection) -> Iterator[Call]:
+    """The REST routes for partitions and clusters give each partition, with its totals and policies."""
     lists = look.outside.get([f"{look.partition_path}/applications/{topic}" for topic in _ENDED])
     ended = [
         str(app.get("applicationState"))

@@ -1,4 +1,4 @@
-"""The REST API away from the books: refusals, the routes about the scheduler itself, and what reading must not do."""
+"""The rest of the REST API: errors, the routes about the scheduler itself, and that reading has no effects."""
 
 import gzip
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ _OF_A_PARTITION = (
     "queue/root/applications", "queue/root/applications/active", "queue/root/application/a",
 )  # fmt: skip
 _OF_A_QUEUE = ("", "/applications", "/applications/active", "/application/a")
-# No name may have a dollar in its middle, and the second is no escape.
+# Invalid names: one has a dollar in its middle, and the other a broken escape.
 _ODD = ("a%24b", "%25zz")
 _CONFIG, _VALIDATE = "/ws/v1/config", "/ws/v1/validate-conf"
 # More would cost too much.
@@ -56,7 +56,7 @@ def unknown_names_are_refused(look: Inspection) -> Iterator[Call]:
 
 @inspected("rest", routes=(METRICS,))
 def history_follows_the_metrics(look: Inspection) -> Iterator[Mismatch]:
-    """The histories end with the running applications and containers that the metrics have now."""
+    """The REST histories of applications and containers end with the counts that the metrics have now."""
     value = look.scheduler_metric
 
     def ending_in(field: str, count: int) -> Holds:
@@ -79,8 +79,10 @@ def history_follows_the_metrics(look: Inspection) -> Iterator[Mismatch]:
 
 
 @inspected("rest", routes=(_CONFIG, _VALIDATE))
-def configuration_is_told(look: Inspection) -> Iterator[Mismatch]:
-    """The configuration in force comes as YAML or, if asked, as JSON. It is valid, and a broken one is not."""
+def rest_gives_the_configuration(look: Inspection) -> Iterator[Mismatch]:
+    """The REST API gives the current configuration as YAML or, if asked, as JSON. Its validator accepts that
+    configuration, and rejects a broken one.
+    """
     if not look.thorough:
         return
     requests = [
@@ -158,7 +160,7 @@ def _debugging(look: Inspection, name: str) -> Iterator[tuple[str, Answer]]:
 
 @inspected("rest")
 def compression_changes_nothing(look: Inspection) -> Iterator[Mismatch]:
-    """An answer is compressed only for a client that takes gzip, and is then the same."""
+    """A REST answer is compressed only for a client that accepts gzip, and its content stays the same."""
     paths = (
         [f"{look.partition_path}/queues", f"{look.partition_path}/node/{_NOBODY}"] if look.thorough else []
     )
@@ -185,7 +187,7 @@ def _unpacked(answer: Answer) -> bytes:
 
 @inspected("rest", routes=(STREAM,))
 def streams_are_limited(look: Inspection) -> Iterator[Mismatch]:
-    """A host gets as many event streams as is set, and then a 503. A stream that has ended no longer counts."""
+    """A host may open the configured number of event streams, and then gets a 503. Closed streams do not count."""
     if not (look.thorough and look.tracking[-1]):
         return
     most = min(
@@ -201,7 +203,7 @@ def streams_are_limited(look: Inspection) -> Iterator[Mismatch]:
 
 @inspected("rest")
 def reading_changes_nothing(look: Inspection) -> Iterator[Mismatch]:
-    """After all that was read, the books are as they were, and the RM has heard nothing."""
+    """Reading the REST API changes no state, and sends the RM nothing."""
     again = look.outside.books()
     for table in again.snapshot.__struct_fields__:
         if getattr(again.snapshot, table) != getattr(look.after, table):
@@ -215,7 +217,7 @@ def reading_changes_nothing(look: Inspection) -> Iterator[Mismatch]:
 
 @inspected("rest", warning=True)
 def no_handler_panics(look: Inspection) -> Iterator[Mismatch]:
-    """No handler panics. The web server would survive it, but its client gets no answer."""
+    """No REST handler panics. The web server would survive it, but its client would get no answer."""
     for path, answer in look.outside.answers.items():
         if crash := answer.panic:
             where = tuple(frame.function for stack in crash.stacks[:1] for frame in stack[:1])

@@ -1,4 +1,4 @@
-"""What the REST API remembers of applications, against what happened. The books have none of it."""
+"""What the REST API remembers of applications, compared with the run's history. A snapshot has none of it."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ class _Past(Struct):
     placed_ms: dict[str, int] = {}
     replacements: set[str] = set()
     used: dict[str, Resources] = {}
-    """Amounts times seconds of what it no longer has, by the field that tells them."""
+    """Size times seconds of the allocations that it has released, by REST field."""
     peaks: list[Resources] = []
 
 
@@ -62,13 +62,13 @@ def _pasts(look: Inspection) -> dict[str, _Past]:
 
 def _spent(amounts: Resources) -> Holds:
     def test(by_type: dict[str, Resources] | None) -> bool:
-        # What does not fit 64 bits cannot be told.
+        # The core cannot report an amount that overflows 64 bits.
         return max(amounts.values(), default=0) >= 2**63 or amounts == total((by_type or {}).values())
 
     return Holds(test, f"{amounts} in all, as amounts times seconds")
 
 
-def _told(app: App, past: _Past) -> Fields:
+def _expected(app: App, past: _Past) -> Fields:
     history = {
         name: _spent(past.used.get(name, {}))
         for name in ("resourceUsage", "placeholderResource", "preemptedResource")
@@ -76,7 +76,7 @@ def _told(app: App, past: _Past) -> Fields:
     return Fields(
         stateLog=past.states,
         maxUsedResource=Holds(
-            lambda told: all(fits(each, told) for each in past.peaks), "the most that it has had"
+            lambda answer: all(fits(each, answer) for each in past.peaks), "the most that it has had"
         ),
         allocations=Keyed(
             "allocationKey",
@@ -87,20 +87,22 @@ def _told(app: App, past: _Past) -> Fields:
 
 
 @rest_check(warning=True)
-def the_past_is_told(look: Inspection) -> Iterator[Call]:
-    """An application has the log of its states, the most that it has had, and what it has used over time."""
-    # What was queued has no one time.
+def rest_gives_application_history(look: Inspection) -> Iterator[Call]:
+    """The REST API gives each application's log of states, its peak usage, and its usage over time."""
+    # The time at which a queued request was handled is not known.
     if any(step.after.waiting for step in look.life):
         return
     pasts = _pasts(look)
-    apps = {name: _told(app, pasts[name]) for name, app in look.after.apps.items()}
+    apps = {name: _expected(app, pasts[name]) for name, app in look.after.apps.items()}
     path = f"{look.partition_path}/applications/active"
     yield Call("applications", path, Keyed("applicationID", apps))
 
 
 @rest_check(warning=True)
-def endings_are_told(look: Inspection) -> Iterator[Call]:
-    """Until it expires, an application that was rejected or has ended is listed, with the time and any reason."""
+def rest_lists_ended_applications(look: Inspection) -> Iterator[Call]:
+    """The REST API lists a rejected or ended application until it expires, with its end time and why it was
+    rejected.
+    """
     due: dict[str, set[str]] = {"rejected": set(), "completed": set()}
     kept_ms = look.rm.defaults.ended_app_expiry_ms
     for step in look.life:

@@ -17,12 +17,12 @@ from .shapes import Fields, Unlike, first_unlike
 STREAM = "/ws/v1/events/stream"
 # The router takes these for the structure of a path, however they are escaped.
 _UNREACHABLE = re.compile(r".*/.*|\.\.?", re.DOTALL)
-_MOST_TOLD = 200
+_MOST_SHOWN = 200
 
 
 class Call(Struct, frozen=True):
     route: str
-    """In a signature, so without names."""
+    """Its label in a signature, so it has no names of queues, nodes or applications."""
     path: str
     wanted: Any = None
     """A shape, unless any JSON will do."""
@@ -34,7 +34,7 @@ def refused(route: str, path: str, *statuses: int) -> Call:
 
 
 def escaped(names: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Those that can stand in a path, each with its spelling there."""
+    """The names that can be part of a path, each with its escaped form."""
     return ((name, quote(name, safe="")) for name in names if not _UNREACHABLE.fullmatch(name))
 
 
@@ -53,7 +53,7 @@ def rest_check(*, warning: bool = False) -> Callable[[Calls], object]:
 
 
 def judged(look: Inspection, calls: Iterable[Call]) -> Iterator[Mismatch]:
-    """A route that this core does not have is a difference from its base, and no fault."""
+    """A route that this core lacks is skipped. It is reported as a difference from the base."""
     calls = [call for call in calls if look.rm.defaults.serves(call.path)]
     for call, answer in zip(calls, look.outside.get([call.path for call in calls]), strict=True):
         # A panic has a check of its own.
@@ -95,4 +95,4 @@ def wrong_field(route: str, path: str, found: Unlike) -> Mismatch:
 
 def _cut(value: object) -> str:
     text = "" if value is None else value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-    return text if len(text) <= _MOST_TOLD else f"{text[:_MOST_TOLD]}..."
+    return text if len(text) <= _MOST_SHOWN else f"{text[:_MOST_SHOWN]}..."

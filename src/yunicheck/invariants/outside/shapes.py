@@ -1,4 +1,4 @@
-"""Holds a JSON answer against what it should say. As in Go's JSON, what is empty may be left out."""
+"""Compares a JSON answer with what it should be. As in Go's JSON, an empty value may be left out."""
 
 from collections.abc import Callable, Mapping
 from math import floor
@@ -10,7 +10,7 @@ from ...scenario.resources import Resources
 
 
 class Fields(dict[str, Any]):
-    """An object that has these, and may have more. A plain dict stands for a whole table, without its zeros."""
+    """An object that has these fields, and may have more. A plain dict must match exactly, apart from zeros."""
 
 
 class Keyed(Struct, frozen=True):
@@ -33,7 +33,7 @@ class IfThere(Struct, frozen=True):
 
 class Unlike(Struct, frozen=True):
     fields: tuple[str, ...]
-    """The way to it, without the names of things."""
+    """The path to the wrong value, without the names of list items."""
     place: str
     actual: object
     wanted: object

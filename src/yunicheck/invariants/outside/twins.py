@@ -1,4 +1,4 @@
-"""A second scheduler gets the same requests in another way, and must come to the same books."""
+"""A second scheduler gets the same requests in another form, and must reach the same state."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +15,7 @@ from ..mismatch import SCHEDULER, Mismatch
 from ..registry import Transition, inspected
 from .inspection import Inspection
 
-# The call that each goes in, and its place there: the core takes all of one place before any of the next.
+# The call that carries each request, and which list of that call. The core handles the lists in order.
 _PLACES: dict[type, tuple[str, int]] = {
     **dict.fromkeys(get_args(ops.NodeOp), ("nodes", 0)),
     ops.AddApp: ("applications", 0),
@@ -32,27 +32,27 @@ _REJECTIONS: dict[type, ops.MessageKind] = {
 }
 
 
-def _unhindered(look: Inspection) -> list[Transition]:
-    """The requests up to the first that had to wait, as what waits may be served in any order."""
+def _before_any_wait(look: Inspection) -> list[Transition]:
+    """The steps before the first hold, pause or inspection. Requests that wait may be handled in any order."""
     steps = look.history[1:]
     return list(takewhile(lambda step: type(step.op) not in (ops.HoldRm, ops.Pause, ops.Inspect), steps))
 
 
 def _ends_an_app(step: Transition) -> bool:
-    """A goroutine then puts it aside, sooner or later."""
+    """A goroutine then moves the application to the ended ones, at no fixed point."""
     return any(each.reason in ENDED_STATES for each in step.messages)
 
 
-def _stretches(steps: Sequence[Transition]) -> list[list[Transition]]:
-    stretches: list[list[Transition]] = []
+def _batches(steps: Sequence[Transition]) -> list[list[Transition]]:
+    batches: list[list[Transition]] = []
     for step in steps:
-        last = stretches[-1][-1] if stretches else None
+        last = batches[-1][-1] if batches else None
         ours, theirs = _PLACES.get(type(step.op)), last and _PLACES.get(type(last.op))
         if last and ours and theirs and ours[0] == theirs[0] and ours >= theirs and not _ends_an_app(last):
-            stretches[-1].append(step)
+            batches[-1].append(step)
         else:
-            stretches.append([step])
-    return stretches
+            batches.append([step])
+    return batches
 
 
 def _in_any_order(messages: Iterable[Message]) -> Counter[Message]:
@@ -68,22 +68,22 @@ def _difference(twin: Step, step: Transition, tables: Sequence[str]) -> str:
 
 @inspected("batches", when="finished")
 def a_batch_does_what_its_parts_do(look: Inspection) -> Iterator[Mismatch]:
-    """A request that carries several nodes, applications, asks or releases does what they do one at a time. So
-    does one that leaves out each optional field which would hold its default.
+    """A request with several nodes, applications, asks or releases has the same effect as sending them one at a
+    time. Leaving out optional fields that have their default values changes nothing either.
     """
-    stretches = _stretches(_unhindered(look))
+    batches = _batches(_before_any_wait(look))
     requests = [
         ops.Together(tuple(step.op for step in each), sparse=True)
         if type(each[0].op) in _PLACES
         else each[0].op
-        for each in stretches
+        for each in batches
     ]
-    for stretch, twin in zip(stretches, look.outside.twin(look.setup, requests), strict=False):
-        heard = _in_any_order(each for step in stretch for each in step.messages)
-        unlike = _difference(twin, stretch[-1], (*_OF_A_PARTITION, "users", "groups"))
+    for batch, twin in zip(batches, look.outside.twin(look.setup, requests), strict=False):
+        heard = _in_any_order(each for step in batch for each in step.messages)
+        unlike = _difference(twin, batch[-1], (*_OF_A_PARTITION, "users", "groups"))
         if unlike := unlike or "other messages" * (_in_any_order(twin.messages) != heard):
-            what = "; ".join(step.op.describe() for step in stretch)
-            label = f"request for {_PLACES.get(type(stretch[0].op), ('nothing',))[0]}"
+            what = "; ".join(step.op.describe() for step in batch)
+            label = f"request for {_PLACES.get(type(batch[0].op), ('nothing',))[0]}"
             text = f"Sent as one request, without default values, these steps give {unlike}: {what}."
             yield Mismatch(SCHEDULER, label, f"gives {unlike}", text)
             return
@@ -91,8 +91,8 @@ def a_batch_does_what_its_parts_do(look: Inspection) -> Iterator[Mismatch]:
 
 @inspected("partitions", when="finished")
 def a_second_partition_works_alike(look: Inspection) -> Iterator[Mismatch]:
-    """A second partition with the same queues, which is sent the same work at the same time, does the same."""
-    steps = list(takewhile(_can_be_mirrored, _unhindered(look)))
+    """A second partition with the same queues, which is sent the same requests, ends in the same state."""
+    steps = list(takewhile(_can_be_mirrored, _before_any_wait(look)))
     if not steps or not _can_be_mirrored(look.history[0]):
         return
     requests = [
@@ -108,11 +108,11 @@ def a_second_partition_works_alike(look: Inspection) -> Iterator[Mismatch]:
 
 @inspected("partitions", when="finished")
 def an_unknown_partition_is_refused(look: Inspection) -> Iterator[Mismatch]:
-    """What is sent for a partition that is not there is rejected, and changes nothing that the RM hears otherwise."""
+    """A request for an unknown partition is rejected, and does not change the other messages that the RM gets."""
     if any(_NOWHERE in partition_names(step.rm.config) for step in look.history):
         return
     # The RM's predicates would look for a blocker there.
-    steps = list(takewhile(lambda step: not getattr(step.op, "blocker", ""), _unhindered(look)))
+    steps = list(takewhile(lambda step: not getattr(step.op, "blocker", ""), _before_any_wait(look)))
     for step, twin in zip(
         steps, look.outside.twin(look.setup, [each.op for each in steps], _NOWHERE), strict=False
     ):

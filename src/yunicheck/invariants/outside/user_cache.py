@@ -8,8 +8,8 @@ from .inspection import Inspection
 
 @inspected("user-cache")
 def groups_are_sent_or_resolved(look: Inspection) -> Iterator[Mismatch]:
-    """An application has the groups that it came with. Without any, it has those that its user last came with, while
-    those are cached, or else what the default resolver gives: a group of the user's name.
+    """An application has the groups that it was sent with. Without any, it has its user's cached groups, or else
+    what the default resolver gives: one group with the user's name.
     """
     cached: dict[str, tuple[tuple[str, ...], int]] = {}
     # The core counts in whole seconds.

@@ -1,4 +1,4 @@
-"""Kubernetes, the shim's cache and the core, once nothing is under way between them."""
+"""Kubernetes, the shim's cache and the core agree, once no event or call is outstanding."""
 
 from collections.abc import Iterator
 
@@ -25,8 +25,8 @@ def cluster_of(step: Transition) -> tuple[Cluster, ClusterHistory]:
 
 @each_step("node-capacity-agrees", on=(ops.Settled,), any_step=True)
 def nodes_agree(step: Transition) -> Iterator[Mismatch]:
-    """With a real shim, its cache and the core have Kubernetes' nodes, each with its capacity and its cordon.
-    The cache has their labels and taints too.
+    """The shim's cache and the core have the same nodes as Kubernetes, with the same capacities and cordons. The
+    cache also has the same labels and taints.
     """
     cluster, _ = cluster_of(step)
     if not is_calm(step.after):
@@ -62,10 +62,9 @@ def nodes_agree(step: Transition) -> Iterator[Mismatch]:
 
 @each_step("restart-keeps-state", on=(ops.Settled,), any_step=True)
 def restart_keeps_state(step: Transition) -> Iterator[Mismatch]:
-    """Once the shim has caught up after a restart, each pod that still runs has the allocation that it had, in
-    the same queue and for the same user.
-
-    A new scheduler places an application anew, so after a reload it may get another queue (YUNIKORN-3658).
+    """Once the shim has caught up after a restart, each running pod has the allocation, queue and user that it
+    had before. After a reload the queue may differ, since a new scheduler runs the placement rules again
+    (YUNIKORN-3658).
     """
     cluster, history = cluster_of(step)
     for name, was in history.before_restart.items() if history.quiet else ():
@@ -93,8 +92,8 @@ def restart_keeps_state(step: Transition) -> Iterator[Mismatch]:
 
 @each_step("pods-agree", on=(ops.Settled,), any_step=True)
 def pods_agree(step: Transition) -> Iterator[Mismatch]:
-    """The shim's cache and the core have each pod that runs on a node, YuniKorn's or foreign, on that node and
-    with the size that Kubernetes gives it, and have no other. Each pending ask is for a pod that waits.
+    """The shim's cache and the core have exactly the pods that run in Kubernetes, foreign ones included, with the
+    same nodes and sizes. Each pending ask is for a pending pod.
     """
     cluster, history = cluster_of(step)
     if not is_calm(step.after):
@@ -106,7 +105,7 @@ def pods_agree(step: Transition) -> Iterator[Mismatch]:
         cached, booked = cluster.cached_pods.get(key), in_core.get(key)
         if cached is None and booked is None and not pod.live:
             continue
-        # A pod whose node is gone is on no books until Kubernetes collects it.
+        # A pod whose node is gone stays in Kubernetes until it is collected, but counts on no node.
         due = pod.node if pod.live and pod.node in cluster.nodes else ""
         yield from _compare(key, pod, due, _CACHE, (cached.node, cached.size) if cached else None)
         app = cluster.apps.get(pod.app)
@@ -115,7 +114,7 @@ def pods_agree(step: Transition) -> Iterator[Mismatch]:
 
 
 def _booked(state: Snapshot) -> dict[str, tuple[str, Resources]]:
-    """The node and size of each key. Whether the core's own books agree is for other properties."""
+    """The node and size of each key in the core. Other properties check that the core agrees with itself."""
     asks = {
         key: ("", ask.size)
         for app in state.apps.values()

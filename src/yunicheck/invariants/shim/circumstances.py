@@ -11,7 +11,7 @@ from ..mismatch import THE_CORE, Mismatch
 from ..registry import Transition
 from .agreement import cluster_of, pods_agree, restart_keeps_state
 from .constraints import no_bind_breaks_a_constraint, preemption_goes_by_the_constraints
-from .fates import a_condition_tells_the_truth, a_released_pod_goes, the_shim_ends_no_other_pod
+from .fates import a_released_pod_goes, the_shim_ends_no_other_pod, unschedulable_follows_the_scan
 from .gangs import a_gang_waits_for_its_placeholders, no_placeholder_outlives_its_application
 from .metadata import an_ask_is_as_its_pod_says
 from .progress import a_pod_that_fits_is_bound, an_application_without_pods_ends
@@ -54,7 +54,7 @@ def pod_disruption(mismatch: Mismatch, step: Transition) -> str:
     return _first_disruption(mismatch.subject.name, cluster_of(step)[1])
 
 
-@in_message(a_released_pod_goes, a_condition_tells_the_truth, no_placeholder_outlives_its_application)
+@in_message(a_released_pod_goes, unschedulable_follows_the_scan, no_placeholder_outlives_its_application)
 def failed_call(mismatch: Mismatch, step: Transition) -> str:
     (cluster, history), key = cluster_of(step), mismatch.subject.name
     return _FAILED_CALLS.get(cluster.pods[key].failed_call) or _why_unsent(key, cluster, history)

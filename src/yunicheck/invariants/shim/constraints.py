@@ -1,4 +1,4 @@
-"""The shim's predicates, in a cycle that began with the shim knowing all that Kubernetes knows."""
+"""The shim's predicates. They are checked only in cycles that began with the shim's cache up to date."""
 
 from collections.abc import Iterator
 
@@ -26,8 +26,8 @@ def _was_an_informed_cycle(step: Transition) -> bool:
 
 @each_step("constraints", on=(ops.Settled,), contained=True, any_step=True)
 def no_bind_breaks_a_constraint(step: Transition) -> Iterator[Mismatch]:
-    """A pod is bound only where its gates, selector, node affinity, tolerations, volume, affinity, anti-affinity
-    and topology spread allow it, and the anti-affinity of the pods already there.
+    """A pod is bound only where its scheduling gates, selector, node affinity, tolerations, volume, affinity,
+    anti-affinity and topology spread allow it, and where no other pod's anti-affinity forbids it.
     """
     if not _was_an_informed_cycle(step):
         return
@@ -44,8 +44,8 @@ def no_bind_breaks_a_constraint(step: Transition) -> Iterator[Mismatch]:
 
 @each_step("constraints", on=(ops.Settled,), contained=True, any_step=True)
 def preemption_goes_by_the_constraints(step: Transition) -> Iterator[Mismatch]:
-    """Asked about victims, the shim names enough of them for the pod to fit its constraints, and refuses only
-    if even all of them would not do.
+    """When the core asks which victims a pod needs, the shim names enough of them to satisfy the pod's
+    constraints. It refuses only if all of them would not be enough.
     """
     old, new = step.before.kubernetes, step.after.kubernetes
     if old.preemptions is not new.preemptions and _was_an_informed_cycle(step):

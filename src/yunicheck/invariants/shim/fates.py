@@ -1,4 +1,4 @@
-"""What the shim does to pods on the core's word, and only on that."""
+"""The shim deletes, fails and marks a pod when the core tells it to, and only then."""
 
 from collections.abc import Iterator
 
@@ -23,9 +23,9 @@ def a_released_pod_goes(step: Transition) -> Iterator[Mismatch]:
 
 @each_step("pod-fate", on=(ops.Settled,), when="ever", any_step=True)
 def the_shim_ends_no_other_pod(step: Transition) -> Iterator[Mismatch]:
-    """It deletes a user's pod only if the core has released it, and fails one only with its application. A hard
-    gang may also fail if its placeholders cannot be created (YUNIKORN-3230), or its timeout passed before it had any.
-    A pod that has ended stays so.
+    """The shim deletes a user's pod only if the core has released it, and fails one only if its application has
+    failed. It may also fail a hard gang whose placeholders cannot be created (YUNIKORN-3230), or whose timeout
+    passed before it had any. It never revives a pod that has ended.
     """
     old, (new, history) = step.before.kubernetes, cluster_of(step)
     for key, pod in new.pods.items() if old.pods is not new.pods else ():
@@ -49,9 +49,9 @@ def the_shim_ends_no_other_pod(step: Transition) -> Iterator[Mismatch]:
 
 
 @each_step("autoscaling", on=(ops.Settled,), contained=True, any_step=True)
-def a_condition_tells_the_truth(step: Transition) -> Iterator[Mismatch]:
-    """With a real shim, a waiting pod is marked Unschedulable if it stands reported, and is not once that is
-    withdrawn. No pod that has a node is marked as unscheduled.
+def unschedulable_follows_the_scan(step: Transition) -> Iterator[Mismatch]:
+    """The shim marks a pending pod Unschedulable while the core reports it for autoscaling, and removes the mark
+    when the core withdraws it. No pod that has a node is marked as unscheduled.
     """
     for key, pod in cluster_of(step)[0].pods.items() if is_calm(step.after) else ():
         if not (pod.reported or pod.condition) or not pod.live or may_be_retried(pod, step.after):

@@ -14,8 +14,8 @@ from .agreement import cluster_of
 
 
 def _definition(app: str, history: ClusterHistory) -> ops.AddPod | None:
-    """The shim goes by the first pod that it sees, so only a gang whose pods agree is judged. None is once a
-    shim has run with gangs disabled, as its pods may have started then.
+    """A pod with the gang's annotations, or None if the gang cannot be checked. The shim goes by the first pod
+    that it sees, so all must agree. And if a shim has run with gangs disabled, the pods may have started then.
     """
     first, *others = [op for op in history.manifests.values() if op.app == app] or [ops.AddPod("", {})]
     alike = all(op.gang == first.gang and op.task_groups() == first.task_groups() for op in others)
@@ -37,7 +37,7 @@ def has_all_its_placeholders(app: str, cluster: Cluster, history: ClusterHistory
 
 
 def is_too_late_for_placeholders(pod: Pod, gang: ops.PodGang, step: Transition) -> bool:
-    """The shim need make none once the gang's timeout has passed, counted in whole seconds (YUNIKORN-3332)."""
+    """The shim need not create any once the gang's timeout has passed, in whole seconds (YUNIKORN-3332)."""
     cluster, history = cluster_of(step)
     waited_s = step.after.now_ms // 1000 - history.began_ms.get(pod.app, step.after.now_ms) // 1000
     return 0 < gang.timeout <= waited_s and not any(each.live for each in _placeholders(pod.app, cluster))
@@ -45,9 +45,8 @@ def is_too_late_for_placeholders(pod: Pod, gang: ops.PodGang, step: Transition) 
 
 @each_step("gangs", on=(ops.Settled,), when="ever", contained=True, any_step=True)
 def a_gang_waits_for_its_placeholders(step: Transition) -> Iterator[Mismatch]:
-    """No pod of a hard gang is bound before each task group has had a placeholder bound for each member. Nor is
-    one of a soft gang, unless it has gone through Resuming, a placeholder could not be made, or its timeout passed
-    before it had any.
+    """No pod of a gang is bound before all its placeholders have been. A soft gang may start without them if it
+    has gone through Resuming, a placeholder could not be created, or its timeout passed before it had any.
     """
     old, (new, history) = step.before.kubernetes, cluster_of(step)
     for key, was in old.pods.items() if old.pods is not new.pods else ():
@@ -64,16 +63,15 @@ def a_gang_waits_for_its_placeholders(step: Transition) -> Iterator[Mismatch]:
         short = [group for group in made.task_groups() if bound[group.name] < group.members]
         if short and not started and not (given_up and made.gang.style == "soft"):
             group = short[0]
-            share = f"{bound[group.name]} of the {group.members} {group.name}"
-            text = f"{key} was bound, with room for {share} of its gang."
+            share = f"{bound[group.name]} of the {group.members} placeholders"
+            text = f"{key} was bound, although only {share} of its gang's task group {group.name} had been."
             yield Mismatch(Subject("pod", key), f"{made.gang.style} gang", "runs short", text)
 
 
 @each_step("gangs", on=(ops.Settled,), when="ever", contained=True, any_step=True)
 def a_placeholder_is_as_its_group_says(step: Transition) -> Iterator[Mismatch]:
-    """A new placeholder has its task group's size, labels, selector, tolerations, affinity and spread. It belongs
-    to a pod of its gang, has that pod's namespace and priority, and names no other user. There is one for each
-    member at most.
+    """A new placeholder has its task group's size, labels, selector, tolerations, affinity and spread. Its owner
+    is a pod of its gang, whose namespace, priority and user it has. There is at most one for each member.
     """
     old, (new, history) = step.before.kubernetes, cluster_of(step)
     for key in sorted(new.pods.keys() - old.pods.keys()) if len(old.pods) != len(new.pods) else ():

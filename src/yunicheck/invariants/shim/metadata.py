@@ -1,6 +1,7 @@
-"""What a user says reaches the core: through the admission controller, the pod and the shim.
+"""A pod's labels and annotations reach the core, through the admission controller and the shim.
 
-The sources are the pages on labels and annotations, resource quotas, user resolution and priority scheduling.
+The sources are YuniKorn's pages on labels and annotations, resource quotas, user resolution and priority
+scheduling.
 """
 
 from collections.abc import Iterator, Sequence
@@ -37,9 +38,9 @@ def _is_preemptible(pod: Pod, own: bool | None, cluster: Cluster) -> bool | None
 
 @each_step("metadata", on=(ops.Settled,), when="ever", contained=True, any_step=True)
 def admission_gives_what_is_promised(step: Transition) -> Iterator[Mismatch]:
-    """The admission controller hands a pod to YuniKorn unless its namespace is left out. It keeps the pod's
-    application and queue or makes up the namespace's, names the user who sent it, and changes nothing on a
-    second pass.
+    """The admission controller hands a pod to YuniKorn unless its namespace is excluded. It keeps the pod's
+    application and queue, generates an application id if there is none, and records the user who sent the pod. A
+    second pass changes nothing.
     """
     op = step.op.step if isinstance(step.op, ops.Settled) else None
     if not isinstance(op, ops.AddPod) or not op.admitted or op.key in step.before.kubernetes.pods:
@@ -68,8 +69,8 @@ def admission_gives_what_is_promised(step: Transition) -> Iterator[Mismatch]:
 
 @_of_metadata
 def an_ask_is_as_its_pod_says(step: Transition) -> Iterator[Mismatch]:
-    """Each ask has its pod's application, priority, task group, required node and wishes about preemption. An
-    application's only pod is its originator, and it has no second one.
+    """Each ask has its pod's application, priority, task group, required node and preemption settings. An
+    application has at most one originator, and if it has only one pod, that pod is the originator.
     """
     cluster, _ = cluster_of(step)
     if step.before.kubernetes.apps is cluster.apps:
@@ -147,7 +148,7 @@ def _amounts(tag: str | None) -> Resources:
 
 @each_step("reload", on=(ops.Settled,), any_step=True)
 def the_core_is_given_the_config_map(step: Transition) -> Iterator[Mismatch]:
-    """With a real shim, the configuration that the core was last given is the one in yunikorn-configs."""
+    """The last configuration that the shim gave the core is the one in the ConfigMap yunikorn-configs."""
     if cluster_of(step)[0].flow.queues_unsent and is_calm(step.after):
         text = "The configuration that the shim last gave the core is not the one in yunikorn-configs."
         yield Mismatch(THE_SHIM, "configuration from the ConfigMap", "not passed on", text)

@@ -23,8 +23,8 @@ def _posted(step: Transition) -> list[PodEvent]:
 
 @_of_events
 def an_event_is_one_that_kubernetes_takes(step: Transition) -> Iterator[Mismatch]:
-    """An event on a pod is Normal or a Warning, and has a reason, an action and a note within Kubernetes' limits.
-    Its note has no trace of a wrong format.
+    """An event on a pod has the type Normal or Warning, and a reason, an action and a note within Kubernetes'
+    limits. Its note has no `%!` from a wrong format string.
     """
     for event in _posted(step):
         faults = {
@@ -41,7 +41,7 @@ def an_event_is_one_that_kubernetes_takes(step: Transition) -> Iterator[Mismatch
 
 
 @_of_events
-def a_bind_is_told(step: Transition) -> Iterator[Mismatch]:
+def a_bind_makes_an_event(step: Transition) -> Iterator[Mismatch]:
     """A pod gets the event PodBindSuccessful, with its node, when the shim has bound it, and only then."""
     old, new = step.before.kubernetes, step.after.kubernetes
     told = {each.key: each.note for each in _posted(step) if each.reason == _BOUND}
@@ -50,7 +50,7 @@ def a_bind_is_told(step: Transition) -> Iterator[Mismatch]:
         if key in told and not (pod.node and pod.node in told[key]):
             text = f"{key} is on {pod.node or 'no node'}, but its event says: {told[key]}"
             yield Mismatch(subject, f"event {_BOUND}", "untrue", text)
-        # A bind that timed out has failed for all that the shim knows, and a paused one has yet to tell.
+        # The shim takes a bind that timed out to have failed. A paused goroutine may still post the event.
         due = pod.app and pod.node and pod.bind_failed_ms is None and not step.after.paused
         if due and was and not was.node and key not in told:
             text = f"{key} was bound to {pod.node}, but no event says so."

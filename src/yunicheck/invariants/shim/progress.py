@@ -1,4 +1,4 @@
-"""What a real shim must get done, while something is slow and once nothing is."""
+"""What the shim must get done, both while Kubernetes or the core is slow and once it is idle."""
 
 from collections.abc import Iterator
 
@@ -20,7 +20,7 @@ _ENDING = ("Completing", "Failing")
 def no_lock_across_core(step: Transition) -> Iterator[Mismatch]:
     """While the shim waits for an answer from the core, it holds none of its locks."""
     flow = cluster_of(step)[0].flow
-    # Those wait for Kubernetes, or for a paused goroutine.
+    # Then the holders wait for Kubernetes or for a paused goroutine, and not for the core.
     if flow.in_a_call or step.after.paused:
         return
     for function in flow.holders:
@@ -30,7 +30,7 @@ def no_lock_across_core(step: Transition) -> Iterator[Mismatch]:
 
 @each_step("node-not-starved", on=(ops.Settled,), when="ever", any_step=True)
 def node_event_is_handled_at_once(step: Transition) -> Iterator[Mismatch]:
-    """With a real shim, a change to a node reaches the core without waiting for any pod's bind."""
+    """The shim passes a change to a node on to the core without waiting for any pod's bind."""
     cluster = cluster_of(step)[0]
     flow = cluster.flow
     # A registration rightly waits for its own answer, and any handler for a paused goroutine.
@@ -43,13 +43,12 @@ def node_event_is_handled_at_once(step: Transition) -> Iterator[Mismatch]:
 
 @each_step("pods-progress", on=(ops.Settled,), any_step=True)
 def a_pod_that_fits_is_bound(step: Transition) -> Iterator[Mismatch]:
-    """Once faults have stopped and the shim's loop is idle, it has asked for each pod that fits a node and
-    its constraints, and its predicates do not refuse that node. A gang's pods may wait for the placeholders
-    that it still lacks.
+    """Once faults have stopped and the shim is idle, the core has an ask for each pod that fits a node and its
+    constraints, and the shim's predicates accept that node. A gang's pods may wait for missing placeholders.
     """
     cluster, history = cluster_of(step)
     cycled = isinstance(step.op, ops.Settled) and isinstance(step.op.step, ops.Schedule)
-    # A call that may yet be tried again keeps its room.
+    # A pod whose failed call may still be retried keeps its room on the node.
     if not history.quiet or any(may_be_retried(pod, step.after) for pod in cluster.pods.values()):
         return
     for key, pod in cluster.pods.items():
@@ -93,7 +92,9 @@ def _waits_for_placeholders(name: str, app: App | None, cluster: Cluster, histor
 
 @each_step("pods-progress", on=(ops.Settled,), any_step=True)
 def an_application_without_pods_ends(step: Transition) -> Iterator[Mismatch]:
-    """By then, an application without pods has ended in the core and in the shim, or is about to."""
+    """Once the shim is idle, an application without pods has ended in the core and in the shim, or a timer will
+    end it.
+    """
     cluster, history = cluster_of(step)
     if not history.quiet:
         return

@@ -26,20 +26,20 @@ BOTH: tuple[Front, ...] = get_args(Front)
 
 
 class Traits(Struct, frozen=True):
-    """All that the rest of yunicheck needs to know about a kind of operation, but how to make and to run it."""
+    """All that the rest of yunicheck needs to know about a kind of operation, except how to generate and run it."""
 
     words: str = ""
     """For people, with its fields in braces. Where that will not do, override `describe`."""
     fronts: tuple[Front, ...] = ("core",)
     actor: Actor = "handler"
     way: str = "allocations"
-    """Into the core. What comes by one way is served in order. Up to v1.8.0, nodes and allocations are one."""
+    """Its channel into the core, which keeps requests in order. Up to v1.8.0, nodes and allocations share one."""
     meaning: str = ""
-    """In a signature. Unless set, its name, or what `rm/meaning.py` makes of the state that it meets."""
+    """What a signature calls it. Unless set, its name, or what `rm/meaning.py` derives from the state."""
     activity: str = ""
-    """In the name of a race. Unless set, its name."""
+    """What the name of a race calls it. Unless set, its name."""
     plain: bool = True
-    """It is its own request, whatever the RM believes, and may be sent ahead."""
+    """It is sent as it is, whatever the RM knows, so it may be sent before earlier steps have been answered."""
 
 
 class Operation(Struct, frozen=True, omit_defaults=True, rename="kebab", tag_field="op"):

@@ -158,14 +158,14 @@ class Release(Operation, frozen=True, tag="release"):
 
 
 class Confirm(Operation, frozen=True, tag="confirm"):
-    """Answers the core's own release request with the reason that it gave."""
+    """Confirms a release that the core asked for, with the core's reason."""
 
     key: Name
     traits = Traits("confirm the release of {key}", plain=False)
 
 
 class Refuse(Operation, frozen=True, tag="refuse"):
-    """The RM's predicates reject this pair from now on."""
+    """The RM's predicates reject this key on this node from now on."""
 
     key: Name
     node: Name
@@ -222,7 +222,7 @@ class ResumeRm(Operation, frozen=True, tag="resume-rm"):
 
 
 class FailRm(Operation, frozen=True, tag="fail-rm"):
-    """The RM takes its next callback in, and returns an error."""
+    """The RM handles its next callback, but returns an error from it."""
 
     traits = Traits("the RM's next callback will return an error", actor="rm")
 
@@ -230,7 +230,7 @@ class FailRm(Operation, frozen=True, tag="fail-rm"):
 class Reload(Operation, frozen=True, tag="reload"):
     config: Config
     settings: dict[str, str] = {}
-    """Of events and the health check. Those left out go back to what they were at the start."""
+    """Service settings, such as those of events. One that is left out goes back to its value at the start."""
     traits = Traits(fronts=BOTH, way="reload")
 
     def describe(self) -> str:
@@ -251,7 +251,7 @@ class Scan(Operation, frozen=True, tag="scan"):
 
 
 class Inspect(Operation, frozen=True, tag="inspect"):
-    """The health check, the node usage monitor and the REST API read the whole state, and what they say is judged."""
+    """Runs the health check, the node usage monitor and the REST API, and checks what they say."""
 
     traits = Traits("health check and REST reads", BOTH, "reader", "inspect")
 
@@ -273,7 +273,7 @@ GOROUTINES: dict[Goroutine, str] = {
 
 
 class Pause(Operation, frozen=True, tag="pause"):
-    """From now on, the first such goroutine that comes to this lock stops before it."""
+    """The next goroutine of this kind that comes to this lock stops before taking it."""
 
     goroutine: Goroutine
     function: Name

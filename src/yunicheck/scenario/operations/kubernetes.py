@@ -45,7 +45,7 @@ class PodGang(Constraints, frozen=True):
 
 
 class AddPod(Operation, Constraints, frozen=True, tag="add-pod"):
-    """The key is the pod's UID, so it serves only once. Without `app`, a foreign pod, unless it is admitted."""
+    """The key is the pod's UID, so it cannot be used again. Without `app` or `admitted`, it is a foreign pod."""
 
     key: Name
     size: Resources
@@ -74,7 +74,7 @@ class AddPod(Operation, Constraints, frozen=True, tag="add-pod"):
     spelling: Spelling | None = None
     """Where it names its application and queue, if not in the canonical labels."""
     decoys: bool = False
-    """Each place that counts for less names another."""
+    """The labels and annotations of lower precedence name another application and queue."""
     admitted: bool = False
     """It goes through YuniKorn's admission controller, as its user."""
     traits = _OF_KUBERNETES()
@@ -155,7 +155,7 @@ class UngatePod(Operation, frozen=True, tag="ungate-pod"):
 
 
 class LabelNode(Operation, frozen=True, tag="label-node"):
-    """In place of those that it had."""
+    """Replaces the node's labels."""
 
     node: Name
     labels: Labels = {}
@@ -166,7 +166,7 @@ class LabelNode(Operation, frozen=True, tag="label-node"):
 
 
 class TaintNode(Operation, frozen=True, tag="taint-node"):
-    """In place of those that it had. Their effect is NoSchedule."""
+    """Replaces the node's taints. Their effect is NoSchedule."""
 
     node: Name
     taints: tuple[Name, ...] = ()
@@ -191,7 +191,7 @@ class AddClaim(Operation, frozen=True, tag="add-claim"):
 
 
 class PutNamespace(Operation, frozen=True, tag="put-namespace"):
-    """With YuniKorn's annotations, in place of those that it had."""
+    """Creates a namespace with YuniKorn's annotations, or replaces those annotations."""
 
     namespace: Name
     quota: Resources = {}
@@ -234,7 +234,7 @@ class _OfOtherConfigMap(Operation, frozen=True):
 
 
 class PutConfigMap(_OfOtherConfigMap, frozen=True, tag="put-config-map"):
-    """It has other queues, which must not come into force."""
+    """Creates a ConfigMap with another queue configuration, which the shim must ignore."""
 
     traits = _OF_KUBERNETES("put ConfigMap {config_map}")
 
@@ -244,7 +244,7 @@ class DeleteConfigMap(_OfOtherConfigMap, frozen=True, tag="delete-config-map"):
 
 
 class ConfigureShim(Operation, frozen=True, tag="configure-shim"):
-    """Its `service.*` settings in yunikorn-configs, which count from the next restart."""
+    """Changes the shim's `service.*` settings in yunikorn-configs. They apply from the next restart."""
 
     volume_bind_timeout: _WithinAnHour = 0
     """In seconds. Zero is the shim's default."""
@@ -277,7 +277,7 @@ class HoldEvents(_OfInformer, frozen=True, tag="hold-events"):
 
 
 class DeliverEvent(_OfInformer, frozen=True, tag="deliver-event"):
-    """The oldest that is held."""
+    """Delivers the oldest held event."""
 
     traits = _OF_KUBERNETES("one {kind} event is delivered")
 
@@ -306,7 +306,7 @@ class _Fault(Operation, frozen=True, kw_only=True):
     how: Failure = "error"
     """After a `timeout` the call has taken effect. A `hang` goes through in the end."""
     seconds: _WithinAnHour = 0
-    """Unless set, it strikes only the next call."""
+    """How long calls fail. Unless set, only the next call does."""
 
     def describe(self) -> str:
         call = super().describe()
@@ -354,7 +354,7 @@ class FailKubelet(Operation, frozen=True, tag="fail-kubelet"):
 
 
 class EndFaults(Operation, frozen=True, tag="end-faults"):
-    """Those that have not struck are dropped, and the calls that hang go through."""
+    """Cancels the faults that have not happened yet, and lets hanging calls finish."""
 
     traits = _OF_KUBERNETES("Kubernetes' faults end")
 
