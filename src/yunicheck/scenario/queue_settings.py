@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from .resources import Resources
 
-_MS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000}
+MS_PER_UNIT = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000}
 
 
 class Row(Struct, frozen=True):
@@ -52,7 +52,7 @@ _FORMERLY = {("application.sort.policy", "stateaware"): "fifo"}
 
 def milliseconds(text: str) -> int:
     parts = re.findall(r"(\d+)(ms|s|m|h)", text)
-    length = sum(int(count) * _MS[unit] for count, unit in parts)
+    length = sum(int(count) * MS_PER_UNIT[unit] for count, unit in parts)
     if "".join(map("".join, parts)) != text or not 0 < length < 2**40:
         raise ValueError(text)
     return length

@@ -11,10 +11,8 @@ from ...scenario import limits
 from ...scenario.config import QueueTree
 from ...scenario.config_sections import TABLES
 from ...scenario.operations import Config
-from ...scenario.queue_settings import QueueSettings
+from ...scenario.queue_settings import MS_PER_UNIT, QueueSettings
 from . import dao
-
-_MS = {"h": 3_600_000, "m": 60_000, "s": 1000, "ms": 1}
 
 
 def config_of(written: dict[str, Any]) -> Config:
@@ -82,4 +80,4 @@ def settings_of(queue: dao.Queue, tree: QueueTree) -> QueueSettings:
 def _milliseconds(duration: str | None) -> int | None:
     """From the way Go prints one: 1h2m3.5s."""
     parts = re.findall(r"(\d+(?:\.\d+)?)(ms|h|m|s)", duration or "")
-    return None if duration is None else round(sum(float(count) * _MS[unit] for count, unit in parts))
+    return None if duration is None else round(sum(float(count) * MS_PER_UNIT[unit] for count, unit in parts))

@@ -80,8 +80,13 @@ def queues_are_as_if_fresh(step: Transition) -> Iterator[Mismatch]:
         if actual is None:
             text = f"Queue {path} was not created."
             yield Mismatch(Subject("queue", path), "queue", "missing", text, "state", "active")
-        elif actual != wanted:
-            yield from _settings(path, actual, wanted, step.rm.defaults.queue)
+            continue
+        for field in QueueSettings.__struct_fields__ if actual != wanted else ():
+            has, should = getattr(actual, field), getattr(wanted, field)
+            # Root's maximum is the sum of the nodes.
+            if has != should and (path, field) != ("root", "max"):
+                direction = "left over" if should == getattr(step.rm.defaults.queue, field) else "not applied"
+                yield wrong_setting("queue", path, field, (has, should), direction, "a fresh start gives")
     for path, actual in state.settings.items():
         if path not in fresh.settings and actual.managed and actual.state == "Active":
             text = f"Queue {path} is no longer configured, but is still active."
@@ -91,17 +96,6 @@ def queues_are_as_if_fresh(step: Transition) -> Iterator[Mismatch]:
         if getattr(state.partition, switch) != getattr(fresh.partition, switch):
             text = f"The partition's {switch} switch is not as configured."
             yield Mismatch(PARTITION, f"partition {switch}", "stale", text, "setting", setting=switch)
-
-
-def _settings(
-    path: str, actual: QueueSettings, wanted: QueueSettings, default: QueueSettings
-) -> Iterator[Mismatch]:
-    for field in QueueSettings.__struct_fields__:
-        has, should = getattr(actual, field), getattr(wanted, field)
-        # Root's maximum is the sum of the nodes.
-        if has != should and (path, field) != ("root", "max"):
-            direction = "left over" if should == getattr(default, field) else "not applied"
-            yield wrong_setting("queue", path, field, (has, should), direction, "a fresh start gives")
 
 
 @each_step("reload", on=(ops.Reload,), any_step=True)

@@ -54,9 +54,8 @@ def _metrics_check(expected_by: Callable[[Inspection], Iterator[_Series]]) -> ob
                 text = f"{series} is {actual:.0f}, but should be {right.replace(' to inf', ' or more')}."
                 name = each.called or each.name.removeprefix(_SCHEDULER).removeprefix("yunikorn_")
                 label = " ".join([name, *(value for tag, value in each.labels.items() if tag not in _NAMED)])
-                yield Mismatch(
-                    Subject("metric", series), label, "too high" if actual > most else "too low", text
-                )
+                direction = "too high" if actual > most else "too low"
+                yield Mismatch(Subject("metric", series), label, direction, text)
 
     return inspected("metrics", warning=True, routes=(METRICS,))(check)
 
@@ -65,8 +64,7 @@ def _metrics_check(expected_by: Callable[[Inspection], Iterator[_Series]]) -> ob
 def applications_are_counted(look: Inspection) -> Iterator[_Series]:
     """The metrics count the applications in each state, and those that were submitted, accepted and rejected."""
     live = Counter(app.state.lower() for app in look.after.apps.values())
-    changes = [(each.app, each.reason.lower()) for each in look.heard("app-state")]
-    entered = Counter(state for _, state in changes)
+    entered = Counter(each.reason.lower() for each in look.heard("app-state"))
     for state in (*_LIVE_STATES, *_FINAL_STATES):
         count = entered[state] if state in _FINAL_STATES else live[state]
         yield _Series(f"{_SCHEDULER}application_total", {"state": state}, count)
@@ -178,9 +176,7 @@ def queue_applications_are_counted(look: Inspection) -> Iterator[_Series]:
             if "yunikorn_queue_app_total" in metrics:
                 yield _Series("yunikorn_queue_app_total", {"queue": path, "state": each}, lasting[path, each])
         spelt = _NOT_IN_A_NAME.sub("_", path)
-        if sum(_NOT_IN_A_NAME.sub("_", other) == spelt for other, _ in lasting) > sum(
-            other == path for other, _ in lasting
-        ):
+        if any(other != path and _NOT_IN_A_NAME.sub("_", other) == spelt for other, _ in lasting):
             # Another queue's counters have the same name.
             continue
         name, called = f"yunikorn_{spelt}_queue_container", "queue_container"
@@ -224,9 +220,7 @@ def series_go_with_their_queue(look: Inspection) -> Iterator[Mismatch]:
     for name in ("yunikorn_queue_app", "yunikorn_queue_resource"):
         for labels in sorted(look.outside.metrics().get(name, ()), key=sorted):
             if (path := dict(labels).get("queue", "")) not in look.after.queues:
-                series, what = (
-                    series_name(name, labels),
-                    "removed queue" if path in ever else "queue that never was",
-                )
+                series = series_name(name, labels)
+                what = "removed queue" if path in ever else "queue that never was"
                 text = f"{series} is still exported, but there is no queue {path!r}."
                 yield Mismatch(Subject("metric", series), f"series of a {what}", "left over", text)
