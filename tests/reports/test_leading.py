@@ -51,7 +51,7 @@ def test_five_are_told_and_a_new_crash_is_first():
     one = result.findings[0]
     result.base = "base"
     result.findings[:0] = [like(one, "no-crash"), like(one, "counters", warning=True, status="new")]
-    told = result.told_in_full()
+    told = result.shown_in_full()
     assert [each.signature.property for each in told] == ["no-crash", *["tracker-usage"] * 4]
     assert {each.status for each in told} == {"new"}
     assert [each.signature.property for each in result.worst_first()[8:10]] == ["counters", "no-crash"]
@@ -60,7 +60,7 @@ def test_five_are_told_and_a_new_crash_is_first():
 def test_a_table_of_versions_tells_only_what_is_new_and_that_once():
     result = with_findings("known", "new", "new")
     result.verb, result.replayed = "replay", [Replayed("s", "one", "fail"), Replayed("s", "two", "fail")]
-    assert [each.origin for each in result.told_in_full()] == ["s1"]
+    assert [each.origin for each in result.shown_in_full()] == ["s1"]
 
 
 def test_a_warning_of_the_teardown_is_told_only_by_its_own_entry(core_spec):
@@ -68,7 +68,7 @@ def test_a_warning_of_the_teardown_is_told_only_by_its_own_entry(core_spec):
     error, warning = result.findings = [
         each for each in result.findings if each.signature.property not in COSTLY
     ]
-    assert (warning.severity, result.told_in_full()) == ("warning", [error])
+    assert (warning.severity, result.shown_in_full()) == ("warning", [error])
     assert "teardown:" not in printed(result)
     assert warning.file in printed(result)
     result.findings = [replace(warning, status="known", bug="leak.yaml")]

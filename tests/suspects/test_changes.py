@@ -35,7 +35,7 @@ def suspects(core_spec, tmp_path_factory):
         add_suspects(result, base)
         return [
             (each.function, dict(each.source)[each.line].split()[-3:], each.why, each.changed)
-            for each in result.told_in_full()[0].suspects
+            for each in result.shown_in_full()[0].suspects
         ]
 
     return of

@@ -3,7 +3,7 @@
 import time
 
 from ..results.progress import Listener
-from ..results.result import MOST_TOLD, OLD, Finding, Result
+from ..results.result import MOST_SHOWN_IN_FULL, OLD, Finding, Result
 from ..search.batch import BatchResult
 from ..search.plan import Plan
 from ..shrink.shrinker import BRIEF, THOROUGH
@@ -71,7 +71,7 @@ class Triaging:
         if finding.status in OLD:
             return BRIEF if self._plan.config else 0
         self._told += 1
-        is_told = self._told <= MOST_TOLD or self._plan.verb == "fuzz"
+        is_told = self._told <= MOST_SHOWN_IN_FULL or self._plan.verb == "fuzz"
         if finding.violation.on_base == "out of reach":
             return _STEERED if is_told else 0
         return THOROUGH if is_told else BRIEF

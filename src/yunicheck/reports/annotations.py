@@ -11,22 +11,21 @@ from .text import visible
 
 def annotations(result: Result) -> Iterator[str]:
     """One line for each slowdown, and for each failing finding that has a changed suspect, at the likeliest."""
-    for finding in filter(result.fails_on, result.told_in_full()):
+    for finding in filter(result.fails_on, result.shown_in_full()):
         if suspect := next((each for each in finding.suspects if each.changed), None):
             fields = {
                 "file": suspect.place.rpartition(":")[0],
                 "line": str(suspect.line),
                 "title": f"yunicheck: {finding.signature.property}",
             }
-            command = commands.for_finding(finding)
-            told = (
+            lines = (
                 finding.violation.mismatch.text,
                 what_is_right(finding),
                 f"Suspect: {suspect.function}  {suspect.why}",
-                f"Replay, {command.how()}: {command.anywhere()}",
+                commands.for_finding(finding).with_how(),
             )
             named = ",".join(f"{name}={_escaped(value, ':,')}" for name, value in fields.items())
-            yield f"::error {named}::{'%0A'.join(map(_escaped, filter(None, told)))}"
+            yield f"::error {named}::{'%0A'.join(map(_escaped, filter(None, lines)))}"
     for each in result.slowdowns:
         yield f"::warning file={_escaped(each.file, ':,')},title=yunicheck%3A slower::{_escaped(str(each))}"
 

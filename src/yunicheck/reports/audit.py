@@ -1,61 +1,31 @@
-"""An audit in words, as cards that each report lays out in its own way. All text in them is still unescaped."""
+"""An audit as cards."""
 
 from collections.abc import Iterator
-from typing import Literal
-
-from msgspec import Struct
 
 from ..results.audit import NAMES_FILE, STATE_FILE, Audit, Goroutines, Observation, Waiters
-from ..scenario.snapshot import Frame
+from .cards import FULL, Card, Code, Limits, Line, Part, more
 from .commands import Command
 from .rightness import right_or_rule
-from .wording import plural
+from .story import stack_lines
+from .wording import duration, plural
+
+_IN_JSON = ", in result.json"
 
 
-class Line(Struct, frozen=True):
-    kind: Literal["text", "strong", "right", "dim", "item", "code"]
-    text: str
-
-
-class Card(Struct, frozen=True):
-    title: str
-    parts: tuple[Line | Command, ...]
-    severity: str = ""
-    facts: str = ""
-
-
-class Room(Struct, frozen=True):
-    """How much of each kind a report tells."""
-
-    findings: int
-    others: int
-    leads: int
-    frames: int
-    groups: int
-
-
-SCREEN, PAGE = Room(5, 2, 3, 6, 6), Room(100, 20, 10, 50, 100)
-
-
-def cards(audit: Audit, room: Room) -> Iterator[Card]:
-    yield from (finding_card(each, room) for each in audit.observations[: room.findings])
-    if rest := audit.observations[room.findings :]:
-        lines = [
-            Line("item", f"{_standing(each)} {each.severity}: {each.signature}")
-            for each in rest[: 2 * room.groups]
-        ]
-        yield Card("Other findings", (*lines, *_more(len(rest) - len(lines))))
+def cards(audit: Audit | None, limits: Limits) -> Iterator[Card]:
+    if audit is None:
+        return
+    yield from (finding_card(each, limits) for each in audit.observations[: limits.findings])
+    if rest := audit.observations[limits.findings :]:
+        lines = [Line(f"{_standing(each)} {each.severity}: {each.signature}", "item") for each in rest]
+        yield Card("Other findings", [*lines[: limits.rows], *more(len(rest) - limits.rows, _IN_JSON)])
     if audit.goroutines:
-        yield Card("Goroutines", tuple(_goroutines(audit.goroutines, room)))
+        yield Card("Goroutines", [*_goroutines(audit.goroutines, limits)])
     if audit.waiting is not None:
-        yield Card("Why asks wait", tuple(_waiting(audit.waiting, room)))
+        yield Card("Why asks wait", [*_waiting(audit.waiting, limits)])
     if audit.state:
-        yield Card("The state as a scenario", tuple(_state(audit, room)))
-    yield Card("What was read", (*(Line("item", each) for each in audit.files), *_judged(audit)))
-
-
-def _more(count: int, noun: str = "") -> list[Line]:
-    return [Line("dim", f"And {count:,} more{noun}, in result.json.")] * (count > 0)
+        yield Card("The state as a scenario", [*_state(audit, limits)])
+    yield Card("What was read", [*(Line(each, "item") for each in audit.files), *_checked(audit)])
 
 
 def _standing(finding: Observation) -> str:
@@ -65,139 +35,98 @@ def _standing(finding: Observation) -> str:
     return f"known: {names.pop()}" if names else "new"
 
 
-def finding_card(finding: Observation, room: Room) -> Card:
-    mismatch = finding.mismatch
-    parts: list[Line | Command] = [Line("strong", mismatch.text)]
+def finding_card(finding: Observation, limits: Limits) -> Card:
+    mismatch, others = finding.mismatch, finding.others[: limits.others]
+    parts: list[Part] = [Line(mismatch.text, "strong")]
     if right := right_or_rule(mismatch, finding.rule):
-        parts.append(Line("right", right))
-    parts += [Line("code", _stack(each, room)) for each in mismatch.stacks]
-    parts += [Line("text", finding.why)] * bool(finding.why)
-    others = finding.others[: room.others]
-    parts += [Line("item", each) for each in others]
-    if (rest := finding.count - 1 - len(others)) > 0:
-        parts.append(Line("dim", f"And {rest:,} more like it."))
-    parts += _leads(finding, room)
-    return Card(finding.property, tuple(parts), finding.severity, f"{_standing(finding)}   {finding.file}")
+        parts.append(Line(right, "right"))
+    parts += [Code(stack_lines(each, limits.frames)) for each in mismatch.stacks]
+    parts += [Line(finding.why)] * bool(finding.why)
+    parts += [*(Line(each, "item") for each in others), *more(finding.count - 1 - len(others), " like it")]
+    parts += _leads(finding, limits)
+    return Card(finding.property, parts, finding.severity, (_standing(finding), finding.file))
 
 
-def _stack(frames: tuple[Frame, ...], room: Room) -> str:
-    lines = [f"{each.function}  {each.place}".strip() for each in frames[: room.frames]]
-    return "\n".join(
-        lines + [f"and {plural(len(frames) - len(lines), 'more call')}"] * (len(frames) > len(lines))
-    )
-
-
-def _leads(finding: Observation, room: Room) -> Iterator[Line | Command]:
+def _leads(finding: Observation, limits: Limits) -> Iterator[Part]:
     matching = [each for each in finding.leads if each.matches]
     leads = matching or finding.leads
     if not finding.rule:
         heading = "Catalogued with this stack:" if matching else "No catalogued bug has this stack."
+    elif matching:
+        heading = "Catalogued bugs that can cause this in this release:"
     else:
-        heading = (
-            "Catalogued bugs that can cause this in this release:"
-            if matching
-            else "No catalogued bug causes exactly this in this release."
-        )
-    yield Line("text", heading + " The nearest:" * bool(leads and not matching))
-    for each in leads[: room.leads]:
-        yield Line("item", f"{each.jira or each.bug}: {each.title} ({each.affects})")
+        heading = "No catalogued bug causes exactly this in this release."
+    yield Line(heading + " The nearest:" * bool(leads and not matching))
+    for each in leads[: limits.leads]:
+        yield Line(f"{each.jira or each.bug}: {each.title} ({each.affects})", "item")
         yield Command(each.command[0], "", each.command[1:])
-    yield from _more(len(leads) - room.leads)
+    yield from more(len(leads) - limits.leads, _IN_JSON)
 
 
-def _duration(seconds: int) -> str:
-    for unit, length in (("d", 86_400), ("h", 3600), ("min", 60)):
-        if seconds >= 2 * length:
-            return f"{seconds // length:,} {unit}"
-    return f"{seconds} s"
-
-
-def _goroutines(groups: list[Goroutines], room: Room) -> Iterator[Line]:
-    several_files = len({each.file for each in groups}) > 1
-    groups = sorted(groups, key=lambda each: not each.awaits)
-    idle = [each for each in groups if not (each.awaits or each.state.startswith("run") or room is PAGE)]
-    groups = [each for each in groups if each.awaits or each.state.startswith("run") or room is PAGE]
-    for each in groups[: room.groups]:
-        numbers = (
-            ", ".join([*map(str, each.numbers[:3]), *["..."] * (each.count > 3)]) if each.numbers else ""
-        )
+def _goroutines(every: list[Goroutines], limits: Limits) -> Iterator[Part]:
+    several_files = len({each.file for each in every}) > 1
+    groups = [each for each in every if each.awaits or each.state.startswith("run") or limits is FULL]
+    for each in sorted(groups, key=lambda each: not each.awaits)[: limits.groups]:
+        numbers = ", ".join([*map(str, each.numbers[:3]), *["..."] * (each.count > 3)])
         facts = [
+            plural(each.count, "goroutine") + f" ({numbers})" * bool(each.numbers),
             each.state,
             f"{'up to ' * (each.count > 1)}{each.minutes:,} min" * bool(each.minutes),
             each.file * several_files,
+            f"in {each.frames[0].function}",
         ]
-        head = plural(each.count, "goroutine") + f" ({numbers})" * bool(numbers)
-        yield Line(
-            "strong" if each.awaits else "text",
-            ", ".join(filter(None, [head, *facts])) + f", in {each.frames[0].function}",
-        )
+        yield Line(", ".join(filter(None, facts)), "strong" if each.awaits else "text")
         if each.awaits:
-            yield Line("item", f"Waits for {each.awaits}.")
-        if room is PAGE and (each.awaits or len(each.frames) > 1):
-            yield Line("code", _stack(each.frames, room))
-    yield from _more(len(groups) - room.groups, " kinds")
-    if idle:
-        yield Line("dim", f"Idle, as in a select: {plural(sum(each.count for each in idle), 'goroutine')}.")
+            yield Line(f"Waits for {each.awaits}.", "item")
+        if limits is FULL and (each.awaits or len(each.frames) > 1):
+            yield Code(stack_lines(each.frames, limits.frames))
+    yield from more(len(groups) - limits.groups, f" kinds{_IN_JSON}")
+    if idle := sum(each.count for each in every) - sum(each.count for each in groups):
+        yield Line(f"Idle, as in a select: {plural(idle, 'goroutine')}.", "dim")
     if not any(each.awaits for each in groups):
-        yield Line("right", "None waits for a lock or for another goroutine.")
+        yield Line("None waits for a lock or for another goroutine.", "right")
 
 
-def _waiting(groups: list[Waiters], room: Room) -> Iterator[Line]:
+def _waiting(groups: list[Waiters], limits: Limits) -> Iterator[Line]:
     if not groups:
-        yield Line("right", "No ask waits.")
-    for each in groups[: room.groups]:
-        since = (
-            ""
-            if each.longest_s is None
-            else f", for {'up to ' * (each.count > 1)}{_duration(each.longest_s)}"
-        )
+        yield Line("No ask waits.", "right")
+    for each in groups[: limits.groups]:
         who = plural(each.count, "pod" if each.longest_s is None else "ask")
         who += f" of {each.applications:,} applications" * (each.applications > 1)
-        yield Line("strong", f"{who}{since}, held by {each.reason}")
-        yield Line("item", each.example)
-        if room is PAGE and each.count > 1:
-            yield Line("dim", f"Also: {', '.join(each.keys[1:])}{', ...' * (each.count > len(each.keys))}")
-    yield from _more(len(groups) - room.groups, " reasons")
+        if each.longest_s is not None:
+            who += f", for {'up to ' * (each.count > 1)}{duration(each.longest_s)}"
+        yield Line(f"{who}, held by {each.reason}", "strong")
+        yield Line(each.example, "item")
+        if limits is FULL and each.count > 1:
+            yield Line(f"Also: {', '.join(each.keys[1:])}{', ...' * (each.count > len(each.keys))}", "dim")
+    yield from more(len(groups) - limits.groups, f" reasons{_IN_JSON}")
 
 
-def _state(audit: Audit, room: Room) -> Iterator[Line | Command]:
+def _state(audit: Audit, limits: Limits) -> Iterator[Part]:
     assert audit.state
+    steps = plural(len(audit.state.steps), "step")
     uses = f"To replay it, {'to shrink it while an ask waits, ' * bool(audit.stuck)}and to search from it:"
-    yield Line(
-        "text",
-        f"{STATE_FILE} rebuilds {'a part of ' * audit.is_folded}it in {plural(len(audit.state.steps), 'step')}. {uses}",
-    )
+    yield Line(f"{STATE_FILE} rebuilds {'a part of ' * audit.is_folded}it in {steps}. {uses}")
     yield Command("replay", STATE_FILE, audit.flags)
     if audit.stuck:
         yield Command("shrink", STATE_FILE, (f"--pending={audit.stuck}", *audit.flags))
     yield Command("check --from", STATE_FILE, (*audit.flags, "--max-time", "300"))
     if audit.names:
-        yield Line(
-            "strong",
-            f"Only {STATE_FILE} has its names replaced. The reports and {NAMES_FILE} have the real ones.",
-        )
-    if room is PAGE:
-        yield Line("text", "It does not carry over:")
-        yield from (Line("item", each) for each in audit.not_carried)
+        real = f"The reports and {NAMES_FILE} have the real ones."
+        yield Line(f"Only {STATE_FILE} has its names replaced. {real}", "strong")
+    if limits is FULL:
+        yield Line("It does not carry over:")
+        yield from (Line(each, "item") for each in audit.not_carried)
     else:
         yield Line(
-            "dim",
-            "Its first lines say what it does not carry over, such as predicates, timers and any mismatch.",
+            "Its first lines say what it leaves out, such as predicates, timers and wrong totals.", "dim"
         )
 
 
-def _judged(audit: Audit) -> Iterator[Line]:
+def _checked(audit: Audit) -> Iterator[Line]:
     partly = {name for names in audit.unjudged.values() for name in names}.intersection(audit.judged)
-    if audit.judged:
-        yield Line(
-            "dim", f"Judged: {', '.join(name + ' (in part)' * (name in partly) for name in audit.judged)}."
-        )
+    if checked := ", ".join(name + " (in part)" * (name in partly) for name in audit.judged):
+        yield Line(f"Checked: {checked}.", "dim")
     for lack, names in audit.unjudged.items():
-        yield Line(
-            "dim",
-            f"Not judged without {lack}: {', '.join('the rest of ' * (name in partly) + name for name in names)}.",
-        )
-
-
-def as_text(card: Card) -> str:
-    return "\n".join(each.text if isinstance(each, Line) else each.anywhere() for each in card.parts)
+        unchecked = ", ".join("the rest of " * (name in partly) + name for name in names)
+        yield Line(f"Not checked without {lack}: {unchecked}.", "dim")

@@ -5,24 +5,17 @@ from pathlib import Path
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from ..results.audit import Observation
 from ..results.result import Finding, Result
-from . import audit, commands, wording
-from .rightness import what_is_right
-from .story import difference_lines, story_text
-from .suspects import suspect_lines
+from . import audit, contents, wording
+from .cards import FULL, Card, Code, Line, Part, Steps, Table
+from .story import step_lines
 from .text import visible
 
 
 def render(result: Result, out: Path) -> str:
     suite = TestSuite(f"yunicheck {result.verb}")
-    for name, value in (
-        ("target", result.target),
-        ("base", result.base),
-        ("config", result.config),
-        ("seed", result.seed),
-    ):
-        if value is not None:
+    for name in ("target", "base", "config", "seed"):
+        if (value := getattr(result, name)) is not None:
             suite.add_property(name, visible(str(value)))
     suite.add_testcases(list(_cases(result, out)))
     document = JUnitXml("yunicheck")
@@ -34,17 +27,14 @@ def render(result: Result, out: Path) -> str:
 
 def _cases(result: Result, out: Path) -> Iterator[TestCase]:
     yield _whole_run(result)
-    yield from map(_observation, result.observations)
+    for seen in result.observations:
+        card = audit.finding_card(seen, FULL)
+        yield _case(seen.signature.partition(": ")[2], card, seen.severity == "error", out)
     for finding in result.worst_first():
-        yield _finding(finding, result, out)
+        yield _case(_name(finding), contents.finding_card(finding, FULL), result.fails_on(finding), out)
     for difference in result.differences:
-        heading = visible(wording.difference_heading(difference))
-        outcome = (Failure if result.fails_on_difference else Skipped)(heading, "difference")
-        replay = visible(commands.for_difference(difference, result).with_how(out))
-        outcome.text = "\n".join([*difference_lines(difference), "", replay])
-        case = TestCase(heading, "yunicheck.difference", 0)
-        case.result = [outcome]
-        yield case
+        card = contents.difference_card(difference, result)
+        yield _case(wording.difference_heading(difference), card, result.fails_on_difference, out)
     for each in result.replayed:
         if each.outcome == "pass":
             yield TestCase(visible(f"{each.name} on {each.target}"), "yunicheck.replay", 0)
@@ -57,46 +47,41 @@ def _whole_run(result: Result) -> TestCase:
         error = Error(visible(result.doubts[0]), "inconclusive")
         error.text = visible("\n".join(result.doubts), "\n")
         case.result = [error]
-    told = [wording.headline(result), *result.notes]
-    told += [f"{heading}: {line}" for heading, lines in wording.remarks(result).items() for line in lines]
-    told += [wording.HOW_TO_ACCEPT, *lines.split("\n")] if (lines := wording.to_accept(result)) else []
-    case.system_out = "\n".join(map(visible, told))
+    lines = [wording.headline(result), *result.notes]
+    lines += [f"{heading}: {line}" for heading, items in wording.remarks(result).items() for line in items]
+    lines += [wording.HOW_TO_ACCEPT, *entries.split("\n")] if (entries := wording.to_accept(result)) else []
+    case.system_out = "\n".join(map(visible, lines))
     return case
 
 
-def _observation(finding: Observation) -> TestCase:
-    case = TestCase(visible(finding.signature.partition(": ")[2]), f"yunicheck.{finding.property}", 0)
-    card = audit.finding_card(finding, audit.PAGE)
-    kind = Failure if finding.severity == "error" else Skipped
-    outcome = kind(visible(f"{card.facts}. {finding.mismatch.text}"), finding.property)
-    outcome.text = visible(audit.as_text(card), "\n")
+def _name(finding: Finding) -> str:
+    name = finding.signature.summary() + f" [{finding.origin} on {finding.target.label}]" * bool(
+        finding.origin
+    )
+    name += f" ({finding.signature.tag})" * bool(finding.signature.tag)
+    return name + " [with other queues]" * finding.elsewhere
+
+
+def _case(name: str, card: Card, fails: bool, out: Path) -> TestCase:
+    group = "difference" if card.severity == "difference" else card.title
+    wrong = [each.text for each in card.parts if isinstance(each, Line) and each.kind == "strong"]
+    message = f"{card.facts[0]}{' (a warning)' * (card.severity == 'warning')}. {wrong[0]}" if wrong else name
+    outcome = (Failure if fails else Skipped)(visible(message), group)
+    blocks = [_lines(each, out) for each in card.parts] + (
+        [[card.replay.with_how(out)]] if card.replay else []
+    )
+    outcome.text = "\n\n".join("\n".join(map(visible, lines)) for lines in blocks)
+    case = TestCase(visible(name), f"yunicheck.{group}", 0)
     case.result = [outcome]
     return case
 
 
-def _finding(finding: Finding, result: Result, out: Path) -> TestCase:
-    name = finding.signature.summary() + (
-        f" [{finding.origin} on {finding.target.label}]" * bool(finding.origin)
+def _lines(part: Part, out: Path) -> list[str]:
+    assert not isinstance(part, Table)
+    if isinstance(part, Steps):
+        return step_lines(part.finding, part.most)
+    return (
+        part.lines
+        if isinstance(part, Code)
+        else [part.text if isinstance(part, Line) else part.anywhere(out)]
     )
-    name += (
-        f" ({finding.signature.tag})" * bool(finding.signature.tag)
-        + " [with other queues]" * finding.elsewhere
-    )
-    case = TestCase(visible(name), f"yunicheck.{finding.signature.property}", 0)
-    text = finding.violation.mismatch.text
-    standing = wording.standing(finding) + " (a warning)" * (finding.severity == "warning")
-    outcome = (Failure if result.fails_on(finding) else Skipped)(
-        visible(f"{standing}. {text}"), finding.signature.property
-    )
-    parts = [
-        visible(finding.scenario.title),
-        story_text(finding),
-        visible(text),
-        visible(what_is_right(finding)),
-        visible(wording.why(finding)),
-        "\n".join(suspect_lines(finding)),
-        visible(commands.for_finding(finding).with_how(out)),
-    ]
-    outcome.text = "\n\n".join(filter(None, parts))
-    case.result = [outcome]
-    return case

@@ -10,10 +10,9 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeEl
 from ..results.progress import Listener, RawFinding, SearchProgress
 from ..results.result import Finding
 from .folder import OutputFolder
-from .html.plot import duration
 from .terminal import plain, say
 from .text import visible
-from .wording import plural
+from .wording import duration, plural
 
 # A gate is over before then, and a CI server that kills a silent job waits longer.
 _LOG_EVERY_S = 300

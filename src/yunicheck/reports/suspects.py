@@ -13,20 +13,19 @@ def likeliest(finding: Finding) -> tuple[Suspect, ...]:
 
 
 def source_of(suspect: Suspect, *, whole: bool = True) -> list[tuple[int, str]]:
-    """Without the indent that the lines share. Unless `whole`, only the line of its place."""
+    """Without the indent that the lines share. Unless `whole`, only the suspect line itself."""
     lines = [each for each in suspect.source if whole or each[0] == suspect.line]
     flush = dedent("\n".join(visible(text.rstrip().expandtabs(4)) for _, text in lines))
     return [(number, text) for (number, _), text in zip(lines, flush.split("\n"), strict=False)]
 
 
-def suspect_lines(finding: Finding, room: int = 60) -> list[str]:
-    """Each has its name and its own line at least. Those around it go to the likeliest, as `room` allows."""
+def suspect_lines(finding: Finding, spare_lines: int = 60) -> list[str]:
+    """Each has its name and its own line. The `spare_lines` go to the source around the likeliest."""
     shown = likeliest(finding)
-    room -= 1 + sum(1 + len(source_of(each, whole=False)) for each in shown)
     lines = ["Suspects:"] * bool(shown)
     for rank, each in enumerate(shown, 1):
-        room -= len(each.source) - len(source_of(each, whole=False))
-        source = source_of(each, whole=room >= 0)
+        spare_lines -= len(each.source) - len(source_of(each, whole=False))
+        source = source_of(each, whole=spare_lines >= 0)
         width = max((len(str(number)) for number, _ in source), default=0)
         lines.append(
             visible(f"  {rank}. {each.function}  {each.place}{' (changed)' * each.changed}  {each.why}")

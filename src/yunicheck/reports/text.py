@@ -22,11 +22,11 @@ def scenario_text(scenario: Scenario) -> str:
     return _DUMPED[key]
 
 
-def untold(result: Result) -> tuple[list[Finding], list[Finding]]:
-    """Of the findings that are not told in full, the pressing ones and the old ones. The worst come first."""
-    told = {id(each) for each in result.told_in_full()}
-    rest = [each for each in result.worst_first() if id(each) not in told]
-    return [*filter(result.is_pressing, rest)], [each for each in rest if not result.is_pressing(each)]
+def other_findings(result: Result) -> tuple[list[Finding], list[Finding]]:
+    """Of the findings that are not shown in full, the notable ones and the old ones. The worst come first."""
+    shown = {id(each) for each in result.shown_in_full()}
+    rest = [each for each in result.worst_first() if id(each) not in shown]
+    return [*filter(result.is_notable, rest)], [each for each in rest if not result.is_notable(each)]
 
 
 def title_of(finding: Finding) -> str:

@@ -8,6 +8,7 @@ from ..results.audit import Observation
 from ..results.coverage import Coverage
 from ..results.differences import Difference
 from ..results.result import NONE_RAN, OLD, STATUSES, UNTESTED, Finding, Result
+from ..run.violation import Violation
 from ..scenario.operations import GOROUTINES
 from ..scenario.snapshot import Message, Paused
 from ..targets.driver.settings import FILE_NAME
@@ -15,10 +16,7 @@ from ..targets.driver.settings import FILE_NAME
 HOW_TO_ACCEPT = f"If this is meant, add these lines to {FILE_NAME} in the same change, each with its reason:"
 _CALLERS_SHOWN = 3
 JIRA_ID = r"\bYUNIKORN-[0-9]+\b"
-
-
-def jira_address(jira: str) -> str:
-    return f"https://issues.apache.org/jira/browse/{jira}"
+JIRA_ADDRESS = "https://issues.apache.org/jira/browse/"
 
 
 def plural(count: int, noun: str) -> str:
@@ -27,6 +25,13 @@ def plural(count: int, noun: str) -> str:
 
 def first(items: Sequence[str], most: int) -> list[str]:
     return [*items[:most], f"and {len(items) - most:,} more"] if len(items) > most else [*items]
+
+
+def duration(seconds: float) -> str:
+    hours, rest = divmod(int(seconds), 3600)
+    if hours >= 48:
+        return f"{hours // 24:,} d"
+    return f"{hours} h {rest // 60} min" if hours else f"{rest // 60} min" if rest >= 120 else f"{rest} s"
 
 
 def describe_message(message: Message) -> str:
@@ -58,6 +63,16 @@ def standing(finding: Finding) -> str:
     """ "new", "known: YUNIKORN-3380" or "pre-existing"."""
     bug = finding.jira or finding.bug
     return f"{finding.status}: {'like ' * (not finding.is_sure)}{bug}" if bug else finding.status
+
+
+def status(finding: Finding) -> str:
+    return standing(finding) + " warning" * (finding.severity == "warning")
+
+
+def also(other: Violation, finding: Finding) -> str:
+    when = f"at step {other.step}" if other.step <= len(finding.scenario.steps) else "in the teardown"
+    opening = "Also" if other.step == finding.violation.step else f"Then, {when}"
+    return f"{opening} ({other.signature.property}): {other.mismatch.text}"
 
 
 def why(finding: Finding) -> str:
@@ -94,6 +109,10 @@ def size_of(finding: Finding) -> str:
 
 def difference_heading(difference: Difference) -> str:
     return f"{difference.origin}: " * bool(difference.origin) + difference.sentence
+
+
+def difference_line(difference: Difference) -> str:
+    return difference_heading(difference) + f" ({difference.function})" * bool(difference.function)
 
 
 def where_it_parts(difference: Difference) -> str:

@@ -22,7 +22,7 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 """The worst first."""
 OLD = ("known", "pre-existing")
 Verdict = Literal["pass", "fail", "inconclusive"]
-MOST_TOLD = 5
+MOST_SHOWN_IN_FULL = 5
 INTERRUPTED = "The run was interrupted."
 NONE_RAN = "No changed statement ran, so this run says nothing about the change."
 UNTESTED = "coverage: no changed statement ran"
@@ -219,14 +219,14 @@ class Result(Struct, kw_only=True):
             return finding.status == "new"
         return finding.severity == "error" and (finding.status == "new" or self.verb in _FAIL_ON_KNOWN)
 
-    def is_pressing(self, finding: Finding) -> bool:
+    def is_notable(self, finding: Finding) -> bool:
         """Whether reports name it by itself. The rest are old, and a count."""
         return self.fails_on(finding) or finding.status not in OLD
 
     def worst_first(self) -> list[Finding]:
         return sorted(worst_first(self.findings), key=lambda each: not self.fails_on(each))
 
-    def told_in_full(self) -> list[Finding]:
+    def shown_in_full(self) -> list[Finding]:
         """Those that every report leads with: at most five, the worst first. Suspects have no say in it."""
         ranked = self.worst_first()
         if self.compares_versions:
@@ -241,7 +241,7 @@ class Result(Struct, kw_only=True):
             ]
         else:
             told = [each for each in ranked if self._shows_details(each)]
-        return told[:MOST_TOLD]
+        return told[:MOST_SHOWN_IN_FULL]
 
     def _shows_details(self, finding: Finding) -> bool:
         if self.fails_on(finding) or finding.status == "undecided" or self.verb == "shrink":

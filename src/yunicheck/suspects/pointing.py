@@ -25,7 +25,7 @@ _MOST = 3
 def add_suspects(result: Result, base: TargetSpec | None = None) -> None:
     """They are a help, and no part of the verdict, so an interrupt or a killed driver only leaves them out."""
     with suppress(KeyboardInterrupt, CannotRun):
-        for finding in result.told_in_full():
+        for finding in result.shown_in_full():
             at = next(at for at, each in enumerate(result.findings) if each is finding)
             result.findings[at] = with_suspects(finding, base)
 

@@ -6,14 +6,14 @@ from difflib import SequenceMatcher
 from markupsafe import Markup, escape
 
 from ..text import visible
-from ..wording import JIRA_ID, jira_address
+from ..wording import JIRA_ADDRESS, JIRA_ID
 
 
 def linked(text: str) -> Markup:
     parts = re.split(f"({JIRA_ID})", visible(text, "\n"))
     link = Markup('<a href="{}" rel="noreferrer">{}</a>')
     return Markup().join(
-        link.format(jira_address(part), part) if n % 2 else part for n, part in enumerate(parts)
+        link.format(JIRA_ADDRESS + part, part) if n % 2 else part for n, part in enumerate(parts)
     )
 
 

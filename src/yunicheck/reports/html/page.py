@@ -9,9 +9,12 @@ from markupsafe import Markup
 from ...results.result import Result
 from ...scenario.quantities import show_resources
 from ...scenario.resources import subtract
-from .. import audit, commands, rightness, sides, story, suspects, text, wording
+from .. import audit, cards, commands, rightness, sides, story, suspects, text, wording
 from . import glossary, lock_graph, marks, plot, sequence, svg
 
+# The modules that the templates call.
+_WORDS = (audit, cards, commands, glossary, rightness, sides, story, suspects, text, wording)
+_DRAWINGS = (lock_graph, plot, sequence, svg)
 # Steps drawn in the whole page, shared out among its findings.
 _STEPS_IN_ALL = 1500
 _STEPS_AT_LEAST, _STEPS_AT_MOST = 25, 200
@@ -38,22 +41,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         finalize=_as_text,
     )
-    modules = (
-        audit,
-        commands,
-        glossary,
-        lock_graph,
-        plot,
-        rightness,
-        sequence,
-        sides,
-        story,
-        suspects,
-        svg,
-        text,
-        wording,
-    )
-    environment.globals |= {each.__name__.rpartition(".")[2]: each for each in modules}
+    environment.globals |= {each.__name__.rpartition(".")[2]: each for each in (*_WORDS, *_DRAWINGS)}
     environment.globals |= {"subtract": subtract, "STEPS_LISTED": _STEPS_LISTED}
     environment.filters |= {"resources": show_resources, "grouped": "{:,}".format}
     environment.filters |= {"linked": marks.linked, "unlike": marks.unlike}

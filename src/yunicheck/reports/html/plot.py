@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from ...results.result import Sample
+from ..wording import duration
 
 WIDTH, HEIGHT = 1000, 100
 """Of a panel's drawing, which the page stretches."""
@@ -20,11 +21,6 @@ class Panel(Struct, frozen=True):
     bottom: str
     last_rise: str
     alarming: bool
-
-
-def duration(seconds: float) -> str:
-    hours, rest = divmod(int(seconds), 3600)
-    return f"{hours} h {rest // 60} min" if hours else f"{rest // 60} min" if rest >= 120 else f"{rest} s"
 
 
 def panels(samples: Sequence[Sample]) -> list[Panel]:

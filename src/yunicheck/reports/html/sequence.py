@@ -11,7 +11,7 @@ from ...scenario import operations as ops
 from ...scenario.snapshot import HeldLock, Message, Snapshot
 from ..changes import Change, changes, facts_about
 from ..kubernetes import is_held_back, placeholders_made, shims_doing, stalls
-from ..story import Line, story
+from ..story import StoryStep, story
 from ..wording import describe_message, describe_stop
 from .lanes import KUBERNETES, PLAIN, RM, SHIM, WITH_SHIM, Event, Lanes
 from .race_lanes import Goroutines
@@ -22,7 +22,7 @@ _OWN_DOING_WITH_SHIM = _IN_THE_CORE | {"rm": SHIM, "answer": SHIM, "driver": SHI
 
 
 class Row(Struct, frozen=True):
-    line: Line
+    line: StoryStep
     now_s: float
     events: tuple[Event, ...]
     changes: tuple[Change, ...]
@@ -80,7 +80,7 @@ def _marked(events: list[Event], finding: Finding, moment: Moment, lane: str) ->
     return [*marked, Event(lane, lane, finding.signature.symptom(), "wrong")]
 
 
-def _plain(moment: Moment, line: Line) -> Iterator[Event]:
+def _plain(moment: Moment, line: StoryStep) -> Iterator[Event]:
     op = moment.op
     lane = _OWN_DOING.get(op.traits.actor)
     if isinstance(op, ops.Advance):
@@ -98,7 +98,7 @@ def _plain(moment: Moment, line: Line) -> Iterator[Event]:
     yield from _consequences(moment.before, moment.after, moment.messages, RM)
 
 
-def _through_shim(moment: Moment, line: Line) -> Iterator[Event]:
+def _through_shim(moment: Moment, line: StoryStep) -> Iterator[Event]:
     op, state = moment.op, moment.before
     if isinstance(op, ops.Advance):
         yield Event("timers", "core", line.action)
