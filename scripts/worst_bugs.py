@@ -18,11 +18,11 @@ Open means that the latest release has it and no fix is known.
 def section(rank: int, group: list[Bug]) -> str:
     worst, *others = group
     said = facts(worst)
-    parts = [f"## {rank}. {worst.title}", f"{said[0].upper()}{said[1:]}.", worst.cause]
+    parts = [f"## {rank}. {worst.about.title}", f"{said[0].upper()}{said[1:]}.", worst.about.cause]
     parts.append(f"```sh\n{commands(worst)[0]}\n```")
     if others:
         names = ", ".join(f"`{each.name}`" for each in others)
-        parts.append(f"{worst.root_cause}. That also causes {names}.")
+        parts.append(f"{worst.about.root_cause}. That also causes {names}.")
     return "\n\n".join(parts) + "\n"
 
 

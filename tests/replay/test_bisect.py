@@ -20,7 +20,7 @@ DEFECTS = {".": "", "B": "3380", "o": "3411", "x": "broken"}
 def history(tmp_path, monkeypatch):
     """history("..xBB") makes the commits c0 to c4: clean, clean, not building, and two with the bug."""
 
-    def model_for(folder, announce):
+    def model_for(folder, shim, announce):
         defects = (Path(folder) / "defects").read_text()
         if defects == "broken":
             raise CannotRun("It does not build.")

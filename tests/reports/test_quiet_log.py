@@ -51,7 +51,7 @@ def test_a_pass_gives_each_difference_a_line_and_leaves_four_lines_to_standard_e
 def test_a_terminal_lists_the_known_bugs_on_the_users_queues_with_those_queues():
     result = green()
     result.base, result.config = None, "queues.yaml"
-    first, _, row, *_ = printed(result, terminal=True)
+    first, _, _title, _headings, row, *_ = printed(result, terminal=True)
     assert first == "With the queues of queues.yaml: 3 pre-existing findings" and "root.a" in row
 
 

@@ -54,9 +54,9 @@ def undeclared(bugs, folders_of, versions):
         for version in versions
     }
     return [
-        f"{bug.name}: {bug.function}"
+        f"{bug.name}: {bug.about.function}"
         for bug in bugs
-        if not any(bug.function in declared.get(each, ()) for each in releases_with(bug.affects))
+        if not any(bug.about.function in declared.get(each, ()) for each in releases_with(bug.about.affects))
     ]
 
 

@@ -1,4 +1,4 @@
-"""What `--race` is known to find. It cannot be replayed, so it is recognised by its functions alone."""
+"""The known data races. They cannot be replayed, so they are recognised by their functions alone."""
 
 from fnmatch import fnmatchcase
 from functools import cache
@@ -20,7 +20,7 @@ class KnownRace(Struct, frozen=True, forbid_unknown_fields=True):
     harm: Harm
     affects: str
     unlocked: tuple[str, ...]
-    """The functions at fault. In these and the next, `*` stands for any text."""
+    """The functions at fault. Here and in `against`, `*` stands for any text."""
     against: tuple[str, ...]
     """The functions that they can race with."""
     jira: str | None = None

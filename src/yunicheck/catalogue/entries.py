@@ -11,11 +11,11 @@ from ..scenario.scenario import Scenario
 
 _OURS = Path(__file__).parent / "bugs"
 SEEDS = _OURS.with_name("seeds")
-"""In a folder with a bug's name, further ways in which that bug shows."""
+"""A folder for each bug, with further scenarios that show it."""
 
 
 class Way(Struct, frozen=True):
-    """One way in which a bug shows."""
+    """One of the scenarios that show a bug."""
 
     path: Path
     scenario: Scenario
@@ -42,12 +42,12 @@ class Entry(Struct, frozen=True):
 
     @property
     def is_shims(self) -> bool:
-        """Whether it is one of ours about the shim's own code."""
+        """Whether it is a built-in entry about a bug in the shim's own code."""
         return self.path.parent == _OURS / "shim"
 
     @property
     def ways_under_shim(self) -> tuple[Way, ...]:
-        """Those meant for `--shim`. A core could run one without `add-pod` too, so that is called shim.yaml."""
+        """The scenarios for `--shim`. One without `add-pod` is marked as such by the name shim.yaml."""
         return tuple(
             way
             for way in self.ways
@@ -58,7 +58,7 @@ class Entry(Struct, frozen=True):
 
 
 def scenario_files(folder: Path) -> list[Path]:
-    """Without hidden files, such as the shadows that macOS leaves beside each."""
+    """Without hidden files, such as the ._ files that macOS leaves."""
     if not folder.is_dir():
         raise BadInput(f"{folder}: no such folder")
     files = [

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ..run.patterns import read_pattern
 from ..scenario import operations as ops
-from ..scenario.scenario import Harm
+from ..scenario.scenario import Harm, Scenario
 from .data_races import KnownRace
 from .entries import Entry
 from .releases import NO_RELEASE, first_without, releases_with
@@ -19,30 +19,26 @@ _HARMS = (*get_args(Harm), None)
 
 
 class Bug(Struct, frozen=True):
-    """What is stated or can be derived about an entry or a data race."""
+    """A catalogue entry or a known data race."""
 
     name: str
-    title: str
-    cause: str
-    harm: Harm | None
-    function: str
-    affects: str
-    fixed: str
-    jira: str | None
+    about: Scenario
+    """For a data race it has no steps, only the description."""
     needs: Timing
-    see_also: tuple[str, ...] = ()
-    root_cause: str = ""
-    shim: bool | None = None
     entry: Entry | None = None
     """A data race has none."""
 
     @property
+    def fixed(self) -> str:
+        return self.about.fixed or first_without(self.about.affects)
+
+    @property
     def is_open(self) -> bool:
-        return not self.fixed and self.affects != NO_RELEASE
+        return not self.fixed and self.about.affects != NO_RELEASE
 
 
 class Wanted(Struct, frozen=True):
-    """A filter. What is not set lets all pass."""
+    """A filter. A field that is None matches every bug."""
 
     release: str | None = None
     function: str | None = None
@@ -50,63 +46,39 @@ class Wanted(Struct, frozen=True):
 
     def takes(self, bug: Bug) -> bool:
         return (
-            (self.release is None or self.release in releases_with(bug.affects))
-            and (self.function is None or _bare(self.function).lower() in _bare(bug.function).lower())
-            and self.harm in (None, bug.harm)
+            (self.release is None or self.release in releases_with(bug.about.affects))
+            and (self.function is None or _bare(self.function).lower() in _bare(bug.about.function).lower())
+            and self.harm in (None, bug.about.harm)
         )
 
 
 def bug_of(entry: Entry) -> Bug:
-    about = entry.scenario
-    return Bug(
-        name=entry.name,
-        title=about.title,
-        cause=about.cause,
-        harm=about.harm,
-        function=about.function,
-        affects=about.affects,
-        fixed=about.fixed or first_without(about.affects),
-        jira=about.jira,
-        see_also=about.see_also,
-        needs=min((_timing(way.scenario.steps) for way in entry.ways), key=get_args(Timing).index),
-        root_cause=about.root_cause,
-        shim=about.shim,
-        entry=entry,
-    )
+    needs = min((_timing(way.scenario.steps) for way in entry.ways), key=get_args(Timing).index)
+    return Bug(entry.name, entry.scenario, needs, entry)
 
 
 def bug_of_race(race: KnownRace) -> Bug:
-    return Bug(
-        name=race.name,
-        title=race.title,
-        cause=race.cause,
-        harm=race.harm,
-        function=_bare(race.unlocked[0]),
-        affects=race.affects,
-        fixed=race.fixed or first_without(race.affects),
-        jira=race.jira,
-        needs="a race",
-    )
+    described = {name: getattr(race, name) for name in ("title", "cause", "harm", "affects", "fixed", "jira")}
+    return Bug(race.name, Scenario((), function=_bare(race.unlocked[0]), **described), "a race")
 
 
 def ranked(bugs: Iterable[Bug]) -> list[list[Bug]]:
-    """A list for each root cause, which stands where its worst bug does."""
+    """A list for each root cause, in the order of their worst bugs."""
     groups: dict[str | int, list[Bug]] = {}
     for place, bug in enumerate(sorted(bugs, key=_urgency)):
-        groups.setdefault(bug.root_cause or place, []).append(bug)
+        groups.setdefault(bug.about.root_cause or place, []).append(bug)
     return list(groups.values())
 
 
 def _urgency(bug: Bug) -> tuple[bool, int, bool, int, bool, str]:
-    shows = bug.entry.scenario.shows if bug.entry else ()
     # A deadlock stops every application, where another hang may stop one.
-    stops_all = any(read_pattern(each).property == "no-crash" for each in shows)
+    stops_all = any(read_pattern(each).property == "no-crash" for each in bug.about.shows)
     return (
-        bug.shim is False,
-        _HARMS.index(bug.harm),
-        not (bug.harm == "hang" and stops_all),
+        bug.about.shim is False,
+        _HARMS.index(bug.about.harm),
+        not (bug.about.harm == "hang" and stops_all),
         get_args(Timing).index(bug.needs),
-        not bug.shim,
+        not bug.about.shim,
         bug.name,
     )
 

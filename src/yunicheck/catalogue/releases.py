@@ -11,7 +11,7 @@ _BEFORE = re.compile(rf"(?:shim )?before (?P<fixed>{_VERSION})")
 
 
 def releases_with(affects: str) -> tuple[str, ...]:
-    """Text of any other form rules none out."""
+    """The releases that have the bug. If the text has no known form, all of them."""
     if span := _SPAN.fullmatch(affects):
         first, last = _order(span["first"]), _order(span["last"] or span["first"])
         return tuple(each for each in RELEASES if first <= _order(each) <= last)
@@ -25,7 +25,7 @@ def flag_for(affects: str) -> str:
 
 
 def first_without(affects: str) -> str:
-    """The release that ended it, if one has."""
+    """The release that fixed the bug, if there is one."""
     if span := _SPAN.fullmatch(affects):
         last = _order(span["last"] or span["first"])
         return next((each for each in RELEASES if _order(each) > last), "")

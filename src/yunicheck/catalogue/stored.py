@@ -1,4 +1,4 @@
-"""The sequences that we ship for the screen. scripts/distil.py makes them."""
+"""The built-in sequences that are replayed on a change and its base. scripts/distil.py makes them."""
 
 import lzma
 from pathlib import Path
@@ -17,7 +17,7 @@ class Stored(Struct, frozen=True, array_like=True):
     transcripts: tuple[Transcript, ...] = ()
     """Without digests. Where there are none, a replay on the base makes them."""
     steps: int = 0
-    """The teardown's too."""
+    """Those of the teardown included."""
     needs: frozenset[str] = frozenset()
     """Operations and features."""
     is_first: bool = False

@@ -14,15 +14,15 @@ class Trace(Struct, frozen=True, order=True, omit_defaults=True, forbid_unknown_
     marks: tuple[str, ...] = ()
     """The mismatches of one dump with its usage answers."""
     kind: str = ""
-    """Of a stack: the kind of crash, `lock` for one that is held across the RM, or what a hang's victim awaits."""
+    """Of a stack: the kind of crash, `lock` for one that is held across the RM, or what a blocked goroutine awaits."""
     cause: str = ""
     """Go's own words for a panic."""
     functions: tuple[str, ...] = ()
     """The stack, innermost first."""
     holder: str = ""
-    """The one of them that holds the lock."""
+    """The function of the stack that holds the lock."""
     behind: tuple[str, ...] = ()
-    """For a victim, the outermost call of each goroutine that holds it up."""
+    """For a blocked goroutine, the outermost call of each goroutine that blocks it."""
     on: tuple[str, ...] = ()
     """The targets that it was seen on."""
 

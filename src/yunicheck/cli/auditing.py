@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..catalogue.entries import built_in
 from ..results.result import Result
 from ..scenario.errors import BadInput
 from ..suspects.pointing import add_suspects
@@ -20,7 +21,7 @@ def audit(
     files: Annotated[list[Path], Argument(metavar="FILE...", help=_FILES_HELP)],
     ask: Annotated[
         str | None,
-        Option(metavar="NAME", help="Tell only why this waits: a pod, an ask's key or an application."),
+        Option(metavar="NAME", help="Explain only why this pod, ask (by its key) or application waits."),
     ] = None,
     anonymise: Annotated[
         bool,
@@ -29,7 +30,7 @@ def audit(
     core: Annotated[str | None, Option(metavar="REF|DIR", help=_CORE_HELP)] = None,
     out: options.Out = None,
 ) -> Result:
-    """Start from a bug report's dumps and stacks: what is wrong, why asks wait, and a scenario of the state."""
+    """Read a bug report's dumps and stacks. Say what is wrong and why asks wait, and save the state as a scenario."""
     # Its patterns take a moment to compile, which no other verb should pay for.
     from ..audit import auditing, replaying
 
@@ -37,6 +38,6 @@ def audit(
     if core is not None:
         if books is None:
             raise BadInput("--core replays the state of a dump, and none of the files has one.")
-        replaying.add_replay(result, books, common.target_from(core), common.catalogue_from(None, False))
+        replaying.add_replay(result, books, common.target_from(core), built_in())
         add_suspects(result)
     return result

@@ -13,7 +13,7 @@ from ..reports.terminal import new_console
 from ..scenario.errors import BadInput
 from ..targets.driver.source import CORE, SHIM
 from .common import announced
-from .scenarios import OneScenario, one_scenario, refuse_without_shim
+from .scenarios import OneScenario, one_scenario
 
 
 def bisect(
@@ -34,17 +34,14 @@ def bisect(
     tree = shim or core
     if not tree:
         raise BadInput("bisect needs a git checkout: give --core DIR or --shim DIR.")
-    named = one_scenario(scenario)
-    refuse_without_shim([named], shim)
-    log = new_console(stderr=True)
     result = bisection.bisect(
-        named,
+        one_scenario(scenario, shim),
         Path(os.path.expanduser(tree)),  # noqa: PTH111 - pathlib's raises for an unknown user
         good,
         bad,
         project=SHIM if shim else CORE,
         core=core if shim else None,
-        told=partial(print_trial, log),
+        on_trial=partial(print_trial, new_console(stderr=True)),
         announce=announced,
     )
     print_bisection(new_console(), result)

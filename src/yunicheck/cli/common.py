@@ -45,14 +45,11 @@ def base_from(base: str | None, target: TargetSpec) -> TargetSpec | None:
     return None if base is None else with_news(target.at(base, announced), target)
 
 
-def refuse_difference_without_base(fail_on_difference: bool, base: str | None) -> None:
+def check_base_flags(base: str | None, is_real: bool, fail_on_difference: bool) -> None:
+    if base is not None and not is_real:
+        raise BadInput("--base compares two real cores or shims, so it needs --core or --shim too.")
     if fail_on_difference and base is None:
         raise BadInput("--fail-on-difference needs a --base to differ from.")
-
-
-def refuse_base_without_core(base: str | None, core: object) -> None:
-    if base is not None and not core:
-        raise BadInput("--base compares two real cores or shims, so it needs --core or --shim too.")
 
 
 def catalogue_from(
@@ -61,6 +58,6 @@ def catalogue_from(
     if no_catalogue and folders:
         raise BadInput("--catalogue and --no-catalogue contradict each other.")
     own = [entry for folder in folders or () for entry in read_folder(folder)]
-    # Against a base ours are seeds, which a change cannot take away.
+    # Against a base, our entries seed the search, and a change must not be able to replace them.
     replaced = {entry.name.lower() for entry in own if base is None}
     return () if no_catalogue else (*own, *(entry for entry in built_in() if entry.name not in replaced))

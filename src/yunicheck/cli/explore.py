@@ -11,7 +11,7 @@ from ..verify.explore import bounds
 from ..verify.explore.continuations import explore_from
 from ..verify.explore.limits import Watch
 from . import common, options
-from .scenarios import one_scenario, refuse_without_shim
+from .scenarios import one_scenario
 
 # Symmetry tries every renaming, and their number grows with the factorial of these.
 _MOST_RENAMINGS = 5000
@@ -41,7 +41,7 @@ def explore(
         Option("--from", metavar="FILE|JIRA-ID", help="Try every continuation of this scenario instead."),
     ] = None,
     depth: Annotated[
-        int | None, Option(min=1, max=20, help=f"Steps after --from. Unless set, {_DEFAULT_DEPTH}.")
+        int | None, Option(min=1, max=20, help=f"Steps after --from. Default: {_DEFAULT_DEPTH}.")
     ] = None,
     pauses: Annotated[
         bool,
@@ -52,8 +52,10 @@ def explore(
     profile: options.Profile = options.ProfileName.SI,
     catalogues: options.Catalogues = None,
     no_catalogue: options.NoCatalogue = False,
-    max_time: Annotated[float | None, options.seconds("Then stop, inconclusive.")] = None,
-    max_memory: Annotated[int, Option(min=1, metavar="MIB", help="Then stop, inconclusive.")] = 4096,
+    max_time: Annotated[float | None, options.seconds("Stop after this long, inconclusive.")] = None,
+    max_memory: Annotated[
+        int, Option(min=1, metavar="MIB", help="Stop at this much memory, inconclusive.")
+    ] = 4096,
     out: options.Out = None,
 ) -> Result:
     """Search every state of the model within bounds, for safety and liveness, or every continuation of a scenario."""
@@ -74,8 +76,7 @@ def explore(
         raise BadInput(
             f"These bounds have over {_MOST_RENAMINGS:,} renamings. Lower them, or use --no-symmetry."
         )
-    named = None if start is None else one_scenario(start)
-    refuse_without_shim([named] if named else [], shim)
+    named = None if start is None else one_scenario(start, shim)
     catalogue = common.catalogue_from(catalogues, no_catalogue) if named else ()
     target = common.target_from(core, defects, shim=shim)
     with common.progress(context) as progress:
@@ -83,10 +84,8 @@ def explore(
         if named:
             target = target_for(named, target)
             steps = None if pauses else depth or _DEFAULT_DEPTH
-            result = explore_from(named, target, steps, profile.value, catalogue, watch)
-        else:
-            # Importing networkx would slow the start of every other verb.
-            from ..verify.explore.model_check import explore as explore_model
+            return explore_from(named, target, steps, profile.value, catalogue, watch)
+        # Importing networkx would slow the start of every other verb.
+        from ..verify.explore.model_check import explore as explore_model
 
-            result = explore_model(chosen, target, watch, symmetry=symmetry)
-    return result
+        return explore_model(chosen, target, watch, symmetry=symmetry)

@@ -17,7 +17,7 @@ from ..scenario.files import refuse_as_output, write_whole
 from ..suspects.pointing import with_suspects
 from ..targets.spec import TargetSpec
 from . import common, options
-from .scenarios import OneScenario, one_scenario, refuse_without_shim
+from .scenarios import OneScenario, one_scenario
 
 
 class Format(StrEnum):
@@ -38,13 +38,12 @@ def export(
     shim: options.Shim = None,
     defects: options.Defects = None,
     properties: options.Properties = None,
-    output: Annotated[Path | None, Option(metavar="FILE", help="Unless set, standard output.")] = None,
+    output: Annotated[Path | None, Option(metavar="FILE", help="Default: standard output.")] = None,
 ) -> None:
-    """Write a scenario's finding for a JIRA, or as a Go test. With --core, that test is seen to fail first."""
-    named = one_scenario(scenario)
+    """Write a scenario's finding for a JIRA, or as a Go test. With --core, the test is run first and must fail."""
+    named = one_scenario(scenario, shim)
     if shim and form is not Format.JIRA:
         raise BadInput("A Go test can be written only for the core. With --shim, use --format jira.")
-    refuse_without_shim([named], shim)
     if output:
         refuse_as_output("--output", output)
     target = target_for(named, common.target_from(core, defects, shim=shim, properties=properties))
@@ -72,6 +71,10 @@ def _go_test(named: NamedScenario, target: TargetSpec, *, own_folder: bool) -> s
         say(console, f"It fails there, as it should: {reason}")
     else:
         test = source.write_test(finding, own_folder=own_folder)
-        say(console, "The finding is the model's, and the test was not run. With --core it is.", "yellow")
+        say(
+            console,
+            "The test was not run, since this is the model's finding. Give --core to run it.",
+            "yellow",
+        )
     say(console, f"In yunikorn-core, it belongs in {test.path}")
     return test.source

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from enum import StrEnum
-from itertools import product
+from itertools import compress, product
 from pathlib import Path
 from typing import Annotated
 
@@ -35,7 +35,7 @@ class Level(StrEnum):
 Log = Annotated[
     bool, Option("--log", help="Show the core's and the shim's own log and prints under each step.")
 ]
-LogLevel = Annotated[Level | None, Option(help="As --log, from this level on. Unless set, debug.")]
+LogLevel = Annotated[Level | None, Option(help="As --log, from this level on. Default: debug.")]
 DumpFile = Annotated[
     Path | None,
     Option("--dump", metavar="FILE", help="Write YuniKorn's full state dump, as it is after the last step."),
@@ -43,16 +43,14 @@ DumpFile = Annotated[
 Debug = Annotated[bool, Option("--debug", help="Run under Delve, stopped before the failing step.")]
 
 
-class Looking(Struct, frozen=True):
+class DebugFlags(Struct, frozen=True):
     log_level: str | None
     dump: Path | None
     debug: bool
 
     def refuse_misuse(self, scenarios: Sequence[NamedScenario], real_targets: int) -> None:
         """Before any time is spent on a build."""
-        for flag in (
-            ["--dump"] * bool(self.dump) + ["--debug"] * self.debug + ["--log"] * bool(self.log_level)
-        ):
+        for flag in compress(("--dump", "--debug", "--log"), (self.dump, self.debug, self.log_level)):
             if not real_targets:
                 raise BadInput(f"{flag} looks inside the real scheduler, so it needs --core or --shim too.")
             if flag != "--log" and real_targets > 1:
@@ -65,28 +63,26 @@ class Looking(Struct, frozen=True):
         if self.debug:
             find_delve()
 
-    def look(self, scenarios: Sequence[NamedScenario], targets: Sequence[TargetSpec]) -> list[str]:
-        """Returns notes. Why a scenario cannot run is left to the replay that follows."""
+    def run(self, scenarios: Sequence[NamedScenario], targets: Sequence[TargetSpec]) -> list[str]:
+        """Returns notes. If a scenario cannot run, the replay that follows says why."""
         notes = []
         for target, named in product(targets, scenarios):
             with suppress(LacksOperation):
                 if self.dump:
                     notes += _write_dump(self.dump, named, target)
                 if self.log_level or self.debug:
-                    notes += self._listen(named, target)
+                    notes += self._log_or_debug(named, target)
         return notes
 
-    def _listen(self, named: NamedScenario, target: TargetSpec) -> list[str]:
+    def _log_or_debug(self, named: NamedScenario, target: TargetSpec) -> list[str]:
         level, heading = self.log_level or QUIET, f"{named.name} on {target.label}"
         recording = record(named.scenario, target, level)
         if self.debug:
             _debug(recording, target, level)
         else:
             print_log(new_console(), heading, recording)
-        note = (
-            f"{heading} went otherwise with the log on, since a line may need a lock. The verdict is without."
-        )
-        return [] if recording.repeats else [note]
+        note = f"{heading} ran differently with the log on, since logging can wait for a lock."
+        return [] if recording.repeats else [f"{note} The verdict is that of the run without the log."]
 
 
 def _debug(recording: Recording, target: TargetSpec, log_level: str) -> None:

@@ -77,7 +77,7 @@ def _named(name: str, known: Sequence[Bug]) -> list[Bug]:
     found = [
         bug
         for bug in known
-        if bug.name.lower() == name.lower() or (jira and jira in (bug.jira, *bug.see_also))
+        if bug.name.lower() == name.lower() or (jira and jira in (bug.about.jira, *bug.about.see_also))
     ]
     if not found:
         near = get_close_matches(name.lower(), [*_TOPICS, *(bug.name for bug in known)], n=1)

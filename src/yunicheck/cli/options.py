@@ -32,7 +32,7 @@ Base = Annotated[
     str | None,
     Option(
         metavar="REF|DIR",
-        help="What this revision has too does not fail the run. For a tree, also a git revision: "
+        help="Findings that this revision also has do not fail the run. For a checkout, it may be a git revision: "
         "a branch means its merge base with HEAD, and a tag or a commit means itself. "
         "With --shim, it is a revision of the shim.",
     ),
@@ -50,7 +50,8 @@ Start = Annotated[
     ),
 ]
 Properties = Annotated[
-    Path | None, Option(metavar="FILE.py", help="Your own properties, judged beside ours at every step.")
+    Path | None,
+    Option(metavar="FILE.py", help="Your own properties, checked at every step with the built-in ones."),
 ]
 Profile = Annotated[
     ProfileName,
@@ -58,32 +59,32 @@ Profile = Annotated[
 ]
 Catalogues = Annotated[
     list[Path] | None,
-    Option("--catalogue", metavar="DIR", help="A folder of your own known bugs, beside ours."),
+    Option("--catalogue", metavar="DIR", help="A folder of your own known bugs, added to the built-in ones."),
 ]
 Scenarios = Annotated[
     Path | None,
-    Option(metavar="DIR", help="A folder of scenarios that must pass. The search grows them too."),
+    Option(metavar="DIR", help="A folder of scenarios that must pass. The search also starts from them."),
 ]
 NoCatalogue = Annotated[
     bool, Option("--no-catalogue", help="Replay no saved scenario, and treat nothing as known.")
 ]
 Seed = Annotated[
-    int | None, Option(min=0, max=2**63 - 1, help="Unless set: 1 for check, a random one for fuzz.")
+    int | None, Option(min=0, max=2**63 - 1, help="Default: 1 for check, a random one for fuzz.")
 ]
 MaxSteps = Annotated[int | None, Option(min=1, help="Steps in all. With neither limit, a default number.")]
-MaxTime = Annotated[float | None, seconds("Seconds of search. Shrinking comes on top.")]
+MaxTime = Annotated[float | None, seconds("Seconds of search. Shrinking takes extra time.")]
 Workers = Annotated[
-    int | None, Option(min=1, max=512, help="Processes to search with. Unless set, one for each core.")
+    int | None, Option(min=1, max=512, help="Processes to search with. Default: one for each CPU.")
 ]
 FailFast = Annotated[bool, Option("--fail-fast", help="Stop at the first new finding, once it is shrunk.")]
 FailOnDifference = Annotated[
     bool,
     Option(
         "--fail-on-difference",
-        help="For a change that should alter nothing: also fail if it behaves otherwise than --base.",
+        help="For a change that should alter nothing: also fail if it behaves differently from --base.",
     ),
 ]
-Out = Annotated[Path | None, Option(metavar="DIR", help="Where reports go. Unless set, yunicheck-out.")]
+Out = Annotated[Path | None, Option(metavar="DIR", help="Where reports go. Default: yunicheck-out.")]
 
 
 Corpus = Annotated[
@@ -98,5 +99,5 @@ Cluster = Annotated[
 ]
 Race = Annotated[
     bool,
-    Option("--race", help="Also run each sequence free under Go's race detector. Data races are warnings."),
+    Option("--race", help="Also run each sequence under Go's race detector. Data races are warnings."),
 ]

@@ -14,10 +14,10 @@ def prove(
     only: Annotated[
         list[str] | None, Option(metavar="TEXT", help="Only the claims with this in their name.")
     ] = None,
-    claim_time: Annotated[float, options.seconds("Processor time for one claim. Then it is undecided.")] = 60,
+    claim_time: Annotated[float, options.seconds("CPU time after which a claim is undecided.")] = 60,
     out: options.Out = None,
 ) -> Result:
-    """Prove that the model's operations keep the books right for all quantities, and the arithmetic's laws."""
+    """Prove, for all quantities, that the model's operations keep its totals right and that its arithmetic holds."""
     target = common.target_from(None, defects)
     # Importing CrossHair and its solver would slow the start of every other verb.
     from ..verify.prove import proving

@@ -49,9 +49,9 @@ class ReportingCommand(Verb):
             with uninterrupted(), suppress(CannotRun):
                 folder.save(_no_result(ctx, str(error) or INTERRUPTED))
             raise
+        result.seconds = time.monotonic() - began
         try:
             with uninterrupted(), _no_pass_unless_written(result, folder):
-                result.seconds = time.monotonic() - began
                 folder.save(result)
         finally:
             result.seconds = time.monotonic() - began
@@ -64,7 +64,7 @@ class ReportingCommand(Verb):
 
 @contextmanager
 def reporting_misuse(root: Any, words: list[str]) -> Iterator[None]:
-    """A command line that cannot be read leaves no earlier verdict in the folder that it meant."""
+    """A command line that cannot be read must not leave an earlier run's verdict in its --out folder."""
     words = list(words)
     try:
         yield
@@ -78,13 +78,13 @@ def reporting_misuse(root: Any, words: list[str]) -> Iterator[None]:
                 if get_close_matches("--anonymise", words, cutoff=0.75):
                     _withdraw_real_names(path)
                 if has_reports(path):
-                    told = error.format_message() if hasattr(error, "format_message") else str(error)
-                    OutputFolder(path).save(_no_result(context, told))
+                    reason = error.format_message() if hasattr(error, "format_message") else str(error)
+                    OutputFolder(path).save(_no_result(context, reason))
         raise
 
 
 def _as_meant(root: Any, words: list[str]) -> Any:
-    """The context of the nearest verb, or None if the words are about no reports."""
+    """Parses the words for the most similar verb. None if that verb writes no reports."""
     verbs = root.command.commands
     near = get_close_matches(words[0].lower(), verbs, n=1) if words else []
     reports = bool(near) and isinstance(verbs[near[0]], ReportingCommand)
@@ -95,13 +95,13 @@ def _as_meant(root: Any, words: list[str]) -> Any:
 
 
 def _withdraw_real_names(path: Path) -> None:
-    """However the run ends, the state.yaml that the user then attaches to a ticket is not an earlier one."""
+    """So that, however the run ends, the user cannot attach an earlier state.yaml with real names to a ticket."""
     for note in withdraw_state(path):
         say(new_console(stderr=True), note, "yellow")
 
 
 def _annotate(result: Result) -> None:
-    """As bytes, since standard output defuses every workflow command in its text. These are escaped already."""
+    """Written as bytes, since standard output escapes every workflow command that is written as text."""
     sys.stdout.flush()
     sys.stdout.buffer.write("".join(f"{line}\n" for line in annotations(result)).encode())
     sys.stdout.buffer.flush()

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
-from ..catalogue.entries import look_up
+from ..catalogue.entries import built_in, look_up
 from ..replay import scenarios as replaying
 from ..replay.names import refuse_empty_claims
 from ..replay.stuck import shrink_while_pending
@@ -22,18 +22,20 @@ OneScenario = Annotated[
 ]
 
 
-def one_scenario(argument: str) -> replaying.NamedScenario:
+def one_scenario(argument: str, shim: str | None) -> replaying.NamedScenario:
     """Of the entries that share a JIRA id, the first is its main one."""
     found = replaying.resolve(argument)
     if len(found) > 1 and not found[0].from_catalogue:
         raise BadInput(f"{argument} holds {len(found)} scenarios. Name one.")
-    refuse_empty_claims(found[0].name, found[0].scenario)
+    _refuse_unrunnable(found[:1], bool(shim))
     return found[0]
 
 
-def refuse_without_shim(scenarios: Sequence[replaying.NamedScenario], shim: object) -> None:
-    """Such a scenario would pass on a core without having tested anything, or fail at its first pod."""
-    for each in () if shim else scenarios:
+def _refuse_unrunnable(scenarios: Sequence[replaying.NamedScenario], has_shim: bool) -> None:
+    for each in scenarios:
+        refuse_empty_claims(each.name, each.scenario)
+    # On a core alone, a scenario for the shim would pass without testing anything, or fail at its first pod.
+    for each in () if has_shim else scenarios:
         if each.from_catalogue and look_up(each.name)[0].is_shims:
             raise CannotRun(f"{each.name} is a bug of the shim, which only --shim runs.")
         for number, op in enumerate(each.scenario.steps, 1):
@@ -72,18 +74,15 @@ def replay(
     out: options.Out = None,
 ) -> Result:
     """Run scenarios. On the model, a JIRA id also switches its defect on."""
-    common.refuse_base_without_core(base, cores or shims)
-    common.refuse_difference_without_base(fail_on_difference, base)
+    common.check_base_flags(base, bool(cores or shims), fail_on_difference)
     named = list({each.name: each for argument in scenarios for each in replaying.resolve(argument)}.values())
-    for each in named:
-        refuse_empty_claims(each.name, each.scenario)
-    refuse_without_shim(named, shims)
+    _refuse_unrunnable(named, bool(shims))
     catalogue = common.catalogue_from(catalogues, no_catalogue, base)
     standing = standing_of(context)
     unset: Sequence[str | None] = [None]
     pairs = list(dict.fromkeys(product(cores or unset, shims or unset)))
-    looking = inside.Looking(log_level or (inside.Level.DEBUG if log else None), dump, debug)
-    looking.refuse_misuse(named, len(pairs) if cores or shims else 0)
+    debugging = inside.DebugFlags(log_level or (inside.Level.DEBUG if log else None), dump, debug)
+    debugging.refuse_misuse(named, len(pairs) if cores or shims else 0)
     targets = [
         common.target_from(
             core, defects, shim=shim, properties=properties, base_properties=standing.base_properties
@@ -91,9 +90,9 @@ def replay(
         for core, shim in pairs
     ]
     before = common.base_from(base, targets[0])
-    notes = looking.look(named, targets)
+    notes = debugging.run(named, targets)
     result = replaying.replay(named, targets, before, catalogue, standing.accepted)
-    standing.told_in(result)
+    standing.add_to(result)
     result.notes += notes
     add_suspects(result, before)
     result.fails_on_difference = fail_on_difference
@@ -109,19 +108,16 @@ def shrink(
     properties: options.Properties = None,
     pending: Annotated[
         str | None,
-        Option(
-            metavar="KEY", help="Keep this ask waiting for the same reasons, in place of keeping a finding."
-        ),
+        Option(metavar="KEY", help="Shrink while this ask waits for the same reasons, not for a finding."),
     ] = None,
     out: options.Out = None,
 ) -> Result:
-    """Make a failing scenario as small as it gets, keeping its finding. The file itself is left alone."""
-    named = one_scenario(scenario)
-    refuse_without_shim([named], shim)
+    """Make a failing scenario as small as possible, keeping its finding. The file itself is left alone."""
+    named = one_scenario(scenario, shim)
     target = common.target_from(core, defects, shim=shim, properties=properties)
     with common.announced(f"Shrinking {named.name}"):
         if pending is not None:
             return shrink_while_pending(named, target, pending)
-        result = replaying.shrink_named(named, target, common.catalogue_from(None, False))
+        result = replaying.shrink_named(named, target, built_in())
     add_suspects(result)
     return result

@@ -26,11 +26,11 @@ from ..targets.driver.source import CORE, SHIM, find_source
 from ..targets.driver.toolchain import find_toolchain
 from ..targets.race.build import build_race_driver
 from . import common, options
-from .scenarios import one_scenario, refuse_without_shim
+from .scenarios import one_scenario
 from .settings import standing_of
 
-CHECK_HELP = "The bounded gate: replay the catalogue, then search."
-FUZZ_HELP = "The fast search alone, for long runs."
+CHECK_HELP = "The check for a pull request: replay the catalogue, then search for a limited number of steps."
+FUZZ_HELP = "Only the search, for long runs."
 
 
 def search(
@@ -58,14 +58,12 @@ def search(
     out: options.Out = None,
 ) -> Result:
     verb: Literal["check", "fuzz"] = "fuzz" if context.info_name == "fuzz" else "check"
-    common.refuse_base_without_core(base, core or shim)
-    common.refuse_difference_without_base(fail_on_difference, base)
+    common.check_base_flags(base, bool(core or shim), fail_on_difference)
     if race and not (core or shim):
         raise BadInput("--race watches the real core's goroutines, so it needs --core or --shim too.")
     if start and (config or corpus):
         raise BadInput("--from gives every sequence its start, so it rules out --config and --corpus.")
-    named = one_scenario(start) if start else None
-    refuse_without_shim([named] if named else [], shim)
+    named = one_scenario(start, shim) if start else None
     catalogue = common.catalogue_from(catalogues, no_catalogue, base)
     standing = standing_of(context)
     own, seeds = resolve(str(scenarios)) if scenarios else [], as_seeds(scenarios, standing.base_scenarios)
@@ -74,7 +72,7 @@ def search(
     same = _unchanged(core, shim, base) if verb == "check" and base is not None else None
     configs = {each: load_config(each) for each in (config, standing.later_config) if each}
     if same and not (configs or named or properties or own):
-        return standing.told_in(same)
+        return standing.add_to(same)
     with _workers(cluster, workers) as open_pool:
         target = common.target_from(
             core, defects, shim=shim, properties=properties, base_properties=standing.base_properties
@@ -87,7 +85,7 @@ def search(
         )
         claims = false_claims(own, target, standing.accepted) if own else None
         if same:
-            return standing.told_in(_with_claims(same, claims))
+            return standing.add_to(_with_claims(same, claims))
         before = common.base_from(base, target)
         plan = Plan(
             verb=verb,
@@ -121,21 +119,21 @@ def search(
     result.comparing = (*target.flags, "--base", base) if base else ()
     result.config = start or (str(config) if config else None)
     result.notes += [f"Every sequence began with the steps of {start}."] * bool(start)
-    return standing.told_in(_with_claims(result, claims))
+    return standing.add_to(_with_claims(result, claims))
 
 
 def _with_claims(result: Result, claims: Result | None) -> Result:
     if claims:
         result.findings = claims.findings + result.findings
         result.inconclusive = list(dict.fromkeys(result.inconclusive + claims.inconclusive))
-        result.notes = list(dict.fromkeys(result.notes + claims.notes))
+        result.note(*claims.notes)
         result.unknown_names += claims.unknown_names
         result.is_unchanged &= not (claims.findings or claims.inconclusive)
     return result
 
 
 def _unchanged(core: str | None, shim: str | None, base: str) -> Result | None:
-    """A pass, if there is nothing to build."""
+    """A passing result, if the change and its base have the same source."""
     toolchain, project = find_toolchain(), SHIM if shim else CORE
     ours = find_source(shim or core or "", toolchain, project=project)
     theirs = find_source(base, toolchain, None if ours.version else ours.folder, project)
@@ -150,7 +148,7 @@ def _unchanged(core: str | None, shim: str | None, base: str) -> Result | None:
 
 
 def _workers(cluster: str | None, count: int | None) -> AbstractContextManager[PoolFactory]:
-    """A cluster is looked at first, since a build may take a minute."""
+    """A cluster is contacted before the build, which may take a minute."""
     if cluster is None:
         return nullcontext(local_workers)
     if not find_spec("distributed"):

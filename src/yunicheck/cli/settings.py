@@ -1,4 +1,4 @@
-"""A project's standing options, from the settings file of its checkout."""
+"""The defaults for flags that a checkout gives in its settings file."""
 
 import os
 from contextlib import suppress
@@ -7,7 +7,6 @@ from typing import Any
 
 import typer
 from msgspec.structs import replace
-from typer.core import TyperCommand
 
 from ..reports.terminal import new_console, say
 from ..scenario.errors import BadInput, suggestion
@@ -16,9 +15,9 @@ from ..targets.driver.revisions import forgotten_base
 from ..targets.driver.settings import FILE_NAME, Setting, read_settings
 from ..targets.driver.source import CORE, SHIM, Project, find_source
 from ..targets.driver.toolchain import find_toolchain
-from .standing import ACCEPTED, Options, Standing, at_least, is_edited, newly_accepted, told_changes
+from .standing import ACCEPTED, Options, Standing, at_least, describe_changes, is_edited, newly_accepted
 
-# What is tested, where reports go and which cluster is trusted are for whoever runs it to say.
+# What is tested, where reports go and which cluster is trusted can only be given as flags.
 _KEYS = (
     "catalogue",
     "config",
@@ -32,63 +31,57 @@ _KEYS = (
 )
 _READ = ("catalogue", "config", "properties", "scenarios")
 _PATHS = (*_READ, "corpus")
-# Flags that also set aside another option than their own.
+# Each of these flags also overrides these other settings.
 _OVERRULED = {
     "no-catalogue": ("catalogue",),
     "max-steps": ("max-time",),
     "max-time": ("max-steps",),
     "from": ("config", "corpus"),
 }
-# In the others, a flag of the same name means something else.
-_VERBS = ("check", "fuzz", "replay", "list")
+# In the other verbs, a flag of the same name means something else.
+VERBS_WITH_SETTINGS = ("check", "fuzz", "replay", "list")
 
 
-class WithStandingOptions(TyperCommand):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if self.name in _VERBS and not ctx.resilient_parsing:
-            parsed = self.make_parser(ctx).parse_args(list(args))[0]
-            given = {flag: parsed[each.name] for flag, each in _by_flag(self).items() if each.name in parsed}
-            if "help" not in parsed:
-                ctx.default_map = self._defaults(ctx, given)
-        return super().parse_args(ctx, args)
-
-    def _defaults(self, ctx: Any, given: dict[str, Any]) -> dict[str, Any]:
-        own, checkout = _by_flag(self), _checkout(given)
-        # A mistake shows in every verb, not only in those that have the option.
-        every = _by_flag(ctx.parent.command.commands["check"])
-        ours = read_settings(checkout)
-        values = _values(ours, every, ctx, [checkout])
-        wanted = own.keys() - given.keys() - {key for flag in given for key in _OVERRULED.get(flag, ())}
-        tree, project = _tree_under_test(given)
-        base, notes = given.get("base"), tuple[str, ...]()
-        if self.name == "check" and tree and base is None and (base := forgotten_base(tree)):
-            notes = (f"No --base was given, and {tree} has changes, so its base is {base}.",)
-            say(new_console(stderr=True), notes[0])
-        theirs: list[Setting] = []
-        standing = Standing(has_accepted=any(each.key == ACCEPTED for each in ours), notes=notes)
-        if base is not None and given.get(project.noun):
-            # A mistake in the change's name is told first, and needs no download.
-            names = given[project.noun]
-            find_source(names if isinstance(names, str) else names[0], find_toolchain(), project=project)
-            folder = find_source(base, find_toolchain(), tree, project).folder
-            theirs = read_settings(folder)
-        if tree and base is not None:
-            asked, old = values, _values(theirs, every, ctx, [folder, checkout], lenient=True)
-            values = at_least(old, asked, usual_steps(str(self.name), project.gate_steps))
-            edited = [key for key in _READ if is_edited(key, old, asked)]
-            ignored = {key for key in asked | old if values.get(key) != asked.get(key)}
-            standing = replace(
-                standing,
-                changes=told_changes(ours, theirs, edited, ignored),
-                base_properties=Path(old["properties"]) if "properties" in edited else None,
-                base_scenarios=Path(old["scenarios"]) if "scenarios" in old else None,
-                later_config=Path(asked["config"]) if "config" in ignored & asked.keys() else None,
-            )
-        ctx.meta[__name__] = replace(standing, accepted=newly_accepted(ours, theirs))
-        used = [key for key in values if key in wanted]
-        if used:
-            say(new_console(stderr=True), f"From {checkout / FILE_NAME}: {', '.join(used)}")
-        return {own[key].name: values[key] for key in used} | ({"base": base} if notes else {})
+def defaults_from_settings(ctx: Any, typed: dict[str, Any]) -> dict[str, Any]:
+    """`typed` has the arguments that were given, by name. Also stores what `standing_of` returns."""
+    verb, own = ctx.command.name, _by_flag(ctx.command)
+    given = {flag: typed[each.name] for flag, each in own.items() if each.name in typed}
+    checkout = _checkout(given)
+    # A mistake shows in every verb, not only in those that have the option.
+    every = _by_flag(ctx.parent.command.commands["check"])
+    ours = read_settings(checkout)
+    values = _values(ours, every, ctx, [checkout])
+    wanted = own.keys() - given.keys() - {key for flag in given for key in _OVERRULED.get(flag, ())}
+    tree, project = _tree_under_test(given)
+    base, notes = given.get("base"), tuple[str, ...]()
+    if verb == "check" and tree and base is None and (base := forgotten_base(tree)):
+        notes = (f"No --base was given, and {tree} has changes, so its base is {base}.",)
+        say(new_console(stderr=True), notes[0])
+    theirs: list[Setting] = []
+    standing = Standing(has_accepted=any(each.key == ACCEPTED for each in ours), notes=notes)
+    if base is not None and given.get(project.noun):
+        # A wrong --core or --shim is reported before the base is downloaded.
+        names = given[project.noun]
+        find_source(names if isinstance(names, str) else names[0], find_toolchain(), project=project)
+        folder = find_source(base, find_toolchain(), tree, project).folder
+        theirs = read_settings(folder)
+    if tree and base is not None:
+        asked, old = values, _values(theirs, every, ctx, [folder, checkout], lenient=True)
+        values = at_least(old, asked, usual_steps(verb, project.gate_steps))
+        edited = [key for key in _READ if is_edited(key, old, asked)]
+        ignored = {key for key in asked | old if values.get(key) != asked.get(key)}
+        standing = replace(
+            standing,
+            changes=describe_changes(ours, theirs, edited, ignored),
+            base_properties=Path(old["properties"]) if "properties" in edited else None,
+            base_scenarios=Path(old["scenarios"]) if "scenarios" in old else None,
+            later_config=Path(asked["config"]) if "config" in ignored & asked.keys() else None,
+        )
+    ctx.meta[__name__] = replace(standing, accepted=newly_accepted(ours, theirs))
+    used = [key for key in values if key in wanted]
+    if used:
+        say(new_console(stderr=True), f"From {checkout / FILE_NAME}: {', '.join(used)}")
+    return {own[key].name: values[key] for key in used} | ({"base": base} if notes else {})
 
 
 def standing_of(context: typer.Context) -> Standing:
@@ -112,7 +105,7 @@ def _checkout(given: dict[str, Any]) -> Path:
 
 
 def _tree_under_test(given: dict[str, Any]) -> tuple[Path | None, Project]:
-    """The one of which `--base` names a revision."""
+    """The checkout in which `--base` names a revision."""
     project = SHIM if given.get("shim") else CORE
     return next(iter(_trees(given.get(project.noun))), None), project
 
@@ -120,7 +113,7 @@ def _tree_under_test(given: dict[str, Any]) -> tuple[Path | None, Project]:
 def _values(
     settings: list[Setting], options: dict[str, Any], ctx: Any, folders: list[Path], *, lenient: bool = False
 ) -> Options:
-    """A change must be able to mend its base's file, so `lenient` leaves out what is wrong."""
+    """A change must be able to fix its base's file, so `lenient` leaves out what is wrong."""
     values = {}
     for each in settings:
         if not each.is_rename and each.key != ACCEPTED:
@@ -130,7 +123,7 @@ def _values(
 
 
 def _place(word: str, key: str, folders: list[Path]) -> str:
-    """A base has only what is committed. A corpus is written to, so it is always the checkout's."""
+    """The path in the first folder that has it. A corpus is written to, so it is always in the checkout."""
     there = (each for each in folders if key != "corpus" and (each / word).exists())
     return str(next(there, folders[-1]) / word)
 

@@ -1,4 +1,4 @@
-"""Being told to stop. A run then keeps what it has found."""
+"""The signals that stop a run. It then saves what it has found."""
 
 import signal
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A checkout's settings against its base's. How hard the gate looks is the base's to say, and a change only adds."""
+"""Combines a checkout's settings with its base's. A change may make its own check stricter, but never weaker."""
 
 from collections import Counter
 from pathlib import Path
@@ -35,16 +35,16 @@ class Standing(Struct, frozen=True):
     """The reason for each signature."""
     changes: tuple[str, ...] = ()
     base_properties: Path | None = None
-    """Where the change has a file of its own that differs."""
+    """The base's file of properties, if the change edits it."""
     base_scenarios: Path | None = None
-    """Their claims are the change's to rewrite, but their steps are replayed all the same."""
+    """The base's folder. The change may rewrite their claims, but their steps are still replayed."""
     later_config: Path | None = None
-    """The change's, where it is in force only once it is merged."""
+    """The change's `config`, if that takes effect only once the change is merged."""
     has_accepted: bool = False
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
 
-    def told_in(self, result: Result) -> Result:
+    def add_to(self, result: Result) -> Result:
         result.settings_changes += self.changes
         result.notes += self.notes
         result.inconclusive += self.doubts
@@ -67,7 +67,7 @@ def acceptances(settings: list[Setting]) -> list[Acceptance]:
 
 
 def _old_acceptances(settings: list[Setting]) -> list[Acceptance]:
-    """A change must be able to mend its base's list."""
+    """A change must be able to fix its base's list, so mistakes in it are ignored."""
     listed = next((each.value for each in settings if each.key == ACCEPTED), None)
     entries = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
     return [Acceptance(str(each.get("finding")), each.get("because")) for each in entries]
@@ -85,7 +85,7 @@ def newly_accepted(ours: list[Setting], theirs: list[Setting]) -> dict[str, str]
 
 
 def at_least(base: Options, change: Options, usual_steps: int) -> Options:
-    """The base's options, with those of the change that make the gate look harder."""
+    """The base's options, with those of the change that make the check stricter."""
     merged = change | base
     for key in ("workers", *_LIMITS):
         if key in base and key in change:
@@ -124,12 +124,12 @@ def _contents(named: str | list[str]) -> set[bytes]:
     }
 
 
-def told_changes(
+def describe_changes(
     ours: list[Setting], theirs: list[Setting], edited: list[str], ignored: set[str]
 ) -> tuple[str, ...]:
-    """`edited` are the keys whose files differ, and `ignored` those for which the base's value holds all the same."""
+    """`edited` are the keys whose files differ, and `ignored` those for which the base's value still applies."""
     new, old = ({each.key: each.value for each in side if each.key != ACCEPTED} for side in (ours, theirs))
-    told = []
+    sentences = []
     for key in new | old:
         was, now = (_shown(side.get(key)) for side in (old, new))
         if was == now:
@@ -138,11 +138,11 @@ def told_changes(
             what = f"changes {key} from {was} to {now}"
         else:
             what = f"adds {key}: {now}" if now else f"removes {key}: {was}"
-        told += [what + ". That takes effect once it is merged" * (key in ignored)] * bool(what)
+        sentences += [what + ". That takes effect once it is merged" * (key in ignored)] * bool(what)
     added, has, had = newly_accepted(ours, theirs), acceptances(ours), _old_acceptances(theirs)
-    told += [f'accepts "{finding}", because: {reason}' for finding, reason in added.items()]
-    told += [f'drops or rewords the old entry for "{each.finding}"' for each in had if each not in has]
-    return tuple(f"It {each}" for each in told)
+    sentences += [f'accepts "{finding}", because: {reason}' for finding, reason in added.items()]
+    sentences += [f'drops or rewords the old entry for "{each.finding}"' for each in had if each not in has]
+    return tuple(f"It {each}" for each in sentences)
 
 
 def _shown(value: object) -> str:

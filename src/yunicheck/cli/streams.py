@@ -11,12 +11,12 @@ from ..scenario.errors import CannotRun
 
 # GitHub obeys `::` after any indent, and `##[` anywhere. Azure and TeamCity put a word before the bracket.
 _WORKFLOW_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|#(?=#\w*\[)", re.MULTILINE)
-# A terminal that has hung up gives the last.
+# A terminal that has hung up gives EIO.
 _READER_LEFT = (errno.EPIPE, errno.ECONNRESET, errno.EIO)
 
 
 class _Outlet(io.FileIO):
-    """Whether anyone still reads has no bearing on the verdict."""
+    """Ignores a closed pipe, which must not change the verdict."""
 
     must_arrive = False
 
@@ -31,8 +31,8 @@ class _Outlet(io.FileIO):
             return len(data)
 
 
-class _Defusing(io.TextIOWrapper):
-    """Only here is it known what begins a line, since a table folds its cells."""
+class _Escaping(io.TextIOWrapper):
+    """Escapes workflow commands. Only here is it known what begins a line, since a table folds its cells."""
 
     def write(self, text: str, /) -> int:
         super().write(_WORKFLOW_COMMAND.sub(lambda found: f"{found[0][:-1]}\\x{ord(found[0][-1]):x}", text))
@@ -44,7 +44,7 @@ def _guarded(stream: TextIO | None, *, must_arrive: bool) -> TextIO:
     outlet = _Outlet(stream.fileno(), "w", closefd=False) if stream else _Outlet(os.devnull, "w")
     outlet.must_arrive = must_arrive
     encoding = stream.encoding if stream else "utf-8"
-    return _Defusing(io.BufferedWriter(outlet), encoding, "backslashreplace", line_buffering=True)
+    return _Escaping(io.BufferedWriter(outlet), encoding, "backslashreplace", line_buffering=True)
 
 
 def guard_streams() -> None:

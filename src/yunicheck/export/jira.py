@@ -13,7 +13,7 @@ from ..reports.text import title_of, visible
 from ..results.result import Finding
 from ..scenario.writer import dump_scenario
 
-_STEPS_TOLD = 60
+_STEPS_SHOWN = 60
 # A hyphen inside a word strikes nothing through, and ids and names are full of them.
 _ACTIVE = re.compile(r"[\\*_+^~{}\[\]|!#&]|\?(?=\?)|(?<!\w)-|-(?!\w)|\((?=.{1,4}\))|[:;](?=\S)")
 
@@ -33,7 +33,7 @@ def render(finding: Finding) -> str:
         f"*What is wrong:* {_text(f'{finding.violation.mismatch.text} {what_is_right(finding)}'.strip())}",
         "\n".join(f"* *{name}:* {_text(value)}" for name, value in facts.items() if value),
         "h3. Steps",
-        _verbatim(story_text(finding, _STEPS_TOLD)),
+        _verbatim(story_text(finding, _STEPS_SHOWN)),
     ]
     if finding.suspects:
         blocks += ["h3. Where to look", _verbatim("\n".join(suspect_lines(finding)))]
@@ -52,7 +52,7 @@ def render(finding: Finding) -> str:
 
 
 def _text(text: str) -> str:
-    """Entities, since a backslash cannot escape itself there, nor a smiley."""
+    """Escapes with HTML entities, since JIRA's backslash can escape neither itself nor a smiley."""
     return _ACTIVE.sub(lambda found: f"&#{ord(found[0])};", visible(text))
 
 

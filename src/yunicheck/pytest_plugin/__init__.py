@@ -21,7 +21,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--yunicheck-core",
         metavar="REF|DIR",
-        help="Run scenarios on this real core: a tag, a commit or a working tree. Unless set, on the model.",
+        help="Run scenarios on this real core: a tag, a commit or a working tree. Default: the model.",
     )
     group.addoption(
         "--yunicheck-shim",
@@ -35,7 +35,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         default=[],
         help="Switch a defect on in the model. May be repeated.",
     )
-    group.addoption("--yunicheck-properties", metavar="FILE.py", help="Judge by your own properties too.")
+    group.addoption("--yunicheck-properties", metavar="FILE.py", help="Check your own properties too.")
     parser.addini("yunicheck_core", "The default for --yunicheck-core.")
     parser.addini("yunicheck_shim", "The default for --yunicheck-shim.")
     parser.addini("yunicheck_scenarios", "Globs of files that are scenarios whatever they hold.", type="args")
@@ -55,7 +55,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 
 def _is_scenario(path: Path, parent: pytest.Collector) -> bool:
-    """By its look and not by parsing, so that a scenario with a typo fails instead of going unnoticed."""
+    """By patterns and not by parsing, so that a scenario with a typo fails instead of going unnoticed."""
     # Beside a result.json are the findings of a run. They fail by design, and count only when asked for.
     if (path.parent.parent / "result.json").exists() and not (
         parent.session.isinitpath(path) or parent.session.isinitpath(path.parent)
@@ -69,7 +69,7 @@ def _is_scenario(path: Path, parent: pytest.Collector) -> bool:
 
 
 def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter") -> None:
-    """These are no warnings, since the test of a fixed bug must go on passing under `-W error`."""
+    """Remarks are not warnings, since the test of a fixed bug must still pass under `-W error`."""
     for report in terminalreporter.getreports("passed"):
         for name, remark in report.user_properties:
             if name == "yunicheck":

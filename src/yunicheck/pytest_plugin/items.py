@@ -28,7 +28,7 @@ class ScenarioWarning(UserWarning):
 
 
 def chosen_target(config: pytest.Config) -> TargetSpec:
-    """Built once. If that fails, so does each test that needs it: a skip would pass for green."""
+    """Built once. If that fails, so does each test that needs it: a skip would look like a pass."""
     if _CHOSEN not in config.stash:
         try:
             core, shim = (_source(config, f"yunicheck_{each}") for each in ("core", "shim"))
@@ -70,28 +70,28 @@ class ScenarioItem(pytest.Item):
             named = NamedScenario(self.path.name, load_scenario(self.path))
             run = retry_if_killed(run_named, named, target)
         except (BadInput, CannotRun) as error:
-            return [_in_our_options(str(error))]
+            return [_with_plugin_options(str(error))]
         remarks = [
             f"{named.name}: {each.describe()}" for each in unknown_in_run(named.name, named.scenario, run)
         ]
         remarks += unshown_notes(named.name, named.scenario, run, target)
-        self.user_properties += [("yunicheck", _in_our_options(each)) for each in remarks]
+        self.user_properties += [("yunicheck", _with_plugin_options(each)) for each in remarks]
         findings = findings_of(run, named.scenario, target)
         for each in findings:
             if each.severity == "warning":
                 self.warn(
                     ScenarioWarning(visible(f"{each.signature.property}: {each.violation.mismatch.text}"))
                 )
-        return [_told(each) for each in findings if each.severity == "error"]
+        return [_describe(each) for each in findings if each.severity == "error"]
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"scenario {self.name}"
 
 
-def _in_our_options(message: str) -> str:
+def _with_plugin_options(message: str) -> str:
     return visible(re.sub(r"(?<= --)(?=(core|shim|defect|properties)\b)", "yunicheck-", message), "\n")
 
 
-def _told(finding: Finding) -> str:
+def _describe(finding: Finding) -> str:
     headline = f"{finding.signature.property} on {finding.target.label}: {finding.violation.mismatch.text}"
     return f"{visible(headline)}\n\n{story_text(finding)}"

@@ -8,7 +8,7 @@ from ..scenario.operations import Expect
 from .core_words import ANY, Words
 
 Choice = tuple[str, str, Collection[str]]
-"""A kind of name, the one that was written, and those that there are."""
+"""A kind of name, the name that the claim gives, and the names of that kind that exist."""
 
 
 def claims_absence(claim: Expect) -> bool:

@@ -13,13 +13,12 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from ..results.findings import findings_of
+from ..results.findings import findings_of, is_about
 from ..results.result import Finding
 from ..run.playing import try_play
 from ..run.run import Run
 from ..run.violation import Violation
 from ..scenario.errors import BadInput, CannotRun
-from ..scenario.scenario import Scenario
 from ..targets.driver.build import Announce
 from ..targets.driver.process import retry_if_killed
 from ..targets.driver.source import CORE, SHIM, Project
@@ -44,19 +43,19 @@ class Trial(Struct, frozen=True):
 
 class Bisection(Struct):
     finding: Finding
-    """As the bad end shows it."""
+    """As seen on the `--bad` commit."""
     seeks_fix: bool
-    """The bad end is the older one."""
+    """The `--bad` commit is the older one."""
     candidates: list[Commit] = field(default_factory=list)
-    """Newest first. There are several if skips or an interrupt left it open."""
+    """Newest first. There are several if commits were skipped or the run was interrupted."""
     interrupted: bool = False
 
 
-class _Clone:
+class _Clone(Struct):
     """It borrows the user's objects, and has its own files, index and bisect state."""
 
-    def __init__(self, tree: Path, folder: Path) -> None:
-        self.tree, self.folder = tree, folder
+    tree: Path
+    folder: Path
 
     def git(self, *arguments: str, cwd: Path | None = None, allow: tuple[int, ...] = (0,)) -> str:
         # In a hook, these name the user's repository and index, whatever the working directory is.
@@ -112,38 +111,36 @@ def bisect(
     *,
     project: Project = CORE,
     core: str | None = None,
-    told: Callable[[Trial], None] = lambda trial: None,
+    on_trial: Callable[[Trial], None] = lambda trial: None,
     announce: Announce = nullcontext,
 ) -> Bisection:
-    """`bad` has the finding and `good` does not. Either may be the older. `core` stays behind a shim."""
+    """`bad` has the finding and `good` does not. Either may be the older. `core` is for bisecting a shim."""
     with _cloned(tree, project) as clone:
         ends = {"good": clone.resolve("--good", good), "bad": clone.resolve("--bad", bad)}
         if ends["good"] == ends["bad"]:
             raise BadInput(f"--good {good} and --bad {bad} are the same commit.")
-        folder = str(clone.folder)
-        choose = (
-            partial(choose_target, core, shim=folder) if project == SHIM else partial(choose_target, folder)
-        )
-        judge = _Judge(clone, named.scenario, choose, announce)
-        finding = _check_ends(judge, named, ends, told)
-        old, new, seeks_fix = _range(judge, finding, ends, told)
+        core, shim = (core, str(clone.folder)) if project == SHIM else (str(clone.folder), None)
+        judge = _Judge(clone, named, partial(choose_target, core, shim=shim), announce, on_trial)
+        finding = _check_ends(judge, ends)
+        old, new, seeks_fix = _range(judge, finding, ends)
         result = Bisection(finding, seeks_fix, clone.commits(new, f"^{old}"))
         try:
             clone.git("bisect", "start", "--no-checkout", "--term-old=old", "--term-new=new", new, old, "--")
-            _narrow(judge, result, told)
+            _narrow(judge, result)
         except KeyboardInterrupt:
             result.interrupted = True
         return result
 
 
-class _Judge:
-    def __init__(
-        self, clone: _Clone, scenario: Scenario, choose: Callable[..., TargetSpec], announce: Announce
-    ) -> None:
-        self.clone, self._scenario, self._choose, self._announce = clone, scenario, choose, announce
+class _Judge(Struct):
+    clone: _Clone
+    named: NamedScenario
+    choose: Callable[..., TargetSpec]
+    announce: Announce
+    on_trial: Callable[[Trial], None]
 
     def build(self, commit: Commit) -> TargetSpec:
-        return self._choose(announce=lambda _: self._announce(f"Building {commit.id[:12]}"))
+        return self.choose(announce=lambda _: self.announce(f"Building {commit.id[:12]}"))
 
     def trial(self, revision: str, wanted: Violation) -> Trial:
         commit = self.clone.check_out(revision)
@@ -157,7 +154,7 @@ class _Judge:
         """A commit that only shifts a tie or a lock must not look like the fix, so other map orders and pause
         points are tried too.
         """
-        scenario, runs = self._scenario, []
+        scenario, runs = self.named.scenario, []
         with spec.open() as target:
             for variant in chain([scenario], by_other_luck(target, scenario, wanted)):
                 run = try_play(target, variant, persist=True)
@@ -169,7 +166,7 @@ class _Judge:
         if not runs:
             return (
                 "skip",
-                "It rejects the configuration, lacks an operation or misses a `require` or a `pause`.",
+                "It rejects the configuration, lacks an operation or misses a `require` or `pause`.",
             )
         if all(_crashes_first(run, wanted) for run in runs):
             return "skip", "Another crash ends the scenario before the finding could show."
@@ -187,39 +184,34 @@ def _crashes_first(run: Run, wanted: Violation) -> bool:
     return any(each.signature.property == "no-crash" and each.step <= wanted.step for each in run.violations)
 
 
-def _check_ends(
-    judge: _Judge, named: NamedScenario, ends: dict[str, str], told: Callable[[Trial], None]
-) -> Finding:
-    """Of the findings at the bad end, the foremost that the good end lacks."""
-    commit = judge.clone.check_out(ends["bad"])
+def _check_ends(judge: _Judge, ends: dict[str, str]) -> Finding:
+    """The worst finding of the `--bad` commit that the `--good` one does not have."""
+    named, commit = judge.named, judge.clone.check_out(ends["bad"])
     try:
         target = judge.build(commit)
     except (BadInput, CannotRun) as error:
         cause = str(error).replace(str(judge.clone.folder), commit.id[:12])
         raise type(error)(f"--bad cannot be tested: {cause}") from error
     found = findings_of(run_named(named, target), named.scenario, target)
-    shows = named.scenario.shows
-    found = [each for each in found if not shows or any(map(each.signature.matches, shows))]
+    found = [each for each in found if not named.scenario.shows or is_about(named.scenario, each.signature)]
     if not found:
         raise BadInput(f"--bad: {named.name} does not show its bug on {commit.id[:12]}.")
-    told(Trial(commit, "bad"))
+    judge.on_trial(Trial(commit, "bad"))
     for finding in sorted(found, key=lambda each: each.severity):
         trial = judge.trial(ends["good"], finding.violation)
         if trial.mark == "skip":
             raise CannotRun(f"--good cannot be tested: {trial.reason}")
         if trial.mark == "good":
-            told(trial)
+            judge.on_trial(trial)
             return finding
     raise BadInput(f"--good: {ends['good'][:12]} has the bug too ({found[0].signature}).")
 
 
-def _range(
-    judge: _Judge, finding: Finding, ends: dict[str, str], told: Callable[[Trial], None]
-) -> tuple[str, str, bool]:
+def _range(judge: _Judge, finding: Finding, ends: dict[str, str]) -> tuple[str, str, bool]:
     """The old end, the new end, and whether the old one is the bad one.
 
-    Releases are tagged on branches, so often neither end descends from the other. Then the commit where
-    they parted tells on which side the change was made.
+    Releases are tagged on branches, so often neither end descends from the other. Then their merge base
+    shows on which side the change was made.
     """
     fork = judge.clone.git("merge-base", ends["good"], ends["bad"], allow=(0, 1))
     if not fork:
@@ -228,7 +220,7 @@ def _range(
         )
     seeks_fix = fork == ends["bad"]
     if fork not in ends.values():
-        told(trial := judge.trial(fork, finding.violation))
+        judge.on_trial(trial := judge.trial(fork, finding.violation))
         if trial.mark == "skip":
             raise CannotRun(
                 f"The merge base of --good and --bad, {fork[:12]}, cannot be tested. Name closer commits."
@@ -237,11 +229,11 @@ def _range(
     return fork, ends["good" if seeks_fix else "bad"], seeks_fix
 
 
-def _narrow(judge: _Judge, result: Bisection, told: Callable[[Trial], None]) -> None:
+def _narrow(judge: _Judge, result: Bisection) -> None:
     clone, skipped = judge.clone, set()
     terms = {"good": "new", "bad": "old"} if result.seeks_fix else {"good": "old", "bad": "new"}
     while any(each.id not in skipped for each in result.candidates[1:]):
-        told(trial := judge.trial(clone.git("rev-parse", "BISECT_HEAD"), result.finding.violation))
+        judge.on_trial(trial := judge.trial(clone.git("rev-parse", "BISECT_HEAD"), result.finding.violation))
         if trial.mark == "skip":
             skipped.add(trial.commit.id)
         # git's status is 2 once only skipped commits are left.

@@ -1,6 +1,6 @@
 """What a core's source calls its metrics, routes and fields.
 
-A running core cannot tell: a series is made when it is first counted, and JSON leaves out what is empty.
+A running core cannot list them: a series is made when it is first counted, and JSON leaves out what is empty.
 """
 
 import re
@@ -15,7 +15,7 @@ _TEXT = re.compile(r'"([^"\n]*)"')
 _FIELD = re.compile(r'^\t([A-Z]\w*) +[\w\[\]*.]+(?: +`.*?json:"(\w*))?', re.MULTILINE)
 _LABELS = re.compile(r"(?:\[\]string|Labels)\{.*?\}")
 ANY = "%s"
-"""In the name of a metric, a queue or a type of resource."""
+"""Stands for a queue or a resource type in the name of a metric."""
 
 
 class Words(Struct, frozen=True):

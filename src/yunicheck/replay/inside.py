@@ -8,6 +8,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from ..invariants.core.waiting import tell_why, unplaced_asks
+from ..results.findings import is_about
 from ..run.playing import refuse_lacking, try_play
 from ..run.run import PauseMissed, RequirementMissed, Run
 from ..run.violation import Violation
@@ -18,31 +19,30 @@ from ..targets.debug.delve import before_step
 from ..targets.spec import TargetSpec
 from ..targets.target import NoDump, Tap, Target
 
-START = "start"
-_ASKS_TOLD = 10
+_ASKS_SHOWN = 10
 
 
 class Passage(Struct):
-    """One step, and what YuniKorn was sent and said during it. The start is step 0."""
+    """One step, and what YuniKorn was sent and what it logged during it. The start is step 0."""
 
     number: int
     action: str
     requests: bytearray
-    """All that its process was ever sent."""
+    """Everything that was sent to the process that took this step."""
     sent_before: int
     sends: bool
     output: str
     waiting: tuple[str, ...] = ()
-    """After a cycle, why asks wait. Only what has changed is told."""
+    """After a cycle, why asks wait. Only the reasons that are new."""
 
 
 class Recording(Struct):
     passages: list[Passage]
-    """The teardown's are there only as far as it takes to fail."""
+    """The teardown is included only up to a failing step."""
     failing: int | None
     failure: str
     repeats: bool
-    """Whether it went as a run with nobody listening does."""
+    """Whether a run without the log has the same trace."""
 
     @property
     def stop(self) -> Passage:
@@ -63,28 +63,25 @@ class Recording(Struct):
         return bytes(marked)
 
 
-class _Listener:
-    def __init__(self, tap: Tap) -> None:
-        self.passages: list[Passage] = []
-        self._tap, self._sent = tap, 0
+class _RecordedRun(Run):
+    """Appends to `passages`, which the caller still has if the start raises."""
 
-    def note(self, action: str, waiting: tuple[str, ...] = ()) -> None:
-        requests = self._tap.requests
-        same_process = self.passages and self.passages[-1].requests is requests
-        before, self._sent = self._sent if same_process else 0, len(requests)
-        output = self._tap.take_output()
-        passage = Passage(len(self.passages), action, requests, before, self._sent > before, output, waiting)
-        self.passages.append(passage)
-
-
-class _ListenedRun(Run):
-    def __init__(self, target: Target, setup: Setup, listener: _Listener) -> None:
-        self._listener = listener
-        self._told: list[str] = []
+    def __init__(self, target: Target, setup: Setup, tap: Tap, passages: list[Passage]) -> None:
+        self._tap, self._passages, self._bytes_sent = tap, passages, 0
+        self._reasons: list[str] = []
         try:
             super().__init__(target, setup, persist=True, record=True)
         finally:
-            listener.note(START)
+            self._add_passage("start")
+
+    def _add_passage(self, action: str, waiting: tuple[str, ...] = ()) -> None:
+        passages, requests = self._passages, self._tap.requests
+        same_process = passages and passages[-1].requests is requests
+        before, self._bytes_sent = self._bytes_sent if same_process else 0, len(requests)
+        output = self._tap.take_output()
+        passages.append(
+            Passage(len(passages), action, requests, before, self._bytes_sent > before, output, waiting)
+        )
 
     def apply(self, op: ops.Op) -> None:
         if self.over:
@@ -93,30 +90,31 @@ class _ListenedRun(Run):
             super().apply(op)
         finally:
             action = "teardown: " * (self._teardown_from is not None) + op.describe()
-            self._listener.note(action, self._news() if type(op) is ops.Schedule and not self.over else ())
+            is_cycle = type(op) is ops.Schedule and not self.over
+            self._add_passage(action, self._new_reasons() if is_cycle else ())
 
-    def _news(self) -> tuple[str, ...]:
-        told = tell_why(list(unplaced_asks(self.state)), self.state, self.view, _ASKS_TOLD)
-        earlier, self._told = self._told, told
-        return tuple(each for each in told if each not in earlier)
+    def _new_reasons(self) -> tuple[str, ...]:
+        reasons = tell_why(list(unplaced_asks(self.state)), self.state, self.view, _ASKS_SHOWN)
+        earlier, self._reasons = self._reasons, reasons
+        return tuple(each for each in reasons if each not in earlier)
 
 
 def record(scenario: Scenario, spec: TargetSpec, log_level: str) -> Recording:
     """A scenario that turns out invalid is recorded as far as it gets. Raises LacksOperation."""
     with spec.open() as target:
         refuse_lacking(target, scenario)
-        listener = _Listener(target.tap(log_level))
+        passages: list[Passage] = []
         try:
-            run = _ListenedRun(target, scenario.setup, listener)
+            run = _RecordedRun(target, scenario.setup, target.tap(log_level), passages)
             run.apply_all(scenario.steps)
             run.tear_down()
         except (ConfigRejected, RequirementMissed, PauseMissed) as error:
-            return Recording(listener.passages, len(listener.passages) - 1, str(error), True)
+            return Recording(passages, len(passages) - 1, str(error), True)
     with spec.open() as target:
         quiet = try_play(target, scenario, persist=True, record=True)
     main = _main_violation(run, scenario)
     return Recording(
-        listener.passages[: max(len(scenario.steps), main.step if main else 0) + 1],
+        passages[: max(len(scenario.steps), main.step if main else 0) + 1],
         main.step if main else None,
         main.mismatch.text if main else "",
         quiet is not None and quiet.trace == run.trace,
@@ -125,7 +123,7 @@ def record(scenario: Scenario, spec: TargetSpec, log_level: str) -> Recording:
 
 def _main_violation(run: Run, scenario: Scenario) -> Violation | None:
     """What the file says that it shows, or else its first error, or a warning from its own steps."""
-    shown = [each for each in run.violations if any(map(each.signature.matches, scenario.shows))]
+    shown = [each for each in run.violations if is_about(scenario, each.signature)]
     errors = [each for each in run.violations if each.severity == "error"]
     own = [each for each in run.violations if each.step <= len(scenario.steps)]
     return next(iter(shown or errors or own), None)
@@ -136,11 +134,11 @@ class Dump(Struct, frozen=True):
     steps: int
     """How many had been taken."""
     why_earlier: str
-    """Why there is none of the step after, if there is such a step."""
+    """Why there is no dump after the next step. Empty after the last step."""
 
 
 def state_dump(scenario: Scenario, spec: TargetSpec) -> Dump:
-    """After the last step. A crash or a held lock allows none, and then it is the latest that can be had.
+    """After the last step. A crash or a held lock prevents that, and then it is from the latest step that has one.
 
     An invalid scenario ends at its false `require`. Raises NoDump, ConfigRejected and LacksOperation.
     """

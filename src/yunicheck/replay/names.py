@@ -40,7 +40,7 @@ _MOST_SUGGESTIONS = 100
 
 
 def unknown_names(name: str, scenario: Scenario, trace: Sequence[Moment] | None = None) -> list[UnknownName]:
-    """Without a trace, whatever a placement rule or the shim could make counts as made."""
+    """Without a trace, any name that a placement rule or the shim could create counts as known."""
     known = _Known(scenario, trace)
     hints: dict[Name, str | None] = {}
     found = []
@@ -55,7 +55,7 @@ def unknown_names(name: str, scenario: Scenario, trace: Sequence[Moment] | None 
 
 
 def unknown_in_run(name: str, scenario: Scenario, run: Run) -> list[UnknownName]:
-    """Also those that the core does not have. To claim that one of these is there is a finding, as it may be lost."""
+    """Adds the metrics, routes and fields that are claimed to be absent and that the core's source never names."""
     found = unknown_names(name, scenario, run.trace)
     driver = run.target.spec.driver if isinstance(run.target.spec, TargetSpec) else None
     claims = {
@@ -186,7 +186,7 @@ class _Known:
         given += [op.user.replace(".", "_dot_") for op in apps] + [str(rule.get("value")) for rule in rules]
         given += [path for tree in trees for path in tree.queues]
         self._words = {word for text in given for word in text.lower().split(".")}
-        """What placement rules make the names of queues from."""
+        """The parts from which placement rules can build a queue's name."""
 
     def has(self, used: Name, op: ops.Op) -> bool:
         kind, name = used
@@ -198,7 +198,7 @@ class _Known:
             return not self._reads_queue or self._has_queue_ending(name)
         if isinstance(op, ops.Expect) and kind == "queue":
             could_be_made = self._words.issuperset(name.split("."))
-            # If the scheduler fails to make it, a claim that needs it is false: a finding, and no typing error.
+            # If the scheduler fails to make it, a claim that needs it is false. That is a finding, not a typo.
             return self._creates and (not self._has_run or (could_be_made and _needs_its_queue(op)))
         # The shim may make a gang's placeholders again, under further numbers.
         return (

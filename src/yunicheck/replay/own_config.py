@@ -26,7 +26,7 @@ _APPLICATIONS_TRIED = 500
 
 
 def examine_config(name: str, config: Config, spec: TargetSpec) -> tuple[list[str], list[str]]:
-    """Gives notes, and reasons why a search on it is inconclusive."""
+    """Returns notes, and reasons why a search with it would be inconclusive."""
     try:
         refuse_unjudged(name, Scenario((), Setup(config)), spec)
         with _open_core(spec) as target:
@@ -48,7 +48,7 @@ def _open_core(spec: TargetSpec) -> Target:
 
 
 def _rejection_of_all(target: Target, config: Config) -> str:
-    """Tries applications as the search makes them. Empty once one is accepted without being forced."""
+    """Why the core rejects every application that the search would submit. Empty if it accepts one."""
     scope, pick, view = Scope(target.abilities, config=config), at_random(Random(1)), first_view(config)
     step, reason = target.reset(Setup(config)), ""
     for number in range(0 if step.crash else _APPLICATIONS_TRIED):
@@ -61,7 +61,7 @@ def _rejection_of_all(target: Target, config: Config) -> str:
 
 
 def _ignored_properties(target: Target, tree: QueueTree) -> list[str]:
-    """Each is tried alone on a leaf. One that spells out a default changes no setting either, but in silence."""
+    """Each is tried alone on a leaf. It is ignored if no setting changes and the core logs a complaint."""
     places: dict[tuple[str, str], list[str]] = {}
     for path, queue in tree.queues.items():
         for each in [

@@ -24,7 +24,7 @@ def as_seeds(*folders: Path | None) -> tuple[Way, ...]:
 def false_claims(
     scenarios: Sequence[NamedScenario], target: TargetSpec, accepted: Mapping[str, str]
 ) -> Result:
-    """And crashes, which keep claims from being judged. Neither a base nor the catalogue excuses one."""
+    """Crashes count too, since later claims go unchecked. Neither a base nor the catalogue excuses one."""
     result = replay(scenarios, [target], accepted=accepted)
     result.findings = [
         replace(each, why=each.why or "This scenario must pass, whatever the base does.")

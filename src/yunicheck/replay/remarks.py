@@ -1,4 +1,4 @@
-"""What a replay tells besides findings: the signs that a scenario did less than its author meant."""
+"""What a replay reports besides findings: the signs that a scenario did less than its author meant."""
 
 from ..invariants.core.unknown import unknown_in
 from ..invariants.core.waiting import tell_why, unplaced_asks
@@ -16,17 +16,15 @@ _REJECTED = {
     "node-rejected": "node",
     "reload-rejected": "reload",
 }
-_ASKS_TOLD = 5
+_ASKS_SHOWN = 5
 
 
 def add_remarks(result: Result, name: str, scenario: Scenario, run: Run, target: str) -> None:
     result.unknown_names = list(dict.fromkeys(result.unknown_names + unknown_in_run(name, scenario, run)))
-    result.notes += [each for each in unknown_notes(name, run) if each not in result.notes]
-    if any(
-        "cpu" in (getattr(op, field, None) or ()) for op in scenario.steps for field in ("size", "capacity")
-    ):
-        note = f"{name}: `cpu` is a custom resource type to YuniKorn; did you mean `{CPU}`?"
-        result.notes += [note] * (note not in result.notes)
+    result.note(*unknown_notes(name, run))
+    sizes = (getattr(op, field, None) or () for op in scenario.steps for field in ("size", "capacity"))
+    if any("cpu" in each for each in sizes):
+        result.note(f"{name}: `cpu` is a custom resource type to YuniKorn; did you mean `{CPU}`?")
     result.rejected += [
         Rejection(name, target, number, _REJECTED[each.kind], each.key or each.app or each.node, each.text)
         for number, moment in enumerate(run.trace[: len(scenario.steps)], 1)
@@ -46,12 +44,12 @@ def unknown_notes(name: str, run: Run) -> list[str]:
 
 
 def waiting_notes(run: Run) -> list[str]:
-    """Why asks wait after the last step, unless a false claim has told it."""
+    """Why asks wait after the last step, unless a false claim has said so already."""
     if run.before_teardown is None:
         return []
     state, view = run.before_teardown
     return [
         f"After the last step: {sentence}"
-        for sentence in tell_why(list(unplaced_asks(state)), state, view, _ASKS_TOLD)
+        for sentence in tell_why(list(unplaced_asks(state)), state, view, _ASKS_SHOWN)
         if not any(sentence in each.mismatch.text for each in run.violations)
     ]

@@ -1,6 +1,5 @@
 """`replay` and `shrink`: working on scenarios that the user names."""
 
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 
 from ..catalogue.entries import Entry, built_in, look_up, scenario_files
 from ..model.defects import DEFECTS
-from ..results.findings import findings_of, reproduce
+from ..results.findings import findings_of, is_about, reproduce
 from ..results.replayed import Replayed
 from ..results.result import INTERRUPTED, OLD, Finding, Result
 from ..run.playing import play
@@ -32,6 +31,8 @@ from ..triage.rule import Rule
 from .names import refuse_empty_claims
 from .remarks import add_remarks, waiting_notes
 from .unjudged import advice, refuse_pass_elsewhere, refuse_unjudged, unshown_notes
+
+SHRINK_INTERRUPTED = "The run was interrupted, so the scenario may shrink further."
 
 
 class NamedScenario(Struct, frozen=True):
@@ -113,16 +114,15 @@ def replay(
     catalogue: Sequence[Entry] = (),
     accepted: Mapping[str, str] | None = None,
 ) -> Result:
-    began = time.monotonic()
     result = Result(
         verb="replay", target=", ".join(each.label for each in targets), base=base.label if base else None
     )
-    result.notes += dict.fromkeys(note for target in filter(None, [*targets, base]) for note in target.notes)
+    result.note(*(note for target in filter(None, [*targets, base]) for note in target.notes))
     try:
         if base:
             base.require_start("The base")
         for target in targets:
-            # Each entry would only fail to start too, and a hang takes its time.
+            # If the target cannot start, replaying the catalogue is useless, and slow if it hangs.
             entries = () if target.start_up_crash() else catalogue
             with KnownBugs(entries, target) as known, KnownBugs(entries, base or target) as before:
                 known.unusable()
@@ -135,7 +135,6 @@ def replay(
                     note_fixes(result, _bugs_in(scenarios, before), rule)
     except KeyboardInterrupt:
         result.inconclusive.append(INTERRUPTED)
-    result.seconds = time.monotonic() - began
     return result
 
 
@@ -154,7 +153,7 @@ def _replay_one(named: NamedScenario, rule: Rule, result: Result, *, in_table: b
         target = target_for(named, column)
         run = run_named(named, target, COSTLY)
     except (CannotRun, BadInput) as error:
-        # Among versions, one that rejects the configuration or misses the set-up is only a gap in the table.
+        # With several versions, one that rejects the configuration or fails a `require` only leaves a gap.
         if isinstance(error, BadInput) and not in_table:
             raise
         result.replayed.append(Replayed(named.name, column.label, "not run", str(error)))
@@ -170,7 +169,7 @@ def _replay_one(named: NamedScenario, rule: Rule, result: Result, *, in_table: b
         found = [replace(each, jira=named.scenario.jira) for each in found]
     if any(_is_hidden(each, named.scenario) for each in found):
         note = "Known warnings about REST, metrics and events are hidden, unless the file's `inspect` names them."
-        result.notes += [note] * (note not in result.notes)
+        result.note(note)
     found = [each for each in found if not _is_hidden(each, named.scenario)]
     result.findings += found
     origin = f"{named.name} on {column.label}" if in_table else named.name
@@ -198,33 +197,36 @@ def main_finding(named: NamedScenario, target: TargetSpec) -> Finding:
     found = findings_of(run_named(named, target), named.scenario, target)
     if not found:
         raise CannotRun(f"{named.name} breaks no property on {target.label}.")
-    return min(
-        found, key=lambda each: (not any(map(each.signature.matches, named.scenario.shows)), each.severity)
-    )
+    return min(found, key=lambda each: (not is_about(named.scenario, each.signature), each.severity))
 
 
 def _without_needless_race(finding: Finding, named: NamedScenario, target: TargetSpec) -> Finding:
-    """Shrinking keeps the signature, and would so keep a race that only happened to come first."""
+    """Shrinking keeps the signature, and with it a race that the bug may not need."""
     with target.open() as opened:
         run = play(opened, named.scenario)
         plain = plainest(opened, run)
     return finding if plain is run else main_finding(replace(named, scenario=plain.scenario()), target)
 
 
+def shrink_result(scenario: Scenario, target: TargetSpec) -> Result:
+    return Result(
+        verb="shrink", target=target.label, notes=[*target.notes], sequences=1, steps=len(scenario.steps)
+    )
+
+
 def shrink_named(named: NamedScenario, target: TargetSpec, catalogue: Sequence[Entry] = ()) -> Result:
-    began = time.monotonic()
     target = target_for(named, target)
     finding = main_finding(named, target)
     if finding.signature.race:
         finding = _without_needless_race(finding, named, target)
-    result = Result(verb="shrink", target=target.label, notes=list(target.notes), sequences=1)
+    result = shrink_result(named.scenario, target)
     if finding.signature.property == EXPECTATION:
         result.notes.append(
             "A claim depends on all the steps before it, so only the steps after it were dropped."
         )
     with target.open() as opened:
         accept = keeps(opened, finding.signature)
-        # The teardown's steps become the scenario's own, if it takes them to show the finding.
+        # The teardown's steps become the scenario's own, if the finding needs them.
         best = [replace(named.scenario, steps=finding.shown_by().steps)]
 
         def remembering(candidate: Scenario) -> Scenario | None:
@@ -234,10 +236,9 @@ def shrink_named(named: NamedScenario, target: TargetSpec, catalogue: Sequence[E
         try:
             small = shrink_finding(target, best[0], finding.signature, remembering, keep_names=True)
         except KeyboardInterrupt:
-            result.inconclusive.append("The run was interrupted, so the scenario may shrink further.")
+            result.inconclusive.append(SHRINK_INTERRUPTED)
             small = reproduce(target, best[-1], finding.signature)
     with KnownBugs(catalogue, target) as known:
         finding = Rule(known).judged(small or finding)
     result.findings.append(replace(finding, found_in_steps=len(named.scenario.steps)))
-    result.steps, result.seconds = len(named.scenario.steps), time.monotonic() - began
     return result

@@ -1,8 +1,5 @@
-"""`shrink --pending`: the least that keeps an ask waiting for the same reasons, and the claim that it is placed."""
+"""`shrink --pending`: the fewest steps that keep an ask waiting for the same reasons."""
 
-import time
-
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ..invariants.core.waiting import unplaced_asks, why_waiting
@@ -18,63 +15,53 @@ from ..scenario.resources import fits
 from ..scenario.scenario import Scenario
 from ..shrink.shrinker import shrink
 from ..targets.spec import TargetSpec
-from .scenarios import NamedScenario, opened_for, run_named
+from .scenarios import SHRINK_INTERRUPTED, NamedScenario, opened_for, run_named, shrink_result
 
-# Each ask may take a cycle to reserve a node, and one to be placed. A scheduler that never rests is stopped.
+# Each ask may take a cycle to reserve a node, and one to be placed. The limit is for a scheduler that is never idle.
 _CYCLES_PER_ASK, _MORE_CYCLES = 2, 5
 
 
-class _Rest(Struct, frozen=True):
-    """Where a scheduler comes to rest."""
-
-    steps: tuple[ops.Op, ...]
-    causes: frozenset[str] | None
-    """None unless the ask still waits."""
-
-
 def shrink_while_pending(named: NamedScenario, target: TargetSpec, key: str) -> Result:
-    began = time.monotonic()
     best = named.scenario.without_claims()
     keys = [op.key for op in best.steps if isinstance(op, ops.Ask | ops.AddPod)]
     if key not in keys:
         raise BadInput(f"--pending: {named.name} has no ask with the key {key!r}{did_you_mean(key, keys)}")
-    result = Result(
-        verb="shrink", target=target.label, notes=list(target.notes), sequences=1, steps=len(best.steps)
-    )
+    result = shrink_result(best, target)
     with opened_for(replace(named, scenario=best), target) as opened:
-        rest = _rest(play(opened, best, teardown=False, persist=True), key)
-        if (causes := rest.causes) is None:
+        run = play(opened, best, teardown=False, persist=True)
+        cycles = _schedule_until_idle(run)
+        if (causes := _causes(run, key)) is None:
             raise CannotRun(
                 f"{key} does not stay pending on {target.label}, so what held it back is not in {named.name}. "
                 "Predicates and wrong totals are not carried over from a dump."
             )
 
         def still_waits(candidate: Scenario) -> Scenario | None:
-            nonlocal best, rest
+            nonlocal best, cycles
             has_it = any(getattr(op, "key", None) == key for op in candidate.steps)
             run = try_play(opened, candidate, teardown=False, persist=True) if has_it else None
-            if not run or (now := _rest(run, key)).causes != causes:
+            added = _schedule_until_idle(run) if run else []
+            if not run or _causes(run, key) != causes:
                 return None
-            best, rest = candidate, now
+            best, cycles = candidate, added
             return candidate
 
         try:
             shrink(best, still_waits, keep_names=True)
         except KeyboardInterrupt:
-            result.inconclusive.append("The run was interrupted, so the scenario may shrink further.")
+            result.inconclusive.append(SHRINK_INTERRUPTED)
     claim = ops.Expect(key=key, state="placed")
-    small = Scenario((*best.steps, *rest.steps, claim), best.setup, f"{key} stays pending")
+    small = Scenario((*best.steps, *cycles, claim), best.setup, f"{key} stays pending")
     run = run_named(NamedScenario(named.name, small), target)
-    # What only the teardown meets is not what was asked for.
+    # Findings of the teardown have nothing to do with the waiting ask.
     found = [each for each in findings_of(run, small, target) if each.violation.step <= len(small.steps)]
     result.findings = [replace(each, found_in_steps=len(named.scenario.steps)) for each in found]
     if not any(each.signature.property == EXPECTATION for each in found):
         result.inconclusive.append(f"{key} did not stay pending when the shrunk steps were replayed.")
-    result.seconds = time.monotonic() - began
     return result
 
 
-def _rest(run: Run, key: str) -> _Rest:
+def _schedule_until_idle(run: Run) -> list[ops.Op]:
     """Cycles until one does nothing, and confirms what the core asks for, as a live cluster would."""
     steps: list[ops.Op] = []
     waiting = sum(1 for _ in unplaced_asks(run.state))
@@ -87,14 +74,15 @@ def _rest(run: Run, key: str) -> _Rest:
         steps += [*owed, ops.Schedule(last.cycles + 1 if isinstance(last, ops.Schedule) else 1)]
         if run.over or (len(run.messages) == heard and run.state.nodes == before.nodes):
             break
-    return _Rest(tuple(steps), None if run.over else _causes(run, key))
+    return steps
 
 
 def _causes(run: Run, key: str) -> frozenset[str] | None:
+    """Why the ask waits. None if it does not."""
     state = run.state
-    for app, ask in unplaced_asks(state):
+    for app, ask in () if run.over else unplaced_asks(state):
         if ask.key == key:
-            # A full cluster is soon reserved all over. That counts only where there is room.
+            # In a full cluster every node is soon reserved. That is a cause only on a node where the ask fits.
             nodes = {
                 name: node if fits(ask.size, node.available) else replace(node, reservations={})
                 for name, node in state.nodes.items()

@@ -1,4 +1,4 @@
-"""What a target cannot judge. A pass would say nothing of it, so it is refused, with the flag to add."""
+"""Refuses a scenario that the target cannot check, as a pass would mean nothing, and names the flag to add."""
 
 import fnmatch
 
@@ -9,6 +9,7 @@ from ..catalogue.releases import RELEASES
 from ..invariants.own import own_checks
 from ..invariants.registry import CHECKS
 from ..model.defects import DEFECTS
+from ..results.findings import is_about
 from ..run.playing import try_play
 from ..run.run import Run
 from ..run.sampling import JUDGED_AT
@@ -25,7 +26,7 @@ _ADD_CORE, _ADD_SHIM = (f"Add {flag} {RELEASES[-1]}, or your checkout." for flag
 
 
 def advice(scenario: Scenario, target: TargetSpec) -> str:
-    """For a scenario that is beyond this target."""
+    """Which flag to change, for a scenario that this target cannot run or check."""
     if target.kind == "shim":
         return "Give --core without --shim."
     if scenario.found_on == "shim" or any(name_of(op) in CLUSTER_OPERATIONS for op in scenario.steps):
@@ -48,7 +49,7 @@ def refuse_unjudged(name: str, scenario: Scenario, target: TargetSpec) -> None:
                 f"{name} is about {each!r}, which is not a known property. "
                 "If it is one of yours, add --properties with its file."
             )
-    # What a real release makes of a setting is the truth about that release, even if it ignores it.
+    # Only the model is refused for ignoring a setting. If a release ignores one, that is its real behaviour.
     ignored = [] if target.driver else sorted(features_of(scenario) - ModelTarget.abilities.features)
     # Shrinking on the model drops what it ignores, such as the ACL of root.
     if ignored and _found_on(scenario, target) != "model":
@@ -87,15 +88,10 @@ def _found_on(scenario: Scenario, target: TargetSpec) -> Kind | None:
 
 
 def _is_shown(scenario: Scenario, run: Run | None) -> bool:
-    met = (each.signature for each in run.violations) if run else ()
-    return not scenario.shows or any(each.matches(shown) for each in met for shown in scenario.shows)
+    violations = run.violations if run else ()
+    return not scenario.shows or any(is_about(scenario, each.signature) for each in violations)
 
 
 def _defects_showing(scenario: Scenario, model: TargetSpec) -> list[str]:
-    return [
-        each
-        for each in sorted(DEFECTS)
-        if _is_shown(
-            scenario, try_play(replace(model, defects=frozenset({each})).open(), scenario, persist=True)
-        )
-    ]
+    models = {each: replace(model, defects=frozenset({each})).open() for each in sorted(DEFECTS)}
+    return [each for each in models if _is_shown(scenario, try_play(models[each], scenario, persist=True))]

@@ -10,7 +10,7 @@ from .text import visible
 
 
 def annotations(result: Result) -> Iterator[str]:
-    """One line for each slowdown, and for each failing finding that has a changed suspect, at the likeliest."""
+    """One for each slowdown, and one at the likeliest changed suspect of each failing finding."""
     for finding in filter(result.fails_on, result.shown_in_full()):
         if suspect := next((each for each in finding.suspects if each.changed), None):
             fields = {
@@ -31,6 +31,6 @@ def annotations(result: Result) -> Iterator[str]:
 
 
 def _escaped(text: str, also: str = "") -> str:
-    """No line break is left to end the command, and no `##[` to start one of the older kind."""
+    """A line break would end the workflow command, and `##[` would start another."""
     spelt = re.sub(r"#(?=#\w*\[)", r"\\x23", visible(text))
     return re.sub(f"[%{also}]", lambda found: f"%{ord(found[0]):02X}", spelt)

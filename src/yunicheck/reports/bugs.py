@@ -23,7 +23,7 @@ def print_overview(console: Console, bugs: Sequence[Bug]) -> None:
     say(console, f"{plural(len(bugs), 'known bug')}, {len(still_open)} of them open. The worst:", "bold")
     for bug, *_ in ranked(bug for bug in still_open if bug.entry)[:_WORST_SHOWN]:
         console.print(Text.assemble("  ", plain(bug.name, "cyan"), plain(f" ({_harm(bug)})")), soft_wrap=True)
-        console.print(plain(f"    {bug.title}"), no_wrap=True, overflow="ellipsis")
+        console.print(plain(f"    {bug.about.title}"), no_wrap=True, overflow="ellipsis")
     say(console, "`yunicheck list NAME` gives a bug's cause, steps and command.")
     say(console, "`yunicheck list bugs` takes --all, --release, --harm and --function.")
     say(console)
@@ -50,40 +50,41 @@ def print_ranking(console: Console, bugs: Sequence[Bug]) -> None:
 def _print_group(console: Console, rank: int, group: Sequence[Bug]) -> None:
     margin = f"{rank:>4}  "
     if len(group) > 1:
-        say(console, f"{margin}Root cause: {group[0].root_cause}", "bold")
+        say(console, f"{margin}Root cause: {group[0].about.root_cause}", "bold")
         margin = " " * 8
     for bug in group:
-        title = plain(f": {bug.title}" * bool(bug.title))
+        title = plain(f": {bug.about.title}" * bool(bug.about.title))
         console.print(Text.assemble(margin, plain(bug.name, "cyan"), title), soft_wrap=True)
         say(console, f"{' ' * len(margin)}  {facts(bug)}", "dim")
 
 
 def facts(bug: Bug) -> str:
     said = (
-        ", in ".join(filter(None, (_harm(bug), bug.function))),
+        ", in ".join(filter(None, (_harm(bug), bug.about.function))),
         bug.needs and f"needs {bug.needs}",
-        _SHIM[bug.shim] if bug.entry else "",
-        bug.affects,
+        _SHIM[bug.about.shim] if bug.entry else "",
+        bug.about.affects,
         bug.fixed and f"fixed in {bug.fixed}",
-        _reports(bug),
+        _jira_ids(bug),
     )
     return "; ".join(filter(None, said))
 
 
 def print_bug(console: Console, bug: Bug, others: Sequence[Bug]) -> None:
-    say(console, ": ".join(filter(None, (bug.name, bug.title))), "bold")
-    kin = [each.name for each in others if each is not bug and each.root_cause == bug.root_cause]
+    say(console, ": ".join(filter(None, (bug.name, bug.about.title))), "bold")
+    about = bug.about
+    related = [each.name for each in others if each is not bug and each.about.root_cause == about.root_cause]
     rows = {
         "Harm": _harm(bug),
-        "Function": bug.function,
-        "Cause": bug.cause,
-        "Root cause": bug.root_cause,
-        "Shared with": ", ".join(kin) if bug.root_cause else "",
+        "Function": about.function,
+        "Cause": about.cause,
+        "Root cause": about.root_cause,
+        "Shared with": ", ".join(related) if about.root_cause else "",
         "Needs": bug.needs or "no race",
-        "Shim": _SHIM[bug.shim] if bug.entry else "",
-        "Affects": bug.affects,
+        "Shim": _SHIM[about.shim] if bug.entry else "",
+        "Affects": about.affects,
         "Fixed": f"in {bug.fixed}" if bug.fixed else "no fix is known" * bug.is_open,
-        "JIRA": _reports(bug),
+        "JIRA": _jira_ids(bug),
     }
     print_grid(console, [[plain(name, "dim"), plain(value)] for name, value in rows.items() if value])
     if bug.entry:
@@ -97,10 +98,10 @@ def print_bug(console: Console, bug: Bug, others: Sequence[Bug]) -> None:
 
 
 def commands(bug: Bug) -> list[str]:
-    """Each shows it on the last release that has it."""
-    release = (releases_with(bug.affects) or RELEASES)[-1]
+    """The commands that reproduce it on the last release that has it."""
+    release = (releases_with(bug.about.affects) or RELEASES)[-1]
     if bug.entry is None:
-        return [f"yunicheck check {flag_for(bug.affects)} {release} --race"]
+        return [f"yunicheck check {flag_for(bug.about.affects)} {release} --race"]
     main = bug.entry.ways[0]
     ways = [main, *(way for way in bug.entry.ways_under_shim[:1] if way.path != main.path)]
     return [_replay(bug.entry, way, release) for way in ways]
@@ -113,10 +114,10 @@ def _replay(entry: Entry, way: Way, release: str) -> str:
 
 
 def _harm(bug: Bug) -> str:
-    return (bug.harm or "").replace("-", " ")
+    return (bug.about.harm or "").replace("-", " ")
 
 
-def _reports(bug: Bug) -> str:
+def _jira_ids(bug: Bug) -> str:
     ours = bug.entry is None or bug.entry.built_in
-    also = bug.see_also and f"see also {', '.join(bug.see_also)}"
-    return ", ".join(filter(None, (bug.jira or "no report found" * ours, also or "")))
+    also = bug.about.see_also and f"see also {', '.join(bug.about.see_also)}"
+    return ", ".join(filter(None, (bug.about.jira or "no report found" * ours, also or "")))

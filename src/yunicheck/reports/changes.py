@@ -33,7 +33,7 @@ def facts(state: Snapshot) -> dict[tuple[str, str, str], str]:
 
 
 def facts_about(mismatch: Mismatch, state: Snapshot) -> set[tuple[str, str, str]]:
-    """Those that it says are wrong."""
+    """The keys of the facts that the mismatch says are wrong."""
     kind, name, field = mismatch.subject.kind, mismatch.subject.name, mismatch.field
     if (kind, field) == ("node", "capacity"):
         copies = {("cache", cache, f"{name} capacity") for cache in state.caches}
@@ -127,7 +127,7 @@ def config_changes(old: Config, new: Config) -> list[str]:
 
 
 def steps_in_words(scenario: Scenario) -> Iterator[str]:
-    """Where there is no run to tell their effects. A reload has what it changes."""
+    """The steps without their effects, which need a run. A reload says what it changes."""
     config = scenario.setup.config
     for op in scenario.steps:
         if isinstance(op, Reload):
@@ -138,13 +138,13 @@ def steps_in_words(scenario: Scenario) -> Iterator[str]:
 
 
 def unusual_settings(config: Config) -> list[str]:
-    """What differs from the default, as lines of YAML. A queue with no settings is left to the steps that name it."""
+    """What differs from the default, as lines of YAML. Queues with no settings are left out."""
     found = _differing(_settings(DEFAULT_CONFIG), _settings(config))
     return [_yaml(keys, value) for keys, value in found if value not in (None, {})]
 
 
 def _settings(config: Config) -> Config:
-    """Those of the partition, and those of each queue under its path."""
+    """The partition's settings, and each queue's under its path."""
     partition = main_partition(config)
     queues = {path: _own_settings(queue) for path, queue in walk_queues(root_queue(partition))}
     names = [each.get("name") for each in config["partitions"]]

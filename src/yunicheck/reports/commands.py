@@ -1,4 +1,4 @@
-"""The command that shows a finding or a difference again."""
+"""The command that reproduces a finding or a difference."""
 
 import os
 import re
@@ -41,7 +41,7 @@ class Command(Struct, frozen=True):
         return self._line(self.file, words)
 
     def how(self) -> str:
-        """What `anywhere` needs."""
+        """Where to run the line from `anywhere`, and which variables to set."""
         needs = " and ".join("{} set to {}".format(*_CHECKOUTS[flag]) for flag in _trees(self.flags))
         return "in the folder of the reports" + f", with {needs}" * bool(needs)
 
@@ -75,7 +75,7 @@ def _trees(flags: Sequence[str]) -> dict[str, str]:
 
 
 def _variable(flag: str, tree: str, out: Path | None) -> str:
-    """Where both were named by relative paths, the way from one to the other holds until the folder moves."""
+    """If the checkout and `--out` are both relative, the variable defaults to the path from one to the other."""
     near = out and not out.is_absolute() and not tree.startswith(("/", "~"))
     way = os.path.relpath(os.path.realpath(tree), out.resolve()) if out and near else ""
     unset = f"-{way}" if re.fullmatch(r"[\w./-]+", way) else "?"

@@ -37,7 +37,7 @@ def has_reports(path: Path) -> bool:
 
 
 def withdraw_state(folder: Path) -> list[str]:
-    """Frees the name state.yaml of an earlier audit's file. Returns a note if that had to be kept."""
+    """Removes an earlier audit's state.yaml. One that is edited or an input is renamed, and a note says so."""
     state, ours = folder / STATE_FILE, [folder / name for name in _STATE if is_ours(folder / name)]
     kept = any(map(is_input, ours)) or (state in ours and not is_replaceable(state))
     for suffix in _suffixes():
@@ -65,12 +65,12 @@ class OutputFolder:
     """Scenario files of earlier runs stay, since a user may have nothing else. result.json lists this run's."""
 
     def __init__(self, path: Path, *, with_state: bool = False) -> None:
-        """Takes an earlier run's reports away. Refuses a folder that will not do, before any time is spent."""
+        """Removes an earlier run's reports. Refuses an unusable folder before any time is spent."""
         self.path = path
         self._unjudged: dict[Signature, Path] = {}
         self._suffix_of: dict[str, str] = {}
-        """For each scenario that was saved, by its usual file."""
-        self._withdraw()
+        """The suffix, such as "-2", that each saved scenario got, by its usual file name."""
+        self._remove_reports()
         if obstacle := self._obstacle(_REPORTS + _STATE * with_state):
             raise BadInput(obstacle)
         try:
@@ -90,18 +90,18 @@ class OutputFolder:
                 )
         return None
 
-    def _withdraw(self) -> None:
+    def _remove_reports(self) -> None:
         for file in (self.path / name for name in _REPORTS):
             if is_ours(file) and not is_input(file):
                 with suppress(OSError):
                     try:
                         file.unlink()
                     except PermissionError:
-                        # In a read-only folder, a file can still lose its verdict.
+                        # In a read-only folder, a report can still be emptied.
                         os.truncate(file, 0)
 
     def _save_scenario(self, file: str, scenario: Scenario) -> Path:
-        """Under another name, if that one is an input or the user's."""
+        """With a suffix, if the usual file is an input or was edited."""
         usual, text = self.path / file, scenario_text(scenario)
         save_schema(self.path)
         for suffix in _suffixes():
@@ -118,7 +118,7 @@ class OutputFolder:
         return replace(each, file_suffix=self._suffix_of.get(each.file, each.file_suffix))
 
     def save_raw(self, raw: RawFinding) -> Path:
-        """As it was seen. The file goes when the run ends, unless the run ends too early to judge it."""
+        """Before it is shrunk. The file is removed at the end, unless the run stopped before it had a status."""
         signature = raw.signature
         name = f"{signature.property}-{hashlib.sha256(str(signature).encode()).hexdigest()[:6]}"
         scenario = replace(raw.scenario, shows=(str(signature),))
@@ -169,7 +169,7 @@ class OutputFolder:
             for name, text in zip(_REPORTS, texts, strict=True):
                 write_whole(self.path / name, text)
         except CannotRun:
-            self._withdraw()
+            self._remove_reports()
             raise
 
 

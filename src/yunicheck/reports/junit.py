@@ -41,7 +41,7 @@ def _cases(result: Result, out: Path) -> Iterator[TestCase]:
 
 
 def _whole_run(result: Result) -> TestCase:
-    """Keeps one name from run to run, and passes when the run was complete."""
+    """A case with the same name in every run. It passes if the run was conclusive."""
     case = TestCase("the run is conclusive", f"yunicheck.{result.verb}", round(result.seconds, 3))
     if result.doubts:
         error = Error(visible(result.doubts[0]), "inconclusive")

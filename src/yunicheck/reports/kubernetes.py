@@ -11,7 +11,7 @@ _CALLS = {"bind": "bind", "delete": "deletion", "update": "update", "volumes": "
 
 
 def placeholders_made(before: Snapshot, after: Snapshot) -> Iterator[str]:
-    """This comes before all that the core does with them."""
+    """The placeholder pods that the shim created, or failed to create."""
     old, new = before.kubernetes.pods, after.kubernetes.pods
     made = [key for key, pod in new.items() if pod.placeholder and key not in old]
     if made:
@@ -26,7 +26,7 @@ def _failed_call(was: Pod, pod: Pod) -> str:
 
 
 def shims_doing(before: Snapshot, after: Snapshot, op: ops.Op) -> Iterator[str]:
-    """What became of pods other than by the step itself."""
+    """What happened to pods as a result of the step, besides the step's own event."""
     old, new = before.kubernetes, after.kubernetes
     if new.flow.refusals > old.flow.refusals:
         yield f"Kubernetes refuses: {new.flow.refusal}"

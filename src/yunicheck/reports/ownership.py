@@ -1,4 +1,4 @@
-"""Which files of an output folder we wrote. Each tells by itself, so a folder may be moved or downloaded."""
+"""Which files of an output folder we wrote. It shows in their content, so a folder may be moved or downloaded."""
 
 import hashlib
 import os
@@ -10,7 +10,7 @@ from ..results.audit import NAMES_FILE, STATE_FILE
 from ..scenario.files import is_input
 
 _SEAL = "# Written by yunicheck, which will not replace it once it is edited: "
-# How every release has begun them.
+# How each file begins, in every release so far.
 _BEGINNINGS = {
     "result.json": rb'\{\s*"format": \d+,\s*"verdict": "\w+",\s*"verb": ',
     "junit.xml": rb'<\?xml .*\s*<testsuites [^>]*name="yunicheck"',
@@ -29,7 +29,7 @@ def _content(path: Path) -> bytes | None:
 
 
 def is_ours(path: Path) -> bool:
-    """For a file with a fixed name. An empty one is a report that was withdrawn from a read-only folder."""
+    """For a file with a fixed name. An empty one is a report that we emptied in a read-only folder."""
     content = _content(path)
     return content is not None and (not content or bool(re.match(_BEGINNINGS[path.name], content)))
 

@@ -14,7 +14,7 @@ from .terminal import plain, say
 from .text import visible
 from .wording import duration, plural
 
-# A gate is over before then, and a CI server that kills a silent job waits longer.
+# Longer than a usual `check`, and shorter than the silence after which a CI server kills a job.
 _LOG_EVERY_S = 300
 
 
@@ -29,8 +29,8 @@ def announce(console: Console, doing: str) -> Iterator[None]:
         yield
 
 
-def _told(progress: SearchProgress) -> tuple[str, str]:
-    """The effort, and what came of it."""
+def _describe(progress: SearchProgress) -> tuple[str, str]:
+    """The work done, and what it has found."""
     now = progress.now
     effort = (
         f"{now.steps:,} steps, {now.steps / now.seconds:,.0f} a second, {plural(progress.workers, 'worker')}"
@@ -52,7 +52,7 @@ class _Bar(Progress):
 
 
 class TerminalProgress(Listener):
-    """Saves each finding before it tells of it, so that a run that is killed keeps it."""
+    """Saves each finding before it prints it, so that a run that is killed keeps it."""
 
     def __init__(self, console: Console, folder: OutputFolder, *, logs_start: bool = True) -> None:
         self._console, self._folder, self._logs_start = console, folder, logs_start
@@ -89,7 +89,7 @@ class TerminalProgress(Listener):
     def batch_done(self, doing: str, fraction: float, progress: SearchProgress) -> None:
         if self._logs_start:
             self._logs_start, self._next_line_at = False, 0
-        effort, self._bar.below = _told(progress)
+        effort, self._bar.below = _describe(progress)
         self.progress(
             doing, fraction, effort if self._console.is_terminal else f"{effort}; {self._bar.below}"
         )

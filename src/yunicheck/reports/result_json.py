@@ -11,53 +11,35 @@ from ..run.violation import Violation
 from . import wording
 
 FORMAT = 1
+# The fields of a result that go in as they are. `ownership` knows an earlier result.json by the first two.
+_AS_THEY_ARE = (
+    "verdict verb target base config seed steps sequences compared settings_changes notes unknown_names rejected "
+    "replayed fixed partly_fixed stale slowdowns situations corpus lock_order"
+)
 
 
 def render(result: Result) -> str:
     coverage = result.coverage
     document = {
         "format": FORMAT,
-        "verdict": result.verdict,
-        "verb": result.verb,
-        "target": result.target,
-        "base": result.base,
-        "config": result.config,
-        "seed": result.seed,
-        "steps": result.steps,
-        "sequences": result.sequences,
-        "compared": result.compared,
+        **_fields(result, _AS_THEY_ARE),
         "seconds": round(result.seconds, 2),
         "findings": [*map(_observation, result.observations), *map(_finding, result.findings)],
         "inconclusive": result.doubts,
-        "settings_changes": result.settings_changes,
-        "notes": result.notes,
-        "unknown_names": result.unknown_names,
-        "rejected": result.rejected,
-        "replayed": result.replayed,
-        "fixed": result.fixed,
-        "partly_fixed": result.partly_fixed,
-        "stale": result.stale,
-        "slowdowns": result.slowdowns,
         "differences": [
             {
-                "aspect": each.aspect,
-                "sentence": each.sentence,
+                **_fields(each, "aspect sentence change base"),
                 "function": each.function or None,
                 "parts_at": each.step,
                 "steps": len(each.scenario.steps),
                 "scenario": each.file,
-                "change": each.change,
-                "base": each.base,
             }
             for each in result.differences
         ],
-        "situations": result.situations,
         "timeline": [
             replace(each, seconds=round(each.seconds, 2), coverage=each.coverage and round(each.coverage, 6))
             for each in result.timeline
         ],
-        "corpus": result.corpus,
-        "lock_order": result.lock_order,
         **result.tables,
         **({"audit": _audit(result.audit)} if result.audit else {}),
         "coverage": coverage
@@ -73,28 +55,23 @@ def render(result: Result) -> str:
     return msgspec.json.format(msgspec.json.encode(document)).decode() + "\n"
 
 
+def _fields(value: object, names: str) -> dict[str, Any]:
+    return {name: getattr(value, name) for name in names.split()}
+
+
 def _audit(audit: Audit) -> dict[str, Any]:
-    return {
-        "files": audit.files,
-        "judged": audit.judged,
-        "unjudged": audit.unjudged,
+    return _fields(audit, "files judged unjudged goroutines not_carried") | {
         "waiting": audit.waiting or [],
-        "goroutines": audit.goroutines,
         "state": STATE_FILE if audit.state else None,
-        "not_carried": audit.not_carried,
     }
 
 
 def _observation(finding: Observation) -> dict[str, Any]:
     """With every field of a finding, so that one script reads both."""
     match = finding.match()
-    return {
-        "property": finding.property,
-        "severity": finding.severity,
-        "signature": finding.signature,
+    return _fields(finding, "property severity signature status why count others leads") | {
         "step": 0,
         "message": finding.mismatch.text,
-        "status": finding.status,
         "sure": bool(match),
         "elsewhere": False,
         "jira": match and match.jira,
@@ -107,10 +84,6 @@ def _observation(finding: Observation) -> dict[str, Any]:
         "stacks": finding.mismatch.stacks,
         "suspects": [],
         "also": [],
-        "why": finding.why,
-        "count": finding.count,
-        "others": finding.others,
-        "leads": finding.leads,
     }
 
 
@@ -130,21 +103,14 @@ def _statements(packages: dict[str, tuple[int, int]]) -> dict[str, dict[str, int
 
 def _finding(finding: Finding) -> dict[str, Any]:
     return _violation(finding.violation) | {
-        "status": finding.status,
+        **_fields(finding, "status elsewhere jira bug free_running"),
         "why": wording.why(finding),
         "sure": bool(finding.bug) and finding.is_sure,
-        "elsewhere": finding.elsewhere,
-        "jira": finding.jira,
-        "bug": finding.bug,
         "steps": len(finding.scenario.steps),
         "scenario": finding.file,
         "target": finding.target.label,
         "origin": finding.origin or None,
-        "free_running": finding.free_running,
         "stacks": finding.violation.mismatch.stacks,
-        "suspects": [
-            {"function": each.function, "place": each.place, "why": each.why, "changed": each.changed}
-            for each in finding.suspects
-        ],
+        "suspects": [_fields(each, "function place why changed") for each in finding.suspects],
         "also": [_violation(each) for each in finding.also],
     }

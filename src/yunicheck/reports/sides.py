@@ -1,4 +1,4 @@
-"""The parties to a race or to a held lock: who is paused, who waits for whom, and what runs meanwhile."""
+"""The sides of a race or of a held lock: who is paused, who waits for whom, and what runs meanwhile."""
 
 from collections.abc import Iterator, Sequence
 
@@ -29,9 +29,9 @@ def sides(finding: Finding) -> list[Side]:
     """Empty unless a goroutine was paused on the way, or the core waits for the RM at the failing step."""
     trace = finding.trace[: finding.violation.step]
     if any(each.after.paused for each in trace):
-        return list(_of_a_race(trace))[-_MOST:]
+        return list(_sides_of_a_race(trace))[-_MOST:]
     if trace and trace[-1].after.waiting:
-        return list(_of_a_held_rm(trace))[:_MOST]
+        return list(_sides_of_a_wait_for_the_rm(trace))[:_MOST]
     return []
 
 
@@ -46,7 +46,7 @@ def stack_titles(finding: Finding) -> list[str]:
     return [f"The goroutine that {verb}" if count == 1 else f"Goroutine {n + 1} {verb}" for n in range(count)]
 
 
-def _of_a_race(trace: Sequence[Moment]) -> Iterator[Side]:
+def _sides_of_a_race(trace: Sequence[Moment]) -> Iterator[Side]:
     for number, moment in enumerate(trace, 1):
         stopped = [each for each in moment.after.paused if each not in moment.before.paused]
         yield from (_paused_side(each, number, trace) for each in stopped)
@@ -72,7 +72,7 @@ def _actor(number: int, op: ops.Op) -> str:
 
 
 def _meanwhile(number: int, moment: Moment) -> Iterator[Side]:
-    """A snapshot does not tell a goroutine that waits from one that had nothing to do."""
+    """In a snapshot, a goroutine that waits looks the same as one that had nothing to do."""
     if moment.op.traits.actor in _ACTORS:
         who = _actor(number, moment.op)
         # Kubernetes, the shim and the caches take an event even while the core is blocked.
@@ -83,7 +83,7 @@ def _meanwhile(number: int, moment: Moment) -> Iterator[Side]:
             yield Side(who, "starts meanwhile, with no effect yet: it waits, or has nothing to do")
 
 
-def _of_a_held_rm(trace: Sequence[Moment]) -> Iterator[Side]:
+def _sides_of_a_wait_for_the_rm(trace: Sequence[Moment]) -> Iterator[Side]:
     since = 1 + max((n for n, each in enumerate(trace, 1) if not each.after.waiting), default=0)
     locks = [each for each in trace[-1].after.locks if each.kind != "other"]
     for lock in sorted(locks, key=lambda each: each.blocked):

@@ -1,4 +1,4 @@
-"""A finding told as a story: each step, and the few of its effects that matter. Every report shows these lines."""
+"""A finding's steps, each with the few of its effects that matter. Every report shows these lines."""
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -35,7 +35,7 @@ class StoryStep(Struct, frozen=True):
 
 
 def story(finding: Finding, most: int) -> list[StoryStep]:
-    """The last steps up to the one that went wrong. Telling one compares two whole states."""
+    """The last steps up to the one that went wrong. Only `most` of them, since each needs two whole states compared."""
     last = finding.violation.step
     lines, config = [], finding.scenario.setup.config
     for number, moment in enumerate(finding.trace[:last], 1):
@@ -110,7 +110,7 @@ def story_text(finding: Finding, most: int = 40) -> str:
 
 
 def side_by_side(difference: Difference) -> list[tuple[str, str]]:
-    """What the change and the base did, with what is alike in one row."""
+    """What the change and the base did, with equal lines in the same row."""
     ours, theirs = difference.change, difference.base
     rows: list[tuple[str, str]] = []
     for _, start, end, since, until in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():

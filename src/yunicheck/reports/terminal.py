@@ -22,7 +22,8 @@ _STYLES = {
     **dict.fromkeys(("pass", "confirmed", "complete", "right"), "green"),
     **dict.fromkeys(("fail", "refuted", "new"), "red"),
     **dict.fromkeys(("inconclusive", "warning", "undecided", "stopped"), "yellow"),
-    **{"strong": "bold", "dim": "dim"},
+    "strong": "bold",
+    "dim": "dim",
 }
 _SEVERITIES = {"error": "FAILED", "warning": "WARNING", "undecided": "UNDECIDED", "difference": "DIFFERS"}
 # The worst finding should fit a window of this height. Its steps, its stack and its source are cut to that end.
@@ -47,7 +48,7 @@ def say(console: Console, text: str = "", style: str = "") -> None:
 
 
 def say_lines(console: Console, text: str, style: str = "") -> None:
-    """For why a run could not be made, which may quote a compiler. All but the first line are indented."""
+    """For an error that may quote a compiler. All but the first line are indented."""
     for number, line in enumerate(text.split("\n")):
         say(console, "  " * bool(number) + line.expandtabs(4), style)
 

@@ -1,4 +1,4 @@
-"""What the file reports share: text that is safe to write, and the parts of a result that each shows."""
+"""What all reports share: text that is safe to write, and the parts of a result that each shows."""
 
 from ..results.result import Finding, Result
 from ..scenario.scenario import Scenario
@@ -23,7 +23,7 @@ def scenario_text(scenario: Scenario) -> str:
 
 
 def other_findings(result: Result) -> tuple[list[Finding], list[Finding]]:
-    """Of the findings that are not shown in full, the notable ones and the old ones. The worst come first."""
+    """The findings that are not shown in full: those to list by name, and the old ones. The worst come first."""
     shown = {id(each) for each in result.shown_in_full()}
     rest = [each for each in result.worst_first() if id(each) not in shown]
     return [*filter(result.is_notable, rest)], [each for each in rest if not result.is_notable(each)]

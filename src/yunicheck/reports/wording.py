@@ -1,4 +1,4 @@
-"""How messages and findings are put into words. Every report uses these, and escapes them itself."""
+"""How messages and findings are put into words. Each report escapes the text itself."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,9 @@ from ..scenario.operations import GOROUTINES
 from ..scenario.snapshot import Message, Paused
 from ..targets.driver.settings import FILE_NAME
 
-HOW_TO_ACCEPT = f"If this is meant, add these lines to {FILE_NAME} in the same change, each with its reason:"
+HOW_TO_ACCEPT = (
+    f"If this is intended, add these lines to {FILE_NAME} in the same change, each with its reason:"
+)
 _CALLERS_SHOWN = 3
 JIRA_ID = r"\bYUNIKORN-[0-9]+\b"
 JIRA_ADDRESS = "https://issues.apache.org/jira/browse/"
@@ -82,7 +84,7 @@ def why(finding: Finding) -> str:
 
 
 def to_accept(result: Result) -> str:
-    """The lines for the settings file that would accept all that keeps a change from passing."""
+    """The lines for the settings file that would accept every finding that keeps the change from passing."""
     if result.verb not in ("check", "fuzz") and not result.base:
         return ""
     findings = [each for each in result.worst_first() if result.fails_on(each) or each.status == "undecided"]
@@ -128,7 +130,7 @@ def behaviour(result: Result) -> str:
 
 
 def summary(result: Result) -> str:
-    """One line: what was run on what, and what came of it. A pass does not count the old findings."""
+    """One line: what was run on what, and the outcome. A pass does not count the old findings."""
     if result.is_unchanged:
         return f"Nothing that is built differs between {result.target} and its base, {result.base}"
     passed = result.verdict == "pass"
@@ -149,7 +151,7 @@ def summary(result: Result) -> str:
 
 
 def doubts_heading(result: Result) -> str:
-    return "What this run leaves open" if result.verdict == "fail" else "Why this run is inconclusive"
+    return "What this run could not decide" if result.verdict == "fail" else "Why this run is inconclusive"
 
 
 def remarks(result: Result) -> dict[str, list[str]]:
@@ -176,7 +178,7 @@ def remarks(result: Result) -> dict[str, list[str]]:
 
 
 def queues_of(finding: Finding) -> str:
-    """Those that its applications were in."""
+    """The queues that its applications were in."""
     if finding.elsewhere:
         return "other queues"
     queues = {app.queue for moment in finding.trace for app in moment.after.apps.values()}

@@ -14,7 +14,7 @@ NAMES_FILE = "state-names.json"
 
 
 class Lead(Struct, frozen=True):
-    """A catalogued bug that leaves the same, or something near it."""
+    """A catalogued bug that causes the same dump or stack, or a similar one."""
 
     bug: str
     jira: str | None
@@ -35,10 +35,10 @@ class Observation(Struct, frozen=True, kw_only=True):
     rule: str = ""
     """What the property says. Empty for what comes from stacks."""
     why: str = ""
-    """It has this severity."""
+    """Why it has this severity."""
     count: int = 1
     others: tuple[str, ...] = ()
-    """The first few of the rest that have this signature."""
+    """The messages of a few more with this signature."""
     leads: tuple[Lead, ...] = ()
     """The best first."""
 
@@ -51,20 +51,20 @@ class Observation(Struct, frozen=True, kw_only=True):
 
 
 class Waiters(Struct, frozen=True, kw_only=True):
-    """Asks, or pods that have none, which wait for the same reason."""
+    """Asks that wait for the same reason, or pods that have no ask yet."""
 
     reason: str
     count: int
     applications: int
     longest_s: int | None
     example: str
-    """The whole story of the one that has waited longest."""
+    """The full explanation for the one that has waited longest."""
     keys: tuple[str, ...]
     """The first few, starting with that one."""
 
 
 class Goroutines(Struct, frozen=True, kw_only=True):
-    """Those of one file that have the same state and the same calls in YuniKorn."""
+    """The goroutines of one file that have the same state and the same calls in YuniKorn."""
 
     file: str
     numbers: tuple[int, ...]
@@ -72,7 +72,7 @@ class Goroutines(Struct, frozen=True, kw_only=True):
     count: int
     state: str
     minutes: int
-    """The longest wait. Go tells none under a minute."""
+    """The longest wait. Go prints none under a minute."""
     frames: tuple[Frame, ...]
     awaits: str = ""
     """For those that wait for a lock or for another goroutine: what, and who may have it."""
@@ -88,15 +88,15 @@ class Audit(Struct, kw_only=True):
     goroutines: list[Goroutines] = field(default_factory=list)
     judged: list[str] = field(default_factory=list)
     unjudged: dict[str, list[str]] = field(default_factory=dict)
-    """The properties, under what it would take. Those that are in `judged` too were judged in part."""
+    """The properties that were not checked, by the input that is missing. One also in `judged` was checked in part."""
     state: Scenario | None = None
     state_text: str = ""
     is_folded: bool = False
-    """Only what the queues hold is as in the dump."""
+    """The dump was too large to rebuild whole, so only the queues' totals match it."""
     not_carried: list[str] = field(default_factory=list)
     names: dict[str, dict[str, str]] = field(default_factory=dict)
     """For each kind, what each name became in `state`. Empty unless they were replaced."""
     flags: tuple[str, ...] = ()
     """They choose the core on which to replay `state`."""
     stuck: str = ""
-    """The key in `state` of an ask to shrink it for."""
+    """The key of a waiting ask in `state`, to suggest for `shrink --pending`."""

@@ -1,4 +1,4 @@
-"""Which of the core's statements, or with a shim of the shim's, a run reached."""
+"""Which statements a run reached: those of the core, or with `--shim` those of the shim."""
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -49,7 +49,7 @@ def measure(
     changes = list(_changes(blocks, covered, target.driver.source.folder, base.driver.source.folder))
     return replace(
         whole,
-        unreached_changes=tuple(each for change in changes for each in change.stretches_missed()),
+        unreached_changes=tuple(each for change in changes for each in change.missed_ranges()),
         changed=(sum(each.ran for each in changes), sum(each.statements for each in changes)),
     )
 
@@ -90,7 +90,7 @@ class _ChangedFile(Struct, frozen=True):
     missed: list[int]
     """The numbers of the lines."""
 
-    def stretches_missed(self) -> Iterator[str]:
+    def missed_ranges(self) -> Iterator[str]:
         for _, stretch in groupby(enumerate(self.missed), lambda each: each[1] - each[0]):
             first, *rest = (line for _, line in stretch)
             yield f"{self.file}:{first}-{rest[-1]}" if rest else f"{self.file}:{first}"
@@ -101,22 +101,22 @@ def _changes(blocks: Sequence[Block], covered: set[int], tree: Path, base: Path)
         file = path.relative_to(tree).as_posix()
         text, edits = _edits(base, tree, file) if not file.endswith("_test.go") else ([], [])
         lines = lines_of_code(tree, file, {at for each in edits for at in each})
-        # Where code only went, the change is at the gap that it left, unless that is between two functions.
-        went = lines_of_code(base, file, new_lines(tree, base, file)) if edits else ()
-        gaps = (each.start for each in edits if went and not each and each.start <= len(text))
+        # Where code was only deleted, the next line counts as changed, unless it starts a function.
+        deleted = lines_of_code(base, file, new_lines(tree, base, file)) if edits else ()
+        gaps = (each.start for each in edits if deleted and not each and each.start <= len(text))
         lines |= {at for at in gaps if not text[at - 1].startswith(b"func ")}
         own = [at for at, each in enumerate(blocks) if each.file == file] if lines else []
         if lines and not own and any(line.startswith(b"func ") for line in text):
             # It is not built into the driver.
             yield _ChangedFile(file, len(lines), 0, sorted(lines))
-        held: dict[int, list[int]] = {}
+        lines_in: dict[int, list[int]] = {}
         for line in lines:
             # The line of an `if` belongs to two blocks, and ran if either did.
             around = [at for at in own if blocks[at].first_line <= line <= blocks[at].last_line]
             if around:
-                held.setdefault(max(around, key=covered.__contains__), []).append(line)
-        counts = {at: min(len(each), max(blocks[at].statements, 1)) for at, each in held.items()}
-        missed = sorted(line for at, each in held.items() if at not in covered for line in each)
+                lines_in.setdefault(max(around, key=covered.__contains__), []).append(line)
+        counts = {at: min(len(each), max(blocks[at].statements, 1)) for at, each in lines_in.items()}
+        missed = sorted(line for at, each in lines_in.items() if at not in covered for line in each)
         yield _ChangedFile(
             file, sum(counts.values()), sum(counts[at] for at in counts.keys() & covered), missed
         )

@@ -13,7 +13,7 @@ class Arrow(Struct, frozen=True):
 
 
 class Diagram(Struct, frozen=True):
-    """A small directed graph. What is marked is what went wrong, and the way there."""
+    """A small directed graph. The wrong state and the path to it are marked."""
 
     title: str
     caption: str

@@ -22,7 +22,7 @@ ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 
 
 class Slowdown(Struct, frozen=True):
-    """The statements that one step runs, at several sizes of one thing in the cluster."""
+    """The statements that one step runs, as the number of nodes, asks or the like grows."""
 
     function: str
     file: str
@@ -45,7 +45,7 @@ class Slowdown(Struct, frozen=True):
 
 
 class Difference(Struct, frozen=True):
-    """A sequence on which the change decides otherwise than the base. By itself it is no failure."""
+    """A sequence on which the change behaves differently from the base. That alone is no failure."""
 
     aspect: Aspect
     scenario: Scenario
@@ -53,11 +53,11 @@ class Difference(Struct, frozen=True):
     base: tuple[str, ...]
     sentence: str = ""
     step: int = 0
-    """Where the runs part. Zero is the start."""
+    """The first at which the two runs differ. Zero is the start."""
     what: str = ""
-    """Within the aspect, and without names."""
+    """What differs within the aspect, without the names of nodes, applications or asks."""
     function: str = ""
-    """The changed one that makes the runs part, if that is known."""
+    """The changed function that causes the difference, if that is known."""
     number: int = 1
     """Among those of its aspect."""
     origin: str = ""

@@ -1,6 +1,7 @@
 """Running a scenario for its findings."""
 
 from itertools import takewhile
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -12,47 +13,51 @@ from ..scenario.reader import to_scenario
 from ..scenario.scenario import Scenario
 from ..scenario.writer import dump_scenario
 from ..targets.spec import TargetSpec
-from .result import Finding
+from .result import Finding, first_of_each
+
+_signature = attrgetter("signature")
+
+
+def is_about(scenario: Scenario, signature: Signature) -> bool:
+    """Whether the file's `shows` names this signature."""
+    return any(map(signature.matches, scenario.shows))
 
 
 def findings_of(run: Run, scenario: Scenario, target: TargetSpec) -> list[Finding]:
-    """One for each signature that leads."""
-    shown = [each for each in run.violations if any(map(each.signature.matches, scenario.shows))]
-    # The bug that a scenario is about is no mere symptom of another that it meets on the way.
+    """One for each signature, except those that only follow from an earlier violation."""
+    shown = [each for each in run.violations if is_about(scenario, each.signature)]
+    # The scenario's own bug gets a finding even if another bug corrupted the state first.
     own = shown[0] if shown and not any(each.leads for each in shown) else None
-    firsts: dict[Signature, Violation] = {}
-    for violation in run.violations:
-        if violation.leads or violation is own:
-            firsts.setdefault(violation.signature, violation)
-    return [finding_of(each, run, scenario, target) for each in firsts.values()]
+    leading = (each for each in run.violations if each.leads or each is own)
+    return [finding_of(each, run, scenario, target) for each in first_of_each(leading, _signature)]
 
 
 def finding_of(violation: Violation, run: Run, scenario: Scenario, target: TargetSpec) -> Finding:
-    """With the rest of its corruption, if it is part of one."""
+    """Its `also` has the violations that followed from it."""
     rest = run.violations[run.violations.index(violation) + 1 :]
-    also: dict[Signature, Violation] = {}
-    for each in takewhile(lambda each: not each.leads, rest):
-        if each.signature != violation.signature:
-            also.setdefault(each.signature, each)
+    same_corruption = takewhile(lambda each: not each.leads, rest)
     return Finding(
         violation=violation,
-        also=tuple(also.values()),
-        scenario=_about(scenario, violation.signature, target),
+        also=tuple(first_of_each([violation, *same_corruption], _signature)[1:]),
+        scenario=_labelled(scenario, violation.signature, target),
         trace=tuple(run.trace),
         target=target,
     )
 
 
 def untraced(violation: Violation, scenario: Scenario, target: TargetSpec) -> Finding:
-    """As a search saw it."""
+    """A finding as a search saw it, without a replay and so without a trace."""
     return Finding(
-        violation=violation, scenario=_about(scenario, violation.signature, target), trace=(), target=target
+        violation=violation,
+        scenario=_labelled(scenario, violation.signature, target),
+        trace=(),
+        target=target,
     )
 
 
-def _about(scenario: Scenario, signature: Signature, target: TargetSpec) -> Scenario:
-    """A scenario may show other bugs beside its own, and what it says of that one is not true of them."""
-    if scenario.shows and not any(map(signature.matches, scenario.shows)):
+def _labelled(scenario: Scenario, signature: Signature, target: TargetSpec) -> Scenario:
+    """Sets `shows` to this finding. A title or a cause that describes another bug is dropped."""
+    if scenario.shows and not is_about(scenario, signature):
         scenario = Scenario(scenario.steps, scenario.setup)
     setup = scenario.setup.for_showing(signature.property)
     return replace(scenario, setup=setup, shows=(str(signature),), found_on=target.kind)
@@ -68,7 +73,7 @@ def reproduce(target: TargetSpec, scenario: Scenario, signature: Signature) -> F
 
 
 def first_finding(target: TargetSpec, scenario: Scenario) -> Finding | None:
-    """For a counterexample that is a shortest one already."""
+    """For a scenario that needs no shrinking."""
     with target.open() as opened:
         violations = play(opened, scenario, teardown=False).violations
     return reproduce(target, scenario, violations[0].signature) if violations else None

@@ -17,7 +17,7 @@ class LockEdge(Struct, frozen=True):
 
 
 class Suspicion(Struct, frozen=True):
-    """A cycle in the order of locks, or a lock that is taken while held. By itself it fails no run."""
+    """A cycle in the order of locks, or a lock that is asked for while it is held. That alone fails no run."""
 
     name: str
     examples: tuple[Nesting, ...]
@@ -29,6 +29,6 @@ class Suspicion(Struct, frozen=True):
 
 class LockOrder(Struct, frozen=True):
     kinds: tuple[str, ...]
-    """Those that are taken first come first."""
+    """In the order in which they are usually taken."""
     edges: tuple[LockEdge, ...]
     suspicions: tuple[Suspicion, ...]

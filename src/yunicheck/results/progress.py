@@ -1,4 +1,4 @@
-"""What a search tells of while it runs."""
+"""What a search reports while it runs."""
 
 from msgspec import Struct
 
@@ -11,10 +11,10 @@ class RawFinding(Struct, frozen=True):
     """A faulty step as the search met it: not yet shrunk."""
 
     violations: tuple[Violation, ...]
-    """Without a base, the one that names it. With one, all that the base has not yet been seen to share."""
+    """Without a base, only the first. With one, all that have not yet been seen on the base too."""
     scenario: Scenario
     elsewhere: bool = False
-    """As for a `Finding`."""
+    """It happened on generated queues, not on those of `--config`."""
 
     @property
     def signature(self) -> Signature:
@@ -22,7 +22,7 @@ class RawFinding(Struct, frozen=True):
 
     @property
     def key(self) -> "RawKey":
-        """Of those that share it, the shortest will do."""
+        """Of the raw findings with the same key, only the shortest is kept."""
         on_base = self.violations[0].on_base
         return tuple(each.signature for each in self.violations), on_base, self.elsewhere
 

@@ -30,7 +30,7 @@ class UnknownName(Struct, frozen=True):
 
 
 class Rejection(Struct, frozen=True):
-    """What the scheduler turned down in a replay. It is an outcome, and no failure."""
+    """A request that the scheduler rejected in a replay. That is no failure."""
 
     scenario: str
     target: str

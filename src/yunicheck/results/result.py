@@ -1,8 +1,8 @@
 """What a run found. Every report is made from this alone."""
 
 import hashlib
-from collections.abc import Iterable
-from typing import Literal, get_args
+from collections.abc import Callable, Hashable, Iterable
+from typing import Literal, TypeVar, get_args
 
 from msgspec import Struct, field
 
@@ -17,6 +17,7 @@ from .differences import Difference, Slowdown
 from .lock_order import LockOrder
 from .replayed import Rejection, Replayed, UnknownName
 
+T = TypeVar("T")
 Status = Literal["new", "undecided", "accepted", "known", "pre-existing"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 """The worst first."""
@@ -29,7 +30,14 @@ UNTESTED = "coverage: no changed statement ran"
 """The signature by which such a change is accepted."""
 _FAIL_ON_KNOWN = ("replay", "shrink", "audit")
 _STOPS_THE_SCHEDULER = ("no-crash", "no-lock-across-rm")
-"""The worse first."""
+"""A crash is worse than a held lock."""
+
+
+def first_of_each(items: Iterable[T], key: Callable[[T], Hashable]) -> list[T]:
+    firsts: dict[Hashable, T] = {}
+    for each in items:
+        firsts.setdefault(key(each), each)
+    return list(firsts.values())
 
 
 class Suspect(Struct, frozen=True):
@@ -60,24 +68,24 @@ class Finding(Struct, frozen=True, kw_only=True):
     target: TargetSpec
     status: Status = "new"
     why: str = ""
-    """It has that status, in a sentence."""
+    """Why it has that status, in a sentence."""
     bug: str | None = None
     """The name of its catalogue entry."""
     jira: str | None = None
     is_sure: bool = True
     """False if it has only the symptom of that entry's bug, and may have another cause."""
     elsewhere: bool = False
-    """The user gave queues of their own, and it happened on others."""
+    """It happened on generated queues, not on those of `--config`."""
     found_in_steps: int | None = None
     """Before shrinking. None if it was replayed, not found."""
     origin: str = ""
     """The file or the id that was replayed."""
     verb: str = "replay"
-    """The one that shows it again from its file."""
+    """The verb that reproduces it from its file."""
     free_running: bool = False
-    """Seen under `--race`. Its scenario was running at the time, and need not show it again."""
+    """Seen under `--race`, where Go schedules the goroutines. A replay of its scenario may not show it."""
     suspects: tuple[Suspect, ...] = ()
-    """The likeliest first. Only for a finding on real code that is told in full."""
+    """The likeliest first. Only for a finding on real code that is shown in full."""
     file_suffix: str = ""
     """Such as "-2", if its usual file may not be replaced."""
 
@@ -110,7 +118,7 @@ class Finding(Struct, frozen=True, kw_only=True):
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
-    """By status; among equals those on the user's own queues, then errors, and of those crashes."""
+    """By status. Within one, the user's own queues come first, then errors, and crashes before other errors."""
     harms = {name: rank for rank, name in enumerate(_STOPS_THE_SCHEDULER)}
     return sorted(
         findings,
@@ -133,18 +141,18 @@ class PartlyFixed(Struct, frozen=True):
 
 
 class Sample(Struct, frozen=True):
-    """What a search had reached by one moment."""
+    """A search's progress at one moment."""
 
     seconds: float
     steps: int
     coverage: float | None
     """The share of statements. None on the model."""
     states: int
-    """Abstract ones, which guide the search."""
+    """How many abstract states it has reached."""
     signatures: int
-    """Known ones included."""
+    """How many it has seen, those of known bugs included."""
     findings: int = 0
-    """New ones."""
+    """Only the new ones."""
 
 
 class CorpusUse(Struct, frozen=True):
@@ -155,7 +163,7 @@ class CorpusUse(Struct, frozen=True):
     replayed: int = 0
     damaged: int = 0
     unfit: int = 0
-    """For this target, profile or configuration."""
+    """Those that cannot run with this target, profile or configuration."""
     pruned: int = 0
     added: int = 0
 
@@ -181,29 +189,29 @@ class Result(Struct, kw_only=True):
     settings_changes: list[str] = field(default_factory=list)
     """What the change alters in its settings file."""
     has_accepted: bool = False
-    """The settings file has such a list, and YAML allows no second."""
+    """The settings file already has an `accepted` list, and YAML allows no second one."""
     is_unchanged: bool = False
     """Nothing that is built differs from the base, so nothing was run."""
     situations: dict[str, int] = field(default_factory=dict)
-    """How often each `sometimes` property was reached, among those that the target can show."""
+    """How often each `sometimes` property was reached, of those that the target can reach."""
     coverage: Coverage | None = None
     timeline: list[Sample] = field(default_factory=list)
     corpus: CorpusUse | None = None
     fixed: list[str] = field(default_factory=list)
-    """Catalogued bugs that the base has, and the change has in none of their ways."""
+    """Catalogued bugs that the base has, and that none of their scenarios shows on the change."""
     partly_fixed: list[PartlyFixed] = field(default_factory=list)
     stale: list[str] = field(default_factory=list)
     """The user's own entries that no longer fail."""
     differences: list[Difference] = field(default_factory=list)
     compared: int = 0
-    """The steps of a search in which the change was held against its base."""
+    """The steps of a search in which the change was compared with its base."""
     fails_on_difference: bool = False
     slowdowns: list[Slowdown] = field(default_factory=list)
     """They fail no run: a feature may be worth its cost."""
     comparing: tuple[str, ...] = ()
     """The flags that name the target and its base."""
     tables: dict[str, list[dict[str, str | int | float]]] = field(default_factory=dict)
-    """What a verb has to tell besides findings, as rows under a name: scopes, claims."""
+    """A verb's other results, as rows under a name, such as "scopes" or "claims"."""
     diagrams: list[Diagram] = field(default_factory=list)
     lock_order: LockOrder | None = None
     audit: Audit | None = None
@@ -211,6 +219,9 @@ class Result(Struct, kw_only=True):
     @property
     def observations(self) -> list[Observation]:
         return self.audit.observations if self.audit else []
+
+    def note(self, *notes: str) -> None:
+        self.notes = list(dict.fromkeys([*self.notes, *notes]))
 
     def fails_on(self, finding: Finding) -> bool:
         if finding.free_running or finding.status == "accepted":
@@ -220,34 +231,25 @@ class Result(Struct, kw_only=True):
         return finding.severity == "error" and (finding.status == "new" or self.verb in _FAIL_ON_KNOWN)
 
     def is_notable(self, finding: Finding) -> bool:
-        """Whether reports name it by itself. The rest are old, and a count."""
+        """Whether reports list it by name. Old findings that fail nothing are only counted."""
         return self.fails_on(finding) or finding.status not in OLD
 
     def worst_first(self) -> list[Finding]:
         return sorted(worst_first(self.findings), key=lambda each: not self.fails_on(each))
 
     def shown_in_full(self) -> list[Finding]:
-        """Those that every report leads with: at most five, the worst first. Suspects have no say in it."""
-        ranked = self.worst_first()
-        if self.compares_versions:
-            # The table tells of the known ones, and one version is enough for a story.
-            first: dict[Signature, Finding] = {}
-            told = [
-                each
-                for each in ranked
-                if each.status == "new"
-                and self.fails_on(each)
-                and first.setdefault(each.signature, each) is each
-            ]
-        else:
-            told = [each for each in ranked if self._shows_details(each)]
-        return told[:MOST_SHOWN_IN_FULL]
+        """The findings that every report starts with: at most five, the worst first."""
+        if not self.compares_versions:
+            return [*filter(self._shows_details, self.worst_first())][:MOST_SHOWN_IN_FULL]
+        # The table of versions covers the known bugs, and a new one needs its steps only once.
+        new = [each for each in self.worst_first() if each.status == "new" and self.fails_on(each)]
+        return first_of_each(new, lambda each: each.signature)[:MOST_SHOWN_IN_FULL]
 
     def _shows_details(self, finding: Finding) -> bool:
         if self.fails_on(finding) or finding.status == "undecided" or self.verb == "shrink":
             return True
         if self.verb != "replay":
-            # What was seen running free has no replay that would tell it.
+            # A finding of --race cannot be replayed, so only this report can show its details.
             return finding.free_running and finding.status == "new"
         # Most scenarios meet an old warning in their teardown, and few are about it.
         return finding.violation.step <= len(finding.scenario.steps) or (
@@ -270,5 +272,5 @@ class Result(Struct, kw_only=True):
     def doubts(self) -> list[str]:
         """All reasons why the absence of new findings proves too little."""
         undecided = [each.signature for each in self.findings if each.status == "undecided"]
-        told = "It is undecided whether the change causes this symptom of a catalogued bug: {}"
-        return [*map(told.format, dict.fromkeys(map(str, undecided))), *self.inconclusive]
+        reason = "It is undecided whether the change causes this symptom of a catalogued bug: {}"
+        return [*map(reason.format, dict.fromkeys(map(str, undecided))), *self.inconclusive]

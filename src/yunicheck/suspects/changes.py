@@ -1,4 +1,4 @@
-"""The changed statement or constant at which a change and its base part."""
+"""The changed statement or constant at which a change and its base first differ."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -17,7 +17,7 @@ _DECLARED = re.compile(r"(?:const |var |\t)(\w+)")
 
 
 def edits(change: TargetSpec, base: TargetSpec, source: GoSource) -> dict[int, Suspect]:
-    """By block: its own changed line, or else a changed constant that it reads. Each `why` only has its verb."""
+    """For each block, its changed line or else a changed constant that it reads. `why` does not yet name a step."""
     if not base.driver:
         return {}
     old = base.driver.source.folder
@@ -34,7 +34,7 @@ def edits(change: TargetSpec, base: TargetSpec, source: GoSource) -> dict[int, S
 
 
 def _constants(lines: dict[str, set[int]], source: GoSource) -> Iterator[tuple[int, Suspect]]:
-    """And variables of a package, with each block that reads one."""
+    """Each block that reads a changed constant or package variable, with that as its suspect."""
     declared = {
         (file, _declared(source.lines(file)[:line])): line
         for file, own in lines.items()
@@ -56,21 +56,21 @@ def _declared(lines: list[str]) -> str:
     return next((each[1] for each in names), "") if opening.startswith(("const ", "var ")) else ""
 
 
-def at_the_parting(
-    finding: Finding, edited: dict[int, Suspect], ran: Sequence[Collection[int]], parting: int | None
+def at_first_difference(
+    finding: Finding, edited: dict[int, Suspect], ran: Sequence[Collection[int]], differs_at: int | None
 ) -> Iterator[Suspect]:
-    """`ran` has the blocks of the start and of each step. The runs first differ in the step `parting`."""
+    """`ran` has the blocks of the start and of each step. The runs first differ in the step `differs_at`."""
     goals = {len(ran) - 1: "the failing step"}
-    if parting is not None and parting < len(ran):
-        goals[parting] = f"step {parting}, where the change and the base first differ"
-    # The counters of a step die with the scheduler, so there the stack must tell what ran.
+    if differs_at is not None and differs_at < len(ran):
+        goals[differs_at] = f"step {differs_at}, where the change and the base first differ"
+    # A crash loses the step's coverage counters, so only the stack shows what ran.
     frames = [frame for stack in finding.violation.mismatch.stacks[:2] for frame in stack]
     for name in (re.sub(r"\.func[\d.]+$", "", frame.function) for frame in frames):
         yield from (replace(each, why="is on the stack") for each in edited.values() if each.function == name)
-    for goal, told in sorted(goals.items()):
+    for goal, place in sorted(goals.items()):
         for step in range(goal, -1, -1):
             if blocks := sorted(edited.keys() & ran[step]):
-                when = told if step == goal else f"{f'step {step}' if step else 'the start'}, before {told}"
+                when = place if step == goal else f"{f'step {step}' if step else 'the start'}, before {place}"
                 # A constant may be read long before it matters, and what ran in earlier steps did no harm there.
                 blocks.sort(key=lambda at: (edited[at].why != _RAN, sum(at in each for each in ran[:step])))
                 yield from (replace(edited[at], why=f"{edited[at].why} in {when}") for at in blocks)

@@ -1,4 +1,4 @@
-"""Gives the findings that are told in full their suspects, from the first kind of evidence that there is."""
+"""Gives the findings that are shown in full their suspects, from the first kind of evidence that there is."""
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -6,14 +6,14 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from ..catalogue.entries import look_up
-from ..results.result import OLD, Finding, Result, Suspect
+from ..results.result import OLD, Finding, Result, Suspect, first_of_each
 from ..run.run import Run
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.scenario import COSTLY
 from ..targets.spec import TargetSpec
 from ..targets.target import Target
 from ..triage.differences import differences
-from .changes import at_the_parting, edits
+from .changes import at_first_difference, edits
 from .source import GoSource, plain_name
 from .stacks import on_the_stack, paused
 from .writes import writers
@@ -23,7 +23,7 @@ _MOST = 3
 
 
 def add_suspects(result: Result, base: TargetSpec | None = None) -> None:
-    """They are a help, and no part of the verdict, so an interrupt or a killed driver only leaves them out."""
+    """Suspects are no part of the verdict, so an interrupt or a killed driver only leaves them out."""
     with suppress(KeyboardInterrupt, CannotRun):
         for finding in result.shown_in_full():
             at = next(at for at, each in enumerate(result.findings) if each is finding)
@@ -48,15 +48,18 @@ def with_suspects(finding: Finding, base: TargetSpec | None = None) -> Finding:
         if base and finding.status not in OLD and (edited := edits(spec, base, source)):
             with base.open() as theirs:
                 unlike = differences(target, theirs, finding.shown_by()) if ran else []
-            changed = _one_each(at_the_parting(finding, edited, ran, unlike[0].step if unlike else None))
+            changed = _one_per_function(
+                at_first_difference(finding, edited, ran, unlike[0].step if unlike else None)
+            )
     if len(changed) > _MOST:
         changed = [each for each in changed if any(each.function == other.function for other in seen)]
-    return replace(finding, suspects=tuple(changed or _catalogued(finding, source, seen) or _one_each(seen)))
+    return replace(
+        finding, suspects=tuple(changed or _catalogued(finding, source, seen) or _one_per_function(seen))
+    )
 
 
-def _one_each(suspects: Iterable[Suspect]) -> list[Suspect]:
-    firsts: dict[str, Suspect] = {}
-    return [each for each in suspects if firsts.setdefault(each.function, each) is each]
+def _one_per_function(suspects: Iterable[Suspect]) -> list[Suspect]:
+    return first_of_each(suspects, lambda each: each.function)
 
 
 def _catalogued(finding: Finding, source: GoSource, seen: list[Suspect]) -> list[Suspect]:
@@ -75,7 +78,7 @@ def _catalogued(finding: Finding, source: GoSource, seen: list[Suspect]) -> list
 
 
 def _blocks_run(target: Target, finding: Finding) -> Iterator[Collection[int]]:
-    """By the start, and by each step up to the failing one. A hang takes its time, and a free run does not repeat."""
+    """For the start and each step up to the failing one. A hang is too slow to replay, and --race does not repeat."""
     if finding.signature.is_hang or finding.free_running:
         return
     with suppress(BadInput):

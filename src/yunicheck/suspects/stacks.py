@@ -7,7 +7,7 @@ from .source import GoSource, is_accessor
 
 
 def on_the_stack(finding: Finding, source: GoSource) -> Iterator[Suspect]:
-    """The innermost call of each stack, but for accessors and a function that only waits for its lock."""
+    """The innermost call of each stack, other than an accessor or a function that only waits for its lock."""
     for stack in finding.violation.mismatch.stacks[:2]:
         for frame in stack:
             file, _, line = frame.place.rpartition(":")

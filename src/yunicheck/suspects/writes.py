@@ -71,7 +71,7 @@ def _candidates(
 
 
 def _through_accessors(found: list[_Site], lines: list[_Site], source: GoSource) -> list[_Site]:
-    """A line of an accessor gives way to the lines that call it."""
+    """Replaces each line in an accessor with the lines that call the accessor."""
     known: set[str] = set()
     while new := set(filter(is_accessor, (source.name(block) for block, _, _ in found))) - known:
         known |= new

@@ -19,7 +19,7 @@ WRONG_OUTCOME = "wrong outcome"
 _CLAIMED: dict[str, Kind] = {
     "key": "ask", "app": "application", "node": "node", "queue": "queue", "user": "user", "group": "group",
 }  # fmt: skip
-# assert.Equal compares types too. By how a reader ends.
+# assert.Equal compares types too. The type of an expression, by how it ends.
 _INTEGERS = {
     "int64": (".Int()", ".Milliseconds()"),
     "uint64": (".Uint()", ".RunningApps", ".MaxApplications", ".GetMaxApps()"),

@@ -8,7 +8,7 @@ from ...targets.driver.source import CORE
 from ...targets.driver.workspace import INTERFACE
 
 OWN = "OWN"
-"""It starts the names outside the test's function, and stands for the test's own name, as tests share a package."""
+"""The prefix of top-level names. It is replaced with the test's name, since tests share a package."""
 
 _STANDARD = "cmp errors fmt net/http/httptest os reflect regexp runtime/debug slices strconv strings sync"
 _OF_THE_CORE = (

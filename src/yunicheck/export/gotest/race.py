@@ -1,4 +1,4 @@
-"""A `pause` in stock Go. A lock of the core's cannot stop one goroutine and let another by, but its logger can."""
+"""A `pause` in stock Go. Holding a lock would stop both goroutines, so a hook on the logger stops just one."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ def handles_of(core: Source) -> dict[str, str]:
 
 
 def any_line(core: Source) -> LogLine:
-    """The environment names it, so that one build serves to try them all."""
+    """The line that $LOGGER and $MESSAGE name, so that one build can try every line."""
     table = ", ".join(f"{literal(name)}: {handle}" for name, handle in handles_of(core).items())
     lookup = f'map[string]*log.LoggerHandle{{{table}}}[os.Getenv("LOGGER")]'
     chosen = f'func() *log.LoggerHandle {{ println("{_MARK}"); return {lookup} }}()'

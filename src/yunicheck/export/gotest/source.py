@@ -46,7 +46,7 @@ NEW_TIMERS = "//go:debug asynctimerchan=0"
 _NO_TIMER_POOL = (
     "func init() { deadlock.Opts.TimerPool = deadlock.TimerPoolDisabled } // a timer may not leave synctest"
 )
-# A tie between two is then broken the wrong way at least once in all but one run of a million.
+# With so many attempts, only one run in a million never breaks a two-way tie the wrong way.
 _ATTEMPTS = 20
 _PATIENCE_S = 20
 # The core's tickers make a jump in time cost real time, and ten times as much under the race detector.
@@ -106,7 +106,7 @@ def write_test(finding: Finding, *, own_folder: bool = True, pause_at: race.LogL
     ) + "\n" * bool(check)
     test = opening + _indented(check, 3) + "\t\t})\n\t}\n}"
     body = "\n\n".join([test, *library.declarations_for(test), *[_NO_TIMER_POOL] * _pools_timers(core)])
-    body = _fitted(library.renamed(body, {library.OWN: f"of{name}"}), core)
+    body = _with_names_of_core(library.renamed(body, {library.OWN: f"of{name}"}), core)
 
     header = f"{_file_head(core, own_folder=own_folder)}\n\n{library.imports_of(body)}\n\n"
     path = f"pkg/scheduler/tests/{file}/regression_test.go" if own_folder else f"pkg/scheduler/{file}_test.go"
@@ -238,7 +238,7 @@ def _pools_timers(core: Source | None) -> bool:
     return tuple(map(int, named.groups())) >= (0, 3, 9) if named else False
 
 
-def _fitted(go: str, core: Source | None) -> str:
+def _with_names_of_core(go: str, core: Source | None) -> str:
     """With the names that this core has for what the test calls and reads."""
     tracker = core and core.folder / "pkg/scheduler/ugm/user_tracker.go"
     if not tracker or b") GetUserResourceUsageDAOInfo(" not in tracker.read_bytes():

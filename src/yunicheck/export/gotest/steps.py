@@ -25,7 +25,7 @@ _WITHOUT_FIELDS: dict[type, tuple[str, ...]] = {
     ops.Scan: ("go OWNScan(core.Scheduler)", _WAIT),
     ops.Inspect: ("inspect()",),
 }
-# Those that a test sets, or that bear on no decision of the core. Any other would be lost without a word.
+# The fields that a test sets, or that do not affect the core. Any other is refused, not silently dropped.
 _KNOWN_FIELDS = (
     "node capacity drained app queue user groups gang forced tags resolve key size priority task_group "
     "placeholder required_node originator may_preempt preemptible age reason blocker lifted cycles outcome map_order "

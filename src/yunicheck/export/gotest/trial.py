@@ -18,7 +18,7 @@ from .checks import NO_CRASH, WRONG_OUTCOME
 from .refusal import Inexpressible
 from .source import NEW_TIMERS, GoTest, write_test
 
-# A goroutine that is stopped with a lock in its hand may block the other for good.
+# A goroutine that is paused while it holds a lock may block the other for ever.
 _PATIENCE_WITH_A_PAUSE_S = 3
 _ASSERTION = re.compile(
     rf"^ +\w+_test\.go:(\d+): (?:assertion failed|{WRONG_OUTCOME}):(.*(?:\n {{8}}.*)*)", re.MULTILINE
@@ -38,7 +38,7 @@ def built(tests: Iterable[GoTest], core: Source) -> Iterator[Path]:
         if (core.folder / "go.sum").exists():
             shutil.copyfile(core.folder / "go.sum", folder / "go.sum")
         for test in tests:
-            # This module has them anyway, and a package may ask only once.
+            # This module has the new timers anyway, and only one file of a package may have that line.
             source = test.source.replace(f"\n{NEW_TIMERS}\npackage", "\n\npackage", 1)
             (folder / f"{test.function}_exported_test.go").write_text(source, "utf-8")
         try:
@@ -86,8 +86,8 @@ def verdict(test: GoTest, finding: Finding, output: str | None, core: Source) ->
     reason = stated_reason(test, finding, output)
     if reason is None:
         other = _ASSERTION.search(output) or _PANIC.search(output)
-        told = other[0].strip() if other else output[-500:]
-        raise Inexpressible(f"its test fails on core {core.label} for another reason: {told}")
+        printed = other[0].strip() if other else output[-500:]
+        raise Inexpressible(f"its test fails on core {core.label} for another reason: {printed}")
     return reason
 
 

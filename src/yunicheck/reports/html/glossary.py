@@ -1,4 +1,4 @@
-"""The words of a finding that a developer may not know, or know in another sense."""
+"""The terms in a finding that a developer may not know, or may know in another sense."""
 
 from ...results.result import Finding
 from ...scenario import operations as ops

@@ -41,7 +41,7 @@ def draw(order: LockOrder) -> Picture:
 
 
 def _arc(edge: LockEdge, span: int, left: int, tops: dict[str, int]) -> Arc:
-    # It leaves from low on a box and arrives high, so the two are told apart.
+    # An arc leaves a box near its bottom and arrives near its top, so that the two kinds of end do not overlap.
     start, end = tops[edge.outer] + _BOX_HEIGHT - 6, tops[edge.inner] + 6
     x = left + _BOX_WIDTH if span > 0 else left
     far = x + _SWING * (span + 1 if span > 0 else span - 2)

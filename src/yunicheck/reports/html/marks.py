@@ -1,4 +1,4 @@
-"""Text with links or marks in it. All else of it is escaped."""
+"""Text with links or marks in it. The rest of the text is escaped."""
 
 import re
 from difflib import SequenceMatcher

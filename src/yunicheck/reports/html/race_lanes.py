@@ -25,7 +25,7 @@ class Goroutines:
 
     def __init__(self, trace: Sequence[Moment]) -> None:
         racing = [each.op for each in trace if each.before.paused or each.after.paused]
-        # Versions differ in how many handlers they have. Two that raced are certainly two.
+        # Versions differ in how many handlers they have. Requests that raced certainly had a handler each.
         self._split = len({op.traits.way for op in racing if self._is_request(op)}) > 1
         self._of_paused: dict[Paused, str] = {}
         for moment in trace:
@@ -53,7 +53,7 @@ class Goroutines:
             return next(iter(self._resumed(moment)), RM)
         return _OWN_LANE.get(op.traits.actor) or (_HANDLERS[op.traits.way] if self._split else "handler")
 
-    def standing(self, moment: Moment) -> tuple[str, ...]:
+    def paused_lanes(self, moment: Moment) -> tuple[str, ...]:
         return tuple(self._of_paused[each] for each in moment.after.paused)
 
     def events(self, moment: Moment) -> Iterator[Event]:
@@ -69,7 +69,7 @@ class Goroutines:
                 yield Event(self._of_paused[paused], self._of_paused[paused], describe_stop(paused), "wait")
 
     def _sender(self, message: Message, moment: Moment) -> str:
-        """A resume also frees those that waited behind the paused one, so there only the message tells."""
+        """A resume also unblocks the goroutines that waited, so the sender is inferred from the message."""
         lane = self.lane_of(moment)
         if isinstance(moment.op, ops.Resume) and lane not in _HANDLERS.values():
             answers = message.kind in _ANSWERS or message.reason == "stopped"

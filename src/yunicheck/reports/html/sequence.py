@@ -1,4 +1,4 @@
-"""A finding as a sequence diagram: for each step, who told whom what."""
+"""A finding as a sequence diagram: for each step, who sent what to whom."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,8 +17,13 @@ from .lanes import KUBERNETES, PLAIN, RM, SHIM, WITH_SHIM, Event, Lanes
 from .race_lanes import Goroutines
 
 _IN_THE_CORE: dict[ops.Actor, str] = {"cycle": "core", "reader": "core", "process": "core"}
-_OWN_DOING = _IN_THE_CORE | {"rm": RM}
-_OWN_DOING_WITH_SHIM = _IN_THE_CORE | {"rm": SHIM, "answer": SHIM, "driver": SHIM, "kubernetes": KUBERNETES}
+_LANE_OF_ACTOR = _IN_THE_CORE | {"rm": RM}
+_LANE_OF_ACTOR_WITH_SHIM = _IN_THE_CORE | {
+    "rm": SHIM,
+    "answer": SHIM,
+    "driver": SHIM,
+    "kubernetes": KUBERNETES,
+}
 
 
 class Row(Struct, frozen=True):
@@ -29,7 +34,7 @@ class Row(Struct, frozen=True):
     at_fault: tuple[Change, ...]
     """In the step that went wrong, those of the changes that the finding is about."""
     remarks: tuple[str, ...]
-    """What the story says besides the messages and the changes, such as a total that should have moved."""
+    """The step's other effects, such as a total that should have changed and did not."""
     barred: tuple[str, ...]
     """The lanes on which a lock is still held, or a goroutine still paused, when the step ends."""
 
@@ -49,7 +54,7 @@ def chart(finding: Finding, most: int) -> Chart:
         moment = trace[line.number - 1]
         now = moment.after
         if goroutines:
-            events, barred = list(goroutines.events(moment)), goroutines.standing(moment)
+            events, barred = list(goroutines.events(moment)), goroutines.paused_lanes(moment)
         else:
             events = list(draw(moment, line))
             barred = ("locks",) * bool(now.locks)
@@ -82,7 +87,7 @@ def _marked(events: list[Event], finding: Finding, moment: Moment, lane: str) ->
 
 def _plain(moment: Moment, line: StoryStep) -> Iterator[Event]:
     op = moment.op
-    lane = _OWN_DOING.get(op.traits.actor)
+    lane = _LANE_OF_ACTOR.get(op.traits.actor)
     if isinstance(op, ops.Advance):
         yield Event("timers", "core", line.action)
     elif lane:
@@ -102,7 +107,7 @@ def _through_shim(moment: Moment, line: StoryStep) -> Iterator[Event]:
     op, state = moment.op, moment.before
     if isinstance(op, ops.Advance):
         yield Event("timers", "core", line.action)
-    elif lane := _OWN_DOING_WITH_SHIM.get(op.traits.actor):
+    elif lane := _LANE_OF_ACTOR_WITH_SHIM.get(op.traits.actor):
         yield Event(lane, lane, line.action)
     else:
         yield Event(KUBERNETES, KUBERNETES if is_held_back(moment) else SHIM, line.action)

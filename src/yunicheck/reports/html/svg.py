@@ -1,4 +1,4 @@
-"""Where the boxes and arrows of a diagram go. Rows are distances from where nothing leads to."""
+"""Where the boxes and arrows of a diagram go. A box's row is its distance from the start."""
 
 import textwrap
 
