@@ -112,7 +112,7 @@ def test_an_interrupt_keeps_what_is_known_and_the_checkout_as_it_was(history, mo
         if len(trials) == 4:
             raise KeyboardInterrupt
 
-    result = search(tree, "c0", "HEAD", told=interrupt_the_fourth)
+    result = search(tree, "c0", "HEAD", on_trial=interrupt_the_fourth)
     assert result.interrupted
     assert names(result) == ["c8", "c7", "c6", "c5"]
     assert contents(tree) == before
