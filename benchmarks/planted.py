@@ -97,6 +97,12 @@ def modfile(tree: Path) -> str:
     return f"-modfile={ours}"
 
 
+def export_data(tree: Path, part: Part) -> str:
+    row = "{{if .Export}}{{.ImportPath}} {{.Export}}{{end}}"
+    packages = (f"./pkg/{name}" for name in part.packages)
+    return find_toolchain().run("list", "-export", "-deps", "-f", row, modfile(tree), *packages, cwd=tree)
+
+
 def sample(tree: Path, count: int, seed: int, part: Part) -> list[Site]:
     """No two overlap, so each can be planted without regard to the others."""
     folder = tree / "pkg"
@@ -104,17 +110,8 @@ def sample(tree: Path, count: int, seed: int, part: Part) -> list[Site]:
     names = [str(file.relative_to(folder)) for file in files if not file.name.endswith("_test.go")]
     program = tree.with_name("sites")
     find_toolchain().run("build", "-o", str(program), "main.go", cwd=HERE / "sites")
-    packages = (f"./pkg/{name}" for name in part.packages)
-    exports = find_toolchain().run(
-        "list",
-        "-export",
-        "-deps",
-        "-f",
-        "{{if .Export}}{{.ImportPath}} {{.Export}}{{end}}",
-        modfile(tree),
-        *packages,
-        cwd=tree,
-    )
+    # The types that the shim imports would take a build of Kubernetes.
+    exports = export_data(tree, part) if part.project == "core" else ""
     lines = subprocess.run(
         [program, *names], input=exports.encode(), cwd=folder, stdout=subprocess.PIPE, check=True
     ).stdout

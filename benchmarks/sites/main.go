@@ -15,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 )
 
 type site struct {
@@ -51,8 +52,11 @@ func main() {
 		packages[filepath.Dir(name)], all = append(packages[filepath.Dir(name)], file), append(all, file)
 	}
 	for path, own := range packages {
-		_, err := (&types.Config{Importer: imports}).Check(path, files, own, known)
-		check(err)
+		// With no export data, what is imported has no type, and the rest is still checked.
+		_, err := (&types.Config{Importer: imports, Error: func(error) {}}).Check(path, files, own, known)
+		if len(exports) > 0 {
+			check(err)
+		}
 	}
 	for _, file := range all {
 		check(printSites(file))
@@ -98,6 +102,9 @@ func mistakenFor(read ast.Expr, text func(ast.Node) string) (other string) {
 				}
 			}
 		}
+	}
+	if own == nil || strings.Contains(own.Type().String(), "invalid type") {
+		return ""
 	}
 	nearest := token.Pos(1 << 30)
 	for _, each := range others {

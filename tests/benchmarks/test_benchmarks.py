@@ -80,14 +80,15 @@ def test_regressions_prints_the_new_findings(load, core_spec, capsys):
     assert any("node-capacity-agrees" in each for each in findings)
 
 
-def test_planted_faults_compile(load, core_spec, tmp_path):
+@pytest.mark.parametrize("project", ["core", "shim"])
+def test_planted_faults_compile(load, core_spec, tmp_path, project):
     planted, tree = load("planted"), tmp_path / "core"
     file = tree / "pkg" / "scheduler" / "count.go"
     file.parent.mkdir(parents=True)
     file.write_text(TINY_PACKAGE)
     (tree / "go.mod").write_text("module tiny\n\ngo 1.25\n")
     planted.modfile = lambda _: "-mod=mod"
-    part = planted.Part(("scheduler",))
+    part = planted.Part(("scheduler",), project=project)
     sites = planted.sample(tree, 2, 1, part)
     planted.plant(tree, sites, part)
     assert file.read_text().count('planted("PLANTED=') == len(sites) == 2
