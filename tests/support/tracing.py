@@ -18,7 +18,7 @@ from yunicheck.audit.stacks.recognising import HELD, victim_kind
 from yunicheck.catalogue.entries import Entry, Way, built_in
 from yunicheck.catalogue.releases import releases_with
 from yunicheck.catalogue.traces import Trace, traces
-from yunicheck.rm.teardown import letting_go
+from yunicheck.rm.teardown import resuming_all
 from yunicheck.run.playing import try_play
 from yunicheck.run.run import Run
 from yunicheck.run.violation import Violation
@@ -154,7 +154,7 @@ def dump_after(scenario: Scenario, target: Target, more: Sequence[ops.Op] = ()) 
     run = try_play(target, scenario, teardown=False, persist=True)
     if run is None:
         return None
-    run.apply_all([*letting_go(run.state, run.view), *more])
+    run.apply_all([*resuming_all(run.state, run.view), *more])
     try:
         return None if run.over else (target.state_dump(), run)
     except NoDump:

@@ -1,6 +1,5 @@
 """An audit from start to end."""
 
-import time
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -30,7 +29,6 @@ def audit(
     paths: Sequence[Path], *, ask: str | None = None, anonymise: bool = False
 ) -> tuple[Result, Books | None]:
     """Also returns the partition from which state.yaml was rebuilt. Raises BadInput."""
-    began = time.monotonic()
     material, report = read_files(paths), Audit()
     files = [str(each) for each in dict.fromkeys(paths)]
     result = Result(
@@ -57,7 +55,6 @@ def audit(
     report.observations.sort(
         key=lambda each: (each.severity != "error", each.property not in _STOPS_THE_SCHEDULER)
     )
-    result.seconds = time.monotonic() - began
     return result, dumps[-1][0] if dumps else None
 
 

@@ -36,7 +36,6 @@ def add_replay(result: Result, books: Books, target: TargetSpec, catalogue: Sequ
     result.inconclusive += replayed.inconclusive
     result.notes += target.notes
     result.steps, result.sequences = replayed.steps, replayed.sequences
-    result.seconds += replayed.seconds
     if not replayed.inconclusive:
         unlike = list(_differences(books, _rebuilt(report.state, target), report))
         more = f"; and {len(unlike) - _DIFFERENCES_SHOWN:,} more" * (len(unlike) > _DIFFERENCES_SHOWN)

@@ -81,10 +81,10 @@ class _Campaign:
                 with open_pool(self._plan) as pool:
                     self._result.notes += pool.notes
                     # The workers have nothing else to do while the catalogue is replayed, unless they may end the run.
-                    work = None if self._plan.fail_fast else self._start_beside(pool)
+                    work = None if self._plan.fail_fast else self._start_workers_early(pool)
                     self._replay_catalogue(pool)
                     if self._plan.fail_fast and not self._triaging.stopped:
-                        work = self._start_beside(pool)
+                        work = self._start_workers_early(pool)
                     self._searching.search(pool)
                     self._take(work.result() if work else AtSize())
                     self._triaging.finish(pool)
@@ -94,7 +94,7 @@ class _Campaign:
         except (KeyboardInterrupt, BrokenExecutor, Killed) as stop:
             self._result.inconclusive.append(_why(stop))
             for side in filter(None, (self._known, self._before)):
-                side.is_in_a_hurry = True
+                side.is_interrupted = True
             # A second interrupt ends even this.
             with suppress(Killed, KeyboardInterrupt):
                 self._triaging.salvage()
@@ -122,7 +122,7 @@ class _Campaign:
             self._result.notes.append("The scheduler fails as it starts, so nothing was searched.")
         return finding is None
 
-    def _start_beside(self, pool: Pool) -> Pending[AtSize] | None:
+    def _start_workers_early(self, pool: Pool) -> Pending[AtSize] | None:
         plan, work = self._plan, None
         if plan.verb == "check" and plan.base:
             if plan.target.kind == "core":
@@ -181,7 +181,7 @@ class _Campaign:
         ]
         if corpus := self._searching.corpus:
             # One that an interrupt left unshrunk is among the signatures.
-            corpus.keep_findings(() if self._known.is_in_a_hurry else result.findings)
+            corpus.keep_findings(() if self._known.is_interrupted else result.findings)
             corpus.sum_up()
         if total.covered:
             result.coverage = coverage.measure(self._blocks, total.covered, plan.target, plan.base)

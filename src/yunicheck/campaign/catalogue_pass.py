@@ -12,7 +12,7 @@ from ..run.playing import try_play
 from ..run.run import LacksOperation, PauseMissed, Run
 from ..search.plan import Plan
 from ..shrink.serializing import plainest
-from ..triage.comparison import glanced_at
+from ..triage.comparison import quickly_compared
 from ..triage.known_bugs import KnownBugs
 from ..triage.queue import TriageQueue
 from ..triage.rule import Rule, faulty_steps
@@ -45,7 +45,7 @@ def catalogue_pass(
         if before and entry:
             before.note(entry, way, theirs if scenario is way.scenario else None)
         if before:
-            run.violations = [glanced_at(before.target, run, each, theirs) for each in run.violations]
+            run.violations = [quickly_compared(before.target, run, each, theirs) for each in run.violations]
         _file(run, queue, elsewhere=bool(plan.config))
         if origin:
             mine = (replace(each, origin=origin) for each in findings_of(run, scenario, known.spec))

@@ -1,4 +1,4 @@
-"""What a search can show for itself, and whether that is enough for a pass."""
+"""What a search has covered, and whether that is enough for a pass."""
 
 from ..invariants.situations import SITUATIONS, Situation
 from ..results.result import NONE_RAN, UNTESTED, Result
@@ -20,7 +20,7 @@ def _situations(scope: Scope) -> list[Situation]:
 def missed(plan: Plan, scope: Scope, total: BatchResult, searched: int) -> list[str]:
     """The situations that a search of this many steps should have reached, and did not."""
     tree = read_tree(plan.config) if plan.config else None
-    # A small run is held only to having scheduled something. So is one from a state, which may rule much out.
+    # A small run need only have placed an ask. The same for one from a given state, which may rule much out.
     required = (
         _situations(scope) if plan.is_full_size(searched) and not plan.start else _situations(scope)[:1]
     )

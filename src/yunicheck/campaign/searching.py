@@ -30,7 +30,7 @@ _AHEAD = 3
 _OVERTIME = 3
 _STORED_SHARE = 0.5
 _MOST_JUDGED = 240
-_WHERE_NOTHING_PARTS = 3
+_SMALLER_IF_ALL_ALIKE = 3
 
 
 class Searching:
@@ -75,7 +75,7 @@ class Searching:
             self._absorb(batch_result, pool, "Searching", self.steps / plan.steps if plan.steps else 0)
 
     def prepare_as_a_base(self, pool: Pool) -> None:
-        """The tree that grows a corpus is the one that the next changes start from."""
+        """Stores the digests of a tree that grows a corpus, since it is the base of the next changes."""
         plan = self._plan
         if plan.verb == "fuzz" and plan.corpus and plan.target.tree and not self._triaging.stopped:
             files = [Stored(file.text) for file in CorpusFolder(plan.corpus, plan).read()[0]]
@@ -155,8 +155,8 @@ class Searching:
             )
             size = max(plan.steps, plan.gate_steps) * _OVERTIME if overtime else plan.steps
             total = self.memory.total
-            if plan.rests_on_the_screen and not total.parted and plan.changed <= total.covered:
-                size //= _WHERE_NOTHING_PARTS
+            if plan.relies_on_stored and not total.parted and plan.changed <= total.covered:
+                size //= _SMALLER_IF_ALL_ALIKE
             left = size - done - handed_out
             if left <= 0:
                 return None

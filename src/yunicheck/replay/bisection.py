@@ -23,7 +23,7 @@ from ..targets.driver.build import Announce
 from ..targets.driver.process import retry_if_killed
 from ..targets.driver.source import CORE, SHIM, Project
 from ..targets.spec import TargetSpec, choose_target
-from ..triage.steering import by_other_luck
+from ..triage.steering import other_orders_and_pauses
 from .scenarios import NamedScenario, run_named
 
 Mark = Literal["good", "bad", "skip"]
@@ -156,7 +156,7 @@ class _Judge(Struct):
         """
         scenario, runs = self.named.scenario, []
         with spec.open() as target:
-            for variant in chain([scenario], by_other_luck(target, scenario, wanted)):
+            for variant in chain([scenario], other_orders_and_pauses(target, scenario, wanted)):
                 run = try_play(target, variant, persist=True)
                 if run is None:
                     continue

@@ -1,4 +1,4 @@
-"""What befalls pods under a real shim. It is part of a finding's signature, since the harm often shows later."""
+"""What happens to pods under a real shim. It is part of a finding's signature, since the harm often shows later."""
 
 from collections.abc import Container, Iterator
 

@@ -20,7 +20,7 @@ _FROM_POD_TO_REST = ops.Schedule(4)
 _WAITING_FOR_WORK = ("New", "Accepted")
 
 
-def letting_go(state: Snapshot, view: View) -> list[ops.Op]:
+def resuming_all(state: Snapshot, view: View) -> list[ops.Op]:
     """The steps after which nothing is paused, and the RM answers."""
     resume: list[ops.Op] = [ops.Resume()] if state.paused or state.armed else []
     return [*resume, ops.ResumeRm()] if view.holding else resume
@@ -39,7 +39,7 @@ def _remove(state: Snapshot, view: View) -> list[ops.Op]:
 
 
 OF_THE_CORE: Teardown = (
-    letting_go,
+    resuming_all,
     lambda state, view: [ops.Confirm(key) for key, live in view.live.items() if live.owed],
     lambda state, view: [*map(ops.Release, view.live)],
     _let_apps_end,
@@ -86,7 +86,7 @@ def _let_shim_finish(state: Snapshot, view: View) -> list[ops.Op]:
 
 # It is never emptied: Kubernetes has no way to remove an application or a queue.
 OF_KUBERNETES: Teardown = (
-    letting_go,
+    resuming_all,
     _end_holds,
     _let_shim_catch_up,
     _let_shim_finish,

@@ -29,7 +29,7 @@ def points_in(run: Run, steps: Sequence[ops.Op]) -> Sequence[Point]:
     return run.target.points()
 
 
-def by_promise(points: Sequence[Point]) -> list[list[Point]]:
+def likeliest_groups(points: Sequence[Point]) -> list[list[Point]]:
     """Ever narrower groups, so that a point in the last is the likeliest to be drawn.
 
     Inside a critical section most rivals only wait. Before the first, a step has seldom done more than look.

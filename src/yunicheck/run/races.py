@@ -36,7 +36,7 @@ def joined(
         racing = frozenset()
     stopped = [each.goroutine for each in after.paused if each not in before.paused]
     racing |= set([name for kind, name in _SET_OFF.items() if kind in stopped][:1])
-    # What only set off the paused goroutine is no party.
+    # The step that only started the paused goroutine is not part of the race.
     if request.traits.actor != "driver" and (before.paused or not racing):
         racing |= {activity(request, view)}
     if any(after.now_ms - each.since_ms > LONGEST_STALL_MS for each in after.paused):

@@ -19,7 +19,7 @@ from ..invariants.registry import Look, Transition
 from ..rm.meaning import backdrop, meaning
 from ..rm.observe import observe
 from ..rm.requests import is_plain, requests_for
-from ..rm.teardown import letting_go
+from ..rm.teardown import resuming_all
 from ..rm.view import View, first_view
 from ..scenario import operations as ops
 from ..scenario.claims import FROM_OUTSIDE
@@ -30,7 +30,7 @@ from ..scenario.scenario import Costly, Scenario, Setup
 from ..scenario.snapshot import Message, Snapshot, Step
 from ..targets.target import Target
 from .races import joined, parties
-from .sampling import AT_AN_INSPECT_STEP, JUDGED_AT, Sample, is_worth_a_look, sampled
+from .sampling import AT_AN_INSPECT_STEP, JUDGED_AT, Sample, is_cheap_to_inspect, sampled
 from .trace import Moment
 from .violation import EXPECTATION, Signature, Violation
 
@@ -90,7 +90,7 @@ class Run:
         self._offsets: dict[tuple[str, str, Subject], Resources] = {}
         self.sampling = sampling
         self._deadly: tuple[Costly, ...] = ()
-        """The properties under whose look the scheduler died."""
+        """The properties that were reading the scheduler when it died."""
         self._costly = JUDGED_AT[target.abilities.front] if "outside" in target.abilities.features else ()
         self.looks: dict[int, Outside] = {}
         """The last few, by the number of steps before each."""
@@ -130,7 +130,7 @@ class Run:
             self.trace.append(Moment(op, sent, before, self.state, messages, tearing_down, parts))
         if type(op) is ops.Inspect:
             self.inspect((*AT_AN_INSPECT_STEP, *self.setup.inspect))
-        elif self.setup.inspect and is_worth_a_look(len(self.steps), self.state):
+        elif self.setup.inspect and is_cheap_to_inspect(len(self.steps), self.state):
             self.inspect(self.setup.inspect)
 
     def _begin(self, op: ops.Op) -> None:
@@ -203,7 +203,7 @@ class Run:
             # Only damaged books show whether the health check notices damage.
             self.inspect(["rest"], thorough=False)
         if sample.before and not self.over:
-            self.apply_all(letting_go(self.state, self.view))
+            self.apply_all(resuming_all(self.state, self.view))
             self.inspect(sample.before, finished=True, thorough=sample.thorough)
         for phase in self.target.teardown:
             if not isinstance(phase, str):
@@ -248,7 +248,7 @@ class Run:
         if isinstance(op, ops.Resume):
             self._check_paused(op)
         # A scheduler that restarts is not waiting for anything.
-        first = letting_go(self.state, self.view) if isinstance(op, ops.Restart) else ()
+        first = resuming_all(self.state, self.view) if isinstance(op, ops.Restart) else ()
         sent = tuple(request for each in first for request in self._send(each))
         for request in requests_for(op, self.state, self.view):
             if not self.over:
@@ -377,7 +377,7 @@ class Run:
             self.over = not self._persist
 
     def _is_news(self, name: str, mismatch: Mismatch) -> bool:
-        """What is wrong stays wrong. After a drift, only a further one counts."""
+        """A wrong value stays wrong in later steps, so it counts again only if it has drifted further."""
         total = mismatch.sum
         key = (name, mismatch.label + mismatch.direction + mismatch.after, mismatch.subject)
         offset = subtract(total.actual, total.expected) if total else {}

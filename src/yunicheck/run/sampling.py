@@ -14,13 +14,13 @@ _MOST_STEPS, _MOST_RECORDS = 200, 100
 
 class Sample(Struct, frozen=True):
     before: tuple[Costly, ...] = ()
-    """The teardown, when the state is at its richest."""
+    """Those judged before the teardown, when the state is fullest."""
     after: tuple[Costly, ...] = ()
     thorough: bool = True
 
 
-def is_worth_a_look(steps: int, state: Snapshot) -> bool:
-    """A look costs as much as the history and the state are long. Other steps are judged together, at the end."""
+def is_cheap_to_inspect(steps: int, state: Snapshot) -> bool:
+    """An inspection grows with the history and the state. Past these sizes, there is only one, at the end."""
     if steps > _MOST_STEPS:
         return False
     asks = sum(len(app.requests) for app in state.apps.values())

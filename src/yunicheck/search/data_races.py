@@ -54,7 +54,7 @@ class RacingRecorder(Recorder):
             self._sent.append(step)
 
     def finish(self, run: Run) -> list[int]:
-        for scenario in _lives(run.setup, self._sent):
+        for scenario in _between_restarts(run.setup, self._sent):
             self._run_free(scenario)
         return super().finish(run)
 
@@ -75,7 +75,7 @@ class RacingRecorder(Recorder):
             free.note(Violation(signature, mismatch, len(scenario.steps)), scenario)
 
 
-def _lives(setup: Setup, sent: list[Transition]) -> Iterator[Scenario]:
+def _between_restarts(setup: Setup, sent: list[Transition]) -> Iterator[Scenario]:
     """The requests that each scheduler got, from its start or restart on."""
     steps: list[ops.Op] = []
     for step in sent:

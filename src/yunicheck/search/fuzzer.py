@@ -47,7 +47,7 @@ class Fuzzer:
         self._run: Run | None = None
         abilities = batch.scope.abilities
         self._may_stand_still = abilities.front == "core" and "policies" in abilities.features
-        self._finales = [
+        self._last_moves = [
             MOVES[batch.scope.abilities.front][name]
             for name in TEARING_DOWN
             if name in batch.scope.operations
@@ -81,8 +81,8 @@ class Fuzzer:
                 [MOVES["core"]["ask"]],
             )
             run.apply_all(standing_still(run.view)[: max(most - len(run.steps), 0)])
-        # The state is at its richest, and about to be torn down. What tears down costs nothing here.
-        self._walker.walk(world, run, min(len(run.steps) + source.randrange(3), most), self._finales)
+        # Removals would end a sequence early, so they are tried here, where the state is fullest and about to go.
+        self._walker.walk(world, run, min(len(run.steps) + source.randrange(3), most), self._last_moves)
         walked = len(run.steps) - run.over
         self._run = None
         run.tear_down()

@@ -58,8 +58,8 @@ def with_news(base: TargetSpec, change: TargetSpec) -> TargetSpec:
 
 def _news(change: TargetSpec, base: TargetSpec) -> News:
     with change.open() as ours, base.open() as theirs:
-        lesson = _Lesson(ours, change, base)
-        # Some code runs only once in a process. A change that does not start has nothing to teach.
+        lesson = _SettingsProbe(ours, change, base)
+        # Some code runs only once in a process. Nothing can be learned from a change that does not start.
         learned = tuple(lesson.novelties()) if _trace(ours, []) else ()
         rejected = [
             each for each in learned if _trace(theirs, [replace(each, values=each.values[:1])]) is None
@@ -73,7 +73,7 @@ def _news(change: TargetSpec, base: TargetSpec) -> News:
 
 
 def _second(choices: Sequence[T], /) -> T:
-    """That is yes, and the queue that the probe uses."""
+    """A `pick` whose choice is always yes, and always the queue that the probe uses."""
     return choices[:2][-1]
 
 
@@ -94,7 +94,7 @@ def _trace(target: Target, settings: Sequence[Novelty]) -> Trace:
     return frozenset(target.just_run())
 
 
-class _Lesson:
+class _SettingsProbe:
     def __init__(self, target: Target, change: TargetSpec, base: TargetSpec) -> None:
         assert change.driver and base.driver
         self._target, self._read = target, change.driver.description().fields
@@ -180,7 +180,7 @@ class _Lesson:
                 yield self._understood(Novelty(place, key), [*examples, *texts, *self._test_words])
         # What is read only in a rare state does not show in so few steps.
         for key in sorted(added - found):
-            for place in self._places_by_its_looks(key):
+            for place in self._places_by_its_uses(key):
                 examples = map(str, self._examples.get((place, key), ()))
                 yield self._understood(
                     Novelty(place, key), [*examples, *(each for each in texts if each != key)]
@@ -195,7 +195,7 @@ class _Lesson:
         half = len(keys) // 2
         return self._live(place, keys[:half], texts) + self._live(place, keys[half:], texts) if half else keys
 
-    def _places_by_its_looks(self, key: str) -> list[str]:
+    def _places_by_its_uses(self, key: str) -> list[str]:
         """From the lines that have the key, or the constant that stands for it."""
         own = [line for text in self._new.values() for word, line in vocabulary.words(text) if word == key]
         names = [name for line in own for name in re.findall(r"^\s*(?:const )?(\w+) += ", line)]

@@ -14,7 +14,7 @@ from ..targets.spec import TargetSpec
 from .aim import Aim
 
 # About a minute on two cores.
-_STEPS_PER_PLACE = 100_000
+_STEPS_PER_FUNCTION = 100_000
 # The stored sequences have gone first, and have shown where to search.
 _STEPS_AFTER_THE_SCREEN = 48_000
 
@@ -67,7 +67,7 @@ class Plan(Struct, frozen=True, kw_only=True):
         return is_usual and any(each.built_in for each in self.catalogue)
 
     @property
-    def rests_on_the_screen(self) -> bool:
+    def relies_on_stored(self) -> bool:
         """No stored sequence has a new setting."""
         is_screened = self.verb == "check" and self.has_stored and not self.has_limit
         return is_screened and self.base is not None and not self.base.news.learned
@@ -76,13 +76,13 @@ class Plan(Struct, frozen=True, kw_only=True):
     def steps(self) -> int | None:
         if self.has_limit:
             return self.max_steps
-        if self.rests_on_the_screen:
+        if self.relies_on_stored:
             return _STEPS_AFTER_THE_SCREEN
         if self.verb == "check" and self.aim and not self.aim.other_lines:
-            return min(self.gate_steps, _STEPS_PER_PLACE * self.aim.functions)
+            return min(self.gate_steps, _STEPS_PER_FUNCTION * self.aim.functions)
         return usual_steps(self.verb, self.gate_steps)
 
     def is_full_size(self, searched: int) -> bool:
         """Whether it must reach every situation by itself."""
-        is_default = not (self.has_limit or self.rests_on_the_screen)
+        is_default = not (self.has_limit or self.relies_on_stored)
         return searched >= self.gate_steps or (is_default and searched >= (self.steps or 0))

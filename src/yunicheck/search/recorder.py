@@ -19,14 +19,14 @@ from ..scenario.operations import name_of
 from ..scenario.scenario import COSTLY, Scenario, Setup
 from ..shrink.serializing import plainest
 from ..targets.target import Target, Transcript
-from ..triage.comparison import glanced_at
+from ..triage.comparison import quickly_compared
 from ..triage.differences import between, blamed, differences
 from ..triage.outside_differences import SEEN_FROM_OUTSIDE
 from ..triage.rule import faulty_steps
 from .batch import PARTING, Batch, BatchResult, nesting_id
 
-# Nearly every sequence shows some old flaw in a metric or an event, which may take many runs of the base to settle.
-_OLD_FLAWS_ONE_IN = 8
+# Nearly every sequence shows an old warning about a metric or an event, which may take many runs of the base.
+_OLD_WARNINGS_ONE_IN = 8
 # For one cause in one batch. Each costs a run in every map order.
 _DIFFERENCES_TRIED = 4
 
@@ -36,7 +36,7 @@ class Recorder:
         self.result = BatchResult()
         self._batch, self._target, self._base = batch, target, base
         self._tried: Counter[str] = Counter()
-        self._old_flaws: set[Signature] = set()
+        self._old_warnings: set[Signature] = set()
         self.on_base: dict[int, int] = {}
         """The goals that the last sequence reached there, each with the number of a step."""
 
@@ -123,13 +123,13 @@ class Recorder:
         teardown = run.before_teardown is not None
         theirs = try_play(base, run.scenario(), persist=True, sampling=run.sampling, teardown=teardown)
         goals = self._batch.aimed.goals
-        asks_all = self.result.sequences % _OLD_FLAWS_ONE_IN == 0 or any(
+        asks_all = self.result.sequences % _OLD_WARNINGS_ONE_IN == 0 or any(
             block in goals for step in run.history for block in step.ran
         )
-        asked = [each for each in run.violations if asks_all or each.signature not in self._old_flaws]
-        answers = [glanced_at(base, run, each, theirs) for each in asked]
+        asked = [each for each in run.violations if asks_all or each.signature not in self._old_warnings]
+        answers = [quickly_compared(base, run, each, theirs) for each in asked]
         old = [each for each in answers if each.on_base == "same"]
-        self._old_flaws.update(
+        self._old_warnings.update(
             each.signature for each in old if each.mismatch.warning and each.signature.property in COSTLY
         )
         self._note(run, [each for each in old if each.leads])
@@ -147,13 +147,13 @@ class Recorder:
 
     def _compare(self, base: Target, run: Run, theirs: Run) -> None:
         batch, result, found = self._batch, self.result, between(run, theirs)
-        in_deeds = [each for each in found if each.aspect not in SEEN_FROM_OUTSIDE]
-        self._count_quiet(run, in_deeds[0].step if in_deeds else len(run.steps) + 1)
-        if in_deeds:
-            self.on_base[PARTING] = in_deeds[0].step
+        decided = [each for each in found if each.aspect not in SEEN_FROM_OUTSIDE]
+        self._count_quiet(run, decided[0].step if decided else len(run.steps) + 1)
+        if decided:
+            self.on_base[PARTING] = decided[0].step
         causes: dict[str, str] = {}
         for each in found:
-            steps = run.by_step()[each.step :: -1] if each in in_deeds else ()
+            steps = run.by_step()[each.step :: -1] if each in decided else ()
             ran = ([block for part in step for block in part.ran] for step in steps)
             cause = blamed(self._target, ran, batch.changed, batch.quiet + result.quiet) or each.kind
             is_known = cause in batch.differing or cause in result.differences

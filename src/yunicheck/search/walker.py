@@ -24,7 +24,7 @@ from .batch import Batch, BatchResult
 _MOST_AVOIDED = 0.95
 # A real scheduler cycles all the time.
 _CYCLE_AGAIN = 0.6
-# What their steps mean is known only afterwards.
+# What a step of these does is known only afterwards, so none can be avoided for being fatal.
 _UNAVOIDABLE = ("cycle", "timer", "answer")
 
 

@@ -36,7 +36,7 @@ class GoSource:
 
     def name(self, block: int) -> str:
         """The plain name of its function."""
-        return self.blocks[block].function.lstrip("*")
+        return self.blocks[block].name
 
     def code(self, block: int) -> Iterator[tuple[int, str]]:
         """Its numbered lines, without comments. The line that opens it belongs to the block before."""

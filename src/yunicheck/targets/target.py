@@ -77,6 +77,11 @@ class Block(Struct, frozen=True, array_like=True):
     function: str = ""
     """As Go's coverage names it: "*Application.tryAllocate"."""
 
+    @property
+    def name(self) -> str:
+        """Its function as people write it: "Application.tryAllocate"."""
+        return self.function.lstrip("*")
+
 
 class Point(Struct, frozen=True):
     """A lock before which a goroutine could have been paused."""

@@ -20,7 +20,7 @@ from ..scenario.scenario import COSTLY, Scenario
 from ..scenario.snapshot import Snapshot
 from ..shrink.serializing import without_pauses
 from ..targets.target import Target
-from .steering import by_other_luck, in_each_order, is_under_a_new_setting, steered
+from .steering import in_each_order, is_under_a_new_setting, other_orders_and_pauses, steered
 
 EVERY_WAY = 500
 """Runs of the base for one violation. It is enough for all the pause points of a step."""
@@ -57,7 +57,7 @@ def compared(
         is_shared(ours, violation, *each) for each in islice(_tries(base, scenario, violation, ways), runs)
     ):
         return replace(violation, on_base="same")
-    # Being read can leave a trace, such as a metric.
+    # Reading REST at each step can itself change a metric, so these ways are also tried with the reading.
     for each, since in ways[: 1 if is_settled else runs] if scenario.setup.inspect else ():
         if is_shared(ours, violation, try_play(base, each, persist=True, teardown=False), since):
             return replace(violation, on_base="same")
@@ -70,21 +70,21 @@ def compared(
 def _tries(
     base: Target, scenario: Scenario, violation: Violation, ways: list[tuple[Scenario, int]]
 ) -> Iterator[tuple[Run | None, int]]:
-    """Each way, other luck on the steps as they are, and last other map orders on the first way that came near."""
+    """Each steered scenario, then other orders and pauses, then other map orders where the same check had failed."""
     near = []
     for each, since in ways:
         run = _played(base, each, violation)
         yield run, since
         if run and any(other.check == violation.check for other in run.violations):
             near.append((each, since))
-    for each in by_other_luck(base, scenario, violation):
+    for each in other_orders_and_pauses(base, scenario, violation):
         yield _played(base, each, violation), 0
     for each, since in near[:1]:
         yield from ((_played(base, other, violation), since) for other in in_each_order(each)[1:])
 
 
-def glanced_at(base: Target, ours: Run, violation: Violation, theirs: Run | Played | None) -> Violation:
-    """For a search, which has run the base on the same steps. Only `same` is the last word."""
+def quickly_compared(base: Target, ours: Run, violation: Violation, theirs: Run | Played | None) -> Violation:
+    """For a search, which has run the base on the same steps. Any answer but `same` must go to `compared`."""
     if is_shared(ours, violation, theirs):
         return replace(violation, on_base="same")
     if violation.follows:
@@ -109,7 +109,9 @@ def _on_other_steps(change: Target, base: Target, scenario: Scenario, wanted: Vi
     theirs = _played(base, scenario, wanted)
     if not was_in_the_same_state(ours, violation, theirs):
         return "out of reach"
-    runs = chain([theirs], (_played(base, each, wanted) for each in by_other_luck(base, scenario, violation)))
+    runs = chain(
+        [theirs], (_played(base, each, wanted) for each in other_orders_and_pauses(base, scenario, violation))
+    )
     return "same" if any(is_shared(ours, violation, each) for each in runs) else "otherwise"
 
 

@@ -15,7 +15,7 @@ from ..scenario.outside import DiedWhileRead
 from ..scenario.scenario import Scenario
 from ..shrink.shrinker import shrink
 from ..targets.target import Target
-from .inside_differences import in_deeds, in_words
+from .inside_differences import in_decisions, in_words
 from .outside_differences import SEEN_FROM_OUTSIDE, from_outside
 from .steering import in_each_order
 
@@ -23,15 +23,16 @@ _TRIES = 200
 
 
 def between(ours: Run, theirs: Run) -> list[Difference]:
-    """The first in deeds, as all else follows from it. Without one, those in what both runs have read."""
-    return list(in_deeds(ours, theirs)) or [*in_words(ours, theirs), *from_outside(ours, theirs)]
+    """The first in a decision or the books, as all else follows from it. Without one, those in texts, REST and metrics."""
+    return list(in_decisions(ours, theirs)) or [*in_words(ours, theirs), *from_outside(ours, theirs)]
 
 
 def differences(
     change: Target, base: Target, scenario: Scenario, kinds: Collection[str] = (), *, orders: bool = True
 ) -> list[Difference]:
-    """Those of these kinds, or of any, that no order of the base's maps explains. A pause is at a lock, and locks
-    may move.
+    """The differences of these kinds, or of any, that no order of the base's maps explains.
+
+    A scenario with a pause has none, since the change may have moved its lock.
     """
     ours = None if has_pause(scenario) else _played(change, scenario)
     looks = not kinds or any(kind.startswith(tuple(SEEN_FROM_OUTSIDE)) for kind in kinds)
@@ -40,15 +41,17 @@ def differences(
         theirs = _played(base, each)
         if not ours or not theirs:
             return []
-        now = deeds = list(in_deeds(ours, theirs))
-        if not deeds:
-            # A look costs more than the run did.
+        now = decided = list(in_decisions(ours, theirs))
+        if not decided:
+            # Reading REST and metrics costs more than the run did.
             for run in (run for run in (ours, theirs) if looks and len(run.steps) not in run.looks):
                 run.inspect(AT_AN_INSPECT_STEP, thorough=False)
-            now = between(ours, theirs)
+            now = [*in_words(ours, theirs), *from_outside(ours, theirs)]
         if found is None:
             found = [each for each in now if not kinds or each.kind in kinds]
-        if not (found := [each for each in found if deeds or any(each.kind == other.kind for other in now)]):
+        if not (
+            found := [each for each in found if decided or any(each.kind == other.kind for other in now)]
+        ):
             return []
     return [replace(each, scenario=scenario) for each in found or ()]
 
@@ -60,7 +63,7 @@ def _played(target: Target, scenario: Scenario) -> Run | None:
 
 
 def of_defaults(change: Target, base: Target) -> list[Difference]:
-    """The properties go by each side's own, so no step need show these."""
+    """The properties use each side's own defaults, so no step may show that they differ."""
     ours, theirs = (each.abilities.defaults.in_words() for each in (change, base))
     now, was = tuple(sorted(ours - theirs)), tuple(sorted(theirs - ours))
     told = (
@@ -119,9 +122,7 @@ def blamed(
     """Of the first of `steps` that ran changed blocks, the function of the one that was least often harmless."""
     for ran in steps:
         if own := [block for block in ran if block in changed]:
-            return change.blocks()[min(own, key=lambda block: (quiet.get(block, 0), block))].function.lstrip(
-                "*"
-            )
+            return change.blocks()[min(own, key=lambda block: (quiet.get(block, 0), block))].name
     return ""
 
 

@@ -133,7 +133,7 @@ def _found_near(entry: Entry, gone: list[Shown], rule: Rule) -> Finding | None:
 
 
 def _with_another_request(target: Target, scenario: Scenario) -> Iterator[Scenario]:
-    """Each request in turn gives way to every kind that is possible there, about the same things if it can be."""
+    """Replaces each request in turn by each other kind, if possible about the same node, application or key."""
     pick = at_random(Random(0))
     steps = tuple(op for op in scenario.steps if not isinstance(op, ops.Expect))
     # Many requests need a node.

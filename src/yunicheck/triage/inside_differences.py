@@ -23,7 +23,7 @@ _DOING: dict[Aspect, tuple[str, str]] = {
     "placements": ("The scheduler", "places"),
     "victims": ("The scheduler", "preempts"),
 }
-# What the REST API shows of each. The rest is the core's own business.
+# What the REST API shows of each. Other fields are internal, and may differ.
 _SHOWN = {
     "settings": (
         "queue",
@@ -57,7 +57,7 @@ def _said(steps: Sequence[Transition]) -> list[Message]:
     return [message for step in steps for message in step.messages]
 
 
-def in_deeds(ours: Run, theirs: Run) -> Iterator[Difference]:
+def in_decisions(ours: Run, theirs: Run) -> Iterator[Difference]:
     ignored: set[_Fact] = set()
     last = Snapshot(), Snapshot()
     for number, left, right in _in_step(ours, theirs):
@@ -70,7 +70,7 @@ def in_deeds(ours: Run, theirs: Run) -> Iterator[Difference]:
         last = states
         facts = [each for each in now | was if now.get(each) != was.get(each) and each not in ignored]
         if facts and not number and ours.view.defaults != theirs.view.defaults:
-            # That is told once, and must not hide all else.
+            # That is reported once, and must not hide other differences.
             ignored.update(facts)
         elif facts:
             kind, name, field = first = facts[0]
@@ -110,7 +110,7 @@ def _in_messages(scenario: Scenario, ours: list[Message], theirs: list[Message])
 
 
 def in_words(ours: Run, theirs: Run) -> Iterator[Difference]:
-    """For runs that are alike in deeds: the first message with another text."""
+    """For runs that are alike in their decisions: the first message with another text."""
     for number, left, right in _in_step(ours, theirs):
         now, was = ({replace(each, text=""): each.text for each in _said(side)} for side in (left, right))
         for message in (each for each in now if now[each] != was.get(each, now[each])):

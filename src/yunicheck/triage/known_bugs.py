@@ -51,7 +51,7 @@ class KnownBugs(ExitStack):
     Scenarios are replayed when they are first needed, on a target of its own, unless the cache knows.
     """
 
-    is_in_a_hurry = False
+    is_interrupted = False
     """After an interrupt, the reports must not wait for the cache."""
 
     def __init__(self, entries: Sequence[Entry] = (), spec: TargetSpec = _MODEL) -> None:
@@ -67,7 +67,7 @@ class KnownBugs(ExitStack):
     @cached_property
     def _memory(self) -> Memory:
         memory = Memory(self.spec)
-        self.callback(lambda: None if self.is_in_a_hurry else memory.save())
+        self.callback(lambda: None if self.is_interrupted else memory.save())
         return memory
 
     @cached_property

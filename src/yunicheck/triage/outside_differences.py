@@ -28,7 +28,7 @@ _SENTENCES: dict[Aspect, tuple[str, str]] = {
 
 
 def from_outside(ours: Run, theirs: Run) -> list[Difference]:
-    """At the first look that shows any, going only by what both runs have read anyway."""
+    """At the first inspection that shows any. It uses only what both runs have already read."""
     for length in (each for each in ours.looks if each in theirs.looks):
         scenario = Scenario(tuple(ours.steps[:length]), ours.setup)
         tables = _tables(ours.looks[length], theirs.looks[length])
@@ -66,7 +66,7 @@ def _unlike(aspect: Aspect, scenario: Scenario, ours: Facts, theirs: Facts) -> I
 
 
 def _metrics(outside: Outside) -> Facts:
-    """How often a latency is measured is the core's own business."""
+    """How often a latency is measured is internal, so latencies are left out."""
     return {
         (name, series_name(name, labels)): f"{value:.0f}"
         for name, series in outside.metrics().items()
@@ -76,7 +76,7 @@ def _metrics(outside: Outside) -> Facts:
 
 
 def _events(outside: Outside) -> Facts:
-    """Much is done in the order of a map, so they are only counted."""
+    """Many events come in the order of a Go map, so they are only counted."""
     told = Counter(
         (
             " ".join(each.words),

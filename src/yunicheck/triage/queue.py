@@ -46,7 +46,7 @@ class TriageQueue:
         return (raw.signature, raw.elsewhere, "new") in self._unshrunk
 
     def _judge(self, raw: RawFinding) -> None:
-        for violation in self.rule.worth_telling(raw.violations):
+        for violation in self.rule.worth_reporting(raw.violations):
             seen = untraced(violation, raw.scenario, self.rule.known.spec)
             finding = self.rule.judged(replace(seen, elsewhere=raw.elsewhere))
             earlier = self._unshrunk.get(_key(finding))

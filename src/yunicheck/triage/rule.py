@@ -43,7 +43,7 @@ class Rule(Struct, frozen=True):
         sides = filter(None, (self.known, self.before))
         return next(filter(None, (side.bug_with(violation, preferred) for side in sides)), None)
 
-    def worth_telling(self, violations: Sequence[Violation]) -> list[Violation]:
+    def worth_reporting(self, violations: Sequence[Violation]) -> list[Violation]:
         """Of one faulty step, the first of each status. An old corruption must not hide a new one."""
         firsts = {self.status(each): each for each in reversed(violations)}
         if "new" in firsts:
@@ -82,7 +82,7 @@ class Rule(Struct, frozen=True):
         found += [
             finding_of(each, run, scenario, target)
             for step in faulty_steps(asked)
-            for each in self.worth_telling(step)
+            for each in self.worth_reporting(step)
         ]
         found.sort(key=lambda each: each.violation.past)
         return one_for_each_signature(self.judged(replace(each, origin=origin)) for each in found)

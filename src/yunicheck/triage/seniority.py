@@ -15,16 +15,16 @@ _BEARING = (ops.Reload, ops.Restart, ops.Pause, ops.HoldRm, ops.FailRm, ops.Remo
 _BY_AGE_ALONE = {"application.sort.policy": "fifo", "application.sort.priority": "disabled"}
 
 
-def by_other_seniority(scenario: Scenario) -> Iterator[Scenario]:
-    """Those that come before anything else bears on them are submitted earlier, and hold nothing meanwhile.
+def with_apps_submitted_earlier(scenario: Scenario) -> Iterator[Scenario]:
+    """The applications that come before any reload, restart or race are submitted at the start, in other orders.
 
-    The last is first.
+    They hold nothing until their own steps come. The first order tried is the reverse of the scenario's.
     """
     calm = list(enumerate(takewhile(lambda op: not isinstance(op, _BEARING), scenario.steps)))
     firsts = {op.app: at for at, op in reversed(calm) if isinstance(op, ops.AddApp)}
     places = sorted(firsts.values(), reverse=True)
     rest = [op for at, op in enumerate(scenario.steps) if at not in places]
-    # An application is as old as its oldest pod. Whole minutes leave the cleaners their rhythm.
+    # An application is as old as its oldest pod. After whole minutes, the cleaners tick at the same steps.
     oldest_s = max((op.age for op in rest if isinstance(op, ops.Ask)), default=0)
     wait = ops.Advance((oldest_s + len(places)) // 60 * 60 + 120 - len(places))
     turned = (tuple(places[at:] + places[:at]) for at in range(len(places)))

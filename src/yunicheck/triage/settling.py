@@ -21,7 +21,7 @@ _LIKELY_WAYS = 30
 
 
 def asked(raw: RawFinding, target: Target, base: Target) -> RawFinding | None:
-    """With the base's last word on each violation. None if it does not happen again."""
+    """With each violation compared in every way. None if it does not happen again."""
     run = try_play(target, raw.scenario)
     answers = [_answered(target, base, run, each, EVERY_WAY) for each in raw.violations] if run else []
     found = tuple(filter(None, answers))
@@ -59,7 +59,7 @@ def settled(seen: Finding, target: Target, base: Target | None, tries: int) -> F
 def _one_at_a_time(
     target: Target, base: Target | None, scenario: Scenario, wanted: Violation
 ) -> tuple[Violation, Scenario] | None:
-    """What was queued is judged in one lump. If the steps fail one by one too, that names the cause."""
+    """Steps that were held back are judged together. If they also fail one by one, that shows which is the cause."""
     is_lump = wanted.signature.meaning == CATCHING_UP or wanted.signature.property == "no-crash"
     plain = without_holding(scenario)
     run = try_play(target, plain) if is_lump and plain != scenario else None
@@ -73,7 +73,7 @@ def _one_at_a_time(
 
 
 def _with_answers(finding: Finding, target: Target, base: Target, wanted: Violation) -> Finding | None:
-    """Also for the rest of its step, which its author would have to accept too."""
+    """Compares the step's other violations too, as the author would have to accept each."""
     run = try_play(target, finding.scenario)
     violation = run and _answered(target, base, run, wanted, EVERY_WAY)
     if not run or not violation or not _is_as_bad(violation, wanted):

@@ -53,7 +53,7 @@ def _work(target: Target, plan: Plan) -> tuple[dict[str, Work], Scenario | None]
         counts = target.just_run()
         for at, count in counts.items() if name else ():
             block = blocks[at]
-            work.setdefault(name, Work())[block.file, block.function] += count * block.statements
+            work.setdefault(name, Work())[block.file, block.name] += count * block.statements
     return work, None
 
 
@@ -85,7 +85,7 @@ def _slower(
             # What a new loop calls may run more statements than the loop itself.
             file, function = max(gains, key=lambda each: (each in changed, gains[each]))
             counts = _SIZES, tuple(ours), tuple(theirs)
-            yield Slowdown(function.lstrip("*"), file, name, dimension, *counts, grows_faster)
+            yield Slowdown(function, file, name, dimension, *counts, grows_faster)
 
 
 def _crashes(change: Target, death: Scenario) -> list[RawFinding]:
@@ -97,7 +97,7 @@ def _crashes(change: Target, death: Scenario) -> list[RawFinding]:
 
 def at_size(change: Target, base: Target, changed_blocks: Collection[int] = ()) -> AtSize:
     blocks = change.blocks()
-    changed = {(blocks[at].file, blocks[at].function) for at in changed_blocks}
+    changed = {(blocks[at].file, blocks[at].name) for at in changed_blocks}
     slower: list[Slowdown] = []
     seen = AtSize()
     for (dimension, _), *sides in zip(CLUSTERS, *map(_work_in_each_cluster, (change, base)), strict=True):

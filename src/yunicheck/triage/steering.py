@@ -1,4 +1,4 @@
-"""Ways to bring the base to the state in which the change went wrong. None alters what an application goes through."""
+"""Ways to bring the base to the state in which the change went wrong, with the same requests for each application."""
 
 from collections.abc import Collection, Iterator, Sequence
 from copy import deepcopy
@@ -24,7 +24,7 @@ from ..scenario.snapshot import Snapshot, queue_paths
 from ..shrink.renaming import all_names, renamed
 from ..strategies.swarm import MAP_ORDERS
 from ..targets.target import Target
-from .seniority import by_other_seniority
+from .seniority import with_apps_submitted_earlier
 
 # An early state keeps more of what a rebuilt one lacks, such as timers, and a late one needs less forcing.
 _LAST_REBUILT, _EARLIER_REBUILT = 8, 6
@@ -35,7 +35,7 @@ Stretch = Sequence[Transition]
 """What came of one step."""
 
 
-def by_other_luck(target: Target, scenario: Scenario, violation: Violation) -> Iterator[Scenario]:
+def other_orders_and_pauses(target: Target, scenario: Scenario, violation: Violation) -> Iterator[Scenario]:
     """Map orders, locks and which name wins a tie change between versions, so none is part of what the steps say."""
     # A claim is about its own pause and names. With others it may well be false of a correct scheduler.
     if violation.signature.property == EXPECTATION:
@@ -89,8 +89,8 @@ def steered(
     plain = [Scenario(tuple(chain.from_iterable(way)), start) for way in ways]
     # A setting that is new may serve applications in any order.
     if is_new := is_under_a_new_setting(ours, violation):
-        plain[1:1] = islice(by_other_seniority(plain[0]), 2)
-        plain += [*by_other_seniority(plain[0]), *by_other_seniority(plain[-1])]
+        plain[1:1] = islice(with_apps_submitted_earlier(plain[0]), 2)
+        plain += [*with_apps_submitted_earlier(plain[0]), *with_apps_submitted_earlier(plain[-1])]
     tried = [scenario]
     for other in plain:
         for each in (
@@ -118,7 +118,7 @@ def steered(
         late.append((Scenario(rebuilt, replace(setup, config=_with_higher_maxima(config, timers))), ends[at]))
     yield from late
     for way, since in late if is_new else ():
-        yield from ((each, since) for each in by_other_seniority(way))
+        yield from ((each, since) for each in with_apps_submitted_earlier(way))
 
 
 def _with_our_configs(ours: Stretch, theirs: Stretch, rejected: Sequence[Novelty]) -> Iterator[Transition]:
@@ -141,7 +141,7 @@ def _cycles_apart(ours: Run, scenario: Scenario, violation: Violation) -> tuple[
 
 
 def _with_reservations(recovery: list[ops.Op], now: Transition) -> Iterator[ops.Op]:
-    """No RM can tell of one. So each reserved ask comes before the others that wait, and gets a cycle."""
+    """An RM cannot send a reservation. So each reserved ask comes before the other pending ones, and gets a cycle."""
     reserved = dict(_reservations(now.after))
     waiting = [op for op in recovery if type(op) is ops.Ask] if reserved else []
     yield from (op for op in recovery if op not in waiting)
@@ -183,7 +183,7 @@ def _as_sent(op: ops.Op, stretch: Stretch, config: ops.Config | None) -> ops.Op:
 
 
 def _with_victims(view: View) -> View:
-    """They still run."""
+    """Victims that the RM has not released yet still run, and so are recovered."""
     live = {
         key: replace(each, owed="") if each.owed == "preempted" else each for key, each in view.live.items()
     }
@@ -206,7 +206,7 @@ def _spared(ours: Sequence[Transition], theirs: Sequence[Transition]) -> dict[st
 
 
 def _pinned(op: ops.Op, nodes: dict[str, str]) -> ops.Op:
-    """No preemption takes what requires its node."""
+    """Makes these asks require their nodes, since preemption takes no such victim."""
     return (
         replace(op, required_node=nodes[op.key])
         if isinstance(op, ops.Ask | ops.Recover) and op.key in nodes
@@ -251,7 +251,7 @@ def _other_nodes(stretch: Stretch) -> list[ops.Op]:
 
 
 def _other_asks(stretch: Stretch) -> list[ops.Op]:
-    """And only the ask that it chose."""
+    """The predicates leave the base only the ask that the change chose."""
     chosen = _choices(stretch)
     state = stretch[0].before if chosen else Snapshot()
     waiting = (key for app in state.apps.values() for key, ask in app.requests.items() if not ask.allocated)

@@ -17,8 +17,8 @@ from ...targets.target import Target, Transcript
 from ..corpus.file_replay import read_file
 
 # Of one task's sequences. REST and metrics cost more than all the steps, and most changes show without them.
-_LOOKED_AT = 16
-# Those that only come near the change are for the search to grow.
+_WITH_REST_AND_METRICS = 16
+# If fewer run the change, some that run the rest of its functions are replayed too, for the search to grow.
 _AT_LEAST = 8
 
 Outcome = Literal["unaffected", "alike", "parts", "not screened"]
@@ -46,7 +46,7 @@ def bits(blocks: Iterable[int]) -> int:
 
 
 def transcribed(target: Target, text: str, scope: Scope) -> Stored:
-    """With what a judged replay sends."""
+    """With the requests that a replay of it sends to the driver."""
     scenario = read_file(text, scope)
     with suppress(ConfigRejected, PauseMissed):
         if isinstance(scenario, Scenario):
@@ -91,9 +91,9 @@ def sift(change: Target, stored: Sequence[tuple[Stored, OnBase]], aim: Aim | Non
         picked, each = picked + 1, theirs.made or each
         pairs = zip(each.transcripts, theirs.digests, strict=True)
         transcripts = [replace(transcript, digests=digests) for transcript, digests in pairs]
-        outcome, blocks = _screened(change, transcripts, looks=picked <= _LOOKED_AT)
-        if picked > _LOOKED_AT and outcome == "alike" and changed and not blocks & changed:
-            # Then it takes a look to run the change.
+        outcome, blocks = _screened(change, transcripts, looks=picked <= _WITH_REST_AND_METRICS)
+        if picked > _WITH_REST_AND_METRICS and outcome == "alike" and changed and not blocks & changed:
+            # The changed code may run only when REST or metrics are read.
             outcome, blocks = _screened(change, transcripts, looks=True)
         has_died = outcome == "not screened"
         yield Sifted("parts" if has_died else outcome, each.steps, blocks)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ...invariants.registry import Transition
 from ...rm.meaning import backdrop, meaning
-from ...run.pause_points import by_promise, points_in, up_to
+from ...run.pause_points import likeliest_groups, points_in, up_to
 from ...run.run import PauseMissed, Run
 from ...scenario import operations as ops
 from ...scenario.scenario import Setup
@@ -38,7 +38,7 @@ class _Scene(Struct, frozen=True):
     step: ops.Op
     points: Sequence[Point]
     names: frozenset[tuple[str, str]]
-    """What the step was seen to touch."""
+    """The nodes, applications and keys that the step touched."""
 
 
 def _is_between(nesting: Nesting, point: Point) -> bool:
@@ -53,7 +53,7 @@ class Interleaver:
         self._walker = Walker(batch, target, recorder.result, self._random)
         self._suspects = list(batch.suspects)
         self._has_shim = target.abilities.front == "shim"
-        self._changed = {target.blocks()[each].function.lstrip("*") for each in batch.changed}
+        self._changed = {target.blocks()[each].name for each in batch.changed}
         self._given = len(batch.start.steps) if batch.start else 0
 
     def search(self) -> None:
@@ -104,13 +104,13 @@ class Interleaver:
             # One goroutine of a step may have more points than all its others.
             goroutine = self._pick(sorted({each.goroutine for each in points}))
             points = [each for each in points if each.goroutine == goroutine]
-        groups = by_promise(points)
+        groups = likeliest_groups(points)
         return list(
             dict.fromkeys(self._pick(self._pick(groups)) for _ in range(_POINTS_PER_RIVAL if groups else 0))
         )
 
     def _play(self, setup: Setup, steps: Sequence[ops.Op]) -> Run:
-        """A run that only looks around, and is not torn down."""
+        """A run that is only used to find pause points, and is not torn down."""
         run = Run(self._target, setup)
         run.apply_all(steps)
         self._recorder.result.steps += run.requests + 1
@@ -127,7 +127,7 @@ class Interleaver:
         # Every try replays the way to its scene, so a short way is worth more.
         parents = [pick(batch.entries) for _ in range(pick((0, 1, 3)) if batch.entries else 0)]
         parent = min(parents, key=lambda each: len(each.scenario.steps), default=None)
-        # A race has most to spoil there.
+        # A release that the core starts leaves most in flight for a race to break.
         at_a_release = bool(batch.releases) and pick(EITHER)
         parent = pick(batch.releases) if at_a_release else parent
         world, setup = (parent.world, parent.scenario.setup) if parent else self._walker.draw()

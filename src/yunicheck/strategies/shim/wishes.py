@@ -1,4 +1,4 @@
-"""What pods and task groups wish for, and what nodes offer. Few labels, so that they meet."""
+"""Selectors, affinities and tolerations, and the labels and taints of nodes. There are few, so that they match."""
 
 from typing import Any
 

@@ -182,10 +182,7 @@ def conform(
     plan: Plan, scenarios: Sequence[NamedScenario], defects: frozenset[str], listener: Listener
 ) -> Result:
     """Compares on the scenarios, or without any on generated sequences."""
-    began, steps = (
-        time.monotonic(),
-        plan.max_steps or (10**15 if plan.max_seconds is not None else DEFAULT_STEPS),
-    )
+    steps = plan.max_steps or (10**15 if plan.max_seconds is not None else DEFAULT_STEPS)
     plan.target.require_start("The target")
     with Shadowed(plan.target.open(), defects) as target, KnownBugs(plan.catalogue, plan.target) as known:
         conformance = Conformance(known, target, listener)
@@ -203,5 +200,4 @@ def conform(
     # A short run only has to have compared a placement.
     long_enough = conformance.result.steps >= DEFAULT_STEPS
     conformance.sum_up(() if scenarios else TOPICS if long_enough else ("placement",))
-    conformance.result.seconds = time.monotonic() - began
     return conformance.result

@@ -157,5 +157,4 @@ def explore_from(
                 result.findings.append(Rule(known).judged(finding))
             else:
                 result.inconclusive.append(f"This was seen, but did not happen again on replay: {signature}")
-    result.seconds = watch.seconds
     return result

@@ -42,7 +42,6 @@ def explore(scopes: Sequence[Bounds], target: TargetSpec, watch: Watch, *, symme
     if result.verdict == "pass":
         result.notes.append(_pass_note(safety, liveness, symmetry))
         result.diagrams.append(diagrams.opening(safety[0].search.space, f"The {scopes[0].name} scope"))
-    result.seconds = watch.seconds
     return result
 
 

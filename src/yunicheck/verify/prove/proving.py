@@ -1,6 +1,5 @@
 """`prove`: decides every claim, and turns each refuted operation into a scenario."""
 
-import time
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -20,7 +19,7 @@ from .solver import Claim, Decision, decide
 
 def prove(target: TargetSpec, words: Sequence[str], timeout_s: float, listener: Listener) -> Result:
     """With `words`, only the claims whose name has one of them."""
-    began, result = time.monotonic(), Result(verb="prove", target=target.label)
+    result = Result(verb="prove", target=target.label)
     claims = [*LAWS, *preservations(target.defects)]
     for word in words:
         if not any(word in claim.name for claim in claims):
@@ -50,7 +49,6 @@ def prove(target: TargetSpec, words: Sequence[str], timeout_s: float, listener: 
         f"Of {len(claims)} claims, {counts['confirmed']} are confirmed, {counts['refuted']} refuted "
         f"and {len(claims) - sum(counts.values())} undecided."
     )
-    result.seconds = time.monotonic() - began
     return result
 
 
