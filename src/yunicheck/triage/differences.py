@@ -23,7 +23,7 @@ _TRIES = 200
 
 
 def between(ours: Run, theirs: Run) -> list[Difference]:
-    """The first in a decision or the books, as all else follows from it. Without one, those in texts, REST and metrics."""
+    """The first in decisions or books, as all else follows from it. Or else those in texts, REST and metrics."""
     return list(in_decisions(ours, theirs)) or [*in_words(ours, theirs), *from_outside(ours, theirs)]
 
 
