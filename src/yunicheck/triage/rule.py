@@ -16,7 +16,7 @@ from .known_bugs import Bug, KnownBugs
 
 _ON_BASE = {
     "otherwise": "From the same state, the base does not do this.",
-    "out of reach": "The base had decided otherwise before, and could not be brought to this state.",
+    "out of reach": "The base had scheduled differently before, and could not be brought to this state.",
 }
 
 

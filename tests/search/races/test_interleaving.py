@@ -167,8 +167,8 @@ def test_a_race_is_old_if_any_point_shows_it_on_the_base(planted, core):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("Application > PartitionContext > Application", "PartitionContext.GetNodeIterator wants for reading a lock that PartitionContext.removeAppInternal holds for writing"),
-        ("Node read-locked twice", "Node.GetCapacity wants for reading a lock that its own caller Node.FitInNode holds for reading"),
+        ("Application > PartitionContext > Application", "PartitionContext.GetNodeIterator waits for the read lock of an object that PartitionContext.removeAppInternal has write-locked"),
+        ("Node read-locked twice", "Node.GetCapacity waits for the read lock of an object that its own caller Node.FitInNode has read-locked"),
     ],
 )  # fmt: skip
 def test_a_suspicion_is_staged_until_it_deadlocks(planted, name, words):

@@ -42,12 +42,13 @@ def wait_chain(holds: Sequence[Hold], waits: Sequence[Hold]) -> str:
 
 def _sentence(wait: Hold, holds: Sequence[Hold]) -> str:
     holders = [
-        f"{'its own caller ' * (hold.goroutine == wait.goroutine)}{hold.function} holds for {_mode(hold)}"
+        f"{'its own caller ' * (hold.goroutine == wait.goroutine)}{hold.function} has {_mode(hold)}-locked"
         for hold in holds
         if hold.lock == wait.lock
     ]
-    return f"{wait.function} wants for {_mode(wait)} a lock that {' and '.join(holders) or 'nobody holds'}"
+    held = " and ".join(holders) or "nobody has locked"
+    return f"{wait.function} waits for the {_mode(wait)} lock of an object that {held}"
 
 
 def _mode(hold: Hold) -> str:
-    return "writing" if hold.write else "reading"
+    return "write" if hold.write else "read"
