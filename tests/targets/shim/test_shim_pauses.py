@@ -31,6 +31,7 @@ def pause(goroutine, function):
     [
         ("loop", "Task.handle", "New"),
         ("dispatcher", "Task.handle", "Pending"),
+        ("dispatcher", "Task.updateAllocation", "Scheduling"),
         ("cycle", "PartitionContext.allocate", "Scheduling"),
         ("handler", "Application.AddAllocationAsk", "Scheduling"),
         ("callback", "Context.AssumePod", "Scheduling"),

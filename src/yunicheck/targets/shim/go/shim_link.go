@@ -3,12 +3,14 @@ package driver
 import (
 	"encoding/json"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/apache/yunikorn-scheduler-interface/lib/go/api"
 	siCommon "github.com/apache/yunikorn-scheduler-interface/lib/go/common"
 	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
+	deadlock "github.com/sasha-s/go-deadlock"
 )
 
 // link is the scheduler interface as the shim sees it. The core takes requests from a queue, so holding
@@ -35,12 +37,18 @@ type relayed struct {
 	aboutAllocations bool
 }
 
+// proxyLock stands for the lock that the core's proxy takes on the sender's goroutine, before it queues a request.
+var proxyLock = &deadlock.Site{Function: shimPrefix + "pkg/cache.send"}
+
 func (l *link) pass(next relayed) {
 	if l.direct {
 		must(next.send())
-	} else {
-		l.queued = append(l.queued, next)
+		return
 	}
+	if deadlock.Before != nil {
+		deadlock.Before(deadlock.Hold{Goroutine: runtime.YunicheckGoroutine(), Site: proxyLock})
+	}
+	l.queued = append(l.queued, next)
 }
 
 func (l *link) RegisterResourceManager(request *si.RegisterResourceManagerRequest, callback api.ResourceManagerCallback) (*si.RegisterResourceManagerResponse, error) {
