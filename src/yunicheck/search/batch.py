@@ -16,6 +16,7 @@ from ..strategies.universe import Universe
 from ..targets.driver.build import Driver
 from ..targets.spec import TargetSpec
 from ..targets.target import Nesting
+from .features import StepKind
 from .free_running import FreeRuns
 
 PARTING = -(2**31)
@@ -113,7 +114,7 @@ class Batch(Struct, frozen=True, kw_only=True):
     nested: frozenset[int] = frozenset()
     """The `nesting_id` of each nesting of locks that is no longer new."""
     suspects: tuple[Suspect, ...] = ()
-    releases: tuple[CorpusEntry, ...] = ()
+    scenes: tuple[CorpusEntry, ...] = ()
     """To be raced at their last step."""
     aimed: Aimed = Aimed()
 
@@ -139,8 +140,8 @@ class BatchResult(Struct):
     situations: Counter[str] = field(default_factory=Counter)
     covered: set[int] = field(default_factory=set)
     entries: list[CorpusEntry] = field(default_factory=list)
-    releases: dict[str, CorpusEntry] = field(default_factory=dict)
-    """For each kind of release that the core started, the way there."""
+    scenes: dict[StepKind, CorpusEntry] = field(default_factory=dict)
+    """For each kind of step, the shortest sequence that ends with one."""
     witnesses: list[tuple[Scenario, frozenset[int]]] = field(default_factory=list)
     """Whole sequences, each with the blocks that it reached and the corpus does not."""
     reaches: list[FileReplay] = field(default_factory=list)

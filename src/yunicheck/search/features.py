@@ -1,10 +1,12 @@
 """What counts as reaching something new."""
 
 import zlib
+from typing import NamedTuple
 
 from ..invariants.core.headroom import placeholders_for
 from ..invariants.core.preemptions import preemptors_of
 from ..invariants.registry import Transition
+from ..rm.meaning import backdrop, meaning
 from ..scenario.queue_settings import QueueSettings
 from ..scenario.snapshot import App, queue_paths
 
@@ -21,7 +23,25 @@ def abstract_state(step: Transition) -> int:
     return zlib.crc32(f"{type(step.op).__name__}{said}{outlines}{leaving}".encode())
 
 
-def release_started(step: Transition) -> str:
+class StepKind(NamedTuple):
+    """What a step did, without names or amounts."""
+
+    action: str
+    is_the_cores_own: bool
+
+
+def kind_of_step(step: Transition) -> StepKind | None:
+    """None if it did nothing."""
+    before, after = step.before, step.after
+    if step.crash or not (
+        step.messages or after.apps is not before.apps or after.cluster is not before.cluster
+    ):
+        return None
+    action = meaning(step.op, before, step.rm_before, step.messages) + backdrop(step.op, before)
+    return StepKind(action + _release_started(step), step.op.traits.actor in ("cycle", "timer"))
+
+
+def _release_started(step: Transition) -> str:
     """Why the core starts a release, and whether a replacement or a preemptor waits for it."""
     for message in (each for each in step.messages if each.kind == "released" and each.reason != "stopped"):
         if (app := step.before.apps.get(message.app)) and (held := app.allocations.get(message.key)):
@@ -31,7 +51,7 @@ def release_started(step: Transition) -> str:
                 held.placeholder,
                 bool(preemptors_of(step)),
             )
-            return f"{type(step.op).__name__} {message.reason} {has}"
+            return f"{message.reason} {has}"
     return ""
 
 

@@ -20,7 +20,7 @@ from ..strategies.universe import Universe
 from ..targets.target import Target
 from .aiming import MOST_AIMED
 from .batch import Batch, CorpusEntry
-from .features import abstract_state, release_started
+from .features import abstract_state, kind_of_step
 from .recorder import Recorder
 from .sightings import entry_of, goals_reached, sighted
 from .walker import Walker
@@ -158,10 +158,12 @@ class Fuzzer:
                 self._reached_at = len(self._run.steps)
 
     def _keep(self, world: Universe, run: Run, sound_steps: int) -> None:
+        scenes = self._recorder.result.scenes
         for number, step in enumerate(run.by_step()[: sound_steps + 1]):
-            for kind in filter(None, map(release_started, step)):
-                if entry := entry_of(self._batch, world, run, number):
-                    self._recorder.result.releases.setdefault(kind, entry)
+            for kind in filter(None, map(kind_of_step, step)):
+                is_shorter = kind not in scenes or number < len(scenes[kind].scenario.steps)
+                if is_shorter and (entry := entry_of(self._batch, world, run, number)):
+                    scenes[kind] = entry
         new = frozenset(self._reached)
         self._features |= new
         if new and (entry := entry_of(self._batch, world, run, min(sound_steps, self._reached_at), new)):

@@ -2,7 +2,6 @@
 
 import pickle
 import zlib
-from collections import deque
 from collections.abc import Sequence
 from random import Random
 
@@ -12,6 +11,7 @@ from ..strategies.swarm import Scope
 from .aiming import Aiming
 from .batch import Aimed, Batch, BatchResult, CorpusEntry, Engine, nesting_id
 from .plan import Plan
+from .races.scenes import Scenes
 from .races.suspects import suspects
 
 # About half a second each: long enough to hide the cost of handing out, short enough to stop promptly.
@@ -21,7 +21,6 @@ _HYPOTHESIS_EVERY = 8
 _INTERLEAVE_EVERY = 5
 _ENTRIES_PER_BATCH = 24
 _ENTRIES_KEPT = 2000
-_RELEASES_KEPT = 4
 
 
 def _packed(entry: CorpusEntry) -> bytes:
@@ -37,7 +36,7 @@ class SearchState:
         self._entries: list[bytes] = []
         """Packed, since as objects they would be most of the coordinator's memory."""
         self._nested: set[int] = set()
-        self._releases: dict[str, deque[CorpusEntry]] = {}
+        self._scenes = Scenes()
         self._batches = 0
         self.aiming = Aiming(plan.aim) if plan.aim else None
 
@@ -79,9 +78,7 @@ class SearchState:
             },
             nested=frozenset(self._nested),
             suspects=suspects(total.nestings, self._random) if engine == "interleave" else (),
-            releases=tuple(map(self._random.choice, self._releases.values()))
-            if engine == "interleave"
-            else (),
+            scenes=self._scenes.sample(self._random) if engine == "interleave" else (),
             aimed=aimed,
         )
         return self._against_the_base(batch)
@@ -137,8 +134,7 @@ class SearchState:
         total.compared += result.compared
         total.parted += result.parted
         total.quiet.update(result.quiet)
-        for kind, entry in result.releases.items():
-            self._releases.setdefault(kind, deque(maxlen=_RELEASES_KEPT)).append(entry)
+        self._scenes.absorb(result.scenes)
         for entry in result.entries:
             # Another batch may have got there first.
             if not entry.features <= self._features:

@@ -8,19 +8,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...invariants.registry import Transition
-from ...rm.meaning import backdrop, meaning
 from ...run.pause_points import likeliest_groups, points_in, up_to
 from ...run.run import PauseMissed, Run
 from ...scenario import operations as ops
 from ...scenario.scenario import Setup
 from ...shrink.renaming import names_in
 from ...shrink.serializing import without_holding, without_pauses
-from ...strategies.choice import EITHER, SOMETIMES, at_random, one_in
+from ...strategies.choice import EITHER, SOMETIMES, USUALLY, at_random, one_in
 from ...strategies.inference import universe_of
 from ...strategies.moves import MOVES, RIVALS
 from ...strategies.universe import Universe
 from ...targets.target import Nesting, Point, Target
 from ..batch import Batch, Suspect
+from ..features import StepKind, kind_of_step
 from ..recorder import Recorder
 from ..walker import Walker
 
@@ -127,21 +127,15 @@ class Interleaver:
         # Every try replays the way to its scene, so a short way is worth more.
         parents = [pick(batch.entries) for _ in range(pick((0, 1, 3)) if batch.entries else 0)]
         parent = min(parents, key=lambda each: len(each.scenario.steps), default=None)
-        # A release that the core starts leaves most in flight for a race to break.
-        at_a_release = bool(batch.releases) and pick(EITHER)
-        parent = pick(batch.releases) if at_a_release else parent
+        is_short = bool(batch.scenes) and pick(USUALLY)
+        parent = pick(batch.scenes) if is_short else parent
         world, setup = (parent.world, parent.scenario.setup) if parent else self._walker.draw()
         world = replace(world, operations=world.operations - {"hold-rm"})
-        first_of: dict[str, int] = {}
+        first_of: dict[StepKind, int] = {}
 
         def note(step: Transition) -> None:
-            acts = step.messages or step.after.apps is not step.before.apps
-            acts = acts or step.after.cluster is not step.before.cluster
-            if acts and not step.crash and len(run.steps) > self._given:
-                key = meaning(step.op, step.before, step.rm_before, step.messages) + backdrop(
-                    step.op, step.before
-                )
-                first_of.setdefault(key, len(run.steps) - 1)
+            if len(run.steps) > self._given and (done := kind_of_step(step)):
+                first_of.setdefault(done, len(run.steps) - 1)
 
         run = self._recorder.begin(setup, note)
         if parent:
@@ -153,9 +147,7 @@ class Interleaver:
         if not first_of:
             return None
         # A corpus entry ends with the step that was new. Otherwise, a rare kind of step is as likely as a common one.
-        at = (
-            len(run.steps) - 1 if at_a_release or (parent and pick(EITHER)) else pick(list(first_of.values()))
-        )
+        at = len(run.steps) - 1 if is_short or (parent and pick(EITHER)) else pick(list(first_of.values()))
         return self._scene(world, setup, run.steps[:at], run.steps[at])
 
     def _scene(

@@ -150,7 +150,9 @@ def _squeezed(world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
         for path in rm.tree.queues
         if path != "root" and path in state.queues and state.queues[path].allocated
     ]
-    path, delay = pick(busy or [""]), pick(("2s", "10s"))
+    # A placeholder is a victim that may be in the middle of its replacement.
+    with_gangs = [app.queue for app in state.apps.values() if app.placeholder and app.queue in busy]
+    path, delay = pick(busy + with_gangs * 4 or [""]), pick(("2s", "10s"))
     for _ in range(pick((1, 2, 3, 4)) if path else 0):
         state, rm = now()
         used = state.queues[path].allocated
@@ -165,6 +167,7 @@ def _squeezed(world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
             name for name, app in now()[0].apps.items() if app.placeholder and path in queue_paths(app.queue)
         ]
         if len(gangs) > 0 and pick(USUALLY) and (fields := _ask_of(gangs, world, now, pick)):
+            fields.update(size=world.member, placeholder=False, task_group=pick(world.task_groups))
             yield ops.Ask(**fields)
         if pick(USUALLY):
             yield ops.Schedule()
