@@ -12,6 +12,8 @@ from yunicheck.search.aim import aim_at
 from yunicheck.search.aiming import Aiming
 from yunicheck.search.batch import CorpusEntry, Sightings
 from yunicheck.search.plan import Plan
+from yunicheck.search.state import SearchState
+from yunicheck.strategies.swarm import Scope
 from yunicheck.targets.spec import choose_target
 
 PARTITION = "pkg/scheduler/partition.go"
@@ -69,6 +71,19 @@ def test_code_that_no_block_holds_counts_as_more_change(plan, tree, tmp_path, fi
 def unbuilt(spec, folder):
     """With the blocks of `spec`, which hold as far as the edit."""
     return replace(spec, driver=replace(spec.driver, source=replace(spec.driver.source, folder=folder)))
+
+
+@pytest.mark.parametrize("line", ["pc.RLock()", "defer pc.Unlock()", "go pc.tryAllocate()", "<-done"])
+def test_a_change_of_locks_or_goroutines_gets_more_interleavings(plan, tree, tmp_path, line):
+    other = copy_of(tree, tmp_path / "core")
+    edit(other, PARTITION, CYCLE, f"{CYCLE}{line}\n")
+    with plan.base.open() as target:
+        scope = Scope(target.abilities)
+    counts = []
+    for aim in (plan.aim, aim_at(unbuilt(plan.target, other), plan.target)):
+        state = SearchState(replace(plan, aim=aim), scope)
+        counts.append(sum(state.next_batch(None, None).engine == "interleave" for _ in range(40)))
+    assert counts == [7, 15]
 
 
 def test_a_comment_is_no_change_to_its_function(plan, tree, tmp_path):

@@ -1,5 +1,6 @@
 """Where a change is, in the blocks that coverage counts."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from ..targets.target import Block
 from .approaches import Approaches
 
 _BRACKETS = 8
+_CONCURRENCY = re.compile(r"\.R?(Lock|Unlock)\(|^\s*go\s|<-")
 
 
 class Aim(Struct, frozen=True):
@@ -31,6 +33,8 @@ class Aim(Struct, frozen=True):
     """Blocks of the base. A sequence that runs none of them there runs no changed statement."""
     near_on_base: frozenset[int] = frozenset()
     """All its blocks of the changed functions."""
+    is_concurrent: bool = False
+    """Whether a changed line, on either side, has a lock, a channel or a new goroutine."""
 
 
 def aim_at(change: TargetSpec, base: TargetSpec) -> Aim | None:
@@ -55,9 +59,26 @@ def aim_at(change: TargetSpec, base: TargetSpec) -> Aim | None:
     approaches = {at: tuple(dict.fromkeys(ways.to(at))) for at in sorted(changed)}
     near_on_base = frozenset(at for at, each in enumerate(old_blocks) if _function(each) in functions)
     affected = replaced | _before_insertions(old, new, old_blocks, near_on_base)
-    counts = len(functions), others
     return Aim(
-        changed, near - changed, replaced, *counts, approaches, ways.compared(added), affected, near_on_base
+        changed,
+        near - changed,
+        replaced,
+        len(functions),
+        others,
+        approaches,
+        ways.compared(added),
+        affected,
+        near_on_base,
+        _has_concurrency(new, added) or _has_concurrency(old, removed),
+    )
+
+
+def _has_concurrency(tree: Path, lines: dict[str, set[int]]) -> bool:
+    return any(
+        at in own and _CONCURRENCY.search(line)
+        for file, own in lines.items()
+        if own and file.endswith(".go")
+        for at, line in enumerate((tree / file).read_text("utf-8", "replace").split("\n"), 1)
     )
 
 

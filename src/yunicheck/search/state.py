@@ -18,7 +18,7 @@ from .races.suspects import suspects
 _FUZZ_STEPS = 4000
 _HYPOTHESIS_STEPS = 500
 _HYPOTHESIS_EVERY = 8
-_INTERLEAVE_EVERY = 5
+_INTERLEAVE_EVERY, _IN_A_CONCURRENT_CHANGE = 5, 2
 _ENTRIES_PER_BATCH = 24
 _ENTRIES_KEPT = 2000
 
@@ -101,7 +101,9 @@ class SearchState:
     def _engine(self) -> Engine:
         if self._plan.verb == "check" and not self._plan.start and self._batches % _HYPOTHESIS_EVERY == 2:
             return "hypothesis"
-        pauses = "pause" in self._scope.operations and self._batches % _INTERLEAVE_EVERY == 0
+        aim = self._plan.aim
+        every = _IN_A_CONCURRENT_CHANGE if aim and aim.is_concurrent else _INTERLEAVE_EVERY
+        pauses = "pause" in self._scope.operations and self._batches % every == 0
         return "interleave" if pauses else "fuzz"
 
     def _sample(self) -> tuple[CorpusEntry, ...]:

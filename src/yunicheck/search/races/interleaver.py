@@ -54,6 +54,8 @@ class Interleaver:
         self._suspects = list(batch.suspects)
         self._has_shim = target.abilities.front == "shim"
         self._changed = {target.blocks()[each].name for each in batch.changed}
+        self._can_aim = False
+        """Whether some step has had a pause point within the change. Steps without one then get fewer tries."""
         self._given = len(batch.start.steps) if batch.start else 0
 
     def search(self) -> None:
@@ -64,6 +66,9 @@ class Interleaver:
             self._stage(self._suspects.pop())
         elif scene := self._find_scene():
             aimed = [each for each in scene.points if not self._changed.isdisjoint(each.functions)]
+            self._can_aim |= bool(aimed)
+            if self._can_aim and not aimed and self._pick(USUALLY):
+                return
             for rivals in filter(
                 None, (self._rivals(scene) for _ in range(_RIVALS_IN_A_CHANGE * bool(aimed)))
             ):
@@ -171,7 +176,9 @@ class Interleaver:
             early, last = up_to(self._pick(list(moments.values())), start.state.now_ms)
             if early or last != step:
                 return self._scene(world, setup, (*before, *early), last, wanted)
-        names = set(names_in(step))
+        # Under a shim, the step's requests to the core name what it is about.
+        sent = (each.op for each in run.history[len(start.history) :])
+        names = {name for op in (step, *sent) for name in names_in(op)}
         for message in run.messages[len(start.messages) :]:
             names |= {("key", message.key), ("app", message.app), ("node", message.node)}
         return _Scene(world, start, step, points, frozenset(names))
