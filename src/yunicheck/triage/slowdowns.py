@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import closing
 from itertools import chain
 from math import log2
 
@@ -57,14 +56,6 @@ def _work(target: Target, plan: Plan) -> tuple[dict[str, Work], Scenario | None]
     return work, None
 
 
-def _work_in_each_cluster(target: Target) -> list[list[tuple[dict[str, Work], Scenario | None]]]:
-    """Large clusters treble the memory of a driver, so it is stopped afterwards."""
-    with closing(target):
-        return [
-            [_work(target, cluster(dimension, size)) for size in _SIZES] for dimension, cluster in CLUSTERS
-        ]
-
-
 def _order(counts: Sequence[int]) -> float:
     """1 for linear growth and 2 for quadratic, whatever constant is added."""
     early, late = counts[1] - counts[0], counts[2] - counts[1]
@@ -100,7 +91,8 @@ def at_size(change: Target, base: Target, changed_blocks: Collection[int] = ()) 
     changed = {(blocks[at].file, blocks[at].name) for at in changed_blocks}
     slower: list[Slowdown] = []
     seen = AtSize()
-    for (dimension, _), *sides in zip(CLUSTERS, *map(_work_in_each_cluster, (change, base)), strict=True):
+    for dimension, cluster in CLUSTERS:
+        sides = [[_work(target, cluster(dimension, size)) for size in _SIZES] for target in (change, base)]
         slower += _slower(dimension, [[work for work, _ in side] for side in sides], changed)
         deaths = (ours for (_, ours), (_, theirs) in zip(*sides, strict=True) if ours and not theirs)
         if death := next(deaths, None):
