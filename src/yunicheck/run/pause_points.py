@@ -14,6 +14,7 @@ from .run import PauseMissed, Run
 
 # A step has some hundred points. With several pauses, only the likeliest combinations are tried.
 _MOST_AIMS = 1500
+_ENDS_OF_HOLDS = (ops.AnswerRm, ops.EndFaults, ops.ResumeBinds, ops.ResumeEvents, ops.ResumeRm)
 
 
 def has_pause(scenario: Scenario) -> bool:
@@ -53,6 +54,18 @@ def aimed_elsewhere(target: Target, scenario: Scenario, most: int = _MOST_AIMS) 
     count = sum(map(_is_pause, scenario.steps))
     aims = (each for moved in range(count + 1) for each in _aims(target, scenario, 0, moved))
     return islice(aims, most if count else 0)
+
+
+def woken_in_other_orders(target: Target, scenario: Scenario) -> Iterator[Scenario]:
+    """The end of a hold wakes several goroutines at once. Each in turn waits for the others, at each of its points."""
+    steps = scenario.steps
+    for at in reversed(range(len(steps))) if not has_pause(scenario) else ():
+        if isinstance(steps[at], _ENDS_OF_HOLDS):
+            run = try_play(target, replace(scenario, steps=steps[:at]), persist=True, teardown=False)
+            for point in points_in(run, [steps[at]]) if run else ():
+                yield replace(
+                    scenario, steps=(*steps[:at], point.pause, steps[at], ops.Resume(), *steps[at + 1 :])
+                )
 
 
 def _aims(target: Target, scenario: Scenario, start: int, moved: int) -> Iterator[Scenario]:

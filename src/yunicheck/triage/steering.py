@@ -11,7 +11,7 @@ from ..invariants.core.unknown import is_known_value, unknown_in
 from ..invariants.registry import Transition
 from ..rm.requests import as_it_stands, recovery
 from ..rm.view import View
-from ..run.pause_points import aimed_elsewhere
+from ..run.pause_points import aimed_elsewhere, woken_in_other_orders
 from ..run.run import Run
 from ..run.violation import EXPECTATION, Violation
 from ..scenario import operations as ops
@@ -42,8 +42,9 @@ def other_orders_and_pauses(target: Target, scenario: Scenario, violation: Viola
         return iter(in_each_order(scenario)[1:])
     nodes = sorted(name for kind, name in all_names(scenario) if kind == "node")
     mirrored = renamed(scenario, {("node", old): new for old, new in zip(nodes, nodes[::-1], strict=True)})
+    woken = woken_in_other_orders(target, scenario) if target.abilities.front == "shim" else ()
     return chain(
-        [mirrored] * (len(nodes) > 1), in_each_order(scenario)[1:], aimed_elsewhere(target, scenario)
+        [mirrored] * (len(nodes) > 1), in_each_order(scenario)[1:], aimed_elsewhere(target, scenario), woken
     )
 
 

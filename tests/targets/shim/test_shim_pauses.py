@@ -7,13 +7,13 @@ from stories import NODE, broken, scenario
 
 from yunicheck.campaign.workers.tasks import search
 from yunicheck.catalogue.entries import built_in, look_up
-from yunicheck.run.pause_points import aimed_elsewhere, points_in
+from yunicheck.run.pause_points import aimed_elsewhere, points_in, woken_in_other_orders
 from yunicheck.run.playing import play
 from yunicheck.scenario import operations as ops
 from yunicheck.search.batch import Batch
 from yunicheck.search.races.interleaver import Interleaver
 from yunicheck.search.races.lock_order import suspicious
-from yunicheck.shrink.serializing import serial_orders
+from yunicheck.shrink.serializing import serial_orders, without_pauses
 from yunicheck.strategies.swarm import Scope
 from yunicheck.triage.known_bugs import KnownBugs
 
@@ -52,6 +52,14 @@ def test_each_goroutine_stands_still_and_goes_on(shim, goroutine, function, task
 def test_a_handler_that_is_only_paused_is_not_blamed_for_a_hold(shim, hold):
     stopped = (pause("informer", "SchedulerCache.UpdateNode"), SECOND_NODE)
     assert broken(shim, scenario(*ASKING, hold, "schedule", *stopped)) == []
+
+
+def test_a_base_is_tried_with_each_goroutine_last_when_a_hold_ends(shim):
+    story = scenario(*ASKING, "hold-binds", "schedule", "delete-pod, key: p1", "resume-binds")
+    others = list(woken_in_other_orders(shim, story))
+    assert all(without_pauses(each) == story for each in others)
+    assert {"spawned", "dispatcher"} <= {each.steps[-3].goroutine for each in others}
+    assert list(woken_in_other_orders(shim, scenario(*ASKING, "schedule"))) == []
 
 
 def test_a_sequence_that_ends_paused_leaves_its_process_fit_for_the_next(shim):
