@@ -58,7 +58,7 @@ def test_a_base_is_tried_with_each_goroutine_last_when_a_hold_ends(shim):
     story = scenario(*ASKING, "hold-binds", "schedule", "delete-pod, key: p1", "resume-binds")
     others = list(woken_in_other_orders(shim, story))
     assert all(without_pauses(each) == story for each in others)
-    assert {"spawned", "dispatcher"} <= {each.steps[-3].goroutine for each in others}
+    assert {"informer", "dispatcher"} <= {each.steps[-3].goroutine for each in others}
     assert list(woken_in_other_orders(shim, scenario(*ASKING, "schedule"))) == []
 
 
