@@ -145,10 +145,9 @@ class _Campaign:
         for run, covered, on_base in catalogue_pass(plan, self._queue, self._result):
             self._memory.total.covered.update(covered)
             seeds.offer(run, covered, on_base)
-            if plan.fail_fast:
-                self._triaging.meanwhile(pool)
-                if self._triaging.stopped:
-                    return
+            self._triaging.meanwhile(pool)
+            if self._triaging.stopped:
+                return
         if aiming:
             aiming.absorb(seeds.sightings, of_the_catalogue=True)
 

@@ -27,17 +27,22 @@ class Triaging:
         self._told = 0
 
     @property
+    def _fails_fast(self) -> bool:
+        """Every sequence that hangs takes seconds, so a gate that went on could take hours."""
+        return self._plan.fail_fast or (self._plan.verb == "check" and self._queue.has_hang)
+
+    @property
     def stopped(self) -> bool:
-        return self._plan.fail_fast and (
+        return self._fails_fast and (
             self._result.verdict == "fail" or any(map(self._result.fails_on, self._queue.findings))
         )
 
     def meanwhile(self, pool: Pool) -> None:
         """Between two batches of search."""
-        if (self._plan.fail_fast or self._plan.verb == "fuzz") and not self.stopped:
+        if (self._fails_fast or self._plan.verb == "fuzz") and not self.stopped:
             self._ask(pool)
             found = self._queue.unshrunk(old=False)
-            if self._plan.fail_fast:
+            if self._fails_fast:
                 self._shrink(pool, [*filter(self._result.fails_on, found)][:1])
             else:
                 self._begin(pool, found)
@@ -96,7 +101,7 @@ class Triaging:
             self._close_first()
 
     def finish(self, pool: Pool) -> None:
-        if self._plan.fail_fast:
+        if self._fails_fast:
             self.meanwhile(pool)
         if self.stopped:
             self._result.notes.append("Stopped at the first failure. Whatever else was seen is not listed.")

@@ -39,6 +39,9 @@ class Pod(_Record, frozen=True):
     user: str = ""
     groups: tuple[str, ...] = ()
     task_group: str = ""
+    gang: str = ""
+    """The text of its annotations for task groups and for the scheduling policy."""
+    pull_secrets: tuple[str, ...] = ()
     owner: str = ""
     """The key of its owner. Deleting the owner deletes this pod too."""
     priority: int = 0

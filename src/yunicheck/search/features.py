@@ -42,17 +42,14 @@ def kind_of_step(step: Transition) -> StepKind | None:
 
 
 def _release_started(step: Transition) -> str:
-    """Why the core starts a release, and whether a replacement or a preemptor waits for it."""
+    """Why the core starts releases, and whether a replacement or a preemptor waits for any."""
+    kinds = []
     for message in (each for each in step.messages if each.kind == "released" and each.reason != "stopped"):
         if (app := step.before.apps.get(message.app)) and (held := app.allocations.get(message.key)):
             waiting = (ask for ask in app.requests.values() if not ask.allocated)
-            has = (
-                any(held in placeholders_for(ask, app) for ask in waiting),
-                held.placeholder,
-                bool(preemptors_of(step)),
-            )
-            return f"{message.reason} {has}"
-    return ""
+            is_awaited = any(held in placeholders_for(ask, app) for ask in waiting)
+            kinds.append((is_awaited, held.placeholder, message.reason))
+    return f"{max(kinds)} {bool(preemptors_of(step))}" if kinds else ""
 
 
 def _line(app: App, step: Transition) -> str:

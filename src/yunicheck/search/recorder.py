@@ -37,11 +37,13 @@ class Recorder:
         self._batch, self._target, self._base = batch, target, base
         self._tried: Counter[str] = Counter()
         self._old_warnings: set[Signature] = set()
+        self._has_hung = False
         self.on_base: dict[int, int] = {}
         """The goals that the last sequence reached there, each with the number of a step."""
 
     def steps_left(self) -> int:
-        if self._batch.deadline is not None and time.time() >= self._batch.deadline:
+        # Each further hang would take seconds.
+        if self._has_hung or (self._batch.deadline is not None and time.time() >= self._batch.deadline):
             return 0
         return max(0, self._batch.steps - self.result.steps)
 
@@ -79,6 +81,7 @@ class Recorder:
         result = self.result
         result.steps += max(run.requests, 1)
         result.sequences += 1
+        self._has_hung |= any(each.signature.is_hang for each in run.violations)
         covered = list(self._target.newly_covered())
         result.covered.update(covered)
         if self._batch.witnessed is not None and (new := frozenset(covered) - self._batch.witnessed):

@@ -18,6 +18,7 @@ class TriageQueue:
     def __init__(self, rule: Rule, listener: Listener) -> None:
         self.rule, self._listener = rule, listener
         self.unrepeatable: set[Signature] = set()
+        self.has_hang = False
         self._suspects: dict[RawKey, list[RawFinding]] = {}
         """Those that the base has not shown at a first try. One key may have several causes, so none is dropped."""
         self._unshrunk: dict[_Key, Finding] = {}
@@ -33,6 +34,7 @@ class TriageQueue:
         return [each for each in self.findings if each.status == "new"]
 
     def file(self, raw: RawFinding) -> None:
+        self.has_hang |= raw.signature.is_hang
         if raw.violations[0].on_base in (None, "same"):
             self._judge(raw)
             return

@@ -16,6 +16,9 @@ def every_operation_returns(step: Transition) -> Iterator[Mismatch]:
     if crash.kind == "hang":
         # A busy loop is caught in varying functions, but its outermost callers stay the same.
         functions.reverse()
+    elif crash.text == "stack overflow":
+        # The limit is met in varying functions, but those that call each other stay the same.
+        functions = sorted({each for each in functions if functions.count(each) > 1}) or functions
     where = tuple(functions[:_FUNCTIONS_IN_SIGNATURE])
     place = f" in {where[0]}" if where else ""
     text = f"{crash.kind[0].upper()}{crash.kind[1:]}{place}: {crash.text.rstrip('.')}."

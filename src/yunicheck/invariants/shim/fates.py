@@ -10,6 +10,8 @@ from .agreement import cluster_of
 from .gangs import is_too_late_for_placeholders
 
 _UNSCHEDULABLE = "Unschedulable"
+WAITING = ("New", "Pending", "Scheduling")
+"""The states of a task that has no allocation yet."""
 
 
 @each_step("pod-fate", on=(ops.Settled,), any_step=True)
@@ -46,6 +48,20 @@ def the_shim_ends_no_other_pod(step: Transition) -> Iterator[Mismatch]:
         elif not (pod.terminating or pod.app_failed or gang_may_fail):
             text = f"The shim failed {key}, whose application has not failed."
             yield Mismatch(subject, "pod", "failed unasked", text)
+
+
+@each_step("pod-fate", on=(ops.Settled,), contained=True, any_step=True)
+def a_failed_application_fails_its_pods(step: Transition) -> Iterator[Mismatch]:
+    """When the core rejects or fails an application, the shim fails the pods that wait for it (YUNIKORN-657)."""
+    old, new = step.before.kubernetes, step.after.kubernetes
+    for key, pod in (
+        new.pods.items() if old.pods is not new.pods and is_calm(step.before) and is_calm(step.after) else ()
+    ):
+        was, app = old.pods.get(key), old.apps.get(pod.app)
+        has_waited = was and not was.app_failed and app and app.tasks.get(key) in WAITING and not pod.node
+        if has_waited and pod.app_failed and pod.live and not (pod.placeholder or pod.failed_call):
+            text = f"The core has given up {pod.app}, but the shim has not failed its pod {key}."
+            yield Mismatch(Subject("pod", key), "pod of a failed application", "not failed", text)
 
 
 @each_step("autoscaling", on=(ops.Settled,), contained=True, any_step=True)

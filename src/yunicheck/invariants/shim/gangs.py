@@ -71,7 +71,8 @@ def a_gang_waits_for_its_placeholders(step: Transition) -> Iterator[Mismatch]:
 @each_step("gangs", on=(ops.Settled,), when="ever", contained=True, any_step=True)
 def a_placeholder_is_as_its_group_says(step: Transition) -> Iterator[Mismatch]:
     """A new placeholder has its task group's size, labels, selector, tolerations, affinity and spread. Its owner
-    is a pod of its gang, whose namespace, priority and user it has. There is at most one for each member.
+    is a pod of its gang, whose namespace, priority and user it has. It has the gang's queue, pull secrets
+    (YUNIKORN-1344) and annotations (YUNIKORN-1161). There is at most one for each member.
     """
     old, (new, history) = step.before.kubernetes, cluster_of(step)
     for key in sorted(new.pods.keys() - old.pods.keys()) if len(old.pods) != len(new.pods) else ():
@@ -95,6 +96,7 @@ def _differences(pod: Pod, made: ops.AddPod, cluster: Cluster) -> list[str]:
         and (each.owner, each.task_group) == (pod.owner, pod.task_group)
         and each.node in ("", *cluster.nodes)
     ]
+    members = [each for each in cluster.pods.values() if each.app == pod.app and not each.placeholder]
     by_topology = group.joins or group.avoids or group.spread
     right = {
         "size": pod.size == pruned(group.size) | {"pods": 1},
@@ -108,6 +110,9 @@ def _differences(pod: Pod, made: ops.AddPod, cluster: Cluster) -> list[str]:
         # After a restart, the shim may never have seen the owner.
         "priority": pod.priority == owner.priority or not (served and pod.owner in served.tasks),
         "user": pod.user in ("", owner.user),
+        "queue": any(pod.queue == each.queue for each in members),
+        "pull secrets": any(pod.pull_secrets == each.pull_secrets for each in members),
+        "gang annotations": any(pod.gang == each.gang for each in members),
         "number": len(peers) <= group.members,
     }
     return [what for what, is_right in right.items() if not is_right]

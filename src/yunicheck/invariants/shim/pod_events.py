@@ -2,14 +2,23 @@
 
 from collections.abc import Iterator
 
+from ...rm.history import is_calm
 from ...scenario import operations as ops
-from ...scenario.cluster import PodEvent
+from ...scenario.cluster import Cluster, PodEvent, ShimApp
 from ..mismatch import Mismatch, Subject
 from ..registry import Transition, each_step
+from .agreement import cluster_of
+from .fates import WAITING
+from .gangs import has_all_its_placeholders
 
 _BOUND = "PodBindSuccessful"
 # The limits of events.k8s.io/v1.
 _MOST_IN_A_WORD, _MOST_IN_A_NOTE = 128, 1024
+
+_FAILED = ("Failing", "Failed")
+
+Causes = dict[str, tuple[object, object]]
+"""For each kind of event: whether this step must bring one to the pod, and whether one would be true."""
 
 _of_events = each_step(
     "pod-events", on=(ops.Settled,), when="ever", warning=True, contained=True, any_step=True
@@ -55,3 +64,77 @@ def a_bind_makes_an_event(step: Transition) -> Iterator[Mismatch]:
         if due and was and not was.node and key not in told:
             text = f"{key} was bound to {pod.node}, but no event says so."
             yield Mismatch(subject, f"event {_BOUND}", "missing", text)
+
+
+@_of_events
+def events_say_what_happened(step: Transition) -> Iterator[Mismatch]:
+    """A pod gets an event when something happens to it or to its gang, and only then.
+
+    The events are those of YUNIKORN-95, 556, 628, 641, 1595, 2323, 2811 and 3031.
+    """
+    old, new = step.before.kubernetes, step.after.kubernetes
+    is_restart = step.op == ops.Settled(ops.Restart())
+    if old is new or is_restart or not (is_calm(step.before) and is_calm(step.after)):
+        return
+    earlier, told = ({(each.key, _kind(each)) for each in side.events} for side in (old, new))
+    for key in (key for key, pod in new.pods.items() if pod.app):
+        causes = _of_a_task(key, step) | _of_a_gang(key, step, (key, "CreatingPlaceholders") in earlier)
+        for kind, (is_due, is_true) in causes.items():
+            subject, label = Subject("pod", key), f"event {kind}"
+            if is_due and (key, kind) not in told:
+                yield Mismatch(subject, label, "missing", f"{key} should have got the {label}, but has none.")
+            elif not is_true and (key, kind) in told - earlier:
+                yield Mismatch(subject, label, "untrue", f"{key} got the {label} without its cause.")
+
+
+def _kind(event: PodEvent) -> str:
+    if event.action == "Scheduling" and event.type == "Warning":
+        return "for conflicting labels"
+    return "for gates" if event.action == "Scheduling" and "gates" in event.note else event.action
+
+
+def _states(key: str, cluster: Cluster, app: str) -> tuple[str, str]:
+    """Of the application and of the task."""
+    served = cluster.apps.get(app, ShimApp(""))
+    return served.state, served.tasks.get(key, "")
+
+
+def _of_a_task(key: str, step: Transition) -> Causes:
+    old, (new, history) = step.before.kubernetes, cluster_of(step)
+    pod, made = new.pods[key], history.manifests.get(key, ops.AddPod(key, {}))
+    was = old.pods.get(key, pod)
+    (app_was, task_was), (app, task) = (_states(key, side, pod.app) for side in (old, new))
+    is_sent = task_was in ("New", "Pending") and task in ("Scheduling", "Allocated", "Bound")
+    is_member = pod.task_group and not pod.placeholder
+    is_marked = pod.condition not in ("", was.condition) and pod.failed_ms is None
+    has_turn = isinstance(step.op, ops.Settled) and isinstance(step.op.step, ops.Schedule | ops.Tick)
+    is_held_back = has_turn and (app_was, task_was, task) == ("Running", "New", "New")
+    is_given_up = app in _FAILED and app_was not in _FAILED and task_was in WAITING and was.live
+    return {
+        "Scheduling": (is_sent and not was.node, not was.node),
+        "TaskGroupMatch": (is_sent and not was.node and is_member, is_member),
+        "for conflicting labels": (is_sent and made.decoys and not made.spelling, made.decoys),
+        "for gates": (pod.gated and key not in old.pods, pod.gated),
+        "FailedScheduling": (is_held_back and pod.claim not in ("", *new.claims), pod.claim),
+        "Scheduled": (task_was == "Scheduling" and task == "Bound" and not was.node, not was.node),
+        "PodUnschedulable": (is_marked, pod.condition or pod.failed_call or not pod.live),
+        "ApplicationFailed": (is_given_up, app in _FAILED or pod.app_failed),
+    }
+
+
+def _of_a_gang(key: str, step: Transition, has_begun_it: bool) -> Causes:
+    """These go to the pod that a shim saw first. After a restart that may be any of them."""
+    old, (new, history) = step.before.kubernetes, cluster_of(step)
+    pod = new.pods[key]
+    (app_was, _), (app, task) = (_states(key, side, pod.app) for side in (old, new))
+    owned = {name for name, each in new.pods.items() if each.owner == key and task}
+    timed_out = {name for name, each in new.pods.items() if (each.app, each.released) == (pod.app, "timeout")}
+    held = {name for name, each in old.pods.items() if each.live and not each.released}
+    was_reserving = has_begun_it and task and app_was == "Reserving"
+    is_complete = was_reserving and app == "Running" and has_all_its_placeholders(pod.app, new, history)
+    return {
+        "CreatingPlaceholders": (owned and owned.isdisjoint(old.pods), pod.gang),
+        "GangReservationComplete": (is_complete, pod.gang),
+        "GangSchedulingFailed": (was_reserving and app == "Resuming", pod.app in history.resumed),
+        "PlaceholderTimeOut": (has_begun_it and timed_out & owned & held, timed_out),
+    }

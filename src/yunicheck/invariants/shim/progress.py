@@ -90,6 +90,17 @@ def _waits_for_placeholders(name: str, app: App | None, cluster: Cluster, histor
     )
 
 
+@each_step("pods-progress", on=(ops.Settled,), warning=True, contained=True, any_step=True)
+def the_task_of_an_ended_pod_goes(step: Transition) -> Iterator[Mismatch]:
+    """Once the shim is idle, a running application has no task for a pod that has ended (YUNIKORN-2465)."""
+    cluster, history = cluster_of(step)
+    for app in cluster.apps.values() if history.quiet else ():
+        for key, state in app.tasks.items() if app.state == "Running" else ():
+            if not (cluster.pods[key].live or key in history.disruptions):
+                text = f"{key} has ended, but the shim still has its task, which is {state}."
+                yield Mismatch(Subject("pod", key), "task of an ended pod", "left over", text)
+
+
 @each_step("pods-progress", on=(ops.Settled,), any_step=True)
 def an_application_without_pods_ends(step: Transition) -> Iterator[Mismatch]:
     """Once the shim is idle, an application without pods has ended in the core and in the shim, or a timer will

@@ -77,6 +77,7 @@ class AddPod(Operation, Constraints, frozen=True, tag="add-pod"):
     """The labels and annotations of lower precedence name another application and queue."""
     admitted: bool = False
     """It goes through YuniKorn's admission controller, as its user."""
+    pull_secrets: tuple[Name, ...] = ()
     traits = _OF_KUBERNETES()
 
     def task_groups(self) -> tuple[PodGroup, ...]:
@@ -117,6 +118,7 @@ class AddPod(Operation, Constraints, frozen=True, tag="add-pod"):
             f"{self.spelling} spelling": self.spelling,
             "with decoys": self.decoys,
             "admitted": self.admitted,
+            f"pull secrets {' and '.join(self.pull_secrets)}": self.pull_secrets,
         }
         return [*self.constraints_in_words(), *(words for words, applies in told.items() if applies)]
 

@@ -213,6 +213,9 @@ class Interleaver:
             if not self._recorder.steps_left():
                 return
             window = [point.pause, paused, *rivals]
+            # The cycle does not wait for other goroutines, and much of a rival's effect comes only with it.
+            if point.goroutine != "cycle" and self._pick(SOMETIMES):
+                window.append(ops.Schedule())
             if self._pick(_DEEPER):
                 window = self._deeper(scene, window, point)
             run = scene.before.again(self._recorder.watch)

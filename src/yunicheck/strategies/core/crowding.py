@@ -1,6 +1,7 @@
 """A full, contended cluster in a few steps. A random walk seldom gets there, and the policies matter only there."""
 
 from collections.abc import Callable, Iterator
+from math import inf
 from typing import Any
 
 from msgspec.structs import asdict
@@ -143,7 +144,7 @@ def _blocked(key: str, world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op
 
 
 def _squeezed(world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
-    """One queue's maximum is moved about near what it uses, while its delay runs."""
+    """One queue's maximum is moved about near what it uses or far below, while its delay runs."""
     state, rm = now()
     busy = [
         path
@@ -155,7 +156,8 @@ def _squeezed(world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
     path, delay = pick(busy + with_gangs * 4 or [""]), pick(("2s", "10s"))
     for _ in range(pick((1, 2, 3, 4)) if path else 0):
         state, rm = now()
-        used = state.queues[path].allocated
+        # A deep cut also takes the victims that go last, such as placeholders, which are the oldest.
+        used = {} if pick(USUALLY if path in with_gangs else SELDOM) else state.queues[path].allocated
         most = {
             kind: max(used.get(kind, 0) + unit * pick((-1, -2, 1, 0, 2)), unit)
             for kind, unit in world.units.items()
@@ -163,13 +165,14 @@ def _squeezed(world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
         yield ops.Reload(with_quota(rm.config, path, most, pick((delay, delay, delay, "5s"))))
         yield ops.Advance(pick((1, 3, 3, 11)))
         # The cycle that trims may have other work too, such as the replacement of a placeholder that is a victim.
-        gangs = [
-            name for name, app in now()[0].apps.items() if app.placeholder and path in queue_paths(app.queue)
-        ]
-        if len(gangs) > 0 and pick(USUALLY) and (fields := _ask_of(gangs, world, now, pick)):
-            fields.update(size=world.member, placeholder=False, task_group=pick(world.task_groups))
-            yield ops.Ask(**fields)
-        if pick(USUALLY):
+        state = now()[0]
+        is_due = path in state.queues and (state.queues[path].quota_start_ms or inf) <= state.now_ms
+        for name, app in state.apps.items() if is_due else ():
+            groups = [each.task_group for each in app.allocations.values() if each.placeholder]
+            if len(groups) > 0 and (fields := _ask_of([name], world, now, pick)):
+                fields.update(size=world.member, placeholder=False, task_group=pick(groups))
+                yield ops.Ask(**fields)
+        if not pick(SELDOM if is_due else THIRD):
             yield ops.Schedule()
 
 

@@ -29,6 +29,7 @@ _OF_THE_APPLICATION = (
     "spelling",
     "decoys",
     "admitted",
+    "pull_secrets",
 )
 
 
@@ -125,6 +126,8 @@ def _first_of(app: str, world: Universe, state: Snapshot, rm: View, pick: Pick) 
     queue, owner = app_moves.queue_for(world, state, rm, pick), pick(world.users)
     gang = _gang(world, pick) if "gangs" in world.traits and pick(EITHER) else None
     pod = ops.AddPod("", {}, app, queue, owner.name, owner.groups, gang=gang)
+    if gang and pick(SOMETIMES):
+        pod = replace(pod, pull_secrets=pick((("s1",), ("s1", "s2"))))
     if "put-namespace" in world.operations:
         pod = replace(pod, namespace=pick([*wishes.NAMESPACES, *state.kubernetes.namespaces]))
     if "spellings" in world.traits:
@@ -155,10 +158,12 @@ def resize(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
     """Kubernetes lets only amounts change."""
     key = pick(users_pods(world, state, rm))
     made = _manifests(rm).get(key)
-    size, other = made.size if made else _request(state.kubernetes.pods[key].size), pick(world.sizes)
-    return ops.Resize(
-        key, size | {kind: other[kind] for kind in ("memory", "vcore") if kind in size and kind in other}
+    size = made.size if made else _request(state.kubernetes.pods[key].size)
+    sizes = (
+        size | {kind: each[kind] for kind in {"memory", "vcore"} & size.keys() & each.keys()}
+        for each in world.sizes
     )
+    return ops.Resize(key, pick([each for each in sizes if each != size] or [size]))
 
 
 def can_add_foreign(world: Universe, state: Snapshot, rm: View) -> object:

@@ -137,6 +137,9 @@ func newPod(r *kubeStep) *v1.Pod {
 	if len(r.Init) > 0 {
 		spec.InitContainers = append(spec.InitContainers, container("init", r.Init))
 	}
+	for _, name := range r.PullSecrets {
+		spec.ImagePullSecrets = append(spec.ImagePullSecrets, v1.LocalObjectReference{Name: name})
+	}
 	if r.Gated {
 		spec.SchedulingGates = []v1.PodSchedulingGate{{Name: ownDomain + "gate"}}
 	}

@@ -157,6 +157,12 @@ func writeManifest(out *encoder, pod *v1.Pod) {
 	out.text("required_node", requiredNodeOf(pod))
 	out.flag("placeholder", pod.Annotations[constants.AnnotationPlaceholderFlag] == constants.True)
 	out.text("task_group", pod.Annotations[constants.AnnotationTaskGroupName])
+	out.text("gang", pod.Annotations[constants.AnnotationTaskGroups]+pod.Annotations[constants.AnnotationSchedulingPolicyParam])
+	var secrets []string
+	for _, each := range pod.Spec.ImagePullSecrets {
+		secrets = append(secrets, each.Name)
+	}
+	out.texts("pull_secrets", secrets)
 	out.text("owner", ownerOf(pod))
 	out.flag("has_init", len(pod.Spec.InitContainers) > 0)
 	out.number("priority", int64(*pod.Spec.Priority))

@@ -36,6 +36,7 @@ type kubeStep struct {
 	Spelling      string   `json:"spelling"`
 	Decoys        bool     `json:"decoys"`
 	Admitted      bool     `json:"admitted"`
+	PullSecrets   []string `json:"pull-secrets"`
 	Taints        []string `json:"taints"`
 	ConfigMap     string   `json:"config-map"`
 	How           string   `json:"how"`

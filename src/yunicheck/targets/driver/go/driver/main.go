@@ -25,6 +25,8 @@ const (
 	memoryLimit = 400 << 20
 	// A loop that allocates must end as the scheduler's crash, before it takes the machine with it.
 	hardMemoryLimit = 3 << 30
+	// Go would let an endless recursion take a gigabyte, and seconds. The scheduler needs kilobytes.
+	stackLimit = 8 << 20
 )
 
 func collect() {
@@ -44,6 +46,7 @@ func Main() {
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(memoryLimit)
+	debug.SetMaxStack(stackLimit)
 	_ = syscall.Setrlimit(syscall.RLIMIT_DATA, &syscall.Rlimit{Cur: hardMemoryLimit, Max: hardMemoryLimit})
 	connect()
 	loadBlocks()

@@ -24,6 +24,7 @@ func RunFree() {
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(memoryLimit)
+	debug.SetMaxStack(stackLimit)
 	if os.Args[1] == "probe" {
 		runtime.YunicheckBubble(raceOnPurpose)
 		return
