@@ -120,6 +120,15 @@ def test_what_a_reload_leaves_over_is_old_although_the_base_had_not_passed_it_do
     }
 
 
+def test_reloads_that_wait_behind_the_rm_are_spelt_out_for_the_base_too(core_spec):
+    held = (NODE, JOB, "hold-rm", recover("k1", 1), "remove-node, node: n1")
+    reloads = reload("{name: a, properties: {quota.preemption.delay: 10s}}"), reload("{name: a}")
+    with core_spec("v1.9.0").open() as change, core_spec("v1.8.0").open() as base:
+        run = play(change, scenario(*held, *reloads, "resume-rm"), persist=True)
+        [left_over] = [each for each in run.violations if each.signature.property == "reload"]
+        assert compared(change, base, run, left_over).on_base == "same"
+
+
 def test_a_fix_is_not_blamed_for_a_flaw_that_the_bases_corrupt_books_hid(core_spec, monkeypatch):
     def corrupting(op):
         step = honest(op)

@@ -12,6 +12,7 @@ from ..invariants.registry import Transition
 from ..rm.requests import as_it_stands, recovery
 from ..rm.view import View
 from ..run.pause_points import aimed_elsewhere, woken_in_other_orders
+from ..run.playing import try_play
 from ..run.run import Run
 from ..run.violation import EXPECTATION, Violation
 from ..scenario import operations as ops
@@ -22,6 +23,7 @@ from ..scenario.queue_settings import QueueSettings
 from ..scenario.scenario import Scenario
 from ..scenario.snapshot import Snapshot, queue_paths
 from ..shrink.renaming import all_names, renamed
+from ..shrink.serializing import without_holding
 from ..strategies.swarm import MAP_ORDERS
 from ..targets.target import Target
 from .seniority import with_apps_submitted_earlier
@@ -77,7 +79,7 @@ def steered(
     stretches = [ours.history[ends[at] : ends[at + 1]] for at in range(len(steps))]
     news = base.news
     theirs = list(_with_our_configs(ours.history, theirs, news.rejected)) if news.rejected else theirs
-    configs = _configs(ours.history, theirs, violation.past)
+    configs = _configs(ours.history, theirs, violation.past) | _queued_configs(ours, violation, base)
     told = [_as_sent(op, stretches[at], configs.get(ends[at])) for at, op in enumerate(steps)]
     forced = [[*_other_nodes(stretch), op] for op, stretch in zip(told, stretches, strict=True)]
     last = [*_other_asks(stretches[-1]), *forced[-1]]
@@ -322,6 +324,27 @@ def _configs(ours: Sequence[Transition], theirs: Sequence[Transition], failing: 
         at: _spelt_out(step, theirs, is_failing=at == failing)
         for at, step in enumerate(ours)
         if at == 0 or (isinstance(step.op, ops.Reload) and step.rm.config == step.op.config)
+    }
+
+
+def _queued_configs(ours: Run, violation: Violation, base: Target) -> dict[int, ops.Config]:
+    """The same for those that waited behind a held RM. What each sets shows only in a run without the hold."""
+    past = ours.history[: violation.past + 1]
+    queued = {
+        at: step.op.config
+        for at, step in enumerate(past)
+        if isinstance(step.op, ops.Reload) and step.rm.reloads
+    }
+    if not queued:
+        return {}
+    unheld = without_holding(ours.scenario(violation))
+    own, theirs = (try_play(each, unheld, persist=True, teardown=False) for each in (ours.target, base))
+    failing = past[-1].rm.config if past[-1].fresh else None
+    return {
+        at: _spelt_out(step, theirs.history if theirs else [], is_failing=config == failing)
+        for at, config in queued.items()
+        for step in (own.history if own else ())
+        if step.fresh and step.rm.config == config
     }
 
 

@@ -3,20 +3,18 @@ import re
 import shutil
 import subprocess
 import sys
-from concurrent.futures import Future
-from contextlib import contextmanager
 from random import Random
 
 import pytest
 from made_results import leak
 from msgspec.structs import replace
+from pools import here
 
 from yunicheck.campaign import triaging
 from yunicheck.campaign.campaign import run_campaign
 from yunicheck.campaign.corpus import folder as corpus_folder
 from yunicheck.campaign.corpus.folder import CorpusFolder
 from yunicheck.campaign.workers import tasks
-from yunicheck.campaign.workers.pool import Pool
 from yunicheck.catalogue.entries import built_in, look_up
 from yunicheck.results.progress import Listener
 from yunicheck.results.result import CorpusUse
@@ -39,20 +37,6 @@ from yunicheck.targets.target import FEATURES
 
 MODEL, LEAKY = TargetSpec(), TargetSpec(None, frozenset({"YUNIKORN-3380"}))
 PLACED = Scenario(leak().steps[:4])
-
-
-class Here(Pool):
-    """Saves starting a process for each run."""
-
-    def submit(self, task, /, *arguments):
-        future = Future()
-        future.set_result(task(*arguments))
-        return future
-
-
-@contextmanager
-def here(plan):
-    yield Here(1)
 
 
 @pytest.fixture

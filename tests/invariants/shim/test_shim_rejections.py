@@ -28,6 +28,7 @@ RESERVED = (NODE, pod("p1", 9, more=GANG.replace("task-group: w, ", "")), "sched
 LABELLED = "add-pod, key: f1, size: {memory: 1}, node: n1, labels: {kind: x}"
 PLACING = (NODE, NODE.replace("n1", "n2").replace("4", "0"), LABELLED, pod("p1", 1), "schedule, cycles: 3")
 PREEMPTING = (GUARANTEED, *CROWDED, "advance, seconds: 31", "schedule")
+REJECTED = (pod("p1", 1).replace("root.a", "root.none"), "tick")
 X = {"kind": "x"}
 TOO_LARGE = (pod("p1", 1, more=GANG.replace("members: 2", "members: 9")), "schedule, cycles: 12")
 
@@ -104,6 +105,18 @@ CASES = [
     ("an_event_is_one_that_kubernetes_takes", RUNNING, posting(note="%!s(MISSING)"), "event Scheduling garbled"),
     ("a_bind_makes_an_event", BINDING, posting(), "event PodBindSuccessful missing"),
     ("a_bind_makes_an_event", BINDING, posting(reason="PodBindSuccessful", note="on n2"), "event PodBindSuccessful untrue"),
+    ("events_say_what_happened", SENT, lie(f"{KUBE}/events", ()), "event Scheduling missing"),
+    ("events_say_what_happened", SENT, posting(action="TaskGroupMatch"), "event TaskGroupMatch untrue"),
+    ("events_say_what_happened", SENT, posting(type="Warning"), "event for conflicting labels untrue"),
+    ("events_say_what_happened", (pod("p1", 1, more="gated: true"),), lie(f"{KUBE}/events", ()), "event for gates missing"),
+    ("events_say_what_happened", RESERVING, lie(f"{KUBE}/events", ()), "event CreatingPlaceholders missing"),
+    ("events_say_what_happened", RESERVING, posting(action="PlaceholderTimeOut"), "event PlaceholderTimeOut untrue"),
+    ("events_say_what_happened", REJECTED, lie(f"{KUBE}/events", ()), "event ApplicationFailed missing"),
+    ("a_failed_application_fails_its_pods", REJECTED, lie(f"{P1}/phase", "Pending"), "pod of a failed application not failed"),
+    ("the_task_of_an_ended_pod_goes", ASKED, lie(f"{P1}/phase", "Deleted"), "task of an ended pod left over"),
+    ("a_placeholder_is_as_its_group_says", RESERVING, lie(f"{PH1}/pull_secrets", ("s",)), "pull secrets of a placeholder wrong"),
+    ("a_placeholder_is_as_its_group_says", RESERVING, lie(f"{PH1}/gang", ""), "gang annotations of a placeholder wrong"),
+    ("a_placeholder_is_as_its_group_says", RESERVING, lie(f"{PH1}/queue", ""), "queue of a placeholder wrong"),
     ("an_application_is_as_a_pod_says", (NODE, pod("p1", 1, more=GANG), "tick"), lie("rm/history/gangs_off", True), "gang of an application wrong"),
 ]  # fmt: skip
 

@@ -48,7 +48,9 @@ def test_a_planted_bug_fails_the_gate_and_the_tree_is_left_alone(cli, tree):
         tree,
         CONTEXT,
         NODE_ADDED,
-        NODE_ADDED + '\tfor sn.NodeID == "spin" {\n\t\tcc.needPreemption = true\n\t}\n',
+        NODE_ADDED
+        + '\tfor sn.NodeID == "spin" {\n\t\tcc.needPreemption = true\n\t}\n'
+        + '\tif sn.NodeID == "deep" {\n\t\t_ = cc.addNode(nodeInfo, true)\n\t}\n',
     )
     before = contents(tree)
     done = cli(
@@ -72,6 +74,9 @@ def test_a_planted_bug_fails_the_gate_and_the_tree_is_left_alone(cli, tree):
     with CoreTarget(choose_target(str(tree)).driver, answer_limit_s=2) as target:
         [hang] = broken(target, scenario("add-node, node: spin, capacity: {memory: 1}"))
         assert hang.startswith("no-crash: hang in scheduler.(*Scheduler).handleRMEvent")
+        assert broken(target, scenario("add-node, node: deep, capacity: {memory: 1}")) == [
+            "no-crash: fatal error in scheduler.(*ClusterContext).addNode"
+        ]
         assert broken(target, scenario(NODE, JOB)) == []
 
 

@@ -73,6 +73,9 @@ class Interleaver:
                 None, (self._rivals(scene) for _ in range(_RIVALS_IN_A_CHANGE * bool(aimed)))
             ):
                 self._race(scene, scene.step, rivals, self._some(aimed)[:1])
+            # The rest of a step is a rival of the goroutines that it starts.
+            started = [each for each in scene.points if each.goroutine == "spawned"]
+            self._race(scene, scene.step, [], self._some(started))
             for rivals in filter(None, (self._rivals(scene) for _ in range(_RIVALS_PER_SCENE))):
                 if self._pick(EITHER):
                     self._race(scene, scene.step, rivals, self._some(scene.points))
@@ -213,10 +216,7 @@ class Interleaver:
             if not self._recorder.steps_left():
                 return
             window = [point.pause, paused, *rivals]
-            # The cycle does not wait for other goroutines, and much of a rival's effect comes only with it.
-            if point.goroutine != "cycle" and self._pick(SOMETIMES):
-                window.append(ops.Schedule())
-            if self._pick(_DEEPER):
+            if rivals and self._pick(_DEEPER):
                 window = self._deeper(scene, window, point)
             run = scene.before.again(self._recorder.watch)
             try:
