@@ -120,10 +120,14 @@ def test_what_a_reload_leaves_over_is_old_although_the_base_had_not_passed_it_do
     }
 
 
-def test_reloads_that_wait_behind_the_rm_are_spelt_out_for_the_base_too(core_spec):
+@pytest.mark.parametrize(
+    ("ours", "theirs", "name"),
+    [("v1.8.0", "v1.9.0", "preemption.quota.delay"), ("v1.9.0", "v1.8.0", "quota.preemption.delay")],
+)
+def test_reloads_behind_a_held_rm_are_judged_and_spelt_out_for_the_base(core_spec, ours, theirs, name):
     held = (NODE, JOB, "hold-rm", recover("k1", 1), "remove-node, node: n1")
-    reloads = reload("{name: a, properties: {quota.preemption.delay: 10s}}"), reload("{name: a}")
-    with core_spec("v1.9.0").open() as change, core_spec("v1.8.0").open() as base:
+    reloads = reload(f"{{name: a, properties: {{{name}: 10s}}}}"), reload("{name: a}")
+    with core_spec(ours).open() as change, core_spec(theirs).open() as base:
         run = play(change, scenario(*held, *reloads, "resume-rm"), persist=True)
         [left_over] = [each for each in run.violations if each.signature.property == "reload"]
         assert compared(change, base, run, left_over).on_base == "same"

@@ -83,6 +83,8 @@ class Run:
         self._corrupt, self._retracing = False, not judged
         self._can_be_read = True
         """The target is alive, and has gone no further than the run."""
+        self._has_unjudged_reload = False
+        """One was accepted while the core waited for the RM."""
         self._racing: frozenset[str] = frozenset()
         self._parts: list[tuple[ops.Op, Step]] = []
         self._teardown_from: int | None = None
@@ -287,7 +289,9 @@ class Run:
         self.state = after = step.snapshot
         self.view = view = known if step.crash else observe(known, request, before, step)
         self.messages += step.messages
-        reloaded = view.tree is not known.tree and not (after.waiting or self._retracing)
+        is_due = self._has_unjudged_reload or view.tree is not known.tree
+        self._has_unjudged_reload = is_due and after.waiting and not after.paused
+        reloaded = is_due and not (after.waiting or self._retracing)
         try:
             fresh, refusal = self.target.fresh_start(view.config) if reloaded else None, ""
         except ConfigRejected as error:

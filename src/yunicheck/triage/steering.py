@@ -328,12 +328,12 @@ def _configs(ours: Sequence[Transition], theirs: Sequence[Transition], failing: 
 
 
 def _queued_configs(ours: Run, violation: Violation, base: Target) -> dict[int, ops.Config]:
-    """The same for those that waited behind a held RM. What each sets shows only in a run without the hold."""
+    """The same for those sent while the RM was held. Either side may queue them, and then shows only the last."""
     past = ours.history[: violation.past + 1]
     queued = {
         at: step.op.config
         for at, step in enumerate(past)
-        if isinstance(step.op, ops.Reload) and step.rm.reloads
+        if isinstance(step.op, ops.Reload) and step.rm.holding
     }
     if not queued:
         return {}
