@@ -48,13 +48,13 @@ def yunicheck(
 
 
 def edited(tree: Path, edits: list[tuple[str, str, str]], project: str = "core") -> Path:
-    """A copy of the released module. An edit is a file beneath pkg/scheduler, the old text and the new."""
+    """A copy of the released module. An edit is a file beneath pkg/scheduler or pkg/cache, the old text and the new."""
     driver = (choose_target(None, shim=RELEASE) if project == "shim" else choose_target(RELEASE)).driver
     assert driver
     shutil.copytree(driver.source.folder, tree, copy_function=shutil.copyfile)
     subprocess.run(["chmod", "-R", "u+w", tree], check=True)
     for name, old, new in edits:
-        file = tree / "pkg" / "scheduler" / name
+        file = tree / "pkg" / ("cache" if project == "shim" else "scheduler") / name
         assert old in file.read_text(), old
         file.write_text(file.read_text().replace(old, new))
     return tree

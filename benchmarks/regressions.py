@@ -12,6 +12,10 @@ from pathlib import Path
 from harness import RELEASE, edited, yunicheck
 
 from yunicheck.catalogue.entries import look_up
+from yunicheck.run.pause_points import has_pause
+from yunicheck.run.playing import play
+from yunicheck.scenario.reader import load_scenario
+from yunicheck.targets.spec import choose_target
 
 APP, QUEUE, PARTITION = "objects/application.go", "objects/queue.go", "partition.go"
 NODE_ADDED = "sn := objects.NewNode(nodeInfo)\n"
@@ -75,13 +79,45 @@ QUADRATIC = [
     (PARTITION, CYCLE, CYCLE + "for range pc.applications { for range pc.applications { _ = pc.Name } }\n")
 ]
 CONFIRMED = "confirmed = append(confirmed, release)\n"
+
+
+def dropped(file: str, lock: str, before: str) -> list[tuple[str, str, str]]:
+    return [(file, before, f"{lock}.Unlock()\ndefer {lock}.Lock()\n{before}")]
+
+
+SHIM_LOCKS = {
+    "AssumePod": dropped("context.go", "ctx.lock", "assumedPod.Spec.NodeName = node\n"),
+    "ForgetPod": dropped("context.go", "ctx.lock", "ctx.schedulerCache.ForgetPod(pod)\n"),
+    "updateAllocation": dropped(
+        "task.go", "task.lock", 'log.Log(log.ShimCacheTask).Debug("send update request"'
+    ),
+}
+LOOK_UP = "taskID := string(pod.UID)\n"
+SHIM_HARMLESS = [
+    ("context.go", "notifyTaskComplete", "completeTask"),
+    (
+        "context.go",
+        LOOK_UP,
+        LOOK_UP + "ctx.schedulerCache.LockForReads()\nctx.schedulerCache.UnlockForReads()\n",
+    ),
+]
 TREES = {
+    "shim-locks": SHIM_LOCKS,
+    "shim-harmless": {"harmless": SHIM_HARMLESS},
     "small": {"one line": [(PARTITION, CONFIRMED, CONFIRMED + "_ = node.NodeID\n")]},
     "faults": FAULTS,
     "inversions": INVERSIONS,
     "harmless": {"harmless": HARMLESS},
     "slow": {"quadratic": QUADRATIC},
 }
+
+
+def replays(tree: Path, file: Path, signature: str) -> str:
+    scenario = load_scenario(file)
+    with choose_target(None, shim=str(tree)).open() as target:
+        runs = (play(target, scenario, persist=True) for _ in range(100))
+        shown = sum(any(str(each.signature) == signature for each in run.violations) for run in runs)
+    return f"{'with' if has_pause(scenario) else 'without'} a pause, and {shown} of 100 replays show it"
 
 
 def main() -> None:
@@ -95,9 +131,12 @@ def main() -> None:
             continue
         listed = look_up(name)[0].signatures if name in FAULTS else set()
         with tempfile.TemporaryDirectory() as scratch:
-            tree = edited(Path(scratch) / "core", edits)
+            project = "shim" if options.trees.startswith("shim") else "core"
+            tree, out = edited(Path(scratch) / project, edits, project), Path(scratch) / "out"
             for seed in range(1, options.seeds + 1):
-                result = yunicheck("check", "--core", tree, "--base", RELEASE, "--seed", seed, *flags)
+                result = yunicheck(
+                    "check", f"--{project}", tree, "--base", RELEASE, "--seed", seed, *flags, out=out
+                )
                 effort = f"{result['steps']:,} steps, {result['wall_s']:.0f} s"
                 print(
                     f"{name}, seed {seed}: exit {result['status']}, {effort}",
@@ -109,6 +148,8 @@ def main() -> None:
                 for each in [each for each in result["findings"] if each["status"] == "new"]:
                     same = " (the bug's own signature)" * (each["signature"] in listed)
                     print(f"  new in {each['steps']} steps: {each['signature']}{same}", flush=True)
+                    if project == "shim":
+                        print(f"    {replays(tree, out / each['scenario'], each['signature'])}", flush=True)
 
 
 if __name__ == "__main__":
