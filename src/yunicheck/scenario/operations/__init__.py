@@ -58,7 +58,6 @@ if TYPE_CHECKING:
 else:
     # Defining a class is all that it takes to add one.
     Op = reduce(or_, _NAMES)
-    ClusterOp = reduce(or_, [kind for kind in _NAMES if kind.traits.fronts == ("shim",)])
 OPERATIONS = {name: kind for kind, name in _NAMES.items() if kind not in (RollBack, Settled, Together)}
 AT_FRONT = {
     front: frozenset(name for name, kind in OPERATIONS.items() if front in kind.traits.fronts)
