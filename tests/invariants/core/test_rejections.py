@@ -184,6 +184,7 @@ CASES = [
     ("dynamic_queues_are_as_promised", (TEMPLATE, OTHER % "p.new"), lie("after/settings/root.p.new/max_apps", 0), "dynamic queue max apps not applied"),
     ("the_scan_reports_asks_that_need_nodes", (*TOO_BIG, "scan"), lie("rm/announced", frozenset()), "ask that waits for a node not reported"),
     ("the_scan_reports_asks_that_need_nodes", (*TOO_BIG, "scan"), lie("after/apps/job/requests/k1/required_node", "n1"), "ask reported in vain"),
+    ("no_ask_is_reported_twice", (*TOO_BIG, "scan"), lie("rm_before/announced", frozenset({"k1"})), "ask reported twice"),
     ("the_scan_reports_asks_that_need_nodes", (*TOO_BIG, "scan", "scan"), lie("after/settings/root.a/max", ONE), "ask without headroom not withdrawn"),
     ("an_idle_cycle_has_tried_all", TOO_BIG, idle, "ask never tried"),
     ("preemption_is_useful", PREEMPTED, lie("before/nodes/n1/available", {"memory": -1}), "queue preemption too little room on the node"),

@@ -133,7 +133,8 @@ def _locked(mismatch: Mismatch, _: Trace) -> Iterator[Fact]:
 _CHECKS = {
     _decisions: "placements_fit outstanding_requests_fit an_ask_that_fits_is_placed preemption_is_useful "
     "no_victim_could_be_spared guarantees_are_kept pinned_ask_gets_victims eligible_ask_gets_victims "
-    "victims_are_taken_within_an_hour invalid_reload_is_rejected forbidden_configuration_is_rejected",
+    "victims_are_taken_within_an_hour invalid_reload_is_rejected forbidden_configuration_is_rejected "
+    "no_ask_is_reported_twice",
     _total: "queue_totals tracker_usage task_group_counts",
     _messages: "messages_make_sense no_second_release stops_are_confirmed registration_is_answered_once admission "
     "transitions_follow_the_table",

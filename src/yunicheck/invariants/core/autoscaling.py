@@ -52,6 +52,16 @@ def the_scan_reports_asks_that_need_nodes(step: Transition) -> Iterator[Mismatch
             yield Mismatch(subject, "ask that waits for a node", "not reported", text, "reported", True)
 
 
+@each_step("autoscaling", on=(ops.Scan,), needs="policies", contained=True, any_step=True)
+def no_ask_is_reported_twice(step: Transition) -> Iterator[Mismatch]:
+    """The scan does not report an ask again, unless it has withdrawn it (YUNIKORN-2212)."""
+    first = {each.key: each.kind for each in reversed(step.messages)}
+    for key in sorted(key for key in step.rm_before.announced if first.get(key) == "outstanding"):
+        if not step.before.waiting:
+            text = f"{key} was reported for autoscaling again."
+            yield Mismatch(Subject("ask", key), "ask", "reported twice", text)
+
+
 def _has_a_placeholder(ask: Allocation, app: App) -> bool:
     return any(map(is_staying, placeholders_for(ask, app)))
 
