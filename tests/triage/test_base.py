@@ -17,6 +17,7 @@ from yunicheck.strategies.swarm import Scope
 from yunicheck.targets.model import ModelTarget
 from yunicheck.targets.spec import TargetSpec
 from yunicheck.triage.comparison import compared, was_in_the_same_state
+from yunicheck.triage.steering import _with_a_full_history
 
 STARVING = (NODE, JOB, "hold-rm", recover("k1", 1), "add-node, node: n2, capacity: {memory: 1}")
 
@@ -168,6 +169,31 @@ def test_a_quota_timer_that_only_the_change_sets_is_set_on_the_base_too(core_spe
         partition="preemption: {quotapreemptionenabled: true},",
     )  # fmt: skip
     assert ("ledgers", 8, "pre-existing") in statuses(story, core_spec("v1.9.0"), core_spec("v1.8.0"))
+
+
+def test_a_base_that_trims_a_queue_only_the_first_time_is_not_in_the_same_state(core_spec):
+    """v1.8.0 trims a queue only while it has a pending ask."""
+    delays = "properties: {quota.preemption.delay: 2s, preemption.quota.delay: 2s}"
+    switch = "preemption: {quotapreemptionenabled: true},"
+
+    def lowered(most):
+        queue = f"{{name: a, resources: {{max: {{memory: {most}}}}}, {delays}}}"
+        return reload(queue, switch), "advance, seconds: 3", "schedule"
+
+    story = scenario(
+        NODE, JOB, recover("k1", 1), recover("k2", 2, more="originator: true"), recover("k3", 2),
+        *lowered(9)[:1], ask("k5", 9), *lowered(4), "confirm, key: k1", "release, key: k5", *lowered(2),
+        queues=f"{{name: a, {delays}}}", partition=switch,
+    )  # fmt: skip
+    with core_spec("v1.9.0").open() as change, core_spec("v1.8.0").open() as base:
+        ours, theirs = (play(each, story, persist=True) for each in (change, base))
+    [wrong_victim] = [each for each in ours.violations if each.signature.property == "preemption-useful"]
+    assert not was_in_the_same_state(ours, wrong_victim, theirs)
+
+
+def test_the_base_gets_a_smaller_history_of_events_after_a_restart_too():
+    steps = _with_a_full_history(scenario(NODE, "restart", JOB)).steps
+    assert [bool(getattr(op, "settings", None)) for op in steps] == [True, False, False, True, False]
 
 
 def test_a_flaw_in_the_events_is_old_although_the_base_has_corrupted_its_books_before(core_spec):

@@ -1,8 +1,9 @@
 """The one comparison with a base: does it make the same faulty transition?"""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -195,7 +196,8 @@ def was_in_the_same_state(ours: Run, violation: Violation, theirs: Run | Played 
     if length and not _has_the_same_settings(past[length - 1].after, theirs.history[:length][-1].after):
         return False
     # When to start quota preemption is decided before whom it takes, though in the same step.
-    if not _quota_preemptions(ours.history[: violation.past + 1]) <= _quota_preemptions(theirs.history):
+    started, also = (_quota_preemptions(each.history[: violation.past + 1]) for each in (ours, theirs))
+    if not started <= also:
         return False
     # REST and metrics are not checked once the state is corrupt, and a scheduler that dies has decided nothing.
     own = {(each.signature.symptom(), each.past) for each in ours.violations}
@@ -232,10 +234,15 @@ def _has_the_same_settings(ours: Snapshot, theirs: Snapshot) -> bool:
     return settings == dict(theirs.settings)
 
 
-def _quota_preemptions(history: Sequence[Transition]) -> set[str]:
-    """The queues in which one was started."""
-    return {
-        path
+def _quota_preemptions(history: Sequence[Transition]) -> Counter[tuple[str, ...]]:
+    """For each that was started: its queue, and what the same step had released before it."""
+
+    def released_first(step: Transition) -> Iterator[str]:
+        before = takewhile(lambda each: each.reason != "preempted", step.messages)
+        return (each.key for each in before if each.kind == "released")
+
+    return Counter(
+        (path, *released_first(step))
         for step in history
         if isinstance(step.op, ops.Schedule | ops.Resume)
         for path, queue in step.before.queues.items()
@@ -243,7 +250,7 @@ def _quota_preemptions(history: Sequence[Transition]) -> set[str]:
         if step.crash
         or step.after.queues.get(path, queue).quota_start_ms != queue.quota_start_ms
         or any(each.reason == "preempted" for each in step.messages)
-    }
+    )
 
 
 def compared_whole(change: Target, base: Target, ours: Run) -> Iterator[Violation]:

@@ -219,11 +219,13 @@ def _pinned(op: ops.Op, nodes: dict[str, str]) -> ops.Op:
 
 def _with_a_full_history(scenario: Scenario) -> Scenario:
     """The size of the history of events is the driver's choice. A base that makes fewer fills a smaller one."""
-    steps = (ops.Reload(scenario.setup.config), *scenario.steps)
-    smaller = (
-        replace(op, settings=_SMALL_HISTORY | op.settings) if type(op) is ops.Reload else op for op in steps
-    )
-    return replace(scenario, steps=tuple(smaller))
+    steps, config = [], scenario.setup.config
+    for at, op in enumerate((ops.Restart(), *scenario.steps)):
+        if isinstance(op, ops.Reload):
+            op, config = replace(op, settings=_SMALL_HISTORY | op.settings), op.config
+        # A scheduler starts with the usual size.
+        steps += [op] * bool(at) + [ops.Reload(config, _SMALL_HISTORY)] * isinstance(op, ops.Restart)
+    return replace(scenario, steps=tuple(steps))
 
 
 def _is_at_rest(step: Transition) -> bool:
