@@ -216,7 +216,7 @@ class Interleaver:
             if not self._recorder.steps_left():
                 return
             window = [point.pause, paused, *rivals]
-            if rivals and self._pick(_DEEPER):
+            if len(rivals) > 0 and self._pick(_DEEPER):
                 window = self._deeper(scene, window, point)
             run = scene.before.again(self._recorder.watch)
             try:
