@@ -117,6 +117,7 @@ class Searching:
             )
 
         for batch_result in self._batch_results(pool, next_shipped):
+            left.extendleft(reversed(batch_result.unreplayed))
             self._absorb(batch_result, pool, "Judging stored sequences", 1 - len(left) / len(wanted))
         if corpus:
             for batch_result in self._batch_results(pool, lambda _: replay_of(corpus.next_files())):

@@ -33,9 +33,9 @@ class Triaging:
 
     @property
     def stopped(self) -> bool:
-        return self._fails_fast and (
-            self._result.verdict == "fail" or any(map(self._result.fails_on, self._queue.findings))
-        )
+        if self._plan.fail_fast and self._result.verdict == "fail":
+            return True
+        return self._fails_fast and any(map(self._result.fails_on, self._queue.findings))
 
     def meanwhile(self, pool: Pool) -> None:
         """Between two batches of search."""
@@ -104,7 +104,10 @@ class Triaging:
         if self._fails_fast:
             self.meanwhile(pool)
         if self.stopped:
-            self._result.notes.append("Stopped at the first failure. Whatever else was seen is not listed.")
+            why = "" if self._plan.fail_fast else ", since the scheduler hung and each hang takes seconds"
+            self._result.notes.append(
+                f"Stopped at the first failure{why}. Whatever else was seen is not listed."
+            )
             return
         self._ask(pool, "Comparing with the base")
         self._shrink(pool, self._queue.unshrunk(old=False), "Shrinking")

@@ -212,6 +212,12 @@ def _app_state(view: View, message: Message, earlier: View) -> View:
     return replace(view, live=live)
 
 
+def _reported(view: View, message: Message, earlier: View) -> View:
+    key, live = {message.key}, view.live.get(message.key)
+    unsure = view.announced_unsure | key if live and live.unsure else view.announced_unsure - key
+    return replace(view, announced=view.announced | key, announced_unsure=unsure)
+
+
 def _reload_answered(view: View, message: Message, earlier: View) -> View:
     config, later = view.reloads[0], view.reloads[1:]
     if message.kind == "reload-rejected":
@@ -225,7 +231,7 @@ _HEARD: dict[str, Callable[[View, Message, View], View]] = {
     "placed": _placed,
     "released": _released,
     "ask-rejected": _ask_rejected,
-    "outstanding": lambda view, message, _: replace(view, announced=view.announced | {message.key}),
+    "outstanding": _reported,
     "withdrawn": lambda view, message, _: replace(view, announced=view.announced - {message.key}),
     "app-state": _app_state,
     "reloaded": _reload_answered,

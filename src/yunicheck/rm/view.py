@@ -55,6 +55,8 @@ class View(Struct, frozen=True, gc=False):
     """Such pairs that are refused only while one of these keys is on the node."""
     announced: frozenset[str] = frozenset()
     """The asks that stand reported for autoscaling."""
+    announced_unsure: frozenset[str] = frozenset()
+    """Those whose report may have been about an earlier ask with the same key."""
     cycles: CycleHistory = CycleHistory()
     holding: bool = False
     removing_node: bool = False

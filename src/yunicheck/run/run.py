@@ -84,7 +84,7 @@ class Run:
         self._can_be_read = True
         """The target is alive, and has gone no further than the run."""
         self._has_unjudged_reload = False
-        """One was accepted while the core waited for the RM."""
+        """A reload was accepted while the core waited for the RM."""
         self._racing: frozenset[str] = frozenset()
         self._parts: list[tuple[ops.Op, Step]] = []
         self._teardown_from: int | None = None

@@ -146,6 +146,8 @@ class BatchResult(Struct):
     """Whole sequences, each with the blocks that it reached and the corpus does not."""
     reaches: list[FileReplay] = field(default_factory=list)
     """For the batch's files, as far as it got."""
+    unreplayed: tuple[str, ...] = ()
+    """The rest of them."""
     rejected: int = 0
     """Generated configurations that the target would not start on."""
     rejected_alone: str = ""

@@ -330,7 +330,7 @@ def _configs(ours: Sequence[Transition], theirs: Sequence[Transition], failing: 
 
 
 def _queued_configs(ours: Run, violation: Violation, base: Target) -> dict[int, ops.Config]:
-    """The same for those sent while the RM was held. Either side may queue them, and then shows only the last."""
+    """As `_configs`, for reloads sent while the RM was held. A core that queues them shows only the last."""
     past = ours.history[: violation.past + 1]
     queued = {
         at: step.op.config

@@ -3,7 +3,7 @@
 import pytest
 from falsehoods import both, last_step, lie, put, said
 from msgspec.structs import replace
-from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, recover, reload, scenario
+from stories import GANG, JOB, MEMBER, NODE, PLACEHOLDER, ask, broken, recover, reload, scenario
 
 from yunicheck.export.gotest.outcomes import OUTCOMES
 from yunicheck.invariants.core import references, sorted_requests
@@ -244,3 +244,17 @@ def test_every_check_has_a_case():
     checks = [check for check in CHECKS if ".core." in check.function.__module__]
     judged_at_each_step = {check.function.__name__ for check in checks if check.property != "drain"}
     assert judged_at_each_step == {case[0] for case in CASES}
+
+
+def test_a_report_about_the_earlier_ask_of_a_key_is_no_first_report(core):
+    again = (
+        "hold-rm",
+        recover("r1", 1),
+        "release, key: k1",
+        TOO_BIG[2],
+        "scan",
+        "resume-rm",
+        "schedule",
+        "scan",
+    )
+    assert broken(core, scenario(*TOO_BIG, *again), teardown=False) == []

@@ -128,6 +128,19 @@ def test_a_falsehood_is_rejected(shim, check, story, falsehood, expected):
     assert expected in said([each for each in verdict if each[0].property == own.property])
 
 
+@pytest.mark.parametrize(
+    "added",
+    [
+        pod("aggregates", 1),
+        pod("p1", 1, more="labels: {queue: batch}"),
+        "add-pod, key: p1, size: {memory: 1}, admitted: true, decoys: true",
+    ],
+)
+def test_the_events_of_an_unusual_pod_are_accepted(shim, added):
+    placing = "placementrules: [{name: fixed, value: root.a}],"
+    assert broken(shim, scenario(NODE, added, SETTLE, partition=placing)) == []
+
+
 def test_every_check_has_a_case():
     own = {check.function.__name__ for check in CHECKS if ".shim." in check.function.__module__}
     assert own == {case[0] for case in CASES}

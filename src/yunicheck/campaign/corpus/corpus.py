@@ -68,13 +68,15 @@ class Corpus:
     def next_files(self) -> list[str]:
         """Give the result of replaying them to `take`, in the same order."""
         files = [self._waiting.popleft() for _ in range(min(FILES_PER_BATCH, len(self._waiting)))]
-        self._handed_out.append(files)
+        if files:
+            self._handed_out.append(files)
         return [file.text for file in files]
 
     def take(self, batch_result: BatchResult) -> list[CorpusEntry]:
         """Prunes the files that add nothing to those before them, and returns those worth extending."""
-        entries = []
-        for file, replay in zip(self._handed_out.popleft(), batch_result.reaches, strict=False):
+        entries, files = [], self._handed_out.popleft()
+        self._waiting.extendleft(reversed(files[len(batch_result.reaches) :]))
+        for file, replay in zip(files, batch_result.reaches, strict=False):
             if replay.damage:
                 self._damaged.append(f"{file.path}: {replay.damage}")
             elif replay.misfit:

@@ -27,6 +27,7 @@ def replay_files(batch: Batch, recorder: Recorder) -> None:
             break
         read = read_file(text, batch.scope)
         recorder.result.reaches.append(_replay(read, batch, recorder) if isinstance(read, Scenario) else read)
+    recorder.result.unreplayed = batch.files[len(recorder.result.reaches) :]
     # That count is meant only for generated configurations.
     recorder.result.rejected = 0
 

@@ -56,8 +56,8 @@ def the_scan_reports_asks_that_need_nodes(step: Transition) -> Iterator[Mismatch
 def no_ask_is_reported_twice(step: Transition) -> Iterator[Mismatch]:
     """The scan does not report an ask again, unless it has withdrawn it (YUNIKORN-2212)."""
     first = {each.key: each.kind for each in reversed(step.messages)}
-    for key in sorted(key for key in step.rm_before.announced if first.get(key) == "outstanding"):
-        if not step.before.waiting:
+    for key in sorted(step.rm_before.announced - step.rm_before.announced_unsure):
+        if first.get(key) == "outstanding" and not step.before.waiting:
             text = f"{key} was reported for autoscaling again."
             yield Mismatch(Subject("ask", key), "ask", "reported twice", text)
 

@@ -72,7 +72,7 @@ def a_gang_waits_for_its_placeholders(step: Transition) -> Iterator[Mismatch]:
 def a_placeholder_is_as_its_group_says(step: Transition) -> Iterator[Mismatch]:
     """A new placeholder has its task group's size, labels, selector, tolerations, affinity and spread. Its owner
     is a pod of its gang, whose namespace, priority and user it has. It has the gang's queue, pull secrets
-    (YUNIKORN-1344) and annotations (YUNIKORN-1161). There is at most one for each member.
+    (YUNIKORN-1344), task groups and scheduling policy (YUNIKORN-1161). There is at most one for each member.
     """
     old, (new, history) = step.before.kubernetes, cluster_of(step)
     for key in sorted(new.pods.keys() - old.pods.keys()) if len(old.pods) != len(new.pods) else ():

@@ -15,6 +15,13 @@ _BOUND = "PodBindSuccessful"
 # The limits of events.k8s.io/v1.
 _MOST_IN_A_WORD, _MOST_IN_A_NOTE = 128, 1024
 
+_NAMING_LABELS = {
+    "queue",
+    "applicationId",
+    "spark-app-selector",
+    "yunikorn.apache.org/queue",
+    "yunikorn.apache.org/app-id",
+}
 _FAILED = ("Failing", "Failed")
 
 Causes = dict[str, tuple[object, object]]
@@ -82,15 +89,17 @@ def events_say_what_happened(step: Transition) -> Iterator[Mismatch]:
         for kind, (is_due, is_true) in causes.items():
             subject, label = Subject("pod", key), f"event {kind}"
             if is_due and (key, kind) not in told:
-                yield Mismatch(subject, label, "missing", f"{key} should have got the {label}, but has none.")
+                yield Mismatch(subject, label, "missing", f"{key} did not get the {label}.")
             elif not is_true and (key, kind) in told - earlier:
-                yield Mismatch(subject, label, "untrue", f"{key} got the {label} without its cause.")
+                yield Mismatch(
+                    subject, label, "untrue", f"{key} got the {label}, but what it reports did not happen."
+                )
 
 
 def _kind(event: PodEvent) -> str:
     if event.action == "Scheduling" and event.type == "Warning":
         return "for conflicting labels"
-    return "for gates" if event.action == "Scheduling" and "gates" in event.note else event.action
+    return "for gates" if event.action == "Scheduling" and "scheduling gates" in event.note else event.action
 
 
 def _states(key: str, cluster: Cluster, app: str) -> tuple[str, str]:
@@ -105,6 +114,9 @@ def _of_a_task(key: str, step: Transition) -> Causes:
     was = old.pods.get(key, pod)
     (app_was, task_was), (app, task) = (_states(key, side, pod.app) for side in (old, new))
     is_sent = task_was in ("New", "Pending") and task in ("Scheduling", "Allocated", "Bound")
+    # A placeholder has the labels of its task group.
+    labelled = history.manifests[pod.owner].task_groups() if pod.owner in history.manifests else (made,)
+    may_conflict = made.decoys or any(_NAMING_LABELS & each.labels.keys() for each in labelled)
     is_member = pod.task_group and not pod.placeholder
     is_marked = pod.condition not in ("", was.condition) and pod.failed_ms is None
     has_turn = isinstance(step.op, ops.Settled) and isinstance(step.op.step, ops.Schedule | ops.Tick)
@@ -113,7 +125,7 @@ def _of_a_task(key: str, step: Transition) -> Causes:
     return {
         "Scheduling": (is_sent and not was.node, not was.node),
         "TaskGroupMatch": (is_sent and not was.node and is_member, is_member),
-        "for conflicting labels": (is_sent and made.decoys and not made.spelling, made.decoys),
+        "for conflicting labels": (is_sent and made.app and made.decoys and not made.spelling, may_conflict),
         "for gates": (pod.gated and key not in old.pods, pod.gated),
         "FailedScheduling": (is_held_back and pod.claim not in ("", *new.claims), pod.claim),
         "Scheduled": (task_was == "Scheduling" and task == "Bound" and not was.node, not was.node),
