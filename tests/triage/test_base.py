@@ -191,6 +191,22 @@ def test_a_base_that_trims_a_queue_only_the_first_time_is_not_in_the_same_state(
     assert not was_in_the_same_state(ours, wrong_victim, theirs)
 
 
+def test_nor_is_one_that_trims_only_another_queue(core_spec):
+    delays = "properties: {quota.preemption.delay: 2s, preemption.quota.delay: 2s}"
+    switch = "preemption: {quotapreemptionenabled: true},"
+    queues = ", ".join(f"{{name: {name}, resources: {{max: {{memory: MOST}}}}, {delays}}}" for name in "ab")
+    story = scenario(
+        NODE, JOB, recover("k1", 1, more="originator: true"), recover("k2", 1), recover("k3", 1),
+        "add-app, app: other, queue: root.b", recover("o1", 1, "other"), recover("o2", 2, "other"), ask("o3", 9, "other"),
+        reload(queues.replace("MOST", "2"), switch), "advance, seconds: 3", "schedule",
+        queues=queues.replace("MOST", "9"), partition=switch,
+    )  # fmt: skip
+    with core_spec("v1.9.0").open() as change, core_spec("v1.8.0").open() as base:
+        ours, theirs = (play(each, story, persist=True) for each in (change, base))
+    [wrong_victim] = [each for each in ours.violations if each.signature.property == "preemption-useful"]
+    assert not was_in_the_same_state(ours, wrong_victim, theirs)
+
+
 def test_the_base_gets_a_smaller_history_of_events_after_a_restart_too():
     steps = _with_a_full_history(scenario(NODE, "restart", JOB)).steps
     assert [bool(getattr(op, "settings", None)) for op in steps] == [True, False, False, True, False]

@@ -8,6 +8,7 @@ from itertools import chain, groupby, islice, takewhile
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..invariants.core.preemptions import victims_of
 from ..invariants.core.unknown import new_values
 from ..invariants.mismatch import Mismatch
 from ..invariants.registry import Transition
@@ -18,7 +19,7 @@ from ..run.violation import EXPECTATION, OnBase, Violation
 from ..scenario import operations as ops
 from ..scenario.resources import subtract
 from ..scenario.scenario import COSTLY, Scenario
-from ..scenario.snapshot import Snapshot
+from ..scenario.snapshot import Snapshot, queue_paths
 from ..shrink.serializing import without_pauses
 from ..targets.target import Target
 from .steering import in_each_order, is_under_a_new_setting, other_orders_and_pauses, steered
@@ -249,7 +250,7 @@ def _quota_preemptions(history: Sequence[Transition]) -> Counter[tuple[str, ...]
         if queue.quota_start_ms is not None and queue.quota_start_ms <= step.before.now_ms
         if step.crash
         or step.after.queues.get(path, queue).quota_start_ms != queue.quota_start_ms
-        or any(each.reason == "preempted" for each in step.messages)
+        or any(path in queue_paths(app.queue) for app, _ in victims_of(step))
     )
 
 
