@@ -150,6 +150,7 @@ CASES = [
     ("queue_counts", RUNNING, lie("after/queues/root.a/reservations/job", 1), "queue reservation count too high"),
     ("tracker_counts", RUNNING, lie("after/users/user1/queues/root/apps", ("job", "gone")), "user running count too high"),
     ("admission", (JOB,), lie("after/settings/root/submit_acl/everyone", False), "accepted the user has no access"),
+    ("a_valid_ask_is_taken", (NODE, JOB, ask("k1", 1)), hears(Message("ask-rejected", "job", "k1")), "ask rejected for no reason"),
     ("admission", (JOB,), both(idle, hears(Message("app-rejected", "job"))), "rejected for no reason"),
     ("placement_rules", (TEMPLATE, OTHER % "p.new"), lie("rm/tree/rules", ({"name": "user", "create": True},)), "misplaced for no reason"),
     ("limits_are_as_configured", (reload(LIMITED),), lie("after/users", {}), "user limit lost"),

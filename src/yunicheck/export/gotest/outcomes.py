@@ -137,7 +137,7 @@ _CHECKS = {
     "no_ask_is_reported_twice",
     _total: "queue_totals tracker_usage task_group_counts",
     _messages: "messages_make_sense no_second_release stops_are_confirmed registration_is_answered_once admission "
-    "transitions_follow_the_table",
+    "transitions_follow_the_table a_valid_ask_is_taken",
     _whereabouts: "allocations_are_on_their_nodes reservations_agree",
     _disagreement: "both_sides_agree",
     _ended: "ended_holds_nothing",

@@ -73,6 +73,27 @@ def placement_rules(step: Transition) -> Iterator[Mismatch]:
         yield from () if step.before.waiting or any(admission(step)) else _lands_by_the_rules(op, step)
 
 
+@each_step("admission", on=(ops.Ask, ops.Recover, ops.Foreign), contained=True)
+def a_valid_ask_is_taken(step: Transition) -> Iterator[Mismatch]:
+    """The core rejects no ask, allocation or foreign pod that has a new key and a size, and whose application and
+    node it has.
+    """
+    op, state = step.op, step.before
+    refusals = [each.text for each in step.messages if each.kind == "ask-rejected"]
+    if not refusals or state.waiting or not isinstance(op, ops.Ask | ops.Foreign):
+        return
+    app = state.apps.get(op.app) if isinstance(op, ops.Ask) else None
+    has_app = isinstance(op, ops.Foreign) or (app and app.state in ("New", "Accepted", "Running"))
+    has_node = not isinstance(op, ops.Recover | ops.Foreign) or op.node in state.nodes
+    is_new = op.key not in step.rm_before.live and not any(
+        op.key in each.requests for each in state.apps.values()
+    )
+    lacks_group = isinstance(op, ops.Ask) and op.placeholder and not op.task_group
+    if not lacks_group and has_app and has_node and is_new and op.size and min(op.size.values()) > 0:
+        text = f"{op.key} is valid, but was rejected ({refusals[0]})."
+        yield Mismatch(Subject("ask", op.key), "ask rejected", "for no reason", text)
+
+
 def _lands_by_the_rules(op: ops.AddApp, step: Transition) -> Iterator[Mismatch]:
     try:
         path = queue_by_the_rules(op, step.rm.tree, step.before, step.rm.defaults.placement_queue)
