@@ -8,7 +8,7 @@ from itertools import chain, groupby, islice, takewhile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..invariants.core.preemptions import victims_of
+from ..invariants.core.preemptions import preemptors_of, victims_of
 from ..invariants.core.unknown import new_values
 from ..invariants.mismatch import Mismatch
 from ..invariants.registry import Transition
@@ -250,7 +250,7 @@ def _quota_preemptions(history: Sequence[Transition]) -> Counter[tuple[str, ...]
         if queue.quota_start_ms is not None and queue.quota_start_ms <= step.before.now_ms
         if step.crash
         or step.after.queues.get(path, queue).quota_start_ms != queue.quota_start_ms
-        or any(path in queue_paths(app.queue) for app, _ in victims_of(step))
+        or any(path in queue_paths(app.queue) for app, _ in victims_of(step) if not preemptors_of(step))
     )
 
 
