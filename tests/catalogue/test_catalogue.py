@@ -2,13 +2,17 @@ from collections import Counter
 
 import pytest
 from catalogued import unaccounted, undeclared, unshown
+from pools import here
 
+from yunicheck.campaign.campaign import run_campaign
 from yunicheck.catalogue.data_races import known_races
 from yunicheck.catalogue.entries import built_in, look_up
 from yunicheck.catalogue.ranking import bug_of, bug_of_race
 from yunicheck.catalogue.releases import releases_with
+from yunicheck.results.progress import Listener
 from yunicheck.run.patterns import read_pattern
 from yunicheck.run.playing import play
+from yunicheck.search.plan import Plan
 from yunicheck.triage.known_bugs import KnownBugs
 
 VERSIONS = ("v1.6.0", "v1.8.0", "v1.9.0")
@@ -104,3 +108,14 @@ def test_a_wrong_decision_is_an_error_with_no_claim(core_spec, bug, version):
 
 def test_an_entry_that_was_folded_into_another_is_still_found_by_its_name():
     assert [each.name for each in look_up("user-tracker-outlives-its-work")] == ["tracker-keeps-ended-app"]
+
+
+def test_a_release_is_not_blamed_for_ignoring_a_setting_that_it_lacks(core_spec):
+    plan = Plan(
+        verb="fuzz",
+        target=core_spec("v1.6.0"),
+        catalogue=tuple(look_up("back-off-starves-later-asks")),
+        max_steps=1,
+    )
+    findings = run_campaign(plan, Listener(), here).findings
+    assert [each.signature for each in findings if each.signature.property == "settings"] == []

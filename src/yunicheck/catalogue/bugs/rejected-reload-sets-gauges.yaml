@@ -3,10 +3,11 @@ title: A reload that is rejected leaves its maxima and guarantees in the gauges 
 cause: The trial partition, which is made only to check the configuration, writes to the gauges of the real queues.
 function: NewConfiguredQueue
 harm: cosmetic
-affects: v1.7.0 to v1.9.0
+affects: v1.6.0 to v1.9.0
 shows:
   - 'metrics: queue_resource max too high'
   - 'metrics: queue_resource guaranteed too high'
+  - 'metrics: series of a queue that never was left over'
 inspect:
   - metrics
 steps:
