@@ -1,13 +1,13 @@
 format: 1
 shows:
-  - 'rest: placement rules wrong'
+  - 'rest: placement rules parentRule parameters qualified wrong'
 inspect:
   - rest
 config:
   partitions:
     - name: default
       placementrules:
-        - {name: tag, value: namespace, parent: {name: fixed, value: roots-1, parent: {name: user}}}
+        - {name: user, create: true, parent: {name: fixed, value: rootless}}
       queues: []
 start-only: true
 steps: []
