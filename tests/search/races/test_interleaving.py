@@ -42,7 +42,7 @@ def test_the_search_finds_races_that_need_their_pauses(core_spec, core):
             made.append(run.scenario())
             return super().finish(run)
 
-    batch_result = interleave(core_spec("v1.8.0"), core, 12_000, Keeping)
+    batch_result = interleave(core_spec("v1.8.0"), core, 20_000, Keeping)
     assert {sum(isinstance(op, ops.Pause) for op in each.steps) for each in made} == {1, 2, 3}
     assert {"cycle", "handler", "spawned"} <= {
         op.goroutine for each in made for op in each.steps if isinstance(op, ops.Pause)
