@@ -12,7 +12,6 @@ from ..run.playing import try_play
 from ..run.run import LacksOperation, PauseMissed, Run
 from ..search.plan import Plan
 from ..shrink.serializing import plainest
-from ..strategies.inference import features_of
 from ..triage.comparison import quickly_compared
 from ..triage.known_bugs import KnownBugs
 from ..triage.queue import TriageQueue
@@ -47,9 +46,7 @@ def catalogue_pass(
             before.note(entry, way, theirs if scenario is way.scenario else None)
         if before:
             run.violations = [quickly_compared(before.target, run, each, theirs) for each in run.violations]
-        # A release that lacks a feature ignores its settings, which is no fault.
-        if not (entry and entry.built_in) or features_of(scenario) <= known.target.abilities.features:
-            _file(run, queue, elsewhere=bool(plan.config))
+        _file(run, queue, elsewhere=bool(plan.config))
         if origin:
             mine = (replace(each, origin=origin) for each in findings_of(run, scenario, known.spec))
             found += [rule.judged(each) for each in mine if not before or each.violation.on_base == "same"]

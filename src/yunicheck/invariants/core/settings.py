@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from ...rm.view import View
 from ...scenario import operations as ops
-from ...scenario.config import main_partition
-from ...scenario.queue_settings import QueueSettings
+from ...scenario.config import QUOTA_DELAYS, main_partition
+from ...scenario.defaults import Defaults
+from ...scenario.queue_settings import ROWS, QueueSettings
 from ...scenario.snapshot import Snapshot, queue_paths
 from ..mismatch import PARTITION, Mismatch
 from ..registry import Transition, each_step
@@ -33,7 +34,7 @@ def configured_queues_are_as_promised(step: Transition) -> Iterator[Mismatch]:
     for path in paths:
         if path in tree.queues and path in state.settings:
             promise = promised.of_a_configured_queue(path, tree, usual)
-            yield from _compare("queue", path, state.settings[path], promise, usual)
+            yield from _compare("queue", path, state.settings[path], promise, step.rm.defaults)
     if paths:
         yield from _switches(state, step.rm)
 
@@ -67,14 +68,22 @@ def dynamic_queues_are_as_promised(step: Transition) -> Iterator[Mismatch]:
         promise = promised.of_a_new_dynamic_leaf(app.queue, step.rm.tree, usual)
     if not now.managed and app.queue != RECOVERY_QUEUE:
         promise |= promised.by_tags(op.tags)
-    yield from _compare("queue" if now.managed else "dynamic queue", app.queue, now, promise, usual)
+    yield from _compare(
+        "queue" if now.managed else "dynamic queue", app.queue, now, promise, step.rm.defaults
+    )
 
 
 def _compare(
-    kind: str, path: str, actual: QueueSettings, promise: promised.Promise, usual: QueueSettings
+    kind: str, path: str, actual: QueueSettings, promise: promised.Promise, defaults: Defaults
 ) -> Iterator[Mismatch]:
     for field, allowed in promise.items():
-        if (has := getattr(actual, field)) not in allowed:
-            direction = "not applied" if has == getattr(usual, field) else "wrong"
+        if (has := getattr(actual, field)) not in allowed and not _is_lacking(field, defaults):
+            direction = "not applied" if has == getattr(defaults.queue, field) else "wrong"
             mismatch = wrong_setting(kind, path, field, (has, allowed[0]), direction, "should have")
             yield replace(mismatch, right=allowed[0] if isinstance(allowed[0], dict | int | str) else None)
+
+
+def _is_lacking(field: str, defaults: Defaults) -> bool:
+    """A release from before a property was added ignores it."""
+    keys = {key for key, row in ROWS.items() if row.field == field and not row.in_every_core}
+    return bool(keys) and defaults.keys.isdisjoint(QUOTA_DELAYS if keys & set(QUOTA_DELAYS) else keys)
