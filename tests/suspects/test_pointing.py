@@ -33,6 +33,7 @@ def uncatalogued(spec, bug):
             "decUserResourceUsage(",
         ),
         ("placeholder-resize-is-misbooked", "writes Application.allocatedResource", ".allocatedResource = "),
+        ("rule-beneath-a-leaf-ends-placement", "writes Application.queuePath", ".SetQueuePath("),
         ("cancelled-placeholder-released-twice", "sends the RM its message", ".notifyRM"),
         ("3379-unasked-replacement-panics", "is on the stack", ".GetAllocatedResource("),
         ("3411-lock-held-across-rm", "is on the stack", ".notifyRM"),

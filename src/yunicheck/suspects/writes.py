@@ -1,4 +1,4 @@
-"""Who wrote the wrong total or sent the wrong message in the failing step, or skipped the write."""
+"""Who wrote the wrong field or sent the wrong message in the failing step, or skipped the write."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -21,12 +21,24 @@ _FIELDS: dict[tuple[Kind, Field | None] | Field | None, str] = {
     "allocation count": "allocations",
     "placeholder count": "placeholderAllocations",
     "reservation count": "reservations",
+    "live queue": "queuePath",
+    "sorted": "sortedRequests",
+    "reported": "scaleUpTriggered",
+    "tried": "schedulingAttempted",
+    "back-off": "backoffDeadline",
+    ("application", "priority"): "askMaxPriority",
+    ("node", "capacity"): "totalResource",
     ("partition", "capacity"): "totalPartitionResource",
     ("queue", "running"): "runningApps",
     ("queue", "reservation count"): "reservedApps",
 }
-_OWNERS = {"partition": "PartitionContext", "user": "QueueTracker", "group": "QueueTracker"}
-_WRITE = r"(\[.*\])?(, \w+)?\s*([-+]?=[^=]|\+\+|--|\.(AddTo|SubFrom)\()"
+_OWNERS = {
+    "partition": "PartitionContext",
+    "user": "QueueTracker",
+    "group": "QueueTracker",
+    "ask": "Allocation",
+}
+_WRITE = r"(\[.*\])?(, \w+)?\s*([-+]?=[^=]|\+\+|--|\.(AddTo|SubFrom|insert|remove)\()"
 _WAY = re.compile(r"(?P<high>\+\+|\+=|\.(Add|(Try)?[Ii]nc))|(?P<low>--|-=|delete\(|\.(Sub|[Dd]ec))")
 
 _Site = tuple[int, int, str]
