@@ -3,14 +3,14 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ..results.findings import findings_of, is_about
@@ -46,7 +46,7 @@ class Bisection(Struct):
     """As seen on the `--bad` commit."""
     seeks_fix: bool
     """The `--bad` commit is the older one."""
-    candidates: list[Commit] = field(default_factory=list)
+    candidates: list[Commit]
     """Newest first. There are several if commits were skipped or the run was interrupted."""
     interrupted: bool = False
 
@@ -89,19 +89,6 @@ class _Clone(Struct):
         self.git("checkout", "--quiet", "--detach", commit)
         return self.commits("-1", commit)[0]
 
-    def remaining(self) -> list[Commit]:
-        return self.commits("refs/bisect/new", "--not", "--glob=refs/bisect/old-*")
-
-
-@contextmanager
-def _cloned(tree: Path, project: Project) -> Iterator[_Clone]:
-    if not (tree / ".git").exists():
-        raise BadInput(f"--{project.noun} {tree}: bisect needs a git checkout of {project.repository}.")
-    with tempfile.TemporaryDirectory(prefix="yunicheck-") as scratch:
-        clone = _Clone(tree.resolve(), Path(scratch))
-        clone.git("clone", "--quiet", "--shared", "--no-checkout", "--", str(clone.tree), ".")
-        yield clone
-
 
 def bisect(
     named: NamedScenario,
@@ -115,11 +102,15 @@ def bisect(
     announce: Announce = nullcontext,
 ) -> Bisection:
     """`bad` has the finding and `good` does not. Either may be the older. `core` is for bisecting a shim."""
-    with _cloned(tree, project) as clone:
+    if not (tree / ".git").exists():
+        raise BadInput(f"--{project.noun} {tree}: bisect needs a git checkout of {project.repository}.")
+    with tempfile.TemporaryDirectory(prefix="yunicheck-") as scratch:
+        clone = _Clone(tree.resolve(), Path(scratch))
+        clone.git("clone", "--quiet", "--shared", "--no-checkout", "--", str(clone.tree), ".")
         ends = {"good": clone.resolve("--good", good), "bad": clone.resolve("--bad", bad)}
         if ends["good"] == ends["bad"]:
             raise BadInput(f"--good {good} and --bad {bad} are the same commit.")
-        core, shim = (core, str(clone.folder)) if project == SHIM else (str(clone.folder), None)
+        core, shim = (core, scratch) if project == SHIM else (scratch, None)
         judge = _Judge(clone, named, partial(choose_target, core, shim=shim), announce, on_trial)
         finding = _check_ends(judge, ends)
         old, new, seeks_fix = _range(judge, finding, ends)
@@ -156,10 +147,8 @@ class _Judge(Struct):
         """
         scenario, runs = self.named.scenario, []
         with spec.open() as target:
-            for variant in chain([scenario], other_orders_and_pauses(target, scenario, wanted)):
-                run = try_play(target, variant, persist=True)
-                if run is None:
-                    continue
+            variants = chain([scenario], other_orders_and_pauses(target, scenario, wanted))
+            for run in filter(None, (try_play(target, each, persist=True) for each in variants)):
                 if any(is_same_bug(each, wanted) for each in run.violations):
                     return "bad", ""
                 runs.append(run)
@@ -238,4 +227,4 @@ def _narrow(judge: _Judge, result: Bisection) -> None:
             skipped.add(trial.commit.id)
         # git's status is 2 once only skipped commits are left.
         clone.git("bisect", terms.get(trial.mark, "skip"), trial.commit.id, allow=(0, 2))
-        result.candidates = clone.remaining()
+        result.candidates = clone.commits("refs/bisect/new", "--not", "--glob=refs/bisect/old-*")

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import Any
 
 import msgspec
 
@@ -13,27 +11,15 @@ from ..run.run import Run
 from ..run.trace import Moment
 from ..scenario import operations as ops
 from ..scenario.claims import FROM_OUTSIDE
-from ..scenario.config import QueueTree, read_tree
+from ..scenario.config import tree_if_readable, with_parents
 from ..scenario.errors import BadScenario, nearest
+from ..scenario.plain_yaml import scalars_in
 from ..scenario.scenario import Scenario
+from ..shrink.renaming import Name, names_in
 from ..targets.spec import TargetSpec
 from .absences import choices_in, claims_absence
-from .core_words import words_of
 
-Name = tuple[str, str]
-"""The kind of thing, and what it is called."""
-
-_KIND_OF_FIELD = {
-    "app": "application",
-    "node": "node",
-    "required_node": "node",
-    "key": "key",
-    "pod": "key",
-    "replaces": "key",
-    "user": "user",
-    "group": "group",
-    "queue": "queue",
-}
+_KINDS = ("application", "node", "key", "user", "group", "queue")
 _ANYTHING = "event object"
 # Each is compared with every name of its kind.
 _MOST_SUGGESTIONS = 100
@@ -64,27 +50,16 @@ def unknown_in_run(name: str, scenario: Scenario, run: Run) -> list[UnknownName]
         if isinstance(op, ops.Expect) and op.subject in FROM_OUTSIDE and claims_absence(op)
     }
     if driver and claims:
-        own = {
-            *_texts_in(msgspec.to_builtins([scenario.setup.config, scenario.without_claims().steps])),
-            "default",
-        }
+        given = scalars_in(msgspec.to_builtins([scenario.setup.config, scenario.without_claims().steps]))
+        own = {"default", *(each for each in given if isinstance(each, str))}
         own |= {name for _, name in _Known(scenario, run.trace).names}
         found += [
             UnknownName(name, number, kind, written, nearest(written, known, cutoff=0))
             for number, claim in claims.items()
-            for kind, written, known in choices_in(claim, words_of(driver.source.folder), own)
+            for kind, written, known in choices_in(claim, driver.source.folder, own)
             if known and written not in known
         ]
     return sorted(found, key=lambda each: each.step)
-
-
-def _texts_in(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    for each in (
-        value.items() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
-    ):
-        yield from _texts_in(each)
 
 
 def refuse_empty_claims(name: str, scenario: Scenario, trace: Sequence[Moment] | None = None) -> None:
@@ -108,10 +83,11 @@ def refuse_empty_claims(name: str, scenario: Scenario, trace: Sequence[Moment] |
 
 
 def _used_by(op: ops.Op) -> Iterator[Name]:
-    for field, kind in _KIND_OF_FIELD.items():
-        name = getattr(op, field, None)
-        if name and (kind != "user" or isinstance(op, ops.Expect)):
-            yield kind, name.lower() if kind == "queue" else name
+    yield from (("application" if kind == "app" else kind, name) for kind, name in names_in(op))
+    if isinstance(op, ops.Expect):
+        yield from ((kind, name) for kind, name in (("user", op.user), ("group", op.group)) if name)
+    if queue := getattr(op, "queue", None):
+        yield "queue", queue.lower()
     if isinstance(op, ops.Ask) and op.task_group and not op.placeholder:
         yield "task group", op.task_group
     if isinstance(op, ops.Expect):
@@ -132,44 +108,23 @@ def _introduced_by(op: ops.Op) -> Iterator[Name]:
         yield from (("group", group) for group in op.groups or (op.user,))
 
 
-def _configured_by(tree: QueueTree) -> Iterator[Name]:
-    for path, queue in tree.queues.items():
-        yield "queue", path
-        yield from (("user", user) for user in queue.users)
-        yield from (("group", group) for group in queue.groups)
-        for acl in (queue.submit_acl, queue.admin_acl):
-            for kind, names in zip(("user", "group"), acl.split(" "), strict=False):
-                yield from ((kind, each) for each in names.split(",") if each not in ("", "*"))
-
-
-def _trees(scenario: Scenario) -> Iterator[QueueTree]:
-    for config in (
-        scenario.setup.config,
-        *(op.config for op in scenario.steps if isinstance(op, ops.Reload)),
-    ):
-        # What is reloaded may be wrong on purpose.
-        with suppress(ValueError):
-            yield read_tree(config)
-
-
-def _with_parents(rule: Any) -> list[dict[str, Any]]:
-    return [rule, *_with_parents(rule.get("parent"))] if isinstance(rule, dict) else []
-
-
 def _needs_its_queue(claim: ops.Expect) -> bool:
     return claim.tracked is None or any(claim.tracked.values())
 
 
 class _Known:
     def __init__(self, scenario: Scenario, trace: Sequence[Moment] | None) -> None:
-        trees = list(_trees(scenario))
+        # What is reloaded may be wrong on purpose.
+        trees = list(filter(None, map(tree_if_readable, scenario.configs())))
         apps = [op for op in scenario.steps if isinstance(op, ops.AddApp | ops.AddPod)]
-        rules = [each for tree in trees for rule in tree.rules for each in _with_parents(rule)]
+        rules = with_parents(rule for tree in trees for rule in tree.rules)
         self._has_run = trace is not None
         self._members = sum(op.gang.members for op in apps if isinstance(op, ops.AddPod) and op.gang)
         self._reads_queue = not rules or any(str(rule.get("name")).lower() == "provided" for rule in rules)
         self.names = {name for op in scenario.steps for name in _introduced_by(op)}
-        self.names.update(name for tree in trees for name in _configured_by(tree))
+        for path, queue in (each for tree in trees for each in tree.queues.items()):
+            self.names.add(("queue", path))
+            self.names.update((kind, name) for kind in ("user", "group") for name in queue.named(kind))
         # The shim forces the application of a pod that it finds assigned, and a restart forces them all.
         if any(
             isinstance(op, ops.Restart | ops.AddPod)
@@ -193,7 +148,7 @@ class _Known:
         if used in self.names:
             return True
         if kind == _ANYTHING:
-            return any(self.has((each, name), op) for each in _KIND_OF_FIELD.values())
+            return any(self.has((each, name), op) for each in _KINDS)
         if kind == "queue" and not isinstance(op, ops.Expect):
             return not self._reads_queue or self._has_queue_ending(name)
         if isinstance(op, ops.Expect) and kind == "queue":

@@ -20,8 +20,9 @@ from ..scenario.jira import jira_id
 from ..scenario.operations import Config
 from ..scenario.reader import load_scenario
 from ..scenario.scenario import COSTLY, Costly, Scenario
-from ..shrink.findings import keeps, shrink_finding
+from ..shrink.findings import keeps
 from ..shrink.serializing import plainest
+from ..shrink.shrinker import Accept, Shrinker
 from ..targets.spec import TargetSpec
 from ..targets.target import Target
 from ..triage.differences import differences, of_defaults, one_for_each_cause
@@ -31,8 +32,6 @@ from ..triage.rule import Rule
 from .names import refuse_empty_claims
 from .remarks import add_remarks, waiting_notes
 from .unjudged import advice, refuse_pass_elsewhere, refuse_unjudged, unshown_notes
-
-SHRINK_INTERRUPTED = "The run was interrupted, so the scenario may shrink further."
 
 
 class NamedScenario(Struct, frozen=True):
@@ -208,10 +207,17 @@ def _without_needless_race(finding: Finding, named: NamedScenario, target: Targe
     return finding if plain is run else main_finding(replace(named, scenario=plain.scenario()), target)
 
 
-def shrink_result(scenario: Scenario, target: TargetSpec) -> Result:
-    return Result(
-        verb="shrink", target=target.label, notes=[*target.notes], sequences=1, steps=len(scenario.steps)
-    )
+def shrink_until_interrupted(
+    scenario: Scenario, accept: Accept, target: TargetSpec
+) -> tuple[Scenario, Result]:
+    """The result has no findings yet."""
+    result = Result(verb="shrink", target=target.label, notes=[*target.notes], sequences=1)
+    shrinker = Shrinker(scenario, accept)
+    try:
+        shrinker.run()
+    except KeyboardInterrupt:
+        result.inconclusive.append("The run was interrupted, so the scenario may shrink further.")
+    return shrinker.best, result
 
 
 def shrink_named(named: NamedScenario, target: TargetSpec, catalogue: Sequence[Entry] = ()) -> Result:
@@ -219,26 +225,14 @@ def shrink_named(named: NamedScenario, target: TargetSpec, catalogue: Sequence[E
     finding = main_finding(named, target)
     if finding.signature.race:
         finding = _without_needless_race(finding, named, target)
-    result = shrink_result(named.scenario, target)
-    if finding.signature.property == EXPECTATION:
-        result.notes.append(
-            "A claim depends on all the steps before it, so only the steps after it were dropped."
-        )
+    # The teardown's steps become the scenario's own, if the finding needs them.
+    whole = named.scenario.with_steps(finding.shown_by().steps)
     with target.open() as opened:
-        accept = keeps(opened, finding.signature)
-        # The teardown's steps become the scenario's own, if the finding needs them.
-        best = [replace(named.scenario, steps=finding.shown_by().steps)]
-
-        def remembering(candidate: Scenario) -> Scenario | None:
-            best.extend(filter(None, [accepted := accept(candidate)]))
-            return accepted
-
-        try:
-            small = shrink_finding(target, best[0], finding.signature, remembering, keep_names=True)
-        except KeyboardInterrupt:
-            result.inconclusive.append(SHRINK_INTERRUPTED)
-            small = reproduce(target, best[-1], finding.signature)
+        small, result = shrink_until_interrupted(whole, keeps(opened, finding.signature), target)
+    if finding.signature.property == EXPECTATION:
+        result.note("A claim depends on all the steps before it, so only the steps after it were dropped.")
     with KnownBugs(catalogue, target) as known:
-        finding = Rule(known).judged(small or finding)
-    result.findings.append(replace(finding, found_in_steps=len(named.scenario.steps)))
+        finding = Rule(known).judged(reproduce(target, small, finding.signature) or finding)
+    result.steps = len(named.scenario.steps)
+    result.findings.append(replace(finding, found_in_steps=result.steps))
     return result

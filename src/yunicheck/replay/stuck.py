@@ -13,22 +13,20 @@ from ..scenario import operations as ops
 from ..scenario.errors import BadInput, CannotRun, did_you_mean
 from ..scenario.resources import fits
 from ..scenario.scenario import Scenario
-from ..shrink.shrinker import shrink
 from ..targets.spec import TargetSpec
-from .scenarios import SHRINK_INTERRUPTED, NamedScenario, opened_for, run_named, shrink_result
+from .scenarios import NamedScenario, opened_for, run_named, shrink_until_interrupted
 
 # Each ask may take a cycle to reserve a node, and one to be placed. The limit is for a scheduler that is never idle.
 _CYCLES_PER_ASK, _MORE_CYCLES = 2, 5
 
 
 def shrink_while_pending(named: NamedScenario, target: TargetSpec, key: str) -> Result:
-    best = named.scenario.without_claims()
-    keys = [op.key for op in best.steps if isinstance(op, ops.Ask | ops.AddPod)]
+    whole = named.scenario.without_claims()
+    keys = [op.key for op in whole.steps if isinstance(op, ops.Ask | ops.AddPod)]
     if key not in keys:
         raise BadInput(f"--pending: {named.name} has no ask with the key {key!r}{did_you_mean(key, keys)}")
-    result = shrink_result(best, target)
-    with opened_for(replace(named, scenario=best), target) as opened:
-        run = play(opened, best, teardown=False, persist=True)
+    with opened_for(replace(named, scenario=whole), target) as opened:
+        run = play(opened, whole, teardown=False, persist=True)
         cycles = _schedule_until_idle(run)
         if (causes := _causes(run, key)) is None:
             raise CannotRun(
@@ -37,19 +35,17 @@ def shrink_while_pending(named: NamedScenario, target: TargetSpec, key: str) -> 
             )
 
         def still_waits(candidate: Scenario) -> Scenario | None:
-            nonlocal best, cycles
+            nonlocal cycles
             has_it = any(getattr(op, "key", None) == key for op in candidate.steps)
             run = try_play(opened, candidate, teardown=False, persist=True) if has_it else None
             added = _schedule_until_idle(run) if run else []
             if not run or _causes(run, key) != causes:
                 return None
-            best, cycles = candidate, added
+            cycles = added
             return candidate
 
-        try:
-            shrink(best, still_waits, keep_names=True)
-        except KeyboardInterrupt:
-            result.inconclusive.append(SHRINK_INTERRUPTED)
+        best, result = shrink_until_interrupted(whole, still_waits, target)
+    result.steps = len(whole.steps)
     claim = ops.Expect(key=key, state="placed")
     small = Scenario((*best.steps, *cycles, claim), best.setup, f"{key} stays pending")
     run = run_named(NamedScenario(named.name, small), target)

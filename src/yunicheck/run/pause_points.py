@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, islice, takewhile
 
-from msgspec.structs import replace
-
 from ..scenario import operations as ops
 from ..scenario.scenario import Scenario
 from ..targets.target import Point, Target
@@ -61,10 +59,10 @@ def woken_in_other_orders(target: Target, scenario: Scenario) -> Iterator[Scenar
     steps = scenario.steps
     for at in reversed(range(len(steps))) if not has_pause(scenario) else ():
         if isinstance(steps[at], _ENDS_OF_HOLDS):
-            run = try_play(target, replace(scenario, steps=steps[:at]), persist=True, teardown=False)
+            run = try_play(target, scenario.with_steps(steps[:at]), persist=True, teardown=False)
             for point in points_in(run, [steps[at]]) if run else ():
-                yield replace(
-                    scenario, steps=(*steps[:at], point.pause, steps[at], ops.Resume(), *steps[at + 1 :])
+                yield scenario.with_steps(
+                    (*steps[:at], point.pause, steps[at], ops.Resume(), *steps[at + 1 :])
                 )
 
 
@@ -87,7 +85,7 @@ def _aims(target: Target, scenario: Scenario, start: int, moved: int) -> Iterato
     for rank, point in enumerate(points):
         left = moved - bool(rank)
         if 0 <= left < len(pauses):
-            aimed = replace(scenario, steps=(*steps[:at], point.pause, *steps[at + 1 :]))
+            aimed = scenario.with_steps((*steps[:at], point.pause, *steps[at + 1 :]))
             yield from _aims(target, aimed, at + 1, left)
 
 
@@ -97,7 +95,7 @@ def _points_after(target: Target, scenario: Scenario, at: int) -> Sequence[Point
     window = list(takewhile(lambda op: not _is_pause(op) and op != ops.Resume(), later))
     if not target.abilities.operations.issuperset(map(ops.name_of, window)):
         return ()
-    run = try_play(target, replace(scenario, steps=scenario.steps[:at]), persist=True, teardown=False)
+    run = try_play(target, scenario.with_steps(scenario.steps[:at]), persist=True, teardown=False)
     try:
         return points_in(run, window) if run else ()
     except PauseMissed:

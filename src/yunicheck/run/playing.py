@@ -1,11 +1,7 @@
 """A whole scenario on one target."""
 
-from collections.abc import Callable
-from typing import TypedDict, Unpack
-
 from msgspec.structs import replace
 
-from ..invariants.registry import Transition
 from ..scenario import operations as ops
 from ..scenario.errors import BadInput, ConfigRejected, suggestion
 from ..scenario.novelties import without
@@ -21,16 +17,6 @@ class UnknownSetting(BadInput):
     """Of the service. Most are misspelt."""
 
 
-class Playing(TypedDict, total=False):
-    """As for `Run`."""
-
-    persist: bool
-    record: bool
-    watch: Callable[[Transition], None]
-    sampling: bool
-    judged: bool
-
-
 def refuse_lacking(target: Target, scenario: Scenario) -> None:
     for number, op in enumerate(scenario.steps, 1):
         if not isinstance(op, ops.Expect) and ops.name_of(op) not in target.abilities.operations:
@@ -43,13 +29,13 @@ def refuse_lacking(target: Target, scenario: Scenario) -> None:
                 )
 
 
-def play(target: Target, scenario: Scenario, *, teardown: bool = True, **how: Unpack[Playing]) -> Run:
-    """Runs a whole scenario, and the teardown after it."""
+def play(target: Target, scenario: Scenario, *, teardown: bool = True, **how: bool) -> Run:
+    """Runs a whole scenario, and the teardown after it. `how` has the switches of `Run`."""
     given = scenario.steps
     if (news := target.news).rejected or news.operations:
         scenario = without(scenario, news.rejected, news.operations)
     refuse_lacking(target, scenario)
-    run = Run(target, scenario.setup, **how)
+    run = Run(target, scenario.setup, watch=None, **how)
     run.apply_all(scenario.steps)
     run.inspect(scenario.setup.inspect, finished=True)
     if teardown:
@@ -65,12 +51,10 @@ def play(target: Target, scenario: Scenario, *, teardown: bool = True, **how: Un
     return run
 
 
-def try_play(
-    target: Target, scenario: Scenario, *, teardown: bool = True, **how: Unpack[Playing]
-) -> Run | None:
+def try_play(target: Target, scenario: Scenario, **how: bool) -> Run | None:
     """None where this target cannot run this scenario."""
     try:
-        return play(target, scenario, teardown=teardown, **how)
+        return play(target, scenario, **how)
     except (ConfigRejected, RequirementMissed, LacksOperation, UnknownSetting):
         return None
 

@@ -222,25 +222,23 @@ class Run:
     def again(self, watch: Callable[[Transition], None] | None = None) -> "Run":
         """A second run that has come as far as this one, without being judged on the way. It takes the target."""
         twin = copy(self)
-        twin.steps, twin.violations, twin.messages = self.steps[:], self.violations[:], self.messages[:]
-        twin.trace, twin._sent, twin._offsets = self.trace[:], self._sent[:], self._offsets.copy()
-        twin._watch, twin.history, twin.starts = watch, self.history[:], self.starts[:]
-        last = self.target.reset(self.setup)
-        for last in self.target.apply_all(self._sent):  # noqa: B007 - only the last is wanted
-            pass
+        growing = {name: each.copy() for name, each in vars(self).items() if isinstance(each, list | dict)}
+        vars(twin).update(growing, _watch=watch)
+        *_, last = self.target.reset(self.setup), *self.target.apply_all(self._sent)
         twin.state, twin.over = last.snapshot, self.over or last.crash is not None
         twin._can_be_read = last.crash is None
         return twin
 
     def scenario(self, violation: Violation | None = None) -> Scenario:
         """The steps that show a violation, the teardown's included. Otherwise, those before the teardown."""
-        of_teardown = violation is None or violation.signature.property == "drain"
-        setup = self.setup.for_showing(violation.signature.property) if violation else self.setup
-        if violation and self._deadly and violation.signature.property == "no-crash":
+        if violation is None:
+            return Scenario(tuple(self.steps[: self._teardown_from]), self.setup)
+        name = violation.signature.property
+        setup = self.setup.for_showing(name)
+        if self._deadly and name == "no-crash":
             setup = replace(setup, inspect=self._deadly)
         return Scenario(
-            tuple(self.steps[: self._teardown_from if of_teardown or not violation else violation.step]),
-            setup,
+            tuple(self.steps[: self._teardown_from if name == "drain" else violation.step]), setup
         )
 
     def _send(self, op: ops.Op) -> tuple[ops.Op, ...]:

@@ -1,6 +1,6 @@
 """The parts of a queue configuration that properties, generators and the model need."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec import Struct
@@ -46,6 +46,12 @@ class ConfiguredQueue(Template, frozen=True, kw_only=True):
     def has_acl(self) -> bool:
         return bool(self.submit_acl.strip() or self.admin_acl.strip())
 
+    def named(self, kind: str) -> list[str]:
+        """The users, or else the groups, that its limits and its ACLs name."""
+        limited, side = (self.users, 0) if kind == "user" else (self.groups, 2)
+        lists = (acl.partition(" ")[side].split(",") for acl in (self.submit_acl, self.admin_acl))
+        return [*limited, *(name for names in lists for name in names if name not in ("", WILDCARD))]
+
 
 class QueueTree(Struct, frozen=True):
     """The one partition that scenarios act on: `default`, or else the first."""
@@ -79,18 +85,14 @@ class QueueTree(Struct, frozen=True):
         return None
 
 
-def _entries(written: Any) -> list[dict[str, Any]]:
-    return list(written or ())
-
-
 def main_partition(config: Config) -> dict[str, Any]:
-    partitions = _entries(config["partitions"])
+    partitions: list[dict[str, Any]] = config["partitions"] or []
     return next((each for each in partitions if partition_name(each) == "default"), partitions[0])
 
 
 def root_queue(partition: dict[str, Any]) -> dict[str, Any]:
     """YuniKorn inserts root when the file leaves it out."""
-    top = _entries(partition.get("queues"))
+    top: list[dict[str, Any]] = partition.get("queues") or []
     if len(top) == 1 and str(top[0].get("name")).lower() == "root":
         return top[0]
     return {"name": "root", "queues": top}
@@ -100,8 +102,14 @@ def walk_queues(queue: dict[str, Any], parent: str = "") -> Iterator[tuple[str, 
     """The path and the raw settings of a queue and of all beneath it, parents first."""
     path = f"{parent}{queue['name']}".lower()
     yield path, queue
-    for child in _entries(queue.get("queues")):
+    for child in queue.get("queues") or ():
         yield from walk_queues(child, f"{path}.")
+
+
+def with_parents(rules: Iterable[Any]) -> list[dict[str, Any]]:
+    """These placement rules, then their parent rules, and so on."""
+    own = [rule for rule in rules if isinstance(rule, dict)]
+    return own and own + with_parents(rule.get("parent") for rule in own)
 
 
 def read_tree(config: Config) -> QueueTree:
@@ -116,7 +124,7 @@ def read_tree(config: Config) -> QueueTree:
         return QueueTree(
             partition_name(partition),
             queues,
-            tuple(_entries(partition.get("placementrules"))),
+            tuple(partition.get("placementrules") or ()),
             str(nodes.get("type") or "fair"),
             nodes.get("resourceweights") or {"vcore": 1, "memory": 1},
             preemption.get("enabled") is not False,
@@ -128,27 +136,34 @@ def read_tree(config: Config) -> QueueTree:
         ) from error
 
 
+def tree_if_readable(config: Config) -> QueueTree | None:
+    try:
+        return read_tree(config)
+    except ValueError:
+        return None
+
+
 def partition_name(partition: dict[str, Any]) -> str:
     name = str(partition.get("name") or "default")
     return "default" if name.lower() == "default" else name
 
 
 def partition_names(config: Config) -> list[str]:
-    return [partition_name(each) for each in _entries(config["partitions"])]
+    return [partition_name(each) for each in config["partitions"] or []]
 
 
 def _queue(path: str, raw: dict[str, Any]) -> ConfiguredQueue:
     template = _template(raw.get("childtemplate") or {})
     users: dict[str, Limit] = {}
     groups: dict[str, Limit] = {}
-    for entry in _entries(raw.get("limits")):
+    for entry in raw.get("limits") or ():
         limit = Limit(_unless_zero(_amounts(entry.get("maxresources"))), _count(entry))
         users |= {str(user): limit for user in entry.get("users") or ()}
         groups |= {str(group): limit for group in entry.get("groups") or ()}
     return ConfiguredQueue(
         *astuple(_template(raw)),
         template=template if template != Template() else None,
-        leaf=path != "root" and not (raw.get("parent") or _entries(raw.get("queues"))),
+        leaf=path != "root" and not (raw.get("parent") or raw.get("queues")),
         submit_acl=str(raw.get("submitacl") or ""),
         admin_acl=str(raw.get("adminacl") or ""),
         users=users,

@@ -28,24 +28,15 @@ DETAILS = (
     | _numbered(600, "UG_USER_LIMIT UG_GROUP_LIMIT UG_APP_LINK UG_USER_RESOURCE UG_GROUP_RESOURCE")
 )
 WORDS = (*TYPES.values(), *CHANGES.values(), *DETAILS.values())
-_TYPES_BY_HUNDRED = {
-    1: ("REQUEST", "APP"),
-    2: ("APP",),
-    3: ("NODE",),
-    4: ("QUEUE",),
-    5: ("APP",),
-    6: ("USERGROUP",),
-}
+# A detail starts with the name of its type. Those that start so may have this type too.
+_OTHER_TYPE = {"REQUEST": "APP", "ALLOC": "APP", "UG": "USERGROUP"}
 
 
 def can_be_one_event(words: Collection[str]) -> bool:
-    types, changes, details = (
-        [at for at, name in each.items() if name in words] for each in (TYPES, CHANGES, DETAILS)
-    )
-    owners = _TYPES_BY_HUNDRED.get(details[0] // 100) if details else None
-    return max(len(types), len(changes), len(details)) <= 1 and not (
-        types and owners and TYPES[types[0]] not in owners
-    )
+    types, changes, details = (set(words).intersection(each.values()) for each in (TYPES, CHANGES, DETAILS))
+    starts = [detail.partition("_")[0] for detail in details - {"DETAILS_NONE"}]
+    agree = all(kind in (start, _OTHER_TYPE.get(start)) for kind in types for start in starts)
+    return agree and max(len(types), len(changes), len(details)) <= 1
 
 
 class Event(Struct, frozen=True, gc=False):

@@ -8,6 +8,7 @@ from msgspec import inspect
 
 from .config_file import to_config
 from .errors import Mistakes, meant_by, suggestion
+from .plain_yaml import as_text
 from .quantities import CPU, parse_quantity
 
 S = TypeVar("S", bound=msgspec.Struct)
@@ -42,7 +43,7 @@ def _clean(value: Any, shape: inspect.Type, field: str) -> Any:
         ]
     if isinstance(value, dict | list) or value is None:
         raise ValueError(f"{field} must be a single value")
-    text = str(value).lower() if isinstance(value, bool) else str(value)
+    text = as_text(value)
     if isinstance(shape, inspect.StrType):
         return _text(text, shape, field)
     if isinstance(shape, inspect.LiteralType):

@@ -4,12 +4,13 @@ The core gets JSON from us, so each value is given its type here. One that the c
 and the target refuses it in its own words.
 """
 
+import json
 import math
 import re
 from typing import Any
 
 from .config_sections import COUNTS, KEYS, SWITCHES, TABLES, WEIGHTS
-from .plain_yaml import Unquoted
+from .plain_yaml import Unquoted, as_text
 
 # go-yaml takes these for a switch even in quotes, and true and false only without.
 _YES_OR_NO = {
@@ -36,7 +37,8 @@ def go_number(text: str) -> float | None:
 
 def as_the_core_reads(value: Any, field: str = "") -> Any:
     if field and field not in KEYS:
-        return _as_written(value)
+        # A newer core may have a field that we do not know, of any type. It only loses our own classes.
+        return json.loads(json.dumps(value))
     if isinstance(value, list):
         # A stray dash makes an empty entry.
         return [as_the_core_reads(each) for each in value if each is not None]
@@ -50,20 +52,7 @@ def as_the_core_reads(value: Any, field: str = "") -> Any:
     if field in COUNTS:
         count = _number(value)
         return int(count) if isinstance(count, float) and 0 <= count < 2**64 else count
-    return None if value is None else _text(value)
-
-
-def _as_written(value: Any) -> Any:
-    """A newer core may have a field that we do not know, of any type."""
-    if isinstance(value, dict):
-        return {name: _as_written(each) for name, each in value.items()}
-    if isinstance(value, list):
-        return list(map(_as_written, value))
-    return str(value) if isinstance(value, str) else value
-
-
-def _text(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    return None if value is None else as_text(value)
 
 
 def _entry(value: Any) -> Any:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from . import operations as ops
+from .plain_yaml import as_text
 from .scenario import Scenario
 
 QUEUE, RULE = "partitions.queues", "partitions.placementrules"
@@ -35,10 +36,8 @@ class Novelty(Struct, frozen=True):
         return self.place.startswith("partitions")
 
     def __str__(self) -> str:
-        values = ", ".join(str(each).lower() if isinstance(each, bool) else str(each) for each in self.values)
-        return (
-            f"{_WORDS.get(self.place, self.place.replace('partitions', 'partition'))} `{self.key}: {values}`"
-        )
+        place = _WORDS.get(self.place, self.place.replace("partitions", "partition"))
+        return f"{place} `{self.key}: {', '.join(map(as_text, self.values))}`"
 
 
 def place_of(above: str, key: str) -> str:
@@ -76,5 +75,5 @@ def without(scenario: Scenario, settings: Sequence[Novelty], operations: Collect
             return ops.Advance(0)
         return replace(op, config=config_without(op.config, settings)) if isinstance(op, ops.Reload) else op
 
-    setup = replace(scenario.setup, config=config_without(scenario.setup.config, settings))
-    return replace(scenario, steps=tuple(map(step, scenario.steps)), setup=setup)
+    config = config_without(scenario.setup.config, settings)
+    return scenario.with_steps(map(step, scenario.steps)).with_config(config)

@@ -130,3 +130,17 @@ def _scalar(text: str) -> object:
     if _DECIMAL.fullmatch(text) and str(float(text)) == text:
         return float(text)
     return Unquoted(text) if text[0] in "+-.0123456789" or text.lower() in ("true", "false") else text
+
+
+def as_text(scalar: object) -> str:
+    """As it was written."""
+    return str(scalar).lower() if isinstance(scalar, bool) else str(scalar)
+
+
+def scalars_in(value: object) -> list[object]:
+    """At any depth, with the keys."""
+    if isinstance(value, dict):
+        return scalars_in([*value.items()])
+    return (
+        [each for part in value for each in scalars_in(part)] if isinstance(value, list | tuple) else [value]
+    )

@@ -95,7 +95,7 @@ def _steps(written: Any, start_only: bool) -> tuple[ops.Op, ...]:
         line = f" (line {each.line})" if hasattr(each, "line") else ""
         with mistakes.collecting(f"step {number}{line}: "):
             steps.append(_step(each))
-            tally.count(steps[-1])
+            Mistakes(tally.count(steps[-1])).raise_if_any()
     mistakes.raise_if_any()
     return tuple(steps)
 
@@ -141,12 +141,7 @@ def _broken_rules(op: ops.Op, written: dict[str, Any]) -> Iterator[str]:
 def can_be_saved(steps: Iterable[ops.Op]) -> bool:
     """For steps that were made from valid ones."""
     tally = _Tally()
-    try:
-        for op in steps:
-            tally.count(op)
-    except ValueError:
-        return False
-    return True
+    return not any(mistake for op in steps for mistake in tally.count(op))
 
 
 class _Tally:
@@ -161,20 +156,17 @@ class _Tally:
         self._held = 0
         self._passed: set[str] = set()
 
-    def count(self, op: ops.Op) -> None:
+    def count(self, op: ops.Op) -> Iterator[str]:
+        """Yields the rules that this step breaks."""
         if isinstance(op, ops.Ask | ops.Foreign):
             owner = f"application {op.app}" if isinstance(op, ops.Ask) else "a foreign pod"
             if self._owners.setdefault(op.key, owner) != owner:
-                raise ValueError(
-                    f"the key {op.key!r} already belongs to {self._owners[op.key]}; keys must be unique"
-                )
+                yield f"the key {op.key!r} already belongs to {self._owners[op.key]}; keys must be unique"
         if isinstance(op, ops.AddPod):
-            if op.key in self._pods:
-                raise ValueError(
-                    f"there has been a pod {op.key!r} already; its key is its UID, and cannot be used again"
-                )
             if re.fullmatch(r"ph\d+", op.key):
-                raise ValueError(f"the key {op.key!r} is kept for the placeholders that the shim makes")
+                yield f"the key {op.key!r} is kept for the placeholders that the shim makes"
+            elif op.key in self._pods:
+                yield f"there has been a pod {op.key!r} already; its key is its UID, and cannot be used again"
             self._pods.add(op.key)
         self._seconds += op.seconds if isinstance(op, ops.Advance) else 0
         self._cycles += op.cycles if isinstance(op, ops.Schedule) else 0
@@ -194,4 +186,4 @@ class _Tally:
         ):
             if amount > most and what not in self._passed:
                 self._passed.add(what)
-                raise ValueError(f"the scenario is over the limit of {most:,} {what}")
+                yield f"the scenario is over the limit of {most:,} {what}"

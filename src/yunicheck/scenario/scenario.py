@@ -1,11 +1,12 @@
 """A scenario: a way to start the scheduler, and what then happens to it."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from .operations import Config, Expect, Op
+from .operations import Config, Expect, Op, Reload
 
 FORMAT = 1
 
@@ -70,6 +71,16 @@ class Scenario(Struct, frozen=True):
     """Further JIRA ids, of reports that overlap with it or bear on it."""
     found_on: Kind | None = None
     """The kind of target on which a run found what it `shows`."""
+
+    def with_steps(self, steps: Iterable[Op]) -> "Scenario":
+        return replace(self, steps=tuple(steps))
+
+    def with_config(self, config: Config) -> "Scenario":
+        return replace(self, setup=replace(self.setup, config=config))
+
+    def configs(self) -> list[Config]:
+        """The one that it starts on, and those that it reloads."""
+        return [self.setup.config, *(op.config for op in self.steps if isinstance(op, Reload))]
 
     def without_claims(self) -> "Scenario":
         """Only its setup and the steps that do something."""

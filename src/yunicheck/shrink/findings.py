@@ -21,20 +21,14 @@ def keeps(target: Target, signature: Signature) -> Accept:
     def shown(scenario: Scenario) -> Scenario | None:
         run = try_play(target, scenario, teardown=signature.property == "drain")
         violation = first_with(run, signature)
-        return replace(scenario, steps=run.scenario(violation).steps) if run and violation else None
+        return scenario.with_steps(run.scenario(violation).steps) if run and violation else None
 
     return shown
 
 
 def shrink_finding(
-    target: TargetSpec,
-    scenario: Scenario,
-    signature: Signature,
-    accept: Accept,
-    tries: int = THOROUGH,
-    *,
-    keep_names: bool = False,
+    target: TargetSpec, scenario: Scenario, signature: Signature, accept: Accept, tries: int = THOROUGH
 ) -> Finding | None:
     """None if it does not happen again."""
-    finding = reproduce(target, shrink(scenario, accept, tries, keep_names=keep_names), signature)
+    finding = reproduce(target, shrink(scenario, accept, tries), signature)
     return finding and replace(finding, found_in_steps=len(scenario.steps))

@@ -1,14 +1,14 @@
 """Ways to make a scenario simpler. Each offers candidates; the shrinker keeps those that still fail."""
 
-from collections.abc import Callable, Iterator
-from itertools import combinations, islice, pairwise, product
-from typing import Any, TypeGuard
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, cycle, islice, pairwise, product
+from typing import Any
 
 from msgspec import NODEFAULT
 from msgspec.structs import asdict, fields, replace
 
 from ..scenario import operations as ops
-from ..scenario.config import read_tree
+from ..scenario.config import read_tree, tree_if_readable
 from ..scenario.quantities import CPU
 from ..scenario.resources import Resources
 from ..scenario.scenario import DEFAULT_CONFIG, Scenario
@@ -19,22 +19,24 @@ _AMOUNTS = ("size", "capacity", "sidecar", "init", "overhead")
 _SHORT_ENOUGH_FOR_PAIRS = 25
 
 
-def _with_step(scenario: Scenario, at: int, *new: ops.Op, instead_of: int = 1) -> Scenario:
-    return replace(scenario, steps=(*scenario.steps[:at], *new, *scenario.steps[at + instead_of :]))
+def _with(scenario: Scenario, changes: Mapping[int, ops.Op | None]) -> Scenario:
+    """With other steps at these places. None takes a step out."""
+    return scenario.with_steps(filter(None, (changes.get(at, op) for at, op in enumerate(scenario.steps))))
 
 
-def _with_config(scenario: Scenario, config: ops.Config) -> Scenario:
-    return replace(scenario, setup=replace(scenario.setup, config=config))
+def _with_fields(scenario: Scenario, at: int, **values: Any) -> Scenario:
+    return _with(scenario, {at: replace(scenario.steps[at], **values)})
 
 
-def _has_queue(op: ops.Op) -> TypeGuard[ops.AddApp | ops.AddPod]:
-    return isinstance(op, ops.AddApp | ops.AddPod) and bool(op.app)
+def _with_amount(op: ops.Op, kind: str, amount: int | None) -> ops.Op:
+    """In each of its sizes. None takes the type out."""
 
+    def changed(size: Resources) -> Resources:
+        return {name: each for name, each in (size | {kind: amount}).items() if each is not None}
 
-def _map_amounts(op: ops.Op, change: Callable[[Resources], Resources]) -> ops.Op:
     if isinstance(op, ops.AddApp | ops.AddPod) and op.gang:
-        op = replace(op, gang=replace(op.gang, size=change(op.gang.size)))
-    return replace(op, **{name: change(getattr(op, name)) for name in _AMOUNTS if getattr(op, name, None)})
+        op = replace(op, gang=replace(op.gang, size=changed(op.gang.size)))
+    return replace(op, **{name: changed(getattr(op, name)) for name in _AMOUNTS if getattr(op, name, None)})
 
 
 def _amounts_of(op: ops.Op) -> Resources:
@@ -59,22 +61,19 @@ def without_one_name(scenario: Scenario) -> Iterator[Scenario]:
             for op in scenario.steps
             if isinstance(op, ops.Ask | ops.AddPod) and ("app", op.app) == name
         }
-        yield replace(scenario, steps=tuple(op for op in scenario.steps if gone.isdisjoint(names_in(op))))
+        yield scenario.with_steps(op for op in scenario.steps if gone.isdisjoint(names_in(op)))
 
 
 def merged_steps(scenario: Scenario) -> Iterator[Scenario]:
     for at, (first, second) in enumerate(pairwise(scenario.steps)):
         if isinstance(first, ops.Schedule | ops.Tick) and isinstance(second, ops.Schedule | ops.Tick):
             cycles = getattr(first, "cycles", 1) + getattr(second, "cycles", 1)
-            merged_cycles = (
-                replace(first, cycles=cycles) if isinstance(first, ops.Schedule) else ops.Schedule(cycles)
-            )
-            yield _with_step(scenario, at, merged_cycles, instead_of=2)
+            kept = first if isinstance(first, ops.Schedule) else ops.Schedule()
+            yield _with(scenario, {at: replace(kept, cycles=cycles), at + 1: None})
     for (early, first), (late, second) in combinations(enumerate(scenario.steps), 2):
-        merged = _merge(first, second)
-        if merged:
-            yield _with_step(_with_step(scenario, late), early, merged)
-            yield _with_step(_with_step(scenario, late, merged), early)
+        if merged := _merge(first, second):
+            yield _with(scenario, {early: merged, late: None})
+            yield _with(scenario, {early: None, late: merged})
 
 
 def _merge(first: ops.Op, second: ops.Op) -> ops.Op | None:
@@ -94,8 +93,8 @@ def reload_first(scenario: Scenario) -> Iterator[Scenario]:
     """Starts on the configuration that the first reload would bring."""
     for at, op in enumerate(scenario.steps):
         if isinstance(op, ops.Reload):
-            if _is_readable(op.config):
-                yield _with_config(_with_step(scenario, at), op.config)
+            if tree_if_readable(op.config):
+                yield _with(scenario, {at: None}).with_config(op.config)
             return
 
 
@@ -113,112 +112,93 @@ def plainer_steps(scenario: Scenario) -> Iterator[Scenario]:
                 if isinstance(op, ops.AddPod):
                     # Nor can a foreign pod have what is an application's.
                     also = {"queue": "", "task_group": "", "gang": None} if each.name == "app" else {}
-                yield _with_step(scenario, at, replace(op, **{each.name: default}, **also))
+                yield _with_fields(scenario, at, **{each.name: default}, **also)
         if isinstance(op, ops.AddApp | ops.AddPod) and op.gang:
-            yield _with_step(scenario, at, replace(op, gang=replace(op.gang, style="soft")))
+            yield _with_fields(scenario, at, gang=replace(op.gang, style="soft"))
         if isinstance(op, ops.AddPod) and op.gang:
             plain = ops.PodGang(op.gang.size, style=op.gang.style, timeout=op.gang.timeout)
             for name, value in asdict(plain).items():
                 if value != getattr(op.gang, name):
-                    yield _with_step(scenario, at, replace(op, gang=replace(op.gang, **{name: value})))
+                    yield _with_fields(scenario, at, gang=replace(op.gang, **{name: value}))
 
 
 def smaller_amounts(scenario: Scenario) -> Iterator[Scenario]:
     kinds = dict.fromkeys(kind for op in scenario.steps for kind in _amounts_of(op))
     for gone in sorted(kinds, key=lambda kind: kind == "memory"):
-        steps = tuple(_without_kind(op, gone) for op in scenario.steps)
+        steps = [_with_amount(op, gone, None) for op in scenario.steps]
         # Either may have nothing, but a reader would take that for part of the cause.
         if all(_amounts_of(op) for op in steps if isinstance(op, ops.AddNode | ops.AddPod)):
-            yield replace(scenario, steps=steps)
+            yield scenario.with_steps(steps)
     for at, op in enumerate(scenario.steps):
         for kind, amount in _amounts_of(op).items():
             unit = 1000 if kind == CPU else 1
             if len(_amounts_of(op)) > 1:
-                yield _with_step(scenario, at, _without_kind(op, kind))
+                yield _with(scenario, {at: _with_amount(op, kind, None)})
             for less in (unit, amount // 2 // unit * unit, *([amount - unit] if amount <= 16 * unit else [])):
                 if 0 < less < amount:
-                    yield _with_step(scenario, at, _map_amounts(op, _setting(kind, less)))
+                    yield _with(scenario, {at: _with_amount(op, kind, less)})
         if isinstance(op, ops.Schedule) and op.cycles > 1:
-            yield _with_step(scenario, at, replace(op, cycles=op.cycles // 2))
-            yield _with_step(scenario, at, replace(op, cycles=op.cycles - 1))
+            yield from (_with_fields(scenario, at, cycles=less) for less in (op.cycles // 2, op.cycles - 1))
         if isinstance(op, ops.Ask):
-            yield from (
-                _with_step(scenario, at, replace(op, age=less)) for less in (1, 3, 31) if less < op.age
-            )
+            yield from (_with_fields(scenario, at, age=less) for less in (1, 3, 31) if less < op.age)
         if isinstance(op, ops.Advance):
-            yield from (_with_step(scenario, at, ops.Advance(less)) for less in (1, 3, 21, 31, 60, 901))
+            yield from (_with_fields(scenario, at, seconds=less) for less in (1, 3, 21, 31, 60, 901))
 
 
-def _without_kind(op: ops.Op, gone: str) -> ops.Op:
-    return _map_amounts(op, lambda amounts: {kind: n for kind, n in amounts.items() if kind != gone})
-
-
-def _setting(kind: str, amount: int) -> Callable[[Resources], Resources]:
-    return lambda amounts: amounts | {kind: amount}
+def _entries(value: Any) -> list[tuple[Any, Any]]:
+    """Of a part of a configuration. A queue is found by its name, since a reload may have moved it."""
+    if isinstance(value, list):
+        return [
+            (each.get("name", at) if isinstance(each, dict) else at, each) for at, each in enumerate(value)
+        ]
+    return list(value.items()) if isinstance(value, dict) else []
 
 
 def _places(value: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[Any, ...]]:
-    """Outermost first. A queue is found by its name, since a reload may have moved it."""
-    if isinstance(value, dict | list):
-        for key, inner in value.items() if isinstance(value, dict) else _by_name(value):
-            if key not in ("name", "limit") and inner != "*":
-                yield (*path, key)
-                yield from _places(inner, (*path, key))
-
-
-def _by_name(items: list[Any]) -> list[tuple[Any, Any]]:
-    return [(each.get("name", at) if isinstance(each, dict) else at, each) for at, each in enumerate(items)]
+    """Outermost first."""
+    for key, inner in _entries(value):
+        if key not in ("name", "limit") and inner != "*":
+            yield (*path, key)
+            yield from _places(inner, (*path, key))
 
 
 def _without(value: Any, path: tuple[Any, ...]) -> Any:
     head, rest = path[0], path[1:]
-    if isinstance(value, dict):
-        return {
-            key: _without(each, rest) if key == head else each
-            for key, each in value.items()
-            if rest or key != head
-        }
+    left = [(key, each) for key, each in _entries(value) if rest or key != head]
+    left = [(key, _without(each, rest) if key == head else each) for key, each in left]
     if isinstance(value, list):
-        return [
-            _without(each, rest) if key == head else each
-            for key, each in _by_name(value)
-            if rest or key != head
-        ]
-    return value
+        return [each for _, each in left]
+    return dict(left) if isinstance(value, dict) else value
 
 
-def _is_readable(config: ops.Config) -> bool:
-    try:
-        read_tree(config)
-    except ValueError:
-        return False
-    return True
+def _queues_asked(scenario: Scenario) -> dict[int, str]:
+    """By the place of each step that submits to one."""
+    steps = enumerate(scenario.steps)
+    return {at: op.queue for at, op in steps if isinstance(op, ops.AddApp | ops.AddPod) and op.app}
+
+
+def _moved(scenario: Scenario, homes: Sequence[str]) -> Scenario:
+    """Each queue that is asked for becomes the next of `homes`."""
+    asked = _queues_asked(scenario)
+    home_of = dict(zip(dict.fromkeys(asked.values()), cycle(homes)))
+    return _with(scenario, {at: replace(scenario.steps[at], queue=home_of[old]) for at, old in asked.items()})
 
 
 def default_config(scenario: Scenario) -> Iterator[Scenario]:
     """With the applications moved to its two queues."""
-    queues = list(dict.fromkeys(op.queue for op in scenario.steps if _has_queue(op)))
-    yield _with_config(scenario, DEFAULT_CONFIG)
-    for homes in (("root.a",), ("root.a", "root.b")):
-        steps = [
-            replace(op, queue=homes[queues.index(op.queue) % len(homes)]) if _has_queue(op) else op
-            for op in scenario.steps
-        ]
-        yield _with_config(replace(scenario, steps=tuple(steps)), DEFAULT_CONFIG)
+    plain = scenario.with_config(DEFAULT_CONFIG)
+    yield from (plain, _moved(plain, ["root.a"]), _moved(plain, ["root.a", "root.b"]))
 
 
 def without_rules(scenario: Scenario) -> Iterator[Scenario]:
     """Each application straight into a configured leaf."""
     config = scenario.setup.config
     tree = read_tree(config)
-    asked = list(dict.fromkeys(op.queue for op in scenario.steps if _has_queue(op)))
+    asked = set(_queues_asked(scenario).values())
     leaves = [path for path, queue in tree.queues.items() if queue.leaf]
-    plain = _with_config(scenario, _without(config, ("partitions", tree.partition, "placementrules")))
+    plain = scenario.with_config(_without(config, ("partitions", tree.partition, "placementrules")))
     for homes in islice(product(leaves, repeat=len(asked)), 30 if tree.rules else 0):
-        moved = (
-            replace(op, queue=homes[asked.index(op.queue)]) if _has_queue(op) else op for op in plain.steps
-        )
-        yield replace(plain, steps=tuple(moved))
+        yield _moved(plain, homes)
 
 
 def smaller_configs(scenario: Scenario) -> Iterator[Scenario]:
@@ -228,31 +208,26 @@ def smaller_configs(scenario: Scenario) -> Iterator[Scenario]:
     for chosen in [configs, *({at: config} for at, config in configs.items() if reloads)]:
         for path in dict.fromkeys(path for config in chosen.values() for path in _places(config)):
             smaller = {at: _without(config, path) for at, config in chosen.items()}
-            if all(map(_is_readable, smaller.values())):
-                steps = [
-                    replace(op, config=smaller[at]) if at in smaller else op
-                    for at, op in enumerate(scenario.steps)
-                ]
-                yield _with_config(replace(scenario, steps=tuple(steps)), smaller.get(-1, configs[-1]))
+            if all(map(tree_if_readable, smaller.values())):
+                first = smaller.pop(-1, configs[-1])
+                steps = {at: replace(scenario.steps[at], config=config) for at, config in smaller.items()}
+                yield _with(scenario, steps).with_config(first)
 
 
 def without_two_steps(scenario: Scenario) -> Iterator[Scenario]:
     if len(scenario.steps) <= _SHORT_ENOUGH_FOR_PAIRS:
         for early, late in combinations(range(len(scenario.steps)), 2):
-            yield _with_step(_with_step(scenario, late), early)
+            yield _with(scenario, {early: None, late: None})
 
 
 def merged_names(scenario: Scenario) -> Iterator[Scenario]:
     """One node or application doing the work of two."""
+    adding = [op for op in scenario.steps if isinstance(op, ops.AddNode | ops.AddApp)]
     for (kind, kept), (other_kind, gone) in combinations(all_names(scenario), 2):
         if kind == other_kind != "key":
             for old, new in ((gone, kept), (kept, gone)):
-                adds = [
-                    op
-                    for op in scenario.steps
-                    if isinstance(op, ops.AddNode | ops.AddApp) and (kind, old) in names_in(op)
-                ]
-                rest = replace(scenario, steps=tuple(op for op in scenario.steps if op not in adds))
+                adds = [op for op in adding if (kind, old) in names_in(op)]
+                rest = scenario.with_steps(op for op in scenario.steps if op not in adds)
                 yield renamed(rest, {(kind, old): new})
 
 
@@ -261,12 +236,12 @@ def placed_at_once(scenario: Scenario) -> Iterator[Scenario]:
     nodes = [name for kind, name in all_names(scenario) if kind == "node"]
     cycles = [(at, op) for at, op in enumerate(scenario.steps) if isinstance(op, ops.Schedule)]
     for (early, first), (late, second) in pairwise(cycles):
-        yield _with_step(_with_step(scenario, late, ops.Schedule(first.cycles + second.cycles)), early)
+        yield _with(scenario, {early: None, late: ops.Schedule(first.cycles + second.cycles)})
     for at, op in enumerate(scenario.steps):
-        cycle = next((later for later, _ in cycles if later > at), None)
-        if type(op) is ops.Ask and cycle is not None:
+        placing = next((later for later, _ in cycles if later > at), None)
+        if type(op) is ops.Ask and placing is not None:
             for node in nodes:
-                yield _with_step(_with_step(scenario, cycle, ops.Recover(**asdict(op), node=node)), at)
+                yield _with(scenario, {at: None, placing: ops.Recover(**asdict(op), node=node)})
 
 
 def roomier_without_a_step(scenario: Scenario) -> Iterator[Scenario]:
@@ -277,9 +252,9 @@ def roomier_without_a_step(scenario: Scenario) -> Iterator[Scenario]:
         if isinstance(op, ops.AddNode):
             for factor in (2, 0.5):
                 capacity = {kind: int(amount * factor) for kind, amount in op.capacity.items()}
-                resized = _with_step(scenario, at, replace(op, capacity=capacity))
+                resized = _with_fields(scenario, at, capacity=capacity)
                 yield from without_one_name(resized)
-                yield from (_with_step(resized, other) for other in range(len(scenario.steps)) if other != at)
+                yield from (_with(resized, {gone: None}) for gone in range(len(scenario.steps)) if gone != at)
 
 
 CHEAP = (

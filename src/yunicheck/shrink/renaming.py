@@ -31,7 +31,7 @@ def renamed(scenario: Scenario, names: dict[Name, str]) -> Scenario:
         old = {field: (kind, getattr(op, field, "")) for field, kind in _KIND_OF_FIELD.items()}
         return replace(op, **{field: names[name] for field, name in old.items() if name in names})
 
-    return replace(scenario, steps=tuple(map(rename, scenario.steps)))
+    return scenario.with_steps(map(rename, scenario.steps))
 
 
 def _outcome(outcome: Outcome, names: dict[Name, str]) -> Outcome:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
 from ..run.playing import try_play
 from ..run.run import Run
 from ..scenario import operations as ops
@@ -12,12 +10,11 @@ from ..targets.target import Target
 
 
 def without_pauses(scenario: Scenario) -> Scenario:
-    steps = tuple(op for op in scenario.steps if not isinstance(op, ops.Pause | ops.Resume))
-    return replace(scenario, steps=steps)
+    return scenario.with_steps(op for op in scenario.steps if not isinstance(op, ops.Pause | ops.Resume))
 
 
 def without_holding(scenario: Scenario) -> Scenario:
-    return replace(scenario, steps=tuple(op for op in scenario.steps if not isinstance(op, ops.HoldOp)))
+    return scenario.with_steps(op for op in scenario.steps if not isinstance(op, ops.HoldOp))
 
 
 def plainest(target: Target, run: Run) -> Run:
@@ -53,7 +50,7 @@ def serial_orders(scenario: Scenario) -> Iterator[Scenario]:
     for later in racing[1:]:
         first = racing[0]
         moved = (*steps[:first], *steps[first + 1 : later + 1], steps[first], *steps[later + 1 :])
-        yield without_pauses(replace(scenario, steps=moved))
+        yield without_pauses(scenario.with_steps(moved))
 
 
 def _plainer(scenario: Scenario) -> Iterator[Scenario]:
@@ -61,4 +58,4 @@ def _plainer(scenario: Scenario) -> Iterator[Scenario]:
     steps, window = scenario.steps, _window(scenario.steps)
     # A step may race with nothing but a goroutine that it starts.
     for gone in reversed(window) if len(window) > 2 else ():
-        yield replace(scenario, steps=steps[:gone] + steps[gone + 1 :])
+        yield scenario.with_steps(steps[:gone] + steps[gone + 1 :])

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Iterable
 
 import msgspec
-from msgspec.structs import replace
 
 from ..scenario.scenario import DEFAULT_CONFIG, Scenario
 from . import reductions
@@ -32,8 +31,8 @@ def _weight(scenario: Scenario) -> tuple[int, int, int]:
     )
 
 
-class _Shrinker:
-    def __init__(self, scenario: Scenario, accept: Accept, tries: int) -> None:
+class Shrinker:
+    def __init__(self, scenario: Scenario, accept: Accept, tries: int = THOROUGH) -> None:
         self.best, self._weight = scenario, _weight(scenario)
         self._accept, self._tries = accept, tries
         self._deadline = time.monotonic() + _GIVE_UP_S
@@ -66,32 +65,31 @@ class _Shrinker:
             end = len(self.best.steps)
             while end >= length and not self.spent():
                 steps = self.best.steps
-                dropped = self.improves(replace(self.best, steps=steps[: end - length] + steps[end:]))
+                dropped = self.improves(self.best.with_steps(steps[: end - length] + steps[end:]))
                 end = min(end - (length if dropped or length > 3 else 1), len(self.best.steps))
 
     def exhaust(self, reduction: Callable[[Scenario], Iterable[Scenario]]) -> None:
         while not self.spent() and any(map(self.improves, reduction(self.best))):
             pass
 
+    def run(self) -> Scenario:
+        """It keeps the names. If it is interrupted, `best` is as far as it got."""
+        last = None
+        while self.best is not last and not self.spent():
+            last = self.best
+            # A rebuilt cluster has thousands of names, and most of it goes in a few stretches.
+            if len(last.steps) > _LONG:
+                self.drop_stretches()
+            self.exhaust(reductions.without_one_name)
+            self.drop_stretches()
+            for reduction in reductions.CHEAP:
+                self.exhaust(reduction)
+            for reduction in reductions.COSTLY if self.best is last else ():
+                self.exhaust(reduction)
+        return self.best
 
-def shrink(
-    scenario: Scenario, accept: Accept, tries: int = THOROUGH, *, keep_names: bool = False
-) -> Scenario:
-    shrinker = _Shrinker(scenario, accept, tries)
-    last = None
-    while shrinker.best is not last and not shrinker.spent():
-        last = shrinker.best
-        # A rebuilt cluster has thousands of names, and most of it goes in a few stretches.
-        if len(last.steps) > _LONG:
-            shrinker.drop_stretches()
-        shrinker.exhaust(reductions.without_one_name)
-        shrinker.drop_stretches()
-        for reduction in reductions.CHEAP:
-            shrinker.exhaust(reduction)
-        if shrinker.best is last:
-            for reduction in reductions.COSTLY:
-                shrinker.exhaust(reduction)
-    if keep_names:
-        return shrinker.best
+
+def shrink(scenario: Scenario, accept: Accept, tries: int = THOROUGH) -> Scenario:
+    best = Shrinker(scenario, accept, tries).run()
     # Names can decide a tie, so even this must be tried.
-    return accept(tidy_names(shrinker.best)) or shrinker.best
+    return accept(tidy_names(best)) or best

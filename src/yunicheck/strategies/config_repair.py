@@ -1,17 +1,14 @@
 """Bends an edited queue tree until YuniKorn's validator should accept it. Children give way to parents."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..scenario.config import WILDCARD
 from ..scenario.quantities import parse_quantity, write_quantity
-from ..scenario.resources import Resources
+from ..scenario.resources import NOTHING, Resources
 
 Raw = dict[str, Any]
 """A partition, a queue or a limit, as in the configuration file."""
-
-
-def repair(root: Raw) -> None:
-    _repair(root, {}, 0, [])
 
 
 def _read(holder: Raw, key: str) -> Resources:
@@ -29,16 +26,17 @@ def _clamp(holder: Raw, key: str, ceiling: Resources) -> Resources:
     return amounts
 
 
-def _repair(queue: Raw, ceiling: Resources, max_apps: int, limits_above: list[Raw]) -> None:
+def repair(queue: Raw, ceiling: Resources = NOTHING, max_apps: int = 0, above: Sequence[Raw] = ()) -> None:
+    """`above` has the limits of its ancestors."""
     resources = queue.setdefault("resources", {})
     ceiling = ceiling | _clamp(resources, "max", ceiling)
     guaranteed = _clamp(resources, "guaranteed", ceiling)
     if max_apps:
         queue["maxapplications"] = min(queue.get("maxapplications", max_apps), max_apps)
     max_apps = queue.get("maxapplications", 0)
-    _repair_limits(queue, ceiling, max_apps, limits_above)
+    _repair_limits(queue, ceiling, max_apps, above)
     for child in queue.get("queues", ()):
-        _repair(child, ceiling, max_apps, limits_above + queue["limits"])
+        repair(child, ceiling, max_apps, [*above, *queue["limits"]])
     _share(queue, ceiling | guaranteed)
     for key in ("resources", "properties", "limits"):
         if not queue.get(key, True):
@@ -58,7 +56,7 @@ def _share(queue: Raw, room: Resources) -> None:
             child.pop("resources", None)
 
 
-def _repair_limits(queue: Raw, ceiling: Resources, max_apps: int, above: list[Raw]) -> None:
+def _repair_limits(queue: Raw, ceiling: Resources, max_apps: int, above: Sequence[Raw]) -> None:
     limits = queue.get("limits", [])
     for limit in limits:
         kind = "users" if "users" in limit else "groups"

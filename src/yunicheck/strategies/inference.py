@@ -2,13 +2,13 @@
 
 from itertools import filterfalse
 from math import gcd
-from typing import Any
 
 from msgspec.structs import replace
 
 from ..model.validator import objection_to
 from ..scenario import operations as ops
-from ..scenario.config import read_tree
+from ..scenario.config import tree_if_readable
+from ..scenario.plain_yaml import scalars_in
 from ..scenario.resources import Resources
 from ..scenario.scenario import Scenario
 from .choice import Pick, distinct
@@ -37,7 +37,7 @@ def universe_of(scenario: Scenario, scope: Scope, pick: Pick) -> Universe:
     operations = drawn.operations | {ops.name_of(op) for op in steps}
     return replace(
         drawn,
-        operations=operations if all(map(is_editable, _configs(scenario))) else operations - {"reload"},
+        operations=operations if all(map(is_editable, scenario.configs())) else operations - {"reload"},
         traits=drawn.traits | ({"gangs"} if any(op.gang for op in apps) else set()),
         nodes=distinct(op.node for op in nodes) or drawn.nodes,
         apps=names,
@@ -56,11 +56,7 @@ def features_of(scenario: Scenario) -> set[str]:
     """Those that its configurations use. On a target that lacks one, a property may fail for no fault."""
     used = set()
     # A reload may be wrong on purpose, and is then never in force.
-    for config in filterfalse(objection_to, _configs(scenario)):
-        try:
-            tree = read_tree(config)
-        except ValueError:
-            continue
+    for tree in filter(None, map(tree_if_readable, filterfalse(objection_to, scenario.configs()))):
         queues = tree.queues.values()
         limits = [limit for queue in queues for limit in (*queue.users.values(), *queue.groups.values())]
         signs = {
@@ -72,10 +68,6 @@ def features_of(scenario: Scenario) -> set[str]:
         }
         used |= {name for name, sign in signs.items() if sign}
     return used
-
-
-def _configs(scenario: Scenario) -> list[ops.Config]:
-    return [scenario.setup.config, *(op.config for op in scenario.steps if isinstance(op, ops.Reload))]
 
 
 def _is_usable(amounts: Resources) -> bool:
@@ -91,10 +83,5 @@ def is_editable(config: ops.Config) -> bool:
     """Whether it has the form of a generated one, which is all that `edited` knows."""
     match config:
         case {"partitions": [{"queues": [{"name": "root", "queues": [_, *_]}]}]}:
-            return not _has_blank(config)
+            return None not in scalars_in(config)
     return False
-
-
-def _has_blank(value: Any) -> bool:
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return value is None or any(map(_has_blank, inner))

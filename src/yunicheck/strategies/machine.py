@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -16,22 +16,10 @@ from ..scenario.scenario import DEFAULT_CONFIG, Setup
 from ..scenario.snapshot import Snapshot
 from ..targets.model import ModelTarget
 from ..targets.target import Target
-from .choice import Pick
+from .choice import T
 from .moves import MOVES, moves_in
 from .swarm import Scope, draw_start
 from .universe import Profile, Universe
-
-T = TypeVar("T")
-
-
-def _picker(data: st.DataObject) -> Pick:
-    # Not through `data.draw`, which would print each of these among the steps of a failure.
-    draw = data.conjecture_data.draw_integer
-
-    def pick(choices: Sequence[T], /) -> T:
-        return choices[draw(0, len(choices) - 1)] if len(choices) > 1 else choices[0]
-
-    return pick
 
 
 class Machine(RuleBasedStateMachine):
@@ -55,6 +43,11 @@ class Machine(RuleBasedStateMachine):
     def on_violation(self, violation: Violation) -> None:
         """Hears of each once. The run keeps them too."""
 
+    def _pick(self, choices: Sequence[T], /) -> T:
+        # Not through `data.draw`, which would print each of these among the steps of a failure.
+        at = self._data.conjecture_data.draw_integer(0, len(choices) - 1) if len(choices) > 1 else 0
+        return choices[at]
+
     def _scope(self) -> Scope:
         return Scope(self.target.abilities, self.profile, self.config and to_config(self.config))
 
@@ -63,7 +56,7 @@ class Machine(RuleBasedStateMachine):
 
     @initialize(data=st.data())
     def start(self, data: st.DataObject) -> None:
-        self._pick = _picker(data)
+        self._data = data
         self._world, setup = draw_start(self._scope(), self._pick)
         try:
             self._run = self._begin(setup)

@@ -1,6 +1,6 @@
 """How a kind of operation is generated."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -12,6 +12,8 @@ from .choice import SOMETIMES, Pick
 from .universe import Universe
 
 Ready = Callable[[Universe, Snapshot, View], object]
+Choices = Callable[[Universe, Snapshot, View], Iterable[object]]
+Values = Callable[[Universe], Sequence[object]]
 Make = Callable[[Universe, Snapshot, View, Pick], ops.Op]
 
 
@@ -37,11 +39,21 @@ class Move(Struct, frozen=True):
         return ops.OPERATIONS[self.name].traits.actor
 
 
-def one_of(
-    name: str, weight: int, choices: Callable[[Universe, Snapshot, View], Iterable[str]], **more: Any
-) -> Move:
-    """For an operation with one field."""
+def always(world: Universe, state: Snapshot, rm: View) -> bool:
+    return True
+
+
+def bare(name: str, weight: int, ready: Ready, *more: Any) -> Move:
+    """For an operation without fields."""
+    return Move(name, weight, ready, lambda *_: ops.OPERATIONS[name](), *more)
+
+
+def one_of(name: str, weight: int, choices: Choices, *more: Any, **fields: Values) -> Move:
+    """For an operation whose first field is one of the `choices`. Any other `fields` are drawn after it."""
     kind: Callable[..., ops.Op] = ops.OPERATIONS[name]
-    return Move(
-        name, weight, choices, lambda world, state, rm, pick: kind(pick([*choices(world, state, rm)])), **more
-    )
+
+    def make(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
+        first = pick([*choices(world, state, rm)])
+        return kind(first, **{field: pick(values(world)) for field, values in fields.items()})
+
+    return Move(name, weight, choices, make, *more)

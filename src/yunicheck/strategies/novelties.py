@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -11,6 +12,8 @@ from ..scenario.novelties import APP_TAG, ASK_TAG, RULE, SERVICE, Novelty
 from ..scenario.scenario import Scenario
 from .choice import EITHER, Pick
 from .config_repair import Raw
+
+AnOp = TypeVar("AnOp", bound=ops.Operation)
 
 _LISTS: dict[str, Raw] = {
     "placementrules": {"name": "provided", "create": True},
@@ -47,13 +50,9 @@ def configure_all(partition: Raw, novelties: Sequence[Novelty], pick: Pick) -> N
             configure(partition, each, pick)
 
 
-def drawn(place: str, novelties: Sequence[Novelty], pick: Pick) -> dict[str, str]:
-    return {each.key: pick(each.values) for each in novelties if each.place == place and pick(EITHER)}
-
-
-def sent_with(op: ops.Op, novelties: Sequence[Novelty], pick: Pick) -> ops.Op:
+def sent_with(op: AnOp, novelties: Sequence[Novelty], pick: Pick) -> AnOp:
     place, field = _SENT_WITH.get(type(op), ("", ""))
-    more = drawn(place, novelties, pick)
+    more = {each.key: pick(each.values) for each in novelties if each.place == place and pick(EITHER)}
     return replace(op, **{field: getattr(op, field) | more}) if more else op
 
 

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from ..scenario.config import WILDCARD, QueueTree
+from ..scenario.config import QueueTree
 from ..scenario.resources import Resources
 from ..scenario.snapshot import queue_paths
 from .choice import Pick
@@ -26,7 +26,7 @@ def scaled_to(tree: QueueTree, world: Universe, pick: Pick) -> Universe:
     chosen = [path if tree.queues[path].leaf else f"{path}.{pick('ab')}" for path in chosen] + [
         path for path in chosen if not tree.queues[path].leaf
     ]
-    users, groups = _names(tree, paths)
+    users, groups = _names(tree, paths, "user"), _names(tree, paths, "group")
     people = [
         User(pick([*users, *users, each.name]), (pick([*groups, *groups, *each.groups]),))
         for each in world.users
@@ -34,26 +34,11 @@ def scaled_to(tree: QueueTree, world: Universe, pick: Pick) -> Universe:
     return replace(world, queues=tuple(chosen), users=tuple(people), units=_units(tree, paths, pick))
 
 
-def _names(tree: QueueTree, paths: list[str]) -> tuple[list[str], list[str]]:
-    users: list[str] = []
-    groups: list[str] = []
-    for queue in map(tree.queues.__getitem__, paths):
-        users += queue.users
-        groups += queue.groups
-        for acl in (queue.submit_acl, queue.admin_acl):
-            named_users, _, named_groups = acl.partition(" ")
-            users += named_users.split(",")
-            groups += named_groups.split(",")
-    for rule in tree.rules:
-        named = rule.get("filter") or {}
-        users += map(str, named.get("users") or ())
-        groups += map(str, named.get("groups") or ())
+def _names(tree: QueueTree, paths: list[str], kind: str) -> list[str]:
+    names = [name for path in paths for name in tree.queues[path].named(kind)]
+    names += [str(name) for rule in tree.rules for name in (rule.get("filter") or {}).get(f"{kind}s") or ()]
     # A filter may hold a pattern instead of a name.
-    plain = (
-        [name for name in names if name != WILDCARD and _PLAIN_NAME.fullmatch(name)]
-        for names in (users, groups)
-    )
-    return next(plain), next(plain)
+    return list(filter(_PLAIN_NAME.fullmatch, names))
 
 
 def _units(tree: QueueTree, paths: list[str], pick: Pick) -> Resources:

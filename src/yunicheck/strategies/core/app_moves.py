@@ -1,10 +1,11 @@
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 
 from ...rm.view import View
 from ...scenario import operations as ops
+from ...scenario.config import with_parents
 from ...scenario.snapshot import Snapshot
 from ..choice import EITHER, SELDOM, SOMETIMES, THIRD, Pick
 from ..novelties import sent_with
@@ -50,7 +51,8 @@ def queue_for(world: Universe, state: Snapshot, rm: View, pick: Pick) -> str:
 
 def _tags(world: Universe, rm: View, queue: str, pick: Pick) -> dict[str, str]:
     values = (queue.rpartition(".")[2],) * 4 + (queue, "p", "a.b", "")
-    tags = {name: text for name in _tags_read(list(rm.tree.rules)) if (text := pick(values))}
+    readers = [rule for rule in with_parents(rm.tree.rules) if str(rule.get("name")).lower() == "tag"]
+    tags = {str(rule.get("value")): text for rule in readers if (text := pick(values))}
     if "tags" in world.traits and len(rm.tree.rules) > 0 and pick(EITHER):
         # The shim passes a namespace's annotations on in this way, for queues that rules create.
         amounts = {"resources": {kind: {"value": unit * pick((4, 2))} for kind, unit in world.units.items()}}
@@ -59,12 +61,6 @@ def _tags(world: Universe, rm: View, queue: str, pick: Pick) -> dict[str, str]:
             "odd" if "mistakes" in world.traits and pick(SOMETIMES) else msgspec.json.encode(value).decode()
         )
     return tags
-
-
-def _tags_read(rules: list[dict[str, Any]]) -> list[str]:
-    parents = [rule["parent"] for rule in rules if rule.get("parent")]
-    own = [str(rule.get("value")) for rule in rules if str(rule.get("name")).lower() == "tag"]
-    return own + _tags_read(parents) if parents else own
 
 
 def can_remove(world: Universe, state: Snapshot, rm: View) -> Iterable[str]:

@@ -1,12 +1,13 @@
 from typing import Any
 
+from msgspec.structs import replace
+
 from ...rm.requests import as_it_stands
 from ...rm.view import Live, View
 from ...scenario import operations as ops
-from ...scenario.novelties import ASK_TAG
 from ...scenario.snapshot import Snapshot
 from ..choice import RARELY, SELDOM, SOMETIMES, Pick, one_in
-from ..novelties import drawn
+from ..novelties import sent_with
 from ..universe import Universe
 
 _UNASKED: tuple[ops.Reason, ...] = ("replaced", "timeout", "preempted")
@@ -25,7 +26,7 @@ def ask(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
     if rm.live and "repeats" in world.traits and pick(SELDOM):
         live = rm.live[pick(list(rm.live))]
         return as_it_stands(live) if world.profile == "shim" or pick(SOMETIMES) else live.request
-    return ops.Ask(**_new_ask(world, state, rm, pick))
+    return _any_new_ask(world, state, rm, pick)
 
 
 def _some_node(world: Universe, rm: View, pick: Pick) -> str:
@@ -45,44 +46,36 @@ def recover(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
     if len(waiting) > 0 and pick(SOMETIMES):
         # Something else bound a pod that was waiting.
         return as_it_stands(Live(pick(waiting), node))
-    fields = _new_ask(world, state, rm, pick)
-    if "required_node" in fields:
-        fields["required_node"] = node
-    return ops.Recover(**fields, node=node)
+    return placed_on(node, _any_new_ask(world, state, rm, pick))
 
 
-def _new_ask(world: Universe, state: Snapshot, rm: View, pick: Pick) -> dict[str, Any]:
+def placed_on(node: str, ask: ops.Ask) -> ops.Op:
+    return as_it_stands(Live(replace(ask, required_node=node) if ask.required_node else ask, node))
+
+
+def _any_new_ask(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Ask:
     app = pick(list(rm.apps))
     if not free_keys(world, rm, app):
         app = next(app for app in rm.apps if free_keys(world, rm, app))
     return new_ask(app, world, state, rm, pick)
 
 
-def new_ask(app: str, world: Universe, state: Snapshot, rm: View, pick: Pick) -> dict[str, Any]:
-    """The fields of one, for an application that has a free key."""
+def new_ask(app: str, world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Ask:
+    """For an application that has a free key."""
     keys = free_keys(world, rm, app)
     # A key that the core still lists comes back only when a node or a gang does.
     listed = state.apps[app].requests if app in state.apps else {}
     unlisted = [key for key in keys if key not in listed]
     key = pick(keys) if not unlisted or ("repeats" in world.traits and pick(SOMETIMES)) else unlisted[0]
-    fields: dict[str, Any] = {
-        "app": app,
-        "key": key,
-        "size": pick(world.sizes),
-        "priority": pick(world.priorities),
-        "age": pick(world.ages),
-        "tags": drawn(ASK_TAG, world.novelties, pick),
-    }
-    gang = rm.apps[app].gang
-    if gang:
-        fields |= _gang_fields(world, gang, app, rm, pick)
+    new = ops.Ask(app, key, pick(world.sizes), pick(world.priorities), age=pick(world.ages))
+    new = sent_with(new, world.novelties, pick)
+    if gang := rm.apps[app].gang:
+        new = replace(new, **_gang_fields(world, gang, app, rm, pick))
     elif "required-nodes" in world.traits and pick(SELDOM if "contention" in world.traits else SOMETIMES):
-        fields["required_node"] = pick(world.nodes)
+        new = replace(new, required_node=pick(world.nodes))
     if "preemption-flags" in world.traits:
-        fields |= {"originator": pick(SOMETIMES), "may_preempt": pick(_OFTEN), "preemptible": pick(_OFTEN)}
-    if "mistakes" in world.traits and pick(RARELY):
-        fields["size"] = {}
-    return fields
+        new = replace(new, originator=pick(SOMETIMES), may_preempt=pick(_OFTEN), preemptible=pick(_OFTEN))
+    return replace(new, size={}) if "mistakes" in world.traits and pick(RARELY) else new
 
 
 def _gang_fields(world: Universe, gang: ops.Gang, app: str, rm: View, pick: Pick) -> dict[str, Any]:
@@ -97,10 +90,6 @@ def _gang_fields(world: Universe, gang: ops.Gang, app: str, rm: View, pick: Pick
     if pick(SELDOM):
         return {}
     return {"task_group": group} | ({"size": world.member} if pick((True, False)) else {})
-
-
-def resize(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
-    return ops.Resize(pick(list(rm.live)), pick(world.sizes))
 
 
 def release(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:

@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterator
 from math import inf
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import replace
 
-from ...rm.view import View
+from ...rm.requests import as_it_stands
+from ...rm.view import Live, View
 from ...scenario import operations as ops
 from ...scenario.resources import fits
 from ...scenario.snapshot import Snapshot, queue_paths
 from ..choice import EITHER, SELDOM, SOMETIMES, THIRD, USUALLY, Pick, one_in
 from ..configs import with_quota
 from ..universe import Universe
-from .ask_moves import free_keys, new_ask
+from .ask_moves import free_keys, new_ask, placed_on
 
 Now = Callable[[], tuple[Snapshot, View]]
 """Each step that is yielded has been applied by the time that the next is wanted."""
@@ -60,14 +61,13 @@ def _rivals(apps: list[str], nodes: list[str], world: Universe, now: Now, pick: 
     """Applications that differ in usage, age and priority all ask at once, and all could be served."""
     for app in apps:
         for _ in range(pick((0, 1, 1, 2))):
-            if fields := _ask_of([app], world, now, pick):
-                yield ops.Recover(**fields, node=pick(nodes))
+            if ask := _ask_of([app], world, now, pick):
+                yield placed_on(pick(nodes), ask)
     for _ in range(2):
         asked = [app for app in apps for _ in range(pick((1, 1, 2)))]
         for app in asked:
-            if fields := _ask_of([app], world, now, pick):
-                fields.update(size=pick(world.sizes[:3]))
-                yield ops.Ask(**fields)
+            if ask := _ask_of([app], world, now, pick):
+                yield replace(ask, size=pick(world.sizes[:3]))
         yield ops.Schedule(max(len(asked) - 1, 1))
 
 
@@ -96,9 +96,8 @@ def _full(apps: list[str], nodes: list[str], world: Universe, now: Now, pick: Pi
         hindrance: dict[str, Any] = pick(
             ({"may_preempt": False}, {"age": 0}, {"size": dict.fromkeys(world.units, 99)})
         )
-        for fields in filter(None, (_ask_of([asker], world, now, pick) for _ in range(_MANY))):
-            fields.update(wishes | hindrance, priority=max(world.priorities) + 1)
-            yield ops.Ask(**fields)
+        for ask in filter(None, (_ask_of([asker], world, now, pick) for _ in range(_MANY))):
+            yield replace(ask, **wishes | hindrance | {"priority": max(world.priorities) + 1})
     yield from _waiting(apps + [asker] * 2 * len(apps), wishes, world, now, pick)
     if pinned:
         # Such an ask first reserves its node.
@@ -114,33 +113,26 @@ def _filled(node: str, most: int, apps: list[str], world: Universe, now: Now, pi
     offered = pick((world.sizes, world.sizes[:1] * 3 + world.sizes[:3]))
     for _ in range(most):
         sizes = [each for each in offered if fits(each, now()[0].nodes[node].available)]
-        if sizes and (fields := _ask_of(apps, world, now, pick)):
-            size = fields["size"] if fields.get("placeholder") else pick(sizes)
-            fields.update(size=size, required_node=node * ("required_node" in fields))
-            yield ops.Recover(**fields, node=node)
+        if sizes and (ask := _ask_of(apps, world, now, pick)):
+            yield placed_on(node, ask if ask.placeholder else replace(ask, size=pick(sizes)))
 
 
 def _waiting(
     apps: list[str], wishes: dict[str, Any], world: Universe, now: Now, pick: Pick
 ) -> Iterator[ops.Op]:
     for _ in range(pick((2, 3, 4, 5, 12 if len(world.keys) > 6 else 3))):
-        if fields := _ask_of(apps, world, now, pick):
-            fields.update({} if pick(SOMETIMES) else wishes | {"size": pick(world.sizes[:3])})
-            yield ops.Ask(**fields)
-            yield from _blocked(fields["key"], world, now, pick)
+        if ask := _ask_of(apps, world, now, pick):
+            yield ask if pick(SOMETIMES) else replace(ask, **wishes, size=pick(world.sizes[:3]))
+            placed = [each for each in now()[1].live.values() if each.node]
+            if placed and "blockers" in world.traits and pick(EITHER):
+                blocker = pick(placed)
+                yield ops.Refuse(ask.key, blocker.node, blocker.request.key)
 
 
-def _ask_of(apps: list[str], world: Universe, now: Now, pick: Pick) -> dict[str, Any] | None:
+def _ask_of(apps: list[str], world: Universe, now: Now, pick: Pick) -> ops.Ask | None:
     state, rm = now()
     able = [name for name in apps if name in rm.apps and free_keys(world, rm, name)]
     return new_ask(pick(able), world, state, rm, pick) if able else None
-
-
-def _blocked(key: str, world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
-    placed = [each for each in now()[1].live.values() if each.node]
-    if placed and "blockers" in world.traits and pick(EITHER):
-        blocker = pick(placed)
-        yield ops.Refuse(key, blocker.node, blocker.request.key)
 
 
 def _squeezed(world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
@@ -169,9 +161,8 @@ def _squeezed(world: Universe, now: Now, pick: Pick) -> Iterator[ops.Op]:
         is_due = path in state.queues and (state.queues[path].quota_start_ms or inf) <= state.now_ms
         for name, app in state.apps.items() if is_due else ():
             groups = [each.task_group for each in app.allocations.values() if each.placeholder]
-            if len(groups) > 0 and (fields := _ask_of([name], world, now, pick)):
-                fields.update(size=world.member, placeholder=False, task_group=pick(groups))
-                yield ops.Ask(**fields)
+            if len(groups) > 0 and (ask := _ask_of([name], world, now, pick)):
+                yield replace(ask, size=world.member, placeholder=False, task_group=pick(groups))
         if not pick(SELDOM if is_due else THIRD):
             yield ops.Schedule()
 
@@ -185,7 +176,5 @@ def _steadily(now: Now) -> Iterator[ops.Op]:
         for victim in victims:
             yield ops.Confirm(victim.key)
             if isinstance(victim, ops.Ask):
-                fields: dict[str, Any] = asdict(victim) | _overdue(now)
-                fields.pop("node", None)
-                yield ops.Ask(**fields)
+                yield as_it_stands(Live(replace(victim, **_overdue(now))))
         yield ops.Schedule(3)

@@ -1,18 +1,18 @@
 """What an RM may do next."""
 
+from functools import partial
+
 from ...rm.view import View
 from ...scenario import operations as ops
 from ...scenario.outside import HEALTH_INTERVAL
 from ...scenario.snapshot import Snapshot
 from ..choice import ALWAYS, EITHER, THIRD, USUALLY, Pick, one_in
 from ..configs import edited
-from ..move import Move, one_of
+from ..move import Move, always, bare, one_of
 from ..novelties import sent_with
 from ..universe import Universe
-from . import app_moves, ask_moves
-from .node_moves import node_moves
+from . import app_moves, ask_moves, node_moves
 
-_ADD_NODE, *_CHANGE_NODE = node_moves(lambda state, rm: rm.nodes).values()
 _CYCLE = ("schedule",)
 
 _SETTINGS = (
@@ -32,57 +32,33 @@ def _reload(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
 
 
 _MOVES = (
-    _ADD_NODE,
+    Move("add-node", 4, node_moves.can_add, node_moves.add, ALWAYS, opens="nodes"),
     Move("add-app", 8, app_moves.can_add, app_moves.add, ALWAYS, opens="apps"),
     Move("ask", 28, ask_moves.can_ask, ask_moves.ask, ALWAYS, (_CYCLE, 0.5)),
     Move("schedule", 20, ask_moves.can_schedule, ask_moves.schedule, ALWAYS, traits=("map-orders",)),
-    Move(
-        "advance",
-        12,
-        lambda world, state, rm: rm.apps,
-        lambda world, state, rm, pick: ops.Advance(pick(world.durations)),
-        ALWAYS,
-        (_CYCLE, 0.6),
-    ),
+    one_of("advance", 12, lambda world, state, rm: world.durations if rm.apps else (), ALWAYS, (_CYCLE, 0.6)),
     Move("release", 6, lambda world, state, rm: rm.live, ask_moves.release, USUALLY),
-    one_of("confirm", 10, ask_moves.can_confirm, odds=USUALLY, then=(_CYCLE, 0.5)),
+    one_of("confirm", 10, ask_moves.can_confirm, USUALLY, (_CYCLE, 0.5)),
     Move("recover", 8, ask_moves.can_recover, ask_moves.recover, EITHER),
-    Move("resize", 3, lambda world, state, rm: rm.live, ask_moves.resize),
+    one_of("resize", 3, lambda world, state, rm: rm.live, size=lambda world: world.sizes),
     Move("refuse", 3, ask_moves.can_refuse, ask_moves.refuse, EITHER, (_CYCLE, 0.6), traits=("blockers",)),
     Move("foreign", 2, ask_moves.can_add_foreign, ask_moves.add_foreign),
-    *_CHANGE_NODE,
+    one_of("resize-node", 2, node_moves.nodes, capacity=lambda world: world.capacities),
+    one_of("drain-node", 1, partial(node_moves.nodes, schedulable=True)),
+    one_of("undrain-node", 4, partial(node_moves.nodes, schedulable=False)),
+    one_of("remove-node", 2, node_moves.nodes),
     one_of("remove-app", 2, app_moves.can_remove),
     one_of("release-all", 2, app_moves.can_release_all),
-    Move(
-        "reload",
-        3,
-        lambda *_: True,
-        _reload,
-        THIRD,
-        (("add-app", "advance", "schedule"), 0.7),
+    Move("reload", 3, always, _reload, THIRD, (("add-app", "advance", "schedule"), 0.7)),
+    bare("hold-rm", 3, lambda world, state, rm: not rm.holding, THIRD),
+    bare("resume-rm", 30, lambda world, state, rm: rm.holding, ALWAYS),
+    bare("fail-rm", 2, lambda world, state, rm: rm.apps, one_in(8)),
+    bare("answer-rm", 6, lambda world, state, rm: state.waiting),
+    bare("restart", 1, lambda world, state, rm: rm.live and not rm.holding, one_in(8)),
+    bare(
+        "scan", 4, lambda world, state, rm: rm.live, THIRD, (("release", "recover", "schedule", "scan"), 0.5)
     ),
-    Move("hold-rm", 3, lambda world, state, rm: not rm.holding, lambda *_: ops.HoldRm(), THIRD),
-    Move("resume-rm", 30, lambda world, state, rm: rm.holding, lambda *_: ops.ResumeRm(), ALWAYS),
-    Move("fail-rm", 2, lambda world, state, rm: rm.apps, lambda *_: ops.FailRm(), one_in(8)),
-    Move("answer-rm", 6, lambda world, state, rm: state.waiting, lambda *_: ops.AnswerRm()),
-    Move(
-        "restart", 1, lambda world, state, rm: rm.live and not rm.holding, lambda *_: ops.Restart(), one_in(8)
-    ),
-    Move(
-        "scan",
-        4,
-        lambda world, state, rm: rm.live,
-        lambda *_: ops.Scan(),
-        THIRD,
-        (("release", "recover", "schedule", "scan"), 0.5),
-    ),
-    Move(
-        "inspect",
-        1,
-        lambda world, state, rm: rm.apps and not rm.holding,
-        lambda *_: ops.Inspect(),
-        one_in(16),
-    ),
+    bare("inspect", 1, lambda world, state, rm: rm.apps and not rm.holding, one_in(16)),
 )
 CORE_MOVES = {move.name: move for move in _MOVES}
 

@@ -10,7 +10,7 @@ from ...scenario.snapshot import queue_paths
 from ..choice import EITHER, USUALLY, Pick
 from ..core.crowding import Now
 from ..universe import Universe
-from .faults import FAULTS
+from .moves import FAULTS
 from .pod_moves import plain_pod
 
 _MOST_PER_NODE = 4

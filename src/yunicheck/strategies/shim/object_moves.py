@@ -4,18 +4,20 @@ from typing import Any
 
 from ...rm.view import View
 from ...scenario import operations as ops
+from ...scenario.constraints import Labels
 from ...scenario.snapshot import Snapshot
 from ..choice import EITHER, SOMETIMES, USUALLY, Pick
+from ..core.node_moves import nodes
 from ..universe import Universe
-from .wishes import CLAIMS, CLASSES, NAMESPACES, TAINT, ZONES
 
-CONFIG_MAPS = ("yunikorn-defaults", "other")
+# There are few of each, so that pods match them.
+ZONES: tuple[Labels, ...] = ({"zone": "a"}, {"zone": "b"})
+TAINT = "dedicated"
+NAMESPACES = ("default", "a", "b")
+CLASSES = ("high", "low")
+CLAIMS = ("data1", "data2")
 # The longest outlasts the ten minutes for which the shim waits by default.
 _VOLUME_SECONDS = (0, 0, 20, 700)
-
-
-def nodes(world: Universe, state: Snapshot, rm: View) -> list[str]:
-    return list(state.kubernetes.nodes)
 
 
 def label_node(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:

@@ -1,7 +1,7 @@
 """What may happen in a cluster whose scheduler has the real shim."""
 
 from collections.abc import Callable
-from typing import get_args
+from typing import Any, get_args
 
 from msgspec.structs import asdict, replace
 
@@ -10,14 +10,13 @@ from ...scenario import operations as ops
 from ...scenario.cluster import Informer, Pod
 from ...scenario.resources import Resources
 from ...scenario.snapshot import Snapshot
-from ..choice import EITHER, SELDOM, SOMETIMES, USUALLY, Pick
+from ..choice import EITHER, SELDOM, SOMETIMES, THIRD, USUALLY, Pick
 from ..core import app_moves
+from ..move import Choices
 from ..universe import Universe
-from . import wishes
-from .object_moves import own_classes
+from .object_moves import CLAIMS, NAMESPACES, TAINT, ZONES, own_classes
 
-Choices = Callable[[Universe, Snapshot, View], list[str]]
-
+_POD_LABELS = ({"kind": "x"}, {"kind": "x"}, {"kind": "y"})
 _KINDS: tuple[ops.EventKind, ...] = get_args(ops.EventKind)
 _OF_THE_APPLICATION = (
     "app",
@@ -33,11 +32,10 @@ _OF_THE_APPLICATION = (
 )
 
 
-def pods_that(test: Callable[[Pod], object]) -> Choices:
-    def ready(world: Universe, state: Snapshot, rm: View) -> list[str]:
-        return [key for key, pod in state.kubernetes.pods.items() if pod.live and test(pod)]
-
-    return ready
+def pods_that(test: Callable[[Pod], object]) -> Callable[[Universe, Snapshot, View], list[str]]:
+    return lambda world, state, rm: [
+        key for key, pod in state.kubernetes.pods.items() if pod.live and test(pod)
+    ]
 
 
 # A placeholder is the shim's to make and to size, but anyone may evict it.
@@ -47,11 +45,10 @@ running = pods_that(lambda pod: pod.phase == "Running" and not pod.placeholder)
 unassigned_foreign = pods_that(lambda pod: not pod.app and not pod.node)
 gated = pods_that(lambda pod: pod.gated)
 unbound = pods_that(lambda pod: pod.app and not pod.node)
+deletable = pods_that(lambda pod: pod.app and (pod.node or pod.placeholder))
 
 
-def kinds_that(
-    test: Callable[[Informer], object],
-) -> Callable[[Universe, Snapshot, View], list[ops.EventKind]]:
+def kinds_that(test: Callable[[Informer], object]) -> Choices:
     return lambda world, state, rm: [kind for kind in _KINDS if test(getattr(state.kubernetes.flow, kind))]
 
 
@@ -69,6 +66,12 @@ def _manifests(rm: View) -> dict[str, ops.AddPod]:
     return rm.history.manifests if rm.history else {}
 
 
+def gangs_to_come(world: Universe, state: Snapshot, rm: View) -> list[str]:
+    apps = state.kubernetes.apps
+    early = [name for name, app in apps.items() if app.state in ("New", "Submitted", "Accepted")]
+    return [op.app for op in _manifests(rm).values() if op.gang and op.app in early]
+
+
 def fresh_key(state: Snapshot, rm: View) -> str:
     """A pod that Kubernetes refused has used up its key too."""
     used = state.kubernetes.pods.keys() | _manifests(rm).keys()
@@ -77,8 +80,41 @@ def fresh_key(state: Snapshot, rm: View) -> str:
 
 def plain_pod(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.AddPod:
     """It has no application yet."""
-    own = wishes.of_its_own(world, own_classes(world, state, rm), pick) | wishes.constraints(world, pick)
+    own = _of_its_own(world, own_classes(world, state, rm), pick) | _constraints(world, pick)
     return ops.AddPod(fresh_key(state, rm), _request(pick(world.sizes)), **own)
+
+
+def _constraints(world: Universe, pick: Pick) -> dict[str, Any]:
+    """Fields of `Constraints`."""
+    wishes: dict[str, Any] = {}
+    zoned = "label-node" in world.operations
+    if zoned and pick(THIRD):
+        wishes[pick(("selector", "not_on"))] = pick(ZONES)
+    if "taint-node" in world.operations and pick(EITHER):
+        wishes["tolerates"] = (TAINT,)
+    if "affinities" in world.traits:
+        if pick(USUALLY):
+            wishes["labels"] = pick(_POD_LABELS)
+        if pick(EITHER):
+            wishes[pick(("avoids", "avoids", "joins", "spread"))] = pick(_POD_LABELS)
+            wishes["topology"] = "zone" if zoned and pick(EITHER) else ""
+    return wishes
+
+
+def _of_its_own(world: Universe, classes: list[str], pick: Pick) -> dict[str, Any]:
+    """Fields of `AddPod` in which the pods of one application may differ."""
+    wishes: dict[str, Any] = {}
+    if "grace" in world.traits:
+        wishes["grace"] = pick((30, 2, 0))
+    if "ungate-pod" in world.operations and pick(THIRD):
+        wishes["gated"] = True
+    if "add-claim" in world.operations and pick(THIRD):
+        wishes["claim"] = pick(CLAIMS)
+    if "preemption-flags" in world.traits and pick(SOMETIMES):
+        wishes["preemptible"] = pick(EITHER)
+    if len(classes) > 0 and pick(USUALLY):
+        return wishes | {"priority_class": pick(classes)}
+    return wishes | {"priority": pick(world.priorities)}
 
 
 def add(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
@@ -129,7 +165,7 @@ def _first_of(app: str, world: Universe, state: Snapshot, rm: View, pick: Pick) 
     if gang and pick(SOMETIMES):
         pod = replace(pod, pull_secrets=pick((("s1",), ("s1", "s2"))))
     if "put-namespace" in world.operations:
-        pod = replace(pod, namespace=pick([*wishes.NAMESPACES, *state.kubernetes.namespaces]))
+        pod = replace(pod, namespace=pick([*NAMESPACES, *state.kubernetes.namespaces]))
     if "spellings" in world.traits:
         pod = replace(pod, spelling=pick((None, *get_args(ops.Spelling))), decoys=pick(EITHER))
     return replace(pod, admitted="admission" in world.traits and pick(USUALLY))
@@ -138,20 +174,16 @@ def _first_of(app: str, world: Universe, state: Snapshot, rm: View, pick: Pick) 
 def _gang(world: Universe, pick: Pick) -> ops.PodGang:
     style, timeout = pick(app_moves.STYLES), int(pick(world.gang_timeouts))
     others = tuple(
-        ops.PodGroup(name, _request(pick(world.sizes[:2])), **wishes.constraints(world, pick))
+        ops.PodGroup(name, _request(pick(world.sizes[:2])), **_constraints(world, pick))
         for name in world.task_groups
         if name != ops.DEFAULT_TASK_GROUP
     )
-    own = wishes.constraints(world, pick)
+    own = _constraints(world, pick)
     return ops.PodGang(_request(world.member), pick(world.members), style, timeout, others, **own)
 
 
 def _request(size: Resources) -> Resources:
     return {kind: amount for kind, amount in size.items() if kind != "pods"}
-
-
-def assign(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
-    return ops.AssignPod(pick(unassigned_foreign(world, state, rm)), pick(world.nodes))
 
 
 def resize(world: Universe, state: Snapshot, rm: View, pick: Pick) -> ops.Op:
