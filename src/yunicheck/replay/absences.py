@@ -13,6 +13,7 @@ from urllib.parse import unquote
 from ..scenario.events import Event
 from ..scenario.operations import Expect
 
+_WEB = "webservice/**/*.go"
 _TEXT = re.compile(r'"([^"\n]*)"')
 _FIELD = re.compile(r'^\t([A-Z]\w*) +[\w\[\]*.]+(?: +`.*?json:"(\w*))?', re.MULTILINE)
 _LABELS = re.compile(r"(?:\[\]string|Labels)\{.*?\}")
@@ -38,18 +39,15 @@ def choices_in(claim: Expect, core: Path, own: set[str]) -> Iterator[Choice]:
     if claim.metric:
         yield from _in_a_metric(claim.metric, claim.labels or {}, _source(core, "metrics/*.go"), own)
     if claim.rest:
-        web = _source(core, "webservice/**/*.go")
-        yield from _in_a_path(claim.rest.partition("?")[0].rstrip("/"), web, own)
-        fields = {
-            tag or name for name, tag in _FIELD.findall(web + _source(core, "common/configs/config.go"))
-        }
+        yield from _in_a_path(claim.rest.partition("?")[0].rstrip("/"), _source(core, _WEB), own)
+    if claim.field:
+        structs = _source(core, _WEB) + _source(core, "common/configs/config.go")
+        fields = {tag or name for name, tag in _FIELD.findall(structs)}
         # The health checks are a list, whose items go by their names.
         fields.update(_TEXT.findall(_source(core, "scheduler/health_checker.go")))
         # Names may have dots themselves.
         fields.update(Event.__struct_encode_fields__, *(name.split(".") for name in own))
-        for each in filter(None, (claim.field or "").split(".")):
-            if not each.isdigit():
-                yield "field", each, fields
+        yield from (("field", each, fields) for each in claim.field.split(".") if each and not each.isdigit())
 
 
 def _in_a_metric(name: str, labels: dict[str, str], source: str, own: set[str]) -> Iterator[Choice]:

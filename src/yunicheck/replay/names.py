@@ -84,13 +84,12 @@ def refuse_empty_claims(name: str, scenario: Scenario, trace: Sequence[Moment] |
 
 def _used_by(op: ops.Op) -> Iterator[Name]:
     yield from (("application" if kind == "app" else kind, name) for kind, name in names_in(op))
-    if isinstance(op, ops.Expect):
-        yield from ((kind, name) for kind, name in (("user", op.user), ("group", op.group)) if name)
     if queue := getattr(op, "queue", None):
         yield "queue", queue.lower()
     if isinstance(op, ops.Ask) and op.task_group and not op.placeholder:
         yield "task group", op.task_group
     if isinstance(op, ops.Expect):
+        yield from ((kind, name) for kind, name in (("user", op.user), ("group", op.group)) if name)
         yield from (("key", key) for key in op.sorted or ())
         yield from ((_ANYTHING, name) for name in (op.object, op.reference) if name)
         yield from (("queue", path) for label, path in (op.labels or {}).items() if label == "queue")

@@ -44,9 +44,7 @@ class Machine(RuleBasedStateMachine):
         """Hears of each once. The run keeps them too."""
 
     def _pick(self, choices: Sequence[T], /) -> T:
-        # Not through `data.draw`, which would print each of these among the steps of a failure.
-        at = self._data.conjecture_data.draw_integer(0, len(choices) - 1) if len(choices) > 1 else 0
-        return choices[at]
+        return choices[self._draw_integer(0, len(choices) - 1)] if len(choices) > 1 else choices[0]
 
     def _scope(self) -> Scope:
         return Scope(self.target.abilities, self.profile, self.config and to_config(self.config))
@@ -56,7 +54,8 @@ class Machine(RuleBasedStateMachine):
 
     @initialize(data=st.data())
     def start(self, data: st.DataObject) -> None:
-        self._data = data
+        # Not through `data.draw`, which would print each choice among the steps of a failure.
+        self._draw_integer = data.conjecture_data.draw_integer
         self._world, setup = draw_start(self._scope(), self._pick)
         try:
             self._run = self._begin(setup)
