@@ -36,7 +36,6 @@ _IN_ORDER_OF_PRECEDENCE = (
     "shim.pod_events",
     "core.teardown",
     "outside.rest",
-    "outside.rest_past",
     "outside.health",
     "outside.rest_edges",
     "outside.metrics",

@@ -65,15 +65,14 @@ class Judge:
         after = step.after
         apps = None
         for check in checks:
-            takes = check.takes
-            if takes == "app":
+            if check.takes == "app":
                 if apps is None:
                     apps = changed({} if all_apps else step.before.apps, after.apps)
                 for app in apps:
                     for mismatch in check.function(app):
                         found.append((check, mismatch))
             else:
-                for mismatch in check.function(step if takes == "step" else after):
+                for mismatch in check.function(step if check.takes == "step" else after):
                     found.append((check, mismatch))
         return found and [
             (check, with_circumstances(check.function, replace(each, **check.flags), step))

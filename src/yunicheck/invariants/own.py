@@ -54,9 +54,8 @@ def _blamed_on(file: PropertyFile, line: int = 0) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        lines = [
-            each.lineno for each in traceback.extract_tb(error.__traceback__) if each.filename == file.name
-        ]
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [each.lineno for each in frames if each.filename == file.name]
         is_syntax = isinstance(error, SyntaxError) and error.filename == file.name
         at = getattr(error, "lineno", 0) if is_syntax else lines[-1] if lines else line
         cause = one_line(str(getattr(error, "msg", error) if is_syntax else error))
@@ -98,16 +97,13 @@ def _adapted(own: Check, file: PropertyFile) -> Check:
 
 def _complaints(function: Callable[[Any], object], value: object) -> list[str]:
     try:
-        answer = function(value)
-        told = list(answer) if isinstance(answer, GeneratorType) else answer
+        told = function(value)
+        if isinstance(told, GeneratorType):
+            told = list(told)
+            if all(isinstance(each, str) for each in told):
+                return told
     except AssertionError as error:
         return [str(error)]
     if told is None or isinstance(told, bool):
         return [""] * (told is False)
-    if (
-        isinstance(answer, GeneratorType)
-        and isinstance(told, list)
-        and all(isinstance(each, str) for each in told)
-    ):
-        return told
     raise TypeError(f"a property yields sentences, asserts, or returns True or False. This gave {told!r:.80}")

@@ -7,8 +7,7 @@ from msgspec import Struct
 
 from ..rm.teardown import Stage
 from ..rm.view import View
-from ..scenario.operations import Op, Schedule
-from ..scenario.scenario import Costly
+from ..scenario.operations import Op, Schedule, Settled
 from ..scenario.snapshot import Crash, Message, Snapshot
 from .mismatch import Mismatch
 
@@ -67,30 +66,30 @@ class Flags(TypedDict, total=False):
     any_step: bool
 
 
+class _Options(Flags, total=False):
+    reads: tuple[Table, ...]
+    on: tuple[type, ...]
+    when: When
+    needs: str
+    routes: tuple[str, ...]
+
+
 CHECKS: list[Check] = []
 
 F = TypeVar("F", bound=Callable[..., Iterable[Mismatch]])
 
 
-class _Decorator(Struct, frozen=True):
-    takes: Takes
+class _Decorator:
+    def __init__(self, takes: Takes, **usual: Unpack[_Options]) -> None:
+        self._takes, self._usual = takes, usual
 
-    def __call__(
-        self,
-        name: str,
-        *,
-        reads: tuple[Table, ...] = (),
-        on: tuple[type, ...] = (),
-        when: When = "idle",
-        needs: str | None = None,
-        routes: tuple[str, ...] = (),
-        **flags: Unpack[Flags],
-    ) -> Callable[[F], F]:
+    def __call__(self, name: str, **given: Unpack[_Options]) -> Callable[[F], F]:
         """Several functions may share a name."""
+        options: dict[str, Any] = {**self._usual, **given}
+        options["flags"] = {flag: options.pop(flag) for flag in Flags.__annotations__ if flag in options}
 
         def register(function: F) -> F:
-            tables: tuple[Table, ...] = ("apps",) if self.takes == "app" else reads
-            CHECKS.append(Check(name, function, self.takes, tables, on, when, needs, flags, routes))
+            CHECKS.append(Check(name, function, self._takes, **options))
             return function
 
         return register
@@ -98,22 +97,16 @@ class _Decorator(Struct, frozen=True):
 
 always = _Decorator("state")
 """A property of one snapshot."""
-for_each_app = _Decorator("app")
+for_each_app = _Decorator("app", reads=("apps",))
 """A property of one application, checked whenever that application changes."""
 each_step = _Decorator("step")
 """A property that needs the operation, the messages, the state before, or the RM's view."""
-
-
-def each_cycle(name: str, *, needs: str = "policies", warning: bool = False) -> Callable[[F], F]:
-    """A property of what a scheduling cycle decides. A wrong decision leaves the state consistent."""
-    return each_step(name, on=(Schedule,), needs=needs, warning=warning, contained=True, any_step=True)
-
-
-def inspected(
-    name: Costly, *, when: Look = "inspected", warning: bool = False, routes: tuple[str, ...] = ()
-) -> Callable[[F], F]:
-    """A costly property, which takes an Inspection. Its violations leave the scheduler's state consistent."""
-    return each_step(name, when=when, routes=routes, warning=warning, contained=True, any_step=True)
+each_cycle = _Decorator("step", on=(Schedule,), needs="policies", contained=True, any_step=True)
+"""A property of what a scheduling cycle decides. A wrong decision leaves the state consistent."""
+once_settled = _Decorator("step", on=(Settled,), any_step=True)
+"""A property of a real shim, checked at the end of each step."""
+inspected = _Decorator("step", when="inspected", contained=True, any_step=True)
+"""A costly property, which takes an Inspection. Its violations leave the scheduler's state consistent."""
 
 
 def properties() -> dict[str, list[str]]:

@@ -54,11 +54,9 @@ def remembered(
         cycles = replace(cycles, still=still)
     if cycles.preempted_in and not _is_steady(op, before):
         return replace(cycles, preempted_in=())
-    return (
-        replace(cycles, preempted_in=(*cycles.preempted_in, standing(before)))
-        if preempted and cycled
-        else cycles
-    )
+    if preempted and cycled:
+        return replace(cycles, preempted_in=(*cycles.preempted_in, standing(before)))
+    return cycles
 
 
 def _stillness(cycles: CycleHistory, op: ops.Op, step: Step) -> Stillness | None:

@@ -1,25 +1,42 @@
 """What the REST API should answer for a state, by YuniKorn's pages api/scheduler and api/cluster."""
 
 from collections import Counter
-from math import ceil
+from math import ceil, floor
 from typing import Any
 
 from ...rm.view import View
 from ...scenario.config import QueueTree, Template
 from ...scenario.outside import EPOCH_MS
 from ...scenario.queue_settings import ROWS, milliseconds
-from ...scenario.resources import total
+from ...scenario.resources import Resources, total
 from ...scenario.snapshot import LOWEST_PRIORITY, Allocation, App, Node, Snapshot, Tracker, queue_paths
 from ..core.placement import RECOVERY_QUEUE
 from ..core.policies import queue_priority
 from ..core.unknown import unknown_in
-from .shapes import Fields, Holds, IfThere, Keyed, percentages, whole_percents
+from .routes import Fields, Holds, IfThere, Keyed
 
 _BUCKETS = 10
 
 
 def nanoseconds(virtual_ms: int) -> int:
     return (EPOCH_MS + virtual_ms) * 10**6
+
+
+def _whole_percents(used: int, capacity: int) -> set[int]:
+    """The core computes in floats, and cuts off the fraction."""
+    if used <= 0 or capacity <= 0:
+        return {100 * (used > 0)}
+    exact = 100 * used / capacity
+    return {min(floor(exact * (1 + noise)), 2**31 - 1) for noise in (-1e-12, 0, 1e-12)}
+
+
+def _percentages(used: Resources, capacity: Resources) -> Holds:
+    right = {kind: _whole_percents(used.get(kind, 0), whole) for kind, whole in capacity.items()}
+
+    def test(actual: dict[str, int] | None) -> bool:
+        return all((actual or {}).get(kind, 0) in allowed for kind, allowed in right.items())
+
+    return Holds(test, "what is allocated, in per cent")
 
 
 def _request(ask: Allocation, app: str) -> Fields:
@@ -57,12 +74,17 @@ def _allocation(held: Allocation, app: str) -> Fields:
     return answer
 
 
+def _one_for_each(reservations: dict[str, str]) -> Holds:
+    return Holds(lambda answer: len(answer or ()) == len(reservations), "one for each reservation")
+
+
 def application(app: App, view: View) -> Fields:
     name = app.name
     groups = {
         group: Fields(count=each.count, replaced=each.replaced, timedout=each.timed_out)
         for group, each in app.task_groups.items()
     }
+    held = {key: _allocation(each, name) for key, each in app.allocations.items()}
     waiting = {key: _ask(ask, name) for key, ask in app.requests.items() if not ask.allocated}
     return Fields(
         applicationID=name,
@@ -75,14 +97,10 @@ def application(app: App, view: View) -> Fields:
         pendingResource=app.pending,
         submissionTime=nanoseconds(app.created_ms),
         requests=Keyed("allocationKey", waiting),
-        allocations=Keyed(
-            "allocationKey", {key: _allocation(each, name) for key, each in app.allocations.items()}
-        ),
+        allocations=Keyed("allocationKey", held),
         placeholderData=Keyed("taskGroupName", groups),
         hasReserved=bool(app.reservations),
-        reservations=Holds(
-            lambda answer: len(answer or ()) == len(app.reservations), "one for each reservation"
-        ),
+        reservations=_one_for_each(app.reservations),
         maxRequestPriority=LOWEST_PRIORITY if app.priority is None else app.priority,
         stateLog=Holds(
             lambda log: (log[-1]["applicationState"] if log else "New") == app.state,
@@ -107,42 +125,29 @@ def node(node: Node, attributes: dict[str, str]) -> Fields:
         allocated=node.allocated,
         occupied=node.occupied,
         available=node.available,
-        utilized=percentages(node.allocated, node.capacity),
+        utilized=_percentages(node.allocated, node.capacity),
         schedulable=node.schedulable,
         isReserved=bool(node.reservations),
-        reservations=Holds(
-            lambda answer: len(answer or ()) == len(node.reservations), "one for each reservation"
-        ),
+        reservations=_one_for_each(node.reservations),
         allocations=Keyed("allocationKey", ours),
         foreignAllocations=Keyed("allocationKey", foreign),
     )
 
 
-def queue(path: str, state: Snapshot, view: View, *, subtree: bool) -> Fields:
-    children_of: dict[str, list[str]] = {}
-    for each in state.queues:
-        children_of.setdefault(each.rpartition(".")[0], []).append(each)
+def queues(state: Snapshot, view: View) -> dict[str, Fields]:
+    """Each with its whole subtree."""
     # `order` judges the priorities that a reload leaves, and a new setting may bear on them.
     priorities = not view.reloaded and not any(unknown_in(state, view))
-    return _queue(path, state, view, children_of, subtree=subtree, priorities=priorities)
+    answers = {path: _queue(path, state, view.tree, priorities=priorities) for path in state.queues}
+    for path, answer in answers.items():
+        if parent := answers.get(answer["parent"]):
+            parent["childNames"].add(path)
+            parent["children"].items[path] = answer
+    return answers
 
 
-def _queue(
-    path: str,
-    state: Snapshot,
-    view: View,
-    children_of: dict[str, list[str]],
-    *,
-    subtree: bool,
-    priorities: bool,
-) -> Fields:
+def _queue(path: str, state: Snapshot, tree: QueueTree, *, priorities: bool) -> Fields:
     books, settings = state.queues[path], state.settings[path]
-    children = children_of.get(path, [])
-    below = {
-        each: _queue(each, state, view, children_of, subtree=True, priorities=priorities)
-        for each in children
-        if subtree
-    }
     answer = Fields(
         queuename=path,
         parent=path.rpartition(".")[0],
@@ -154,7 +159,7 @@ def _queue(
         preemptingResource=books.preempting,
         maxResource=settings.max,
         guaranteedResource=settings.guaranteed,
-        absUsedCapacity=percentages(books.allocated, settings.max),
+        absUsedCapacity=_percentages(books.allocated, settings.max),
         headroom=_headroom(path, state),
         maxRunningApps=settings.max_apps,
         runningApps=books.running,
@@ -162,15 +167,15 @@ def _queue(
         preemptionEnabled=IfThere(settings.preemption_policy != "disabled"),
         isPreemptionFence=IfThere(settings.preemption_policy == "fence"),
         isPriorityFence=IfThere(settings.priority_policy == "fence"),
-        childNames=set(children),
-        children=Keyed("queuename", below),
+        childNames=set(),
+        children=Keyed("queuename", {}),
     )
     for row in (row for row in ROWS.values() if row.rest):
         value = getattr(settings, row.field)
         answer[row.rest] = IfThere(_duration(value) if row.field.endswith("_ms") else value)
     if priorities and books.pending and path != "root":
         answer["currentPriority"] = queue_priority(path, state)
-    if configured := view.tree.queues.get(path):
+    if configured := tree.queues.get(path):
         answer["properties"] = Fields(configured.properties)
         if configured.template and not configured.leaf:
             answer["template"] = _template(configured.template)
@@ -230,7 +235,7 @@ def partition(state: Snapshot, tree: QueueTree, ended: list[str]) -> Fields:
         capacity=Fields(
             capacity=state.partition.capacity,
             usedCapacity=used,
-            utilization=percentages(used, state.partition.capacity),
+            utilization=_percentages(used, state.partition.capacity),
         ),
         nodeSortingPolicy=Fields(type=tree.node_policy, resourceWeights=tree.weights),
         preemptionEnabled=IfThere(state.partition.preemption),
@@ -266,7 +271,7 @@ def utilisations(state: Snapshot) -> Keyed:
 
 def _percents(node: Node, kind: str) -> set[float]:
     used, capacity = node.allocated.get(kind, 0), node.capacity[kind]
-    return {*whole_percents(used, capacity), 100 * used / capacity}
+    return {*_whole_percents(used, capacity), 100 * used / capacity}
 
 
 def rules(tree: QueueTree) -> list[Fields]:

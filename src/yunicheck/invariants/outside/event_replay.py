@@ -1,23 +1,29 @@
 """Applying a step's events to the state before it gives the state after it.
 
-The sources are YuniKorn's pages event_system and historical_usage_tracking: a SET has the new value, and an ADD
-or a REMOVE the difference.
+A state is taken as a set of facts, each of which some event announces. The sources are YuniKorn's pages
+event_system and historical_usage_tracking: a SET has the new value, and an ADD or a REMOVE the difference.
 """
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
 from ...scenario import operations as ops
-from ...scenario.config import WILDCARD
+from ...scenario.config import WILDCARD, QueueTree
 from ...scenario.events import Event
 from ...scenario.quantities import show_resources
-from ...scenario.resources import Resources, add, subtract
-from ...scenario.snapshot import queue_paths
+from ...scenario.resources import add, pruned, subtract
+from ...scenario.snapshot import Snapshot, queue_paths
+from ...scenario.tables import differing
 from ..mismatch import Kind, Mismatch, Subject
 from ..registry import Transition, inspected
-from .event_facts import Books, Fact, Facts, Noting
 from .inspection import Inspection, cause
+
+Fact = tuple[str, str, str]
+"""Its kind, its object and a reference, as in ("allocation", application, key)."""
+Facts = dict[Fact, object]
+"""None stands for a fact that does not hold."""
 
 _OWNERS: dict[str, Kind] = {
     "application": "application", "ask": "application", "allocation": "application",
@@ -42,12 +48,7 @@ _PARTS = {
     "QUEUE": ("queue", "maximum", "guarantee", "queue type"),
 }
 _STATES = ("ACCEPTED", "RUNNING", "COMPLETING", "COMPLETED", "FAILING", "FAILED", "RESUMING")
-_BY_REASON = {
-    "stopped": "ALLOC_CANCEL",
-    "timeout": "ALLOC_TIMEOUT",
-    "preempted": "ALLOC_PREEMPT",
-    "replaced": "ALLOC_REPLACED",
-}
+_BY_REASON = {"timeout": "ALLOC_TIMEOUT", "preempted": "ALLOC_PREEMPT", "replaced": "ALLOC_REPLACED"}
 
 
 def steps_with_events(look: Inspection) -> Iterator[tuple[Transition, Sequence[Event]]]:
@@ -63,112 +64,97 @@ def events_rebuild_the_state(look: Inspection) -> Iterator[Mismatch]:
     """Replaying the events gives the applications, asks, allocations, nodes, reservations and queues, and the usage
     and limits of users and groups. None is missing or doubled, and none is removed before it is added.
     """
-    known, books = Noting(), Books()
+    facts: Facts = {}
+    last = None
     for step, events in steps_with_events(look):
-        if step.after.waiting or not (books.follow(step.after, step.rm) or events):
+        if step.after.waiting:
             continue
-        listener, right = _Listener(known), books.facts
+        changes, last = _changes(last, step), step
         # Requests that were queued are all handled at once, so their events belong to no one step.
-        is_judged = not step.before.waiting or type(step.op) is ops.Restart
-        for event in events if is_judged else ():
-            listener.hear(event)
-        unlike = sorted(fact for fact in known.touched | right.touched if known.get(fact) != right.get(fact))
-        if is_judged and (unlike or listener.faults):
-            found = [*listener.faults, *_differences(unlike, known, right, step)]
+        if (changes or events) and (not step.before.waiting or type(step.op) is ops.Restart):
+            listener = _Listener(facts)
+            for event in events:
+                listener.hear(event)
+            found = [*listener.faults, *listener.differences(changes, step)]
             # One omission shows in several places. Root's maximum has a source of its own.
             for each in {each.label == "root maximum": each for each in reversed(found)}.values():
                 yield replace(each, after=cause(step))
-        for fact in unlike:
-            if fact in right:
-                known[fact] = right[fact]
-            else:
-                known.pop(fact)
-        known.touched, right.touched = set(), set()
+        facts |= changes
 
 
 class _Listener:
-    def __init__(self, facts: Facts) -> None:
-        self.facts, self.faults = facts, list[Mismatch]()
+    """Applies one step's events to the facts that held before it."""
+
+    def __init__(self, before: Facts) -> None:
+        self._before, self.faults = before, list[Mismatch]()
+        self._heard: Facts = {}
         self._namesakes: dict[str, object] = {}
+
+    def _get(self, fact: Fact) -> Any:
+        return self._heard.get(fact, self._before.get(fact))
 
     def hear(self, event: Event) -> None:
         kind, change, detail = event.words
-        name, facts = event.object, self.facts
+        name, heard = event.object, self._heard
         if (item := _ITEMS.get(detail)) and change != "NONE":
             self._item((item, name, event.reference), change, event)
         elif detail in _SETTINGS:
-            facts[_SETTINGS[detail], name, ""] = event.size
+            heard[_SETTINGS[detail], name, ""] = event.size
         elif detail in _SWITCHES:
-            facts[_SWITCHES[detail], name, ""] = event.message.endswith("true")
+            heard[_SWITCHES[detail], name, ""] = event.message.endswith("true")
         elif detail in _USAGE:
-            for path in queue_paths(event.reference):
-                held: Resources = facts.pop((_USAGE[detail], name, path), {})  # type: ignore[assignment]
-                if held := (add if change == "ADD" else subtract)(held, event.size):
-                    facts[_USAGE[detail], name, path] = held
+            for fact in ((_USAGE[detail], name, path) for path in queue_paths(event.reference)):
+                usage = (add if change == "ADD" else subtract)(self._get(fact) or {}, event.size)
+                heard[fact] = usage or None
         elif kind == "APP" and detail == "APP_REJECT":
-            self._rejection(name)
+            heard["application", name, ""] = self._namesakes.pop(name, None)
         elif kind == "APP" and change == "SET":
             # One that has been removed may still go through its states.
-            if detail[4:] in _STATES and ("application", name, "") in facts:
-                facts["application", name, ""] = detail[4:].title()
+            if detail[4:] in _STATES and self._get(("application", name, "")):
+                heard["application", name, ""] = detail[4:].title()
         elif kind in _PARTS and change == "ADD":
-            self._arrival(_PARTS[kind][0], event)
+            self._arrival((_PARTS[kind][0], name, ""), event)
         elif kind in _PARTS and change == "REMOVE":
             self._expect((_PARTS[kind][0], name, ""), there=True, event=event)
-            for fact in [fact for fact in facts if fact[1] == name and fact[0] in _PARTS[kind]]:
-                facts.pop(fact)
+            known = self._before | heard
+            heard |= {fact: None for fact in known if fact[1] == name and fact[0] in _PARTS[kind]}
 
-    def _arrival(self, kind: str, event: Event) -> None:
-        fact = (kind, event.object, "")
-        if kind == "application" and fact in self.facts:
+    def _arrival(self, fact: Fact, event: Event) -> None:
+        if fact[0] == "application" and (state := self._get(fact)):
             # Its rejection should follow.
-            self._namesakes[event.object] = self.facts[fact]
+            self._namesakes[event.object] = state
         else:
             self._expect(fact, there=False, event=event)
         values = {"application": "New", "node": event.size, "queue": event.words[2] != "QUEUE_DYNAMIC"}
-        self.facts[fact] = values[kind]
-
-    def _rejection(self, name: str) -> None:
-        self.facts.pop(("application", name, ""), None)
-        if name in self._namesakes:
-            self.facts["application", name, ""] = self._namesakes.pop(name)
+        self._heard[fact] = values[fact[0]]
 
     def _item(self, fact: Fact, change: str, event: Event) -> None:
         if change == "REMOVE":
             # These may be gone already: asks go with their application, and a limit may be a wildcard's.
             if fact[0] not in ("ask", "user limit", "group limit", "group link"):
                 self._expect(fact, there=True, event=event)
-            if fact[0] in _SIZED and self.facts.get(fact, event.size) != event.size:
-                self.faults.append(
-                    _mismatch(fact, "removed with another size", f"The event {event} has another size.")
-                )
-            self.facts.pop(fact, None)
+            if fact[0] in _SIZED and self._get(fact) not in (None, event.size):
+                text = f"The event {event} has another size."
+                self.faults.append(_mismatch(fact, "removed with another size", text))
+            self._heard[fact] = None
         else:
             if change == "ADD":
                 self._expect(fact, there=False, event=event)
-            self.facts[fact] = event.size if fact[0] in _SIZED else True
+            self._heard[fact] = event.size if fact[0] in _SIZED else True
 
     def _expect(self, fact: Fact, *, there: bool, event: Event) -> None:
-        if (fact in self.facts) != there:
-            direction, what = (
-                ("removed unseen", "was never added") if there else ("added twice", "was already added")
-            )
-            self.faults.append(
-                _mismatch(fact, direction, f"The event {event} is about something that {what}.")
-            )
+        if (self._get(fact) is not None) != there:
+            text = f"The event {event} is about something that was {'never' if there else 'already'} added."
+            self.faults.append(_mismatch(fact, "removed unseen" if there else "added twice", text))
 
-
-def _differences(unlike: Sequence[Fact], heard: Facts, right: Facts, step: Transition) -> Iterator[Mismatch]:
-    for fact in unlike:
-        told, true = heard.get(fact), right.get(fact)
-        if not _needs_no_event(fact, told, step):
-            direction = "not announced" if told is None else "not withdrawn" if true is None else "stale"
-            what = " ".join(filter(None, (fact[0], fact[2], f"of {fact[1]}")))
-            yield _mismatch(
-                fact,
-                direction,
-                f"According to the events, {what} is {_shown(told)}, but it is {_shown(true)}.",
-            )
+    def differences(self, changes: Facts, step: Transition) -> Iterator[Mismatch]:
+        for fact in sorted(self._heard | changes):
+            told, true = self._get(fact), changes.get(fact, self._before.get(fact))
+            if told != true and not _needs_no_event(fact, told, step):
+                direction = "not announced" if told is None else "not withdrawn" if true is None else "stale"
+                what = " ".join(filter(None, (fact[0], fact[2], f"of {fact[1]}")))
+                text = f"According to the events, {what} is {_shown(told)}, but it is {_shown(true)}."
+                yield _mismatch(fact, direction, text)
 
 
 def _needs_no_event(fact: Fact, told: object, step: Transition) -> bool:
@@ -213,10 +199,9 @@ def events_say_what_the_rm_heard(look: Inspection) -> Iterator[Mismatch]:
             ours, theirs = ([state for app, state in side if app == name] for side in (told, heard))
             if ours != theirs:
                 text = f"According to the events, {name} went through {ours}, but the RM heard {theirs}."
-                yield Mismatch(
-                    Subject("application", name), "states", "not as heard", text, after=cause(step)
-                )
-        reasons = {_BY_REASON[op.reason]} if type(op) is ops.Release else {"ALLOC_CANCEL"}
+                subject = Subject("application", name)
+                yield Mismatch(subject, "states", "not as heard", text, after=cause(step))
+        reasons = {_BY_REASON.get(op.reason if type(op) is ops.Release else "", "ALLOC_CANCEL")}
         # The removal of a placeholder's node completes a replacement on another.
         reasons = {"ALLOC_NODEREMOVED", "ALLOC_REPLACED"} if type(op) is ops.RemoveNode else reasons
         for name, detail in words:
@@ -224,3 +209,56 @@ def events_say_what_the_rm_heard(look: Inspection) -> Iterator[Mismatch]:
                 text = f"An allocation of {name} was removed as {detail}, and not as {' or '.join(sorted(reasons))}."
                 subject = Subject("application", name)
                 yield Mismatch(subject, "reason of a removal", "wrong", text, after=cause(step))
+
+
+def _changes(old: Transition | None, new: Transition) -> Facts:
+    """From the state after one step to that after another. It takes time only for the records that differ."""
+    was, now = old.after if old else Snapshot(), new.after
+    changes = dict.fromkeys(_facts(was, now)) | _facts(now, was)
+    if not old or old.rm.tree is not new.rm.tree:
+        changes |= dict.fromkeys(_limits(old.rm.tree) if old else ()) | _limits(new.rm.tree)
+    return changes
+
+
+def _facts(state: Snapshot, other: Snapshot) -> Facts:
+    """Without those of the records that the other state shares."""
+    facts = {} if state.users is other.users and state.groups is other.groups else _usage(state)
+    for name, app in _own(state.apps, other.apps):
+        twin = other.apps.get(name)
+        facts |= {("application", name, ""): app.state, ("queue application", app.queue, name): True}
+        facts |= _sizes("ask", name, app.requests, twin.requests if twin else {})
+        facts |= _sizes("allocation", name, app.allocations, twin.allocations if twin else {})
+    for name, node in _own(state.nodes, other.nodes):
+        held = other.nodes[name].allocations if name in other.nodes else {}
+        facts |= {("node", name, ""): node.capacity, ("node state", name, ""): node.schedulable}
+        facts |= _sizes("node allocation", name, node.allocations, held)
+        facts |= {("reservation", name, key): True for key in node.reservations}
+    for path, queue in _own(state.settings, other.settings):
+        facts |= {("queue", path, ""): queue.managed, ("queue type", path, ""): queue.leaf}
+        facts |= {("maximum", path, ""): pruned(queue.max), ("guarantee", path, ""): pruned(queue.guaranteed)}
+    return facts
+
+
+def _own(table: dict[str, Any], other: dict[str, Any]) -> list[tuple[str, Any]]:
+    return [(key, table[key]) for key in differing(other, table) if key in table]
+
+
+def _sizes(kind: str, owner: str, table: dict[str, Any], other: dict[str, Any]) -> Facts:
+    return {(kind, owner, key): each.size for key, each in _own(table, other)}
+
+
+def _usage(state: Snapshot) -> Facts:
+    facts: Facts = {}
+    for kind, trackers in (("user usage", state.users), ("group usage", state.groups)):
+        for name, tracker in trackers.items():
+            facts |= {(kind, name, path): each.usage for path, each in tracker.queues.items() if each.usage}
+            facts |= {("group link", group, app): True for app, group in tracker.groups.items()}
+    return facts
+
+
+def _limits(tree: QueueTree) -> Facts:
+    facts: Facts = {}
+    for path, queue in tree.queues.items():
+        facts.update({("user limit", name, path): True for name in queue.users if name != WILDCARD})
+        facts.update({("group limit", name, path): True for name in queue.groups})
+    return facts

@@ -12,8 +12,7 @@ from ...scenario.snapshot import Snapshot
 from ..mismatch import SCHEDULER, Mismatch
 from ..registry import inspected
 from .inspection import Inspection
-from .routes import Call, judged, wrong
-from .shapes import Fields, Holds
+from .routes import Call, Fields, Holds, judged, wrong
 
 _PATH = "/ws/v1/scheduler/healthcheck"
 # The driver does not run the health check during a longer `advance`.

@@ -3,6 +3,7 @@
 import gzip
 from collections.abc import Iterator
 from itertools import product
+from typing import Any
 from zlib import error as ZlibError
 
 import msgspec
@@ -12,8 +13,19 @@ from ...scenario.outside import METRICS, Answer, WebRequest
 from ..mismatch import SCHEDULER, Mismatch, Subject
 from ..registry import inspected
 from .inspection import Inspection
-from .routes import STREAM, Call, escaped, judged, refused, rest_check, wrong, wrong_field, wrong_status
-from .shapes import Fields, Holds, first_unlike
+from .routes import (
+    STREAM,
+    Call,
+    Fields,
+    Holds,
+    escaped,
+    judged,
+    refused,
+    rest_check,
+    wrong,
+    wrong_fields,
+    wrong_status,
+)
 
 _NOBODY = "no-such-name"
 _OF_A_PARTITION = (
@@ -28,7 +40,7 @@ _CONFIG, _VALIDATE = "/ws/v1/config", "/ws/v1/validate-conf"
 _MOST_STREAMS = 16
 
 
-@rest_check()
+@rest_check
 def unknown_names_are_refused(look: Inspection) -> Iterator[Call]:
     """The REST API answers 404 for an unknown name, and 400 for an invalid name or state, with one JSON error."""
     if not look.thorough:
@@ -70,12 +82,10 @@ def history_follows_the_metrics(look: Inspection) -> Iterator[Mismatch]:
     apps = ending_in("totalApplications", value("application_total", "running"))
     containers = ending_in("totalContainers", value(attempts, "allocated") - value(attempts, "released"))
     if (answer := look.outside.answers[METRICS]).status != 200:
-        return iter([wrong_status("metrics", METRICS, answer, 200)])
-    calls = [
-        Call("history", "/ws/v1/history/apps", apps),
-        Call("history", "/ws/v1/history/containers", containers),
-    ]
-    return judged(look, calls)
+        yield wrong_status("metrics", METRICS, answer, 200)
+    else:
+        shapes = {"/ws/v1/history/apps": apps, "/ws/v1/history/containers": containers}
+        yield from judged(look, [Call("history", path, shape) for path, shape in shapes.items()])
 
 
 @inspected("rest", routes=(_CONFIG, _VALIDATE))
@@ -105,8 +115,7 @@ def rest_gives_the_configuration(look: Inspection) -> Iterator[Mismatch]:
         Fields(allowed=False, reason=Holds(bool, "a reason")),
     )
     for request, answer, shape in zip(requests[1:], answers[1:], shapes, strict=True):
-        if found := first_unlike(answer.json(), shape):
-            yield wrong_field(request.path.rpartition("/")[2], request.path, found)
+        yield from wrong_fields(request.path.rpartition("/")[2], request.path, answer.json(), shape)
 
 
 def _in_lower_case(told: object) -> dict[str, object]:
@@ -120,34 +129,24 @@ def _in_lower_case(told: object) -> dict[str, object]:
 def debugging_routes_answer(look: Inspection) -> Iterator[Mismatch]:
     """The stacks and the state dump are served, or redirected to. The dump has every application and node."""
     for path, stacks in _debugging(look, "stack"):
-        if (
-            stacks.status != 200
-            or not stacks.body.startswith(b"goroutine ")
-            or not stacks.body.endswith(b"\n")
-        ):
-            yield wrong(
-                "stacks", path, "wrong", f"answers with status {stacks.status}, and not with whole stacks"
-            )
-    state = look.after
-    whole = Fields(
-        applications=Holds(
-            lambda told: state.apps.keys() <= {each["applicationID"] for each in told or ()},
-            "every application",
-        ),
-        nodes=Holds(
-            lambda told: (
-                state.nodes.keys() == {node["nodeID"] for each in told for node in each.get("nodesInfo", ())}
-            ),
-            "every node",
-        ),
-        **{
-            name: Holds(bool, "its part")
-            for name in ("partitions", "queues", "clusterInfo", "config", "placementRules")
-        },
-    )
+        is_whole = stacks.body.startswith(b"goroutine ") and stacks.body.endswith(b"\n")
+        if stacks.status != 200 or not is_whole:
+            clause = f"answers with status {stacks.status}, and not with whole stacks"
+            yield wrong("stacks", path, "wrong", clause)
+
+    def has_apps(told: list[Any] | None) -> bool:
+        return look.after.apps.keys() <= {each["applicationID"] for each in told or ()}
+
+    def has_nodes(told: list[Any]) -> bool:
+        listed = {node["nodeID"] for each in told for node in each.get("nodesInfo", ())}
+        return look.after.nodes.keys() == listed
+
+    whole = Fields(applications=Holds(has_apps, "every application"), nodes=Holds(has_nodes, "every node"))
+    for name in ("partitions", "queues", "clusterInfo", "config", "placementRules"):
+        whole[name] = Holds(bool, "its part")
     for path, dump in _debugging(look, "fullstatedump"):
-        if not dump.panic and (found := first_unlike(dump.json(), whole)):
-            yield wrong_field("state dump", path, found)
+        if not dump.panic:
+            yield from wrong_fields("state dump", path, dump.json(), whole)
 
 
 def _debugging(look: Inspection, name: str) -> Iterator[tuple[str, Answer]]:
@@ -161,21 +160,17 @@ def _debugging(look: Inspection, name: str) -> Iterator[tuple[str, Answer]]:
 @inspected("rest")
 def compression_changes_nothing(look: Inspection) -> Iterator[Mismatch]:
     """A REST answer is compressed only for a client that accepts gzip, and its content stays the same."""
-    paths = (
-        [f"{look.partition_path}/queues", f"{look.partition_path}/node/{_NOBODY}"] if look.thorough else []
-    )
+    here = look.partition_path
+    paths = [f"{here}/queues", f"{here}/node/{_NOBODY}"] if look.thorough else []
     for path, plain in zip(paths, look.outside.get(paths), strict=True):
         offers = {"gzip": True, "br, gzip;q=0.5": True, "gzip;q=0": False, "br": False}
         answers = look.outside.call([WebRequest(path, {"Accept-Encoding": offer}) for offer in offers])
         for (offer, takes), answer in zip(offers.items(), answers, strict=True):
+            client = f"a client that accepts {offer!r}"
             if plain.encoding or (answer.encoding and not takes):
-                yield wrong(
-                    "compression", path, "unasked", f"is compressed for a client that accepts {offer!r}"
-                )
+                yield wrong("compression", path, "unasked", f"is compressed for {client}")
             elif (answer.status, len(_unpacked(answer))) != (plain.status, len(plain.body)):
-                yield wrong(
-                    "compression", path, "wrong", f"gives another answer to a client that accepts {offer!r}"
-                )
+                yield wrong("compression", path, "wrong", f"gives another answer to {client}")
 
 
 def _unpacked(answer: Answer) -> bytes:

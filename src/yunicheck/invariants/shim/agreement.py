@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from ...rm.history import ClusterHistory, is_calm, may_be_retried
-from ...scenario import operations as ops
 from ...scenario.cluster import Cluster, KubeNode, Pod
 from ...scenario.resources import Resources
 from ...scenario.snapshot import Snapshot
 from ..core.capacity import differing_nodes
 from ..mismatch import THE_CORE, Kind, Mismatch, Subject, wrong_total
-from ..registry import Transition, each_step
+from ..registry import Transition, once_settled
 
 _CACHE = "the shim's cache"
 # The shim tells the core of a pod at a turn of its loop.
@@ -23,7 +22,7 @@ def cluster_of(step: Transition) -> tuple[Cluster, ClusterHistory]:
     return step.after.kubernetes, step.rm.history
 
 
-@each_step("node-capacity-agrees", on=(ops.Settled,), any_step=True)
+@once_settled("node-capacity-agrees")
 def nodes_agree(step: Transition) -> Iterator[Mismatch]:
     """The shim's cache and the core have the same nodes as Kubernetes, with the same capacities and cordons. The
     cache also has the same labels and taints.
@@ -60,7 +59,7 @@ def nodes_agree(step: Transition) -> Iterator[Mismatch]:
                 yield Mismatch(Subject("node", name, holder=holder), f"cordon in {holder}", direction, text)
 
 
-@each_step("restart-keeps-state", on=(ops.Settled,), any_step=True)
+@once_settled("restart-keeps-state")
 def restart_keeps_state(step: Transition) -> Iterator[Mismatch]:
     """Once the shim has caught up after a restart, each running pod has the allocation, queue and user that it
     had before. After a reload the queue may differ, since a new scheduler runs the placement rules again
@@ -90,7 +89,7 @@ def restart_keeps_state(step: Transition) -> Iterator[Mismatch]:
                     yield Mismatch(Subject("allocation", key), what, "changed", text)
 
 
-@each_step("pods-agree", on=(ops.Settled,), any_step=True)
+@once_settled("pods-agree")
 def pods_agree(step: Transition) -> Iterator[Mismatch]:
     """The shim's cache and the core have exactly the pods that run in Kubernetes, foreign ones included, with the
     same nodes and sizes. Each pending ask is for a pending pod.

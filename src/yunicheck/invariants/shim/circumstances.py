@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from ...rm.disruptions import SENT_EARLY
-from ...rm.history import ClusterHistory
+from ...rm.history import SENT_EARLY, ClusterHistory
 from ...scenario.cluster import Cluster
 from ..circumstances import circumstance
 from ..core.placement import RECOVERY_QUEUE

@@ -6,7 +6,7 @@ from ...rm.history import may_be_retried
 from ...scenario import operations as ops
 from ...scenario.cluster import Cluster, PreemptionAnswer
 from ..mismatch import Mismatch, Subject
-from ..registry import Transition, each_step
+from ..registry import Transition, once_settled
 from .placement import has_room, objection, placed_pods
 
 
@@ -24,7 +24,7 @@ def _was_an_informed_cycle(step: Transition) -> bool:
     )
 
 
-@each_step("constraints", on=(ops.Settled,), contained=True, any_step=True)
+@once_settled("constraints", contained=True)
 def no_bind_breaks_a_constraint(step: Transition) -> Iterator[Mismatch]:
     """A pod is bound only where its scheduling gates, selector, node affinity, tolerations, volume, affinity,
     anti-affinity and topology spread allow it, and where no other pod's anti-affinity forbids it.
@@ -42,7 +42,7 @@ def no_bind_breaks_a_constraint(step: Transition) -> Iterator[Mismatch]:
             yield Mismatch(Subject("pod", key), "bind", f"against {broken}", text)
 
 
-@each_step("constraints", on=(ops.Settled,), contained=True, any_step=True)
+@once_settled("constraints", contained=True)
 def preemption_goes_by_the_constraints(step: Transition) -> Iterator[Mismatch]:
     """When the core asks which victims a pod needs, the shim names enough of them to satisfy the pod's
     constraints. It refuses only if all of them would not be enough.

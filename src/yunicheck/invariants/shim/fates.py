@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from ...rm.history import is_calm, may_be_retried
-from ...scenario import operations as ops
 from ..mismatch import Mismatch, Subject
-from ..registry import Transition, each_step
+from ..registry import Transition, once_settled
 from .agreement import cluster_of
 from .gangs import is_too_late_for_placeholders
 
@@ -14,7 +13,7 @@ WAITING = ("New", "Pending", "Scheduling")
 """The states of a task that has no allocation yet."""
 
 
-@each_step("pod-fate", on=(ops.Settled,), any_step=True)
+@once_settled("pod-fate")
 def a_released_pod_goes(step: Transition) -> Iterator[Mismatch]:
     """A release that the core asked for ends with the pod deleted, even if the first try fails."""
     for key, pod in cluster_of(step)[0].pods.items() if is_calm(step.after) else ():
@@ -23,7 +22,7 @@ def a_released_pod_goes(step: Transition) -> Iterator[Mismatch]:
             yield Mismatch(Subject("pod", key), "released pod", "not deleted", text)
 
 
-@each_step("pod-fate", on=(ops.Settled,), when="ever", any_step=True)
+@once_settled("pod-fate", when="ever")
 def the_shim_ends_no_other_pod(step: Transition) -> Iterator[Mismatch]:
     """The shim deletes a user's pod only if the core has released it, and fails one only if its application has
     failed. It may also fail a hard gang whose placeholders cannot be created (YUNIKORN-3230), or whose timeout
@@ -50,7 +49,7 @@ def the_shim_ends_no_other_pod(step: Transition) -> Iterator[Mismatch]:
             yield Mismatch(subject, "pod", "failed unasked", text)
 
 
-@each_step("pod-fate", on=(ops.Settled,), contained=True, any_step=True)
+@once_settled("pod-fate", contained=True)
 def a_failed_application_fails_its_pods(step: Transition) -> Iterator[Mismatch]:
     """When the core rejects or fails an application, the shim fails the pods that wait for it (YUNIKORN-657)."""
     old, new = step.before.kubernetes, step.after.kubernetes
@@ -64,7 +63,7 @@ def a_failed_application_fails_its_pods(step: Transition) -> Iterator[Mismatch]:
             yield Mismatch(Subject("pod", key), "pod of a failed application", "not failed", text)
 
 
-@each_step("autoscaling", on=(ops.Settled,), contained=True, any_step=True)
+@once_settled("autoscaling", contained=True)
 def unschedulable_follows_the_scan(step: Transition) -> Iterator[Mismatch]:
     """The shim marks a pending pod Unschedulable while the core reports it for autoscaling, and removes the mark
     when the core withdraws it. No pod that has a node is marked as unscheduled.

@@ -9,7 +9,7 @@ from ...scenario.cluster import Cluster, Pod
 from ...scenario.constraints import HOSTNAME
 from ...scenario.resources import pruned
 from ..mismatch import Mismatch, Subject
-from ..registry import Transition, each_step
+from ..registry import Transition, once_settled
 from .agreement import cluster_of
 
 
@@ -43,7 +43,7 @@ def is_too_late_for_placeholders(pod: Pod, gang: ops.PodGang, step: Transition) 
     return 0 < gang.timeout <= waited_s and not any(each.live for each in _placeholders(pod.app, cluster))
 
 
-@each_step("gangs", on=(ops.Settled,), when="ever", contained=True, any_step=True)
+@once_settled("gangs", when="ever", contained=True)
 def a_gang_waits_for_its_placeholders(step: Transition) -> Iterator[Mismatch]:
     """No pod of a gang is bound before all its placeholders have been. A soft gang may start without them if it
     has gone through Resuming, a placeholder could not be created, or its timeout passed before it had any.
@@ -68,7 +68,7 @@ def a_gang_waits_for_its_placeholders(step: Transition) -> Iterator[Mismatch]:
             yield Mismatch(Subject("pod", key), f"{made.gang.style} gang", "runs short", text)
 
 
-@each_step("gangs", on=(ops.Settled,), when="ever", contained=True, any_step=True)
+@once_settled("gangs", when="ever", contained=True)
 def a_placeholder_is_as_its_group_says(step: Transition) -> Iterator[Mismatch]:
     """A new placeholder has its task group's size, labels, selector, tolerations, affinity and spread. Its owner
     is a pod of its gang, whose namespace, priority and user it has. It has the gang's queue, pull secrets
@@ -118,7 +118,7 @@ def _differences(pod: Pod, made: ops.AddPod, cluster: Cluster) -> list[str]:
     return [what for what, is_right in right.items() if not is_right]
 
 
-@each_step("gangs", on=(ops.Settled,), contained=True, any_step=True)
+@once_settled("gangs", contained=True)
 def no_placeholder_outlives_its_application(step: Transition) -> Iterator[Mismatch]:
     """Once the shim's loop is idle, each placeholder's application is still live in the core."""
     cluster, history = cluster_of(step)

@@ -12,13 +12,11 @@ from ...scenario.cluster import Cluster, Pod
 from ...scenario.resources import Resources, from_tag, pruned, total
 from ...scenario.snapshot import Allocation
 from ..mismatch import THE_SHIM, Mismatch, Subject
-from ..registry import Transition, each_step
+from ..registry import Transition, once_settled
 from .agreement import cluster_of
 
 _BYPASSED_NAMESPACE = "kube-system"
 _NOBODY = "nobody"
-
-_of_metadata = each_step("metadata", on=(ops.Settled,), contained=True, any_step=True)
 
 
 def _differing(subject: Subject, of: str, facts: dict[str, tuple[object, object]]) -> Iterator[Mismatch]:
@@ -36,7 +34,7 @@ def _is_preemptible(pod: Pod, own: bool | None, cluster: Cluster) -> bool | None
     return named.preemptible is not False if named and named.version < pod.born else None
 
 
-@each_step("metadata", on=(ops.Settled,), when="ever", contained=True, any_step=True)
+@once_settled("metadata", when="ever", contained=True)
 def admission_gives_what_is_promised(step: Transition) -> Iterator[Mismatch]:
     """The admission controller hands a pod to YuniKorn unless its namespace is excluded. It keeps the pod's
     application and queue, generates an application id if there is none, and records the user who sent the pod. A
@@ -67,7 +65,7 @@ def admission_gives_what_is_promised(step: Transition) -> Iterator[Mismatch]:
     yield from _differing(subject, "an admitted pod", facts)
 
 
-@_of_metadata
+@once_settled("metadata", contained=True)
 def an_ask_is_as_its_pod_says(step: Transition) -> Iterator[Mismatch]:
     """Each ask has its pod's application, priority, task group, required node and preemption settings. An
     application has at most one originator, and if it has only one pod, that pod is the originator.
@@ -99,7 +97,7 @@ def _promised(ask: Allocation, pod: Pod, cluster: Cluster) -> dict[str, tuple[ob
     }
 
 
-@_of_metadata
+@once_settled("metadata", contained=True)
 def an_application_is_as_a_pod_says(step: Transition) -> Iterator[Mismatch]:
     """An application is submitted with the queue, user, namespace and gang of one of its pods, and with that
     namespace's quotas and parent queue. It is forced only for a pod that has a node, and has no gang if
@@ -146,7 +144,7 @@ def _amounts(tag: str | None) -> Resources:
     return pruned(from_tag(tag or "{}"))
 
 
-@each_step("reload", on=(ops.Settled,), any_step=True)
+@once_settled("reload")
 def the_core_is_given_the_config_map(step: Transition) -> Iterator[Mismatch]:
     """The last configuration that the shim gave the core is the one in the ConfigMap yunikorn-configs."""
     if cluster_of(step)[0].flow.queues_unsent and is_calm(step.after):

@@ -6,7 +6,7 @@ from ...rm.history import is_calm
 from ...scenario import operations as ops
 from ...scenario.cluster import Cluster, PodEvent, ShimApp
 from ..mismatch import Mismatch, Subject
-from ..registry import Transition, each_step
+from ..registry import Transition, once_settled
 from .agreement import cluster_of
 from .fates import WAITING
 from .gangs import has_all_its_placeholders
@@ -27,9 +27,7 @@ _FAILED = ("Failing", "Failed")
 Causes = dict[str, tuple[object, object]]
 """For each kind of event: whether this step must bring one to the pod, and whether one would be true."""
 
-_of_events = each_step(
-    "pod-events", on=(ops.Settled,), when="ever", warning=True, contained=True, any_step=True
-)
+_of_events = once_settled("pod-events", when="ever", warning=True, contained=True)
 
 
 def _posted(step: Transition) -> list[PodEvent]:

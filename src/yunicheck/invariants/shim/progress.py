@@ -7,7 +7,7 @@ from ...scenario import operations as ops
 from ...scenario.cluster import Cluster, Pod
 from ...scenario.snapshot import App
 from ..mismatch import THE_SHIM, Mismatch, Subject
-from ..registry import Transition, each_step
+from ..registry import Transition, once_settled
 from .agreement import cluster_of
 from .gangs import has_all_its_placeholders
 from .placement import has_room, objection, placed_pods
@@ -16,7 +16,7 @@ from .placement import has_room, objection, placed_pods
 _ENDING = ("Completing", "Failing")
 
 
-@each_step("no-lock-across-core", on=(ops.Settled,), when="ever", any_step=True)
+@once_settled("no-lock-across-core", when="ever")
 def no_lock_across_core(step: Transition) -> Iterator[Mismatch]:
     """While the shim waits for an answer from the core, it holds none of its locks."""
     flow = cluster_of(step)[0].flow
@@ -28,7 +28,7 @@ def no_lock_across_core(step: Transition) -> Iterator[Mismatch]:
         yield Mismatch(THE_SHIM, "shim lock", "held", text, where=(function,))
 
 
-@each_step("node-not-starved", on=(ops.Settled,), when="ever", any_step=True)
+@once_settled("node-not-starved", when="ever")
 def node_event_is_handled_at_once(step: Transition) -> Iterator[Mismatch]:
     """The shim passes a change to a node on to the core without waiting for any pod's bind."""
     cluster = cluster_of(step)[0]
@@ -41,7 +41,7 @@ def node_event_is_handled_at_once(step: Transition) -> Iterator[Mismatch]:
         yield Mismatch(THE_SHIM, "node event", "waits for a bind", text, contained=True)
 
 
-@each_step("pods-progress", on=(ops.Settled,), any_step=True)
+@once_settled("pods-progress")
 def a_pod_that_fits_is_bound(step: Transition) -> Iterator[Mismatch]:
     """Once faults have stopped and the shim is idle, the core has an ask for each pod that fits a node and its
     constraints, and the shim's predicates accept that node. A gang's pods may wait for missing placeholders.
@@ -90,7 +90,7 @@ def _waits_for_placeholders(name: str, app: App | None, cluster: Cluster, histor
     )
 
 
-@each_step("pods-progress", on=(ops.Settled,), warning=True, contained=True, any_step=True)
+@once_settled("pods-progress", warning=True, contained=True)
 def the_task_of_an_ended_pod_goes(step: Transition) -> Iterator[Mismatch]:
     """Once the shim is idle, a running application has no task for a pod that has ended (YUNIKORN-2465)."""
     cluster, history = cluster_of(step)
@@ -101,7 +101,7 @@ def the_task_of_an_ended_pod_goes(step: Transition) -> Iterator[Mismatch]:
                 yield Mismatch(Subject("pod", key), "task of an ended pod", "left over", text)
 
 
-@each_step("pods-progress", on=(ops.Settled,), any_step=True)
+@once_settled("pods-progress")
 def an_application_without_pods_ends(step: Transition) -> Iterator[Mismatch]:
     """Once the shim is idle, an application without pods has ended in the core and in the shim, or a timer will
     end it.
