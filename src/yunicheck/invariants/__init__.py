@@ -23,7 +23,6 @@ _IN_ORDER_OF_PRECEDENCE = (
     "core.order",
     "core.preemption_useful",
     "core.preemption_laws",
-    "core.victim_order",
     "core.autoscaling",
     "core.preemption_due",
     "core.long_waits",

@@ -8,10 +8,9 @@ from msgspec.structs import replace
 from ..rm.teardown import Stage
 from ..scenario.property_file import PropertyFile
 from ..scenario.tables import changed
-from .circumstances import with_circumstances
 from .mismatch import Mismatch
 from .own import own_checks
-from .registry import CHECKS, Check, Look, Table, Transition
+from .registry import CHECKS, Check, Look, Table, Transition, with_circumstances
 
 _BIT = {table: 1 << position for position, table in enumerate(get_args(Table))}
 _EVERYTHING = sum(_BIT.values())

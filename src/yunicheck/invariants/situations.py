@@ -1,16 +1,21 @@
 """Situations that a run must reach. A run that passes without reaching one has not tested it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..scenario import operations as ops
 from ..scenario.cluster import Cluster
 from ..scenario.config import QueueTree
+from ..scenario.snapshot import Allocation, App
+from .core import policies
+from .core.headroom import nodes_with_room, pending_asks
 from .core.long_waits import has_stood_still
+from .core.order import comes_first, could_be_placed, served_in
 from .core.preemptions import preemptors_of
-from .core.rules_of_order import RULES
 from .registry import Transition
 
 
@@ -27,10 +32,7 @@ class Situation(Struct, frozen=True):
 
 
 def _heard(kind: str, reason: str = "") -> Callable[[Transition], bool]:
-    def reached(step: Transition) -> bool:
-        return bool(step.messages) and any(m.kind == kind and m.reason == reason for m in step.messages)
-
-    return reached
+    return lambda step: any(each.kind == kind and each.reason == reason for each in step.messages)
 
 
 def _cross_node(step: Transition) -> bool:
@@ -87,6 +89,72 @@ def _has_failed_a_bind(old: Cluster, new: Cluster) -> bool:
     return any(pod.bind_failed_ms != new.pods[key].bind_failed_ms for key, pod in old.pods.items())
 
 
+_ON, _OFF = {"sort_by_priority": True}, {"sort_by_priority": False}
+# For each sorting rule: the leaf's sort policy (empty between queues), and settings that would reverse the order.
+_BY_SETTINGS: dict[str, tuple[str, Mapping[str, object]]] = {
+    "priority before age": ("fifo", _OFF),
+    "priority before usage": ("fair", _OFF),
+    "age with priorities off": ("fifo", _ON),
+    "usage with priorities off": ("fair", _ON),
+    "age before usage": ("fifo", {"sort_policy": "fair"}),
+    "usage before age": ("fair", {"sort_policy": "fifo"}),
+    "queue priority before share": ("", _OFF),
+    "share with priorities off": ("", _ON),
+    "share of a guarantee": ("", {"guaranteed": {}}),
+    "share of a queue's own maximum": ("", {"max": {}}),
+    "priority offset": ("", {"priority_offset": 0}),
+    "priority fence": ("", {"priority_policy": "default"}),
+}
+_OTHER_RULES = ("ask priority before age", "emptiest node", "fullest node", "node by weights")
+
+
+def _between_applications(app: App, step: Transition) -> Iterator[str]:
+    state = step.before
+    for rival in state.apps.values():
+        if rival is app or not rival.pending or rival.queue not in state.settings:
+            continue
+        asks = pending_asks(rival)
+        if not (comes_first(app, rival, state) and any(could_be_placed(ask, rival, step) for ask in asks)):
+            continue
+        policy = state.settings[app.queue].sort_policy if app.queue == rival.queue else ""
+        for name, otherwise in ((name, each[1]) for name, each in _BY_SETTINGS.items() if each[0] == policy):
+            # Root's maximum is the sum of the nodes, and not a setting.
+            settings = {
+                path: each if path == "root" and "max" in otherwise else replace(each, **otherwise)
+                for path, each in state.settings.items()
+            }
+            if settings != state.settings and comes_first(rival, app, replace(state, settings=settings)):
+                yield name
+
+
+def _rules_at_work(step: Transition, app: App, ask: Allocation, name: str) -> Iterator[str]:
+    state, tree = step.before, step.rm.tree
+    yield from _between_applications(app, step)
+    older = (each for each in pending_asks(app) if each.created_ms < ask.created_ms)
+    if any(each.priority < ask.priority and could_be_placed(each, app, step) for each in older):
+        yield "ask priority before age"
+    for node in nodes_with_room(ask, app, state, step.rm) if name in state.nodes else ():
+        if policies.prefers(state.nodes[name], node, tree):
+            yield "fullest node" if policies.packs(tree) else "emptiest node"
+            if policies.prefers(
+                node, state.nodes[name], replace(tree, weights=dict.fromkeys(node.capacity, 1))
+            ):
+                yield "node by weights"
+
+
+# Every rule asks about the same step in turn.
+_last: tuple[Transition | None, set[str]] = None, set()
+
+
+def _has_decided(rule: str, step: Transition) -> bool:
+    """Whether, without this sorting rule, the cycle would have served something else."""
+    global _last
+    if _last[0] is not step:
+        served = served_in(step)
+        _last = step, set(_rules_at_work(step, *served) if served else ())
+    return rule in _last[1]
+
+
 _CYCLE, _TIME = (ops.Schedule,), (ops.Advance,)
 _POLICY = ("preemption-policy",)
 
@@ -129,8 +197,8 @@ SITUATIONS = (
     ),
     Situation("outstanding request", (ops.Scan,), _heard("outstanding"), ("scan",), _takes_apps),
     *(
-        Situation(f"order: {name}", _CYCLE, shows, ("policies", "recover"), _never)
-        for name, shows in RULES.items()
+        Situation(f"order: {name}", _CYCLE, partial(_has_decided, name), ("policies", "recover"), _never)
+        for name in (*_BY_SETTINGS, *_OTHER_RULES)
     ),
     Situation("still for an hour", _CYCLE, has_stood_still, ("policies", "recover"), _never, silent=True),
     _in_cluster("pod bound", ops.Schedule, _has_bound_a_pod),

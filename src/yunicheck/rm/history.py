@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..scenario import operations as ops
-from ..scenario.cluster import Cluster, Pod
+from ..scenario.cluster import Cluster, Flow, Pod
 from ..scenario.snapshot import App, Snapshot, Step
 
 LONGEST_RETRY_S = 150
@@ -42,8 +42,11 @@ class ClusterHistory(Struct, frozen=True, gc=False):
 def is_calm(state: Snapshot) -> bool:
     """Whether every event has been handled, and every call has returned."""
     flow = state.kubernetes.flow
-    informers = flow.nodes.late or flow.nodes.blocked or flow.pods.late or flow.pods.blocked
-    return not (state.waiting or informers or flow.in_a_call)
+    return not (state.waiting or is_behind(flow) or flow.in_a_call)
+
+
+def is_behind(flow: Flow) -> bool:
+    return bool(flow.nodes.late or flow.nodes.blocked or flow.pods.late or flow.pods.blocked)
 
 
 def may_be_retried(pod: Pod, state: Snapshot) -> bool:

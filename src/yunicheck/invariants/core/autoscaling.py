@@ -10,7 +10,13 @@ from ...scenario.resources import total
 from ...scenario.snapshot import Allocation, App
 from ..mismatch import Mismatch, Subject
 from ..registry import Transition, each_cycle, each_step
-from .headroom import has_headroom, is_reachable, may_be_scheduled, placeholders_for, waiting_asks
+from .headroom import (
+    has_headroom,
+    is_considered,
+    is_reachable,
+    placeholders_for,
+    waiting_asks,
+)
 from .preemptions import is_staying
 from .progress import cycle_was_idle
 
@@ -29,9 +35,12 @@ def the_scan_reports_asks_that_need_nodes(step: Transition) -> Iterator[Mismatch
         return
     waiting = list(waiting_asks(state))
     everything, news = total(ask.size for _, ask in waiting), announced - step.rm_before.announced
-    for key in sorted(
-        news - {ask.key for app, ask in waiting if not ask.required_node and not _has_a_placeholder(ask, app)}
-    ):
+    helped = {
+        ask.key
+        for app, ask in waiting
+        if not ask.required_node and not any(map(is_staying, placeholders_for(ask, app)))
+    }
+    for key in sorted(news - helped):
         text = f"{key} was reported for autoscaling, but a new node would not help it."
         yield Mismatch(Subject("ask", key), "ask", "reported in vain", text, "reported", False)
     for app, ask in waiting:
@@ -62,10 +71,6 @@ def no_ask_is_reported_twice(step: Transition) -> Iterator[Mismatch]:
             yield Mismatch(Subject("ask", key), "ask", "reported twice", text)
 
 
-def _has_a_placeholder(ask: Allocation, app: App) -> bool:
-    return any(map(is_staying, placeholders_for(ask, app)))
-
-
 @each_cycle("autoscaling")
 def an_idle_cycle_has_tried_all(step: Transition) -> Iterator[Mismatch]:
     """A cycle that does nothing has tried each ask that may be scheduled, so that the scan will consider it.
@@ -77,8 +82,7 @@ def an_idle_cycle_has_tried_all(step: Transition) -> Iterator[Mismatch]:
         if (
             not ask.tried
             and _is_for_a_new_node(ask, app)
-            and is_reachable(app, state)
-            and may_be_scheduled(app, state, tree)
+            and is_considered(app, state, tree)
             and has_headroom(ask.size, app, state, tree, skip_root=True)
         ):
             text = f"The cycle did nothing, and did not try {ask.key}, so no scan will report it."

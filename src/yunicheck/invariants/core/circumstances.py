@@ -11,9 +11,8 @@ from ...scenario import operations as ops
 from ...scenario.config import main_partition, root_queue, walk_queues
 from ...scenario.resources import fits, total, within
 from ...scenario.snapshot import queue_paths
-from ..circumstances import circumstance
 from ..mismatch import Mismatch
-from ..registry import Transition
+from ..registry import Transition, circumstance
 from .admission import placement_rules
 from .autoscaling import an_idle_cycle_has_tried_all
 from .counters import queue_counts, running_apps
@@ -98,11 +97,8 @@ def beneath_a_leaf(mismatch: Mismatch, step: Transition) -> str:
     op = step.op
     if isinstance(op, ops.AddApp) and op.app not in step.after.apps and mismatch.right:
         with suppress(Undocumented):
-            return (
-                "a rule gave a queue beneath a leaf"
-                if names_a_queue_beneath_a_leaf(op, step.rm.tree, step.before)
-                else ""
-            )
+            if names_a_queue_beneath_a_leaf(op, step.rm.tree, step.before):
+                return "a rule gave a queue beneath a leaf"
     return ""
 
 

@@ -8,6 +8,7 @@ from ...scenario.snapshot import LOWEST_PRIORITY, Allocation, App, Snapshot, que
 from ...scenario.tables import additive, tally
 from ..mismatch import PARTITION, Field, Mismatch, Subject, wrong_count
 from ..registry import Transition, always, each_step, for_each_app
+from .headroom import pending_asks
 from .shortcuts import busy_apps
 from .trackers import trackers_by_kind
 
@@ -17,11 +18,8 @@ def task_group_counts(app: App) -> Iterator[Mismatch]:
     """A task group's placeholder count, less those replaced and timed out, is the number that the application has."""
     for name, group in app.task_groups.items():
         placed = [each for each in app.allocations.values() if each.placeholder and each.task_group == name]
-        keys = [each.key for each in placed] + [
-            key
-            for key, each in app.requests.items()
-            if each.placeholder and each.task_group == name and not each.allocated
-        ]
+        pending = [each for each in pending_asks(app) if each.placeholder and each.task_group == name]
+        keys = [each.key for each in placed + pending]
         counted = group.count - group.replaced - group.timed_out
         # Old releases count a timeout when they announce it, later ones when it is confirmed.
         if not len(keys) - sum(each.released for each in placed) <= counted <= len(keys):

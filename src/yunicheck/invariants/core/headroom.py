@@ -77,11 +77,20 @@ def may_be_scheduled(app: App, state: Snapshot, tree: QueueTree) -> bool:
     )
 
 
+def is_considered(app: App, state: Snapshot, tree: QueueTree) -> bool:
+    """Whether a cycle comes to the application's asks at all."""
+    return is_reachable(app, state) and may_be_scheduled(app, state, tree)
+
+
+def pending_asks(app: App) -> list[Allocation]:
+    return [ask for ask in app.requests.values() if not ask.allocated]
+
+
 def placeholders_for(ask: Allocation, app: App) -> list[Allocation]:
     """The placeholders, placed or pending, that a real ask may be waiting to replace."""
     if ask.placeholder or not ask.task_group:
         return []
-    candidates = [*app.allocations.values(), *(each for each in app.requests.values() if not each.allocated)]
+    candidates = [*app.allocations.values(), *pending_asks(app)]
     return [each for each in candidates if each.placeholder and each.task_group == ask.task_group]
 
 
@@ -103,14 +112,16 @@ def is_open(node: Node, ask: Allocation, view: View) -> bool:
     )
 
 
+def free_nodes(ask: Allocation, state: Snapshot, view: View) -> list[Node]:
+    """The nodes that would take the ask now, limits aside."""
+    nodes = state.nodes.values()
+    return [node for node in nodes if fits(ask.size, node.available) and is_open(node, ask, view)]
+
+
 def nodes_with_room(ask: Allocation, app: App, state: Snapshot, view: View) -> list[Node]:
     """The nodes on which the ask could be placed now."""
-    nodes = [
-        node for node in state.nodes.values() if fits(ask.size, node.available) and is_open(node, ask, view)
-    ]
-    allowed = (
-        nodes and has_headroom(ask.size, app, state, view.tree) and may_be_scheduled(app, state, view.tree)
-    )
+    nodes, tree = free_nodes(ask, state, view), view.tree
+    allowed = nodes and has_headroom(ask.size, app, state, tree) and may_be_scheduled(app, state, tree)
     return nodes if allowed and not lacks_room_to_start(ask, app, state, view) else []
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
 from ...scenario import operations as ops
-from ...scenario.config import Limit
 from ...scenario.quantities import show_resources
 from ...scenario.resources import Resources, add, total, within
 from ...scenario.snapshot import Allocation, App, Snapshot, Tracked, queue_paths
@@ -17,14 +17,19 @@ from .trackers import group_of, trackers_by_kind
 _UNTRACKED = Tracked()
 
 
-def _maxima(app: App, step: Transition) -> Iterator[tuple[Subject, Resources, Resources]]:
-    """Each queue, user and group above the application, with its maximum and its usage after the step."""
-    state = step.after
-    for path in queue_paths(app.queue):
-        if most := state.settings[path].max:
-            yield Subject("queue", path), most, state.queues[path].allocated
-    for subject, limit, tracked in _owners(app, step, state):
-        yield subject, limit.max, tracked.usage
+def _quotas(app: App, step: Transition, state: Snapshot) -> Iterator[tuple[Subject, Tracked]]:
+    """Each queue, user and group that limits the application, with its configured limit and what it counts."""
+    tree, group, paths = step.rm.tree, group_of(app, step.after), queue_paths(app.queue)
+    for path in paths:
+        queue, own = state.queues[path], state.settings[path]
+        if own.max or own.max_apps:
+            yield Subject("queue", path), Tracked(queue.allocated, queue.starting, own.max, own.max_apps)
+    for path, (kind, trackers) in product(paths, trackers_by_kind(state)):
+        name = app.user if kind == "user" else group or ""
+        limit = (tree.user_limit if kind == "user" else tree.group_limit)(name, path)
+        if limit.max or limit.max_apps:
+            tracked = trackers[name].queues.get(path, _UNTRACKED) if name in trackers else _UNTRACKED
+            yield Subject(kind, name, path), Tracked(tracked.usage, tracked.apps, limit.max, limit.max_apps)
 
 
 def _over(subject: Subject, ask: Allocation, usage: Resources, most: Resources) -> Iterator[Mismatch]:
@@ -33,18 +38,6 @@ def _over(subject: Subject, ask: Allocation, usage: Resources, most: Resources) 
             f"Placing {ask.key} took {subject} to {show_resources(usage)}, over its {show_resources(most)}."
         )
         yield Mismatch(subject, f"{subject.kind} limit", "exceeded", text, "maximum", contained=True)
-
-
-def _owners(app: App, step: Transition, state: Snapshot) -> Iterator[tuple[Subject, Limit, Tracked]]:
-    """Each configured user and group limit over the application, with what is tracked against it."""
-    tree, group = step.rm.tree, group_of(app, step.after)
-    for path in queue_paths(app.queue):
-        for kind, trackers in trackers_by_kind(state):
-            name = app.user if kind == "user" else group or ""
-            limit = (tree.user_limit if kind == "user" else tree.group_limit)(name, path)
-            if limit.max or limit.max_apps:
-                tracked = trackers[name].queues.get(path, _UNTRACKED) if name in trackers else _UNTRACKED
-                yield Subject(kind, name, path), limit, tracked
 
 
 @each_step("limits", on=(ops.Schedule,))
@@ -104,8 +97,8 @@ def _on_node(ask: Allocation, step: Transition) -> Iterator[Mismatch]:
 
 
 def _within_limits(ask: Allocation, app: App, step: Transition) -> Iterator[Mismatch]:
-    for subject, most, used in _maxima(app, step):
-        yield from _over(subject, ask, used, most)
+    for subject, quota in _quotas(app, step, step.after):
+        yield from _over(subject, ask, quota.usage, quota.max)
     # After a reload, an application may stay bound to the group that the old configuration chose.
     if step.rm.reloaded:
         return
@@ -117,41 +110,34 @@ def _within_limits(ask: Allocation, app: App, step: Transition) -> Iterator[Mism
 def _may_start(app: App, step: Transition) -> Iterator[Mismatch]:
     if app.state != "Accepted":
         return
-    before, running = step.before, running_apps(step.before.apps)
-    full = [
-        (Subject("queue", path), most)
-        for path in queue_paths(app.queue)
-        if app.name not in (queue := before.queues[path]).starting
-        and 0 < (most := before.settings[path].max_apps) <= running.get(path, 0) + len(queue.starting)
-    ] + [
-        (subject, limit.max_apps)
-        for subject, limit, tracked in _owners(app, step, before)
-        if app.name not in tracked.apps and 0 < limit.max_apps <= len(tracked.apps)
-    ]
-    for subject, most in full:
-        text = f"{app.name} was started although {subject} was at its limit of {most} applications."
-        label = f"{subject.kind} application limit"
-        yield Mismatch(subject, label, "exceeded", text, "application limit", contained=True)
+    running = running_apps(step.before.apps)
+    for subject, quota in _quotas(app, step, step.before):
+        # A queue lists only the applications that are starting.
+        count = len(quota.apps) + (running.get(subject.name, 0) if subject.kind == "queue" else 0)
+        if app.name not in quota.apps and 0 < (most := quota.max_apps) <= count:
+            text = f"{app.name} was started although {subject} was at its limit of {most} applications."
+            label = f"{subject.kind} application limit"
+            yield Mismatch(subject, label, "exceeded", text, "application limit", contained=True)
 
 
 @each_step("limits", on=(ops.Scan,))
 def outstanding_requests_fit(step: Transition) -> Iterator[Mismatch]:
     """The asks reported for autoscaling fit their headroom together."""
     state = step.after
-    reported: dict[Subject, tuple[Resources, Resources, list[Allocation]]] = {}
+    reported: dict[Subject, tuple[Tracked, list[Allocation]]] = {}
     for message in () if step.before.waiting else step.messages:
         app = state.apps.get(message.app)
         if message.kind != "outstanding" or app is None or message.key not in app.requests:
             continue
-        for subject, most, used in _maxima(app, step):
+        for subject, quota in _quotas(app, step, state):
             # More nodes would raise root's maximum.
             if subject != Subject("queue", "root"):
-                reported.setdefault(subject, (most, used, []))[2].append(app.requests[message.key])
-    for subject, (most, used, asks) in reported.items():
-        if not within(wanted := total(ask.size for ask in asks), most, used):
+                reported.setdefault(subject, (quota, []))[1].append(app.requests[message.key])
+    for subject, (quota, asks) in reported.items():
+        if not within(wanted := total(ask.size for ask in asks), quota.max, quota.usage):
             text = (
                 f"{', '.join(ask.key for ask in asks)} were reported for autoscaling with {show_resources(wanted)}, "
-                f"but {subject} uses {show_resources(used)} of its {show_resources(most)}."
+                f"but {subject} uses {show_resources(quota.usage)} of its {show_resources(quota.max)}."
             )
             yield Mismatch(
                 subject, f"{subject.kind} headroom of outstanding asks", "exceeded", text, contained=True

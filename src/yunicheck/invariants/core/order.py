@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from ...scenario import operations as ops
-from ...scenario.resources import fits
 from ...scenario.snapshot import Allocation, App, Snapshot
 from ..mismatch import Mismatch, Not, Subject
 from ..registry import Transition, each_cycle, each_step
 from . import policies
-from .headroom import is_open, is_reachable, nodes_with_room, placeholders_for
+from .headroom import free_nodes, is_reachable, nodes_with_room, pending_asks, placeholders_for
 
 AGAINST_PRIORITY = "served against priority"
 Reason = tuple[str, str]
@@ -38,23 +37,17 @@ def records_are_as_sent(step: Transition) -> Iterator[Mismatch]:
         return
     app, earlier = step.after.apps[op.app], step.before.apps.get(op.app)
     latest = earliest = earlier.created_ms if earlier else now_ms
-    ask = app.requests.get(op.key) if isinstance(op, ops.Ask) else None
-    if ask and earlier and isinstance(op, ops.Ask):
+    if earlier and isinstance(op, ops.Ask) and (ask := app.requests.get(op.key)):
         earliest = min(earliest, ask.created_ms)
-        if ask.key not in earlier.requests:
-            sent = {name: getattr(op, name) for name in _AS_SENT}
-            # A real shim gives the time of its own pod.
-            sent |= {} if step.rm.history else {"created_ms": op.created_ms(now_ms)}
-            for name, value in sent.items():
-                if getattr(ask, name) != value:
-                    what = name.removesuffix("_ms").replace("_", " ")
-                    text = (
-                        f"{op.key} was sent with {name} {value}, but is recorded with {getattr(ask, name)}."
-                    )
-                    subject, right = Subject("ask", op.key), None if name == "created_ms" else value
-                    yield Mismatch(
-                        subject, f"ask {what}", "not as sent", text, "setting", right, setting=name
-                    )
+        sent = {name: getattr(op, name) for name in _AS_SENT}
+        # A real shim gives the time of its own pod.
+        sent |= {} if step.rm.history else {"created_ms": op.created_ms(now_ms)}
+        for name, value in () if ask.key in earlier.requests else sent.items():
+            if getattr(ask, name) != value:
+                label = f"ask {name.removesuffix('_ms').replace('_', ' ')}"
+                text = f"{op.key} was sent with {name} {value}, but is recorded with {getattr(ask, name)}."
+                subject, right = Subject("ask", op.key), None if name == "created_ms" else value
+                yield Mismatch(subject, label, "not as sent", text, "setting", right, setting=name)
     if not earliest <= app.created_ms <= latest:
         text = f"{app.name} has the creation time {app.created_ms} ms, which fits neither its submission nor its pods."
         yield Mismatch(Subject("application", app.name), "application age", "not as sent", text)
@@ -89,10 +82,8 @@ def the_first_is_served(step: Transition) -> Iterator[Mismatch]:
         if not other.pending or other.queue not in state.settings:
             continue
         reason = None if other is app else comes_first(other, app, state)
-        for rival in other.requests.values() if reason or other is app else ():
-            if rival.allocated or (other is app and rival.priority <= ask.priority):
-                continue
-            if could_be_placed(rival, other, step):
+        for rival in pending_asks(other) if reason or other is app else ():
+            if (reason or rival.priority > ask.priority) and could_be_placed(rival, other, step):
                 rule, how = reason or ("priority", f"has priority {rival.priority} against {ask.priority}")
                 kind = "ask" if other is app else "application" if other.queue == app.queue else "queue"
                 text = f"{ask.key} was served although {rival.key} could have been placed, and {how}."
@@ -155,15 +146,11 @@ def the_first_node_is_chosen(step: Transition) -> Iterator[Mismatch]:
         )
     if name not in state.nodes or app.reservations.get(ask.key) == name:
         return
-    for node in state.nodes.values():
-        could_take = node.name != name and fits(ask.size, node.available) and is_open(node, ask, step.rm)
-        if could_take and policies.prefers(node, state.nodes[name], tree):
-            chosen, other = (policies.utilisation(each, tree) for each in (state.nodes[name], node))
+    for node in free_nodes(ask, state, step.rm):
+        if policies.prefers(node, state.nodes[name], tree):
+            chosen, other = (f"{policies.utilisation(each, tree):.0%}" for each in (state.nodes[name], node))
             rule = "bin packing" if policies.packs(tree) else "the fair policy"
-            text = (
-                f"{ask.key} went to {name} ({chosen:.0%} full), but {rule} prefers {node.name} ({other:.0%})."
-            )
-            yield Mismatch(
-                Subject("allocation", ask.key), "node", f"chosen against {rule}", text, "node", Not(name)
-            )
+            text = f"{ask.key} went to {name} ({chosen} full), but {rule} prefers {node.name} ({other})."
+            subject = Subject("allocation", ask.key)
+            yield Mismatch(subject, "node", f"chosen against {rule}", text, "node", Not(name))
             return

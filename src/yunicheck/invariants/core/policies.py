@@ -7,6 +7,7 @@ from ...scenario.config import QueueTree
 from ...scenario.queue_settings import QueueSettings
 from ...scenario.resources import fits
 from ...scenario.snapshot import LOWEST_PRIORITY, App, Node, Snapshot, queue_paths
+from .headroom import pending_asks
 
 _HIGHEST = 2**31 - 1
 # The core computes in floats.
@@ -39,9 +40,7 @@ def effective_priority(priority: int, leaf: str, top: str, state: Snapshot) -> i
 
 
 def app_priority(app: App) -> int:
-    return max(
-        [each.priority for each in app.requests.values() if not each.allocated], default=LOWEST_PRIORITY
-    )
+    return max([each.priority for each in pending_asks(app)], default=LOWEST_PRIORITY)
 
 
 def queue_priority(path: str, state: Snapshot) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 from ...rm.view import View
 from ...scenario.resources import add, fits, subtract, total, within
@@ -12,14 +12,22 @@ from ..registry import Transition, each_cycle
 from .headroom import (
     fits_user,
     has_headroom,
+    is_considered,
     is_open,
     is_reachable,
-    may_be_scheduled,
     placeholders_for,
     waiting_asks,
 )
 from .preemption_laws import objection
-from .preemptions import Owned, fits_without, freed_in, is_staying, preemptors_of, usage_after_preemption
+from .preemptions import (
+    Owned,
+    allocations_in,
+    fits_without,
+    may_be_taken,
+    preemptors_of,
+    usage_after_preemption,
+    usage_without,
+)
 from .progress import cycle_was_idle
 
 # Brute force is for small states.
@@ -85,8 +93,7 @@ def _is_eligible(ask: Allocation, app: App, state: Snapshot, rm: View) -> bool:
         and _fits_guarantee(ask, app.queue, state)
         and not placeholders_for(ask, app)
         and not any(live.owed for live in rm.live.values())
-        and is_reachable(app, state)
-        and may_be_scheduled(app, state, rm.tree)
+        and is_considered(app, state, rm.tree)
         and fits_user(ask.size, app, state, rm.tree)
     )
 
@@ -108,22 +115,18 @@ def legal_victims(
     nodes = [node for node in state.nodes.values() if is_open(node, ask, rm)]
     # An ask that fits without any victim is left to `progress`.
     for count in range(_MOST_VICTIMS + 1):
-        for victims in combinations(candidates, count):
-            for node in nodes:
-                if fits_without(victims, ask, app, node, state) and _keep_their_guarantees(
-                    victims, app, state
-                ):
-                    return (node, [each for _, each in victims]) if victims else None
+        for victims, node in product(combinations(candidates, count), nodes):
+            if fits_without(victims, ask, app, node, state) and _keep_their_guarantees(victims, app, state):
+                return (node, [each for _, each in victims]) if victims else None
     return None
 
 
 def _keep_their_guarantees(victims: tuple[Owned, ...], app: App, state: Snapshot) -> bool:
     """Whether the victims' queues do, apart from those that the preemptor is in too."""
-    paths = {path for owner, _ in victims for path in queue_paths(owner.queue)} - {*queue_paths(app.queue)}
+    paths = {path for owner, each in victims if each.size for path in queue_paths(owner.queue)}
     return all(
-        fits(state.settings[path].guaranteed, subtract(state.queues[path].allocated, freed))
-        for path in paths
-        if (freed := freed_in(path, victims))
+        fits(state.settings[path].guaranteed, usage_without(victims, path, state))
+        for path in paths.difference(queue_paths(app.queue))
     )
 
 
@@ -135,20 +138,15 @@ def pinned_ask_gets_victims(step: Transition) -> Iterator[Mismatch]:
         node = state.nodes.get(ask.required_node)
         if node is None or ask.triggered or fits(ask.size, node.available) or placeholders_for(ask, app):
             continue
-        victims = [
-            each
-            for owner in state.apps.values()
-            for each in owner.allocations.values()
-            if each.node == node.name
-            and is_staying(each)
-            and not each.required_node
-            and each.priority <= ask.priority
-        ]
+        freed = total(
+            each.size
+            for _, each in allocations_in(state)
+            if each.node == node.name and may_be_taken(each) and each.priority <= ask.priority
+        )
         if (
-            fits(ask.size, add(node.available, total(each.size for each in victims)))
+            fits(ask.size, add(node.available, freed))
             and has_headroom(ask.size, app, state, tree, skip_root=True)
-            and is_reachable(app, state)
-            and may_be_scheduled(app, state, tree)
+            and is_considered(app, state, tree)
             and not step.rm.refuses(ask.key, node)
         ):
             text = f"{ask.key} requires {node.name}, where it would fit after a preemption, yet nothing was preempted."
@@ -192,8 +190,7 @@ def _could_be_trimmed(path: str, state: Snapshot) -> str | None:
         line = [each for each in queue_paths(app.queue) if state.settings[each].guaranteed]
         for held in app.allocations.values() if is_reachable(app, state) and (alone or not line) else ():
             if (
-                is_staying(held)
-                and not held.required_node
+                may_be_taken(held)
                 and held.size.keys() & excess
                 and within(held.size, spent | excess)
                 and all(

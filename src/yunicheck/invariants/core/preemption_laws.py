@@ -1,19 +1,20 @@
-"""YuniKorn's seven laws of preemption, and the rules of its pages simple_preemptor and quota_preemption.
-
-The first law, that opting out only puts a task last, is in `victim_order.py`.
-"""
+"""YuniKorn's seven laws of preemption, and the rules of its pages simple_preemptor and quota_preemption."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from ...rm.cycle_history import is_over, standing
 from ...scenario.quantities import show_resources
-from ...scenario.resources import subtract
+from ...scenario.resources import fits, subtract
 from ...scenario.snapshot import Allocation, App, Snapshot, queue_paths
 from ..mismatch import Mismatch, Subject
 from ..registry import Transition
 from .policies import are_apart, effective_priority, parting
 from .preemptions import (
+    Preemption,
+    allocations_in,
     fence_of,
+    may_be_taken,
     no_victim,
     preemption_check,
     sole_preemption,
@@ -22,6 +23,17 @@ from .preemptions import (
 )
 
 OF_HIGHER_PRIORITY = "of higher priority"
+_IN_WORDS = {"for a queue that has its guarantee": "the ask's queue is not under its guarantee"} | {
+    each: f"it is {each}" for each in (OF_HIGHER_PRIORITY, "in the same queue", "outside the fence")
+}
+_HOUR_MS = 3_600_000
+_NO_ORIGINATOR = "its kind, as it is no originator"
+_WHY_FIRST = {
+    _NO_ORIGINATOR: "is not an originator",
+    "priority": "has a lower priority",
+    "age": "is younger",
+    "size": "is smaller",
+}
 
 
 @preemption_check
@@ -42,11 +54,6 @@ def victims_may_be_taken(step: Transition) -> Iterator[Mismatch]:
         if reason := objection(app, ask, owner, victim, step.before):
             text = f"{victim.key} was preempted for {ask.key}, although {_IN_WORDS.get(reason, reason)}."
             yield no_victim(Subject("allocation", victim.key, owner.queue), "victim", reason, text)
-
-
-_IN_WORDS = {"for a queue that has its guarantee": "the ask's queue is not under its guarantee"} | {
-    each: f"it is {each}" for each in (OF_HIGHER_PRIORITY, "in the same queue", "outside the fence")
-}
 
 
 def objection(app: App, ask: Allocation, owner: App, victim: Allocation, state: Snapshot) -> str | None:
@@ -77,9 +84,8 @@ def _is_under_its_guarantee(leaf: str, state: Snapshot) -> bool:
     under: dict[str, bool] = {}
     for path in queue_paths(leaf):
         used = usage_after_preemption(path, state)
-        under = {
-            kind: used.get(kind, 0) < least for kind, least in state.settings[path].guaranteed.items()
-        } | under
+        for kind, least in state.settings[path].guaranteed.items():
+            under.setdefault(kind, used.get(kind, 0) < least)
     return any(under.values())
 
 
@@ -91,25 +97,21 @@ def guarantees_are_kept(step: Transition) -> Iterator[Mismatch]:
     found, state = sole_preemption(step), step.after
     if found is None or (found.preemptor and found.preemptor[1].required_node):
         return
+    exempt = queue_paths(found.preemptor[0].queue) if found.preemptor else ()
     for owner, victim in found.victims:
-        line, earlier = queue_paths(owner.queue), step.before.queues
-        exempt = queue_paths(found.preemptor[0].queue) if found.preemptor else ()
-        for path in [each for each in line if each not in exempt]:
+        for path in [each for each in queue_paths(owner.queue) if each not in exempt]:
             guaranteed = state.settings[path].guaranteed
-            left = subtract(earlier[path].allocated, state.queues[path].preempting)
+            left = subtract(step.before.queues[path].allocated, state.queues[path].preempting)
             if any(left.get(kind, 0) < guaranteed.get(kind, 0) for kind in victim.size):
                 text = (
                     f"Preempting {victim.key} leaves {path} with {show_resources(left)}, "
                     f"which is under its guarantee of {show_resources(guaranteed)}."
                 )
-                label = "victim queue" if found.preemptor else "quota victim's queue"
-                if not found.preemptor and not any(
-                    is_over(each, step.before) for each in queue_paths(path)[:-1]
-                ):
-                    label = "queue above a trimmed one"
-                yield Mismatch(
-                    Subject("allocation", victim.key, path), label, "left under its guarantee", text
-                )
+                is_trimmed = any(is_over(each, step.before) for each in queue_paths(path)[:-1])
+                of_a_quota = "quota victim's queue" if is_trimmed else "queue above a trimmed one"
+                subject = Subject("allocation", victim.key, path)
+                label = "victim queue" if found.preemptor else of_a_quota
+                yield Mismatch(subject, label, "left under its guarantee", text)
 
 
 @preemption_check
@@ -149,3 +151,64 @@ def preemption_does_not_loop(step: Transition) -> Iterator[Mismatch]:
             victim = found.victims[0][1].key
             text = f"{victim} was preempted for {ask.key}, and earlier preemptions have led back to this same state."
             yield no_victim(Subject("allocation", victim), "preemption", "goes round in a loop", text)
+
+
+@preemption_check
+def victims_are_taken_in_order(step: Transition) -> Iterator[Mismatch]:
+    """Preemption takes regular tasks first, then those that opted out, and an application's originator last.
+    Among equals, required-node and quota preemption take the lowest priority first, and then the youngest.
+
+    The first order is from YUNIKORN-3517. Quota preemption counts age in hours, and then takes the smallest.
+    Each victim is compared with the tasks that would have freed as much.
+    """
+    if not (found := sole_preemption(step)):
+        return
+    for (owner, victim), (app, other) in product(found.victims, allocations_in(step.after)):
+        rule = other.key in step.before.apps[app.name].allocations and _goes_first(other, victim, found)
+        if rule and may_be_taken(other) and _could_stand_in(app, other, owner, victim, found, step):
+            kind = "is an originator" if victim.originator else "opted out of preemption"
+            why = _WHY_FIRST.get(rule, f"is an ordinary task, while {victim.key} {kind}")
+            text = f"{victim.key} was preempted, although {other.key} would have freed enough and {why}."
+            subject = Subject("allocation", victim.key)
+            yield no_victim(subject, found.kind, f"takes a victim against {rule}", text)
+            return
+
+
+def _could_stand_in(
+    app: App, other: Allocation, owner: App, victim: Allocation, found: Preemption, step: Transition
+) -> bool:
+    if found.preemptor is None:
+        # Quota preemption takes each task in turn that fits the excess, so a smaller task would have fitted too.
+        return (
+            app.queue == owner.queue
+            and other.size.keys() == victim.size.keys()
+            and fits(other.size, victim.size)
+        )
+    alike = app.queue == owner.queue and other.size == victim.size
+    ask = found.preemptor[1]
+    return (
+        other.node == victim.node
+        and (fits(victim.size, other.size) if ask.required_node else alike)
+        and not objection(*found.preemptor, app, other, step.before)
+        and victim.key not in step.rm.blockers.get((ask.key, victim.node), ())
+    )
+
+
+def _goes_first(one: Allocation, other: Allocation, found: Preemption) -> str | None:
+    ours, theirs = (2 if each.originator else int(not each.preemptible) for each in (one, other))
+    for_a_node = bool(found.preemptor and found.preemptor[1].required_node)
+    if ours < theirs:
+        return _NO_ORIGINATOR if ours else "its kind"
+    # No order is documented for two originators of which one has opted out.
+    if ours > theirs or one.preemptible != other.preemptible:
+        return None
+    if found.preemptor and not for_a_node:
+        return None
+    if one.priority != other.priority:
+        return "priority" if one.priority < other.priority else None
+    unit = 1 if for_a_node else _HOUR_MS
+    if (born := one.created_ms // unit - other.created_ms // unit) or for_a_node:
+        return "age" if born > 0 else None
+    # v1.8.0 uses the order of simple_preemptor for quotas too, and that goes by the exact age.
+    smaller = all(amount < other.size.get(kind, 0) for kind, amount in one.size.items())
+    return "size" if smaller and one.created_ms >= other.created_ms else None

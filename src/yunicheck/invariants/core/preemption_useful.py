@@ -9,12 +9,13 @@ from ..mismatch import Mismatch, Subject
 from ..registry import Transition
 from .preemptions import (
     Owned,
+    Preemption,
+    allocations_in,
     fits_without,
-    freed_in,
     preemption_check,
     preemptors_of,
     sole_preemption,
-    usage_after_preemption,
+    usage_without,
     victims_of,
 )
 
@@ -34,8 +35,8 @@ def _makes_room(app: App, ask: Allocation, step: Transition) -> Iterator[Mismatc
     kind = "required-node preemption" if ask.required_node else "queue preemption"
     node = state.nodes.get(app.reservations.get(ask.key, ""))
     if node:
-        held = [each for owner in state.apps.values() for each in owner.allocations.values()]
-        leaving = {each.key: each.size for each in held if each.preempted and each.node == node.name}
+        held = (each for _, each in allocations_in(state) if each.node == node.name)
+        leaving = {each.key: each.size for each in held if each.preempted}
         room = add(before.nodes[node.name].available, total(leaving.values()))
         if not fits(ask.size, room):
             text = (
@@ -70,13 +71,11 @@ def no_victim_could_be_spared(step: Transition) -> Iterator[Mismatch]:
     if not (found := sole_preemption(step)):
         return
     for spared in found.victims:
-        rest = [each for each in found.victims if each is not spared]
-        if _is_enough(rest, *found.preemptor, step) if found.preemptor else _is_trimmed(rest, spared, step):
-            others = ", ".join(each.key for _, each in rest)
-            text = (
-                f"{spared[1].key} was preempted, although {others or 'the free room'} would have been enough."
-            )
-            yield Mismatch(Subject("allocation", spared[1].key), found.kind, "takes a needless victim", text)
+        rest, key = [each for each in found.victims if each is not spared], spared[1].key
+        if _is_enough(rest, *found.preemptor, step) if found.preemptor else _may_stay(*spared, found, step):
+            others = ", ".join(each.key for _, each in rest) or "the free room"
+            text = f"{key} was preempted, although {others} would have been enough."
+            yield Mismatch(Subject("allocation", key), found.kind, "takes a needless victim", text)
             return
 
 
@@ -84,15 +83,14 @@ def _is_enough(victims: list[Owned], app: App, ask: Allocation, step: Transition
     node = step.before.nodes.get(app.reservations.get(ask.key, ""))
     if node is None or not fits_without(victims, ask, app, node, step.before):
         return False
-    return not step.rm.refuses(
-        ask.key, node, {each.key: each.size for _, each in victims if each.node == node.name}
-    )
+    return not step.rm.refuses(ask.key, node, {each.key for _, each in victims if each.node == node.name})
 
 
-def _is_trimmed(victims: list[Owned], spared: Owned, step: Transition) -> bool:
-    state, (owner, victim) = step.before, spared
+def _may_stay(owner: App, victim: Allocation, found: Preemption, step: Transition) -> bool:
+    """Whether it fits the maxima of its queues, once the other victims have gone."""
+    state = step.before
     for path in queue_paths(owner.queue):
-        left = subtract(usage_after_preemption(path, state), freed_in(path, [*victims, spared]))
+        left = subtract(usage_without(found.victims, path, state), state.queues[path].preempting)
         if not within(victim.size, state.settings[path].max, left):
             return False
     return True

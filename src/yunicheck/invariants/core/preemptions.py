@@ -1,6 +1,6 @@
 """Who was preempted in a step and for whom, and what taking some victims would free."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from msgspec import Struct
@@ -70,8 +70,17 @@ def fence_of(app: App, state: Snapshot) -> str:
     return next((path for path in paths if state.settings[path].preemption_policy == "fence"), "root")
 
 
+def allocations_in(state: Snapshot) -> Iterator[Owned]:
+    return ((app, held) for app in state.apps.values() for held in app.allocations.values())
+
+
 def is_staying(held: Allocation) -> bool:
     return not (held.preempted or held.released)
+
+
+def may_be_taken(held: Allocation) -> bool:
+    """Whether any kind of preemption may take it."""
+    return is_staying(held) and not held.required_node
 
 
 def usage_after_preemption(path: str, state: Snapshot) -> Resources:
@@ -79,18 +88,15 @@ def usage_after_preemption(path: str, state: Snapshot) -> Resources:
     return subtract(state.queues[path].allocated, state.queues[path].preempting)
 
 
-def freed_in(path: str, victims: Iterable[Owned]) -> Resources:
-    return total(each.size for owner, each in victims if path in queue_paths(owner.queue))
+def usage_without(victims: Iterable[Owned], path: str, state: Snapshot) -> Resources:
+    freed = total(each.size for owner, each in victims if path in queue_paths(owner.queue))
+    return subtract(state.queues[path].allocated, freed)
 
 
 def fits_without(victims: Sequence[Owned], ask: Allocation, app: App, node: Node, state: Snapshot) -> bool:
     """Whether the ask would then fit the node and each maximum on its queue path."""
     on_node = total(each.size for _, each in victims if each.node == node.name)
     return fits(ask.size, add(node.available, on_node)) and all(
-        within(
-            ask.size,
-            state.settings[path].max,
-            subtract(state.queues[path].allocated, freed_in(path, victims)),
-        )
+        within(ask.size, state.settings[path].max, usage_without(victims, path, state))
         for path in queue_paths(app.queue)
     )

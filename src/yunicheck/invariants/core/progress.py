@@ -9,16 +9,22 @@ from ...scenario.resources import fits
 from ...scenario.snapshot import Allocation, App, Node
 from ..mismatch import Mismatch, Not, Subject
 from ..registry import Transition, each_cycle, each_step
-from .headroom import has_headroom, may_be_scheduled, nodes_with_room, placeholders_for, waiting_asks
+from .headroom import (
+    has_headroom,
+    may_be_scheduled,
+    nodes_with_room,
+    pending_asks,
+    placeholders_for,
+    waiting_asks,
+)
+from .preemptions import is_staying
 
 
 def cycle_was_idle(step: Transition) -> bool:
     """Whether the cycle placed nothing and reserved nothing. Either would have used up the cycle."""
     before, after = step.before, step.after
     # A reservation that is cancelled and made again shows, if at all, only in the partition's count.
-    same = before.partition == after.partition and (
-        before.nodes is after.nodes or before.nodes == after.nodes
-    )
+    same = (before.partition, before.nodes) == (after.partition, after.nodes)
     return same and not (step.messages or before.waiting)
 
 
@@ -36,7 +42,7 @@ def _room_for(ask: Allocation, app: App, step: Transition) -> tuple[str, str] | 
     state = step.after
     placeholders = placeholders_for(ask, app)
     for each in placeholders:
-        usable = each.allocated and not (each.released or each.preempted) and fits(ask.size, each.size)
+        usable = each.allocated and is_staying(each) and fits(ask.size, each.size)
         if usable and not (each.node in state.nodes and step.rm.refuses(ask.key, state.nodes[each.node])):
             return "its placeholder", f"the placeholder {each.key}"
     nodes = [] if placeholders else nodes_with_room(ask, app, state, step.rm)
@@ -104,7 +110,7 @@ def back_off_has_a_reason(step: Transition) -> Iterator[Mismatch]:
         if app.backoff_until_ms == earlier.backoff_until_ms or app.queue not in state.settings:
             continue
         queue, subject = state.settings[app.queue], Subject("application", name)
-        asks = [each for each in app.requests.values() if not each.allocated]
+        asks = pending_asks(app)
         if not 0 < queue.backoff_asks <= len(asks) or earlier.backoff_until_ms > state.now_ms:
             text = f"{name} backs off with {len(asks)} asks waiting. Its queue's threshold is {queue.backoff_asks}."
             left_ms = max(0, earlier.backoff_until_ms - state.now_ms)

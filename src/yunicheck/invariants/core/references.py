@@ -61,8 +61,13 @@ def _misplaced(state: Snapshot, keys_in: Callable[[dict[str, Any]], Iterable[str
             if node is None or key not in node.allocations:
                 text = f"{app.name} has {key} on {allocation.node or 'no node'}, but it is not there."
                 yield Mismatch(Subject("allocation", key), "allocation on its node", "missing", text)
-            if allocation.partner and allocation.placeholder:
-                yield from _replacement_is_under_way(app, key, allocation.partner)
+            if allocation.placeholder and (partner := allocation.partner):
+                real = app.requests.get(partner)
+                pending = real and real.partner == key and not real.allocated
+                if pending or partner in app.allocations:
+                    status, subject = "pending" if pending else "placed", Subject("allocation", partner)
+                    text = f"{partner} is {status}, but is still to replace {key}."
+                    yield Mismatch(subject, "allocation", f"{status} and replacing", text)
     for name, node in busy_nodes(nodes).items():
         for key in keys_in(node.allocations):
             if not (on_node := node.allocations[key]).app:
@@ -75,15 +80,6 @@ def _misplaced(state: Snapshot, keys_in: Callable[[dict[str, Any]], Iterable[str
                 problem = "does not have it there" if owner else "is gone"
                 text = f"Node {name} holds {key} for {on_node.app}, which {problem}."
                 yield Mismatch(Subject("allocation", key), "allocation on its node", "left over", text)
-
-
-def _replacement_is_under_way(app: App, placeholder: str, key: str) -> Iterator[Mismatch]:
-    real = app.requests.get(key)
-    pending = real is not None and real.partner == placeholder and not real.allocated
-    if pending or key in app.allocations:
-        state = "pending" if pending else "placed"
-        text = f"{key} is {state}, but is still to replace {placeholder}."
-        yield Mismatch(Subject("allocation", key), "allocation", f"{state} and replacing", text)
 
 
 def _stay_in_their_queues(old: Snapshot, new: Snapshot) -> bool:
@@ -104,12 +100,11 @@ def applications_are_in_their_queues(state: Snapshot) -> Iterator[Mismatch]:
     """An application is in exactly the queue that it names."""
     listed = {(name, path) for path, queue in state.queues.items() for name in queue.apps}
     named = {(name, app.queue) for name, app in state.apps.items()}
-    if listed != named:
-        for name, path in sorted(listed ^ named):
-            direction = "left over" if (name, path) in listed else "missing"
-            text = f"Application {name} is {direction} in {path}."
-            subject, belongs = Subject("application", name, path), (name, path) in named
-            yield Mismatch(subject, "application in its queue", direction, text, "listed", belongs)
+    for name, path in sorted(listed ^ named):
+        subject, belongs = Subject("application", name, path), (name, path) in named
+        direction = "missing" if belongs else "left over"
+        text = f"Application {name} is {direction} in {path}."
+        yield Mismatch(subject, "application in its queue", direction, text, "listed", belongs)
 
 
 @always("cross-references", reads=("apps", "nodes"))

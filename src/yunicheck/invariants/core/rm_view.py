@@ -1,6 +1,6 @@
 """What the RM knows from the messages alone, compared with the core's state."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from ...rm.view import Live
 from ...scenario import operations as ops
@@ -93,12 +93,10 @@ def _foreign_keys(live: Collection[Live]) -> dict[str, int]:
     return {sent.request.key: 1 for sent in live if type(sent.request) is ops.Foreign}
 
 
-def _touched_in(old: App | None, new: App | None) -> Iterator[str]:
-    if not (old and new) or bool(old.pending) != bool(new.pending):
-        for app in filter(None, (old, new)):
-            yield from (*app.requests, *app.allocations)
-        return
-    yield from changed_keys(old, new)
+def _touched_in(old: App | None, new: App | None) -> Iterable[str]:
+    if old and new and bool(old.pending) == bool(new.pending):
+        return changed_keys(old, new)
+    return [key for app in (old, new) if app for key in (*app.requests, *app.allocations)]
 
 
 @each_step("rm-view", reads=("rm", "nodes"), on=(ops.Release,))

@@ -11,9 +11,9 @@ from ...rm.view import View
 from ...scenario.quantities import show_resources
 from ...scenario.resources import Resources, add, fits, subtract, within
 from ...scenario.snapshot import Allocation, App, Node, Snapshot, Tracked, queue_paths
-from .headroom import is_open, is_reachable, placeholders_for, tracked_line
+from .headroom import free_nodes, is_reachable, placeholders_for, tracked_line
 from .preemption_laws import OF_HIGHER_PRIORITY, objection
-from .preemptions import fence_of, is_staying, usage_after_preemption
+from .preemptions import allocations_in, fence_of, is_staying, usage_after_preemption
 from .trackers import group_of
 
 Kind = Literal[
@@ -143,28 +143,22 @@ def _by_objection(ask: Allocation, app: App, state: Snapshot) -> dict[str | None
     found: dict[str | None, list[Allocation]] = {}
     # A large cluster has many allocations, and few sorts of them.
     known: dict[object, str | None] = {}
-    for owner in state.apps.values():
-        for each in owner.allocations.values() if owner.queue in state.settings else ():
-            if is_staying(each) and ask.required_node in ("", each.node):
-                sort = (owner.queue, each.priority, bool(each.required_node), *each.size.items())
-                if sort not in known:
-                    known[sort] = objection(app, ask, owner, each, state) or _protection(
-                        app, ask, owner, each, state
-                    )
-                found.setdefault(known[sort], []).append(each)
+    for owner, each in allocations_in(state):
+        if owner.queue in state.settings and is_staying(each) and ask.required_node in ("", each.node):
+            sort = (owner.queue, each.priority, bool(each.required_node), *each.size.items())
+            if sort not in known:
+                known[sort] = _why_spared(app, ask, owner, each, state)
+            found.setdefault(known[sort], []).append(each)
     return found
 
 
-def _protection(app: App, ask: Allocation, owner: App, held: Allocation, state: Snapshot) -> str | None:
-    """The two rules that `objection` leaves out. An ask that requires its node ignores guarantees."""
-    if held.required_node:
-        return _REQUIRES_ITS_NODE
+def _why_spared(app: App, ask: Allocation, owner: App, held: Allocation, state: Snapshot) -> str | None:
+    """Adds the two rules that `objection` leaves out. An ask that requires its node ignores guarantees."""
+    if reason := objection(app, ask, owner, held, state) or (held.required_node and _REQUIRES_ITS_NODE):
+        return reason
     for path in () if ask.required_node else set(queue_paths(owner.queue)) - set(queue_paths(app.queue)):
-        left, least = (
-            subtract(usage_after_preemption(path, state), held.size),
-            state.settings[path].guaranteed,
-        )
-        if any(left.get(kind, 0) < least.get(kind, 0) for kind in held.size):
+        left = subtract(usage_after_preemption(path, state), held.size)
+        if any(left.get(kind, 0) < state.settings[path].guaranteed.get(kind, 0) for kind in held.size):
             return _GUARANTEED
     return None
 
@@ -229,10 +223,9 @@ def _limits(ask: Allocation, app: App, state: Snapshot, view: View, *, has_room:
 
 
 def _among_nodes(ask: Allocation, state: Snapshot, view: View) -> tuple[str, list[Obstacle]]:
+    if free := free_nodes(ask, state, view):
+        return min(node.name for node in free), []
     nodes = [state.nodes[name] for name in sorted(state.nodes) if ask.required_node in ("", name)]
-    for node in nodes:
-        if fits(ask.size, node.available) and is_open(node, ask, view):
-            return node.name, []
     obstacles = [each for node in nodes for each in _of_a_node(ask, node, state, view)]
     if ask.required_node:
         missing = "" if nodes else ", which is not registered"
@@ -288,9 +281,8 @@ def _among_placeholders(
             obstacles.append(Obstacle("gang", text, "a placeholder that is too small"))
         elif node and view.refuses(ask.key, node):
             # The core then releases the placeholder, and places the ask on another node.
-            others = (other for other in state.nodes.values() if is_open(other, ask, view))
-            if other := next((other for other in others if fits(ask.size, other.available)), None):
-                return f"{other.name}, in place of {name},", []
+            if others := free_nodes(ask, state, view):
+                return f"{others[0].name}, in place of {name},", []
             text = f"the predicates refuse it on {node.name}, where {name} is, and no other node takes it"
             obstacles.append(Obstacle("predicates", text, PREDICATES))
         else:

@@ -9,9 +9,8 @@ from msgspec import Struct
 from ...scenario import operations as ops
 from ...scenario.events import Event
 from ...scenario.outside import Answer, WebRequest
-from ..circumstances import circumstance
 from ..mismatch import SCHEDULER, Mismatch
-from ..registry import Transition, inspected
+from ..registry import Transition, circumstance, inspected
 from .answers import nanoseconds
 from .inspection import Inspection
 from .routes import STREAM, judged, refused, wrong, wrong_status

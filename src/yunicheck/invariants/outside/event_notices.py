@@ -3,11 +3,11 @@
 Their wording is not documented, so it is not checked.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ...scenario import operations as ops
-from ..core.headroom import has_headroom, is_reachable, may_be_scheduled, waiting_asks
+from ..core.headroom import has_headroom, is_considered, is_reachable, may_be_scheduled, waiting_asks
 from ..mismatch import Mismatch, Subject
 from ..registry import Transition, inspected
 from .event_replay import steps_with_events
@@ -46,30 +46,26 @@ def victims_get_an_event(look: Inspection) -> Iterator[Mismatch]:
 @inspected("events", warning=True)
 def application_limits_make_events(look: Inspection) -> Iterator[Mismatch]:
     """An application gets one event when an application limit starts to hold it back, and one when that stops."""
-    held: set[tuple[str, str]] = set()
+    held: defaultdict[str, set[str]] = defaultdict(set)
     for step, events in steps_with_events(look):
         for event in events:
             name, detail = event.object, event.words[2]
             if detail == "APP_NEW" and name not in step.before.apps:
-                held -= {(name, "QUEUE"), (name, "QUOTA")}
+                held[name].clear()
             elif limit := _HELD_BACK.get(detail) or _LET_GO.get(detail):
-                if ((name, limit) in held) == (detail in _HELD_BACK) and not step.before.waiting:
+                if (limit in held[name]) == (detail in _HELD_BACK) and not step.before.waiting:
                     text = f"The event {event} was made, although nothing has changed."
                     yield Mismatch(Subject("application", name), "application limit", "told twice", text)
-                (held.add if detail in _HELD_BACK else held.discard)((name, limit))
+                (held[name].add if detail in _HELD_BACK else held[name].discard)(limit)
         state = step.after
         for name, app in state.apps.items() if _is_idle_cycle(step) else ():
-            if (
-                app.state == "Accepted"
-                and app.pending
-                and not app.backoff_until_ms
-                and is_reachable(app, state)
-            ):
-                told = not held.isdisjoint({(name, "QUEUE"), (name, "QUOTA")})
-                if told == may_be_scheduled(app, state, step.rm.tree):
-                    text = f"A limit on applications {'no longer ' * told}holds {name} back, and no event says so."
-                    direction = "not withdrawn" if told else "not told"
-                    yield Mismatch(Subject("application", name), "application limit", direction, text)
+            waits = app.state == "Accepted" and app.pending and not app.backoff_until_ms
+            told = bool(held[name])
+            if waits and is_reachable(app, state) and told == may_be_scheduled(app, state, step.rm.tree):
+                holds = "no longer holds" if told else "holds"
+                text = f"A limit on applications {holds} {name} back, and no event says so."
+                direction = "not withdrawn" if told else "not told"
+                yield Mismatch(Subject("application", name), "application limit", direction, text)
 
 
 @inspected("events", warning=True)
@@ -104,9 +100,7 @@ def quotas_make_events(look: Inspection) -> Iterator[Mismatch]:
             if last and ask.key in keys:
                 text = f"{ask.key} gets an event in a cycle that is just like the one before it."
                 yield Mismatch(Subject("ask", ask.key), "quota", "told twice", text)
-            looked_at = (
-                is_reachable(app, state) and may_be_scheduled(app, state, tree) and not app.backoff_until_ms
-            )
+            looked_at = is_considered(app, state, tree) and not app.backoff_until_ms
             if looked_at and not has_headroom(ask.size, app, state, tree, as_bound=True):
                 over[ask.key] = told[ask.key]
                 if not told[ask.key]:

@@ -9,6 +9,7 @@ from ...scenario.outside import HEALTH_INTERVAL, METRICS
 from ...scenario.queue_settings import milliseconds
 from ...scenario.resources import add, total
 from ...scenario.snapshot import Snapshot
+from ..core.preemptions import allocations_in
 from ..mismatch import SCHEDULER, Mismatch
 from ..registry import inspected
 from .inspection import Inspection
@@ -37,12 +38,11 @@ def health_follows_the_state(look: Inspection) -> Iterator[Mismatch]:
             "health", _PATH, "wrong", f"has Healthy {told.get('Healthy')}, with {len(failed)} parts failed"
         )
     for name, fault in _faults(look).items():
+        label = f"health check {name.lower()}"
         if name in failed and not fault:
-            yield wrong(
-                f"health check {name.lower()}", _PATH, "red", f"fails {name!r}, but nothing is wrong there"
-            )
+            yield wrong(label, _PATH, "red", f"fails {name!r}, but nothing is wrong there")
         elif fault and name not in failed:
-            yield wrong(f"health check {name.lower()}", _PATH, "green", f"passes {name!r}, although {fault}")
+            yield wrong(label, _PATH, "green", f"passes {name!r}, although {fault}")
 
 
 @inspected("rest", warning=True)
@@ -95,13 +95,18 @@ def _faults(look: Inspection) -> dict[str, str]:
     adds_up = state.partition.capacity == total([node.capacity for node in nodes]) and all(
         node.capacity == add(add(node.allocated, node.occupied), node.available) for node in nodes
     )
+    on_no_node = (
+        f"{held.key} of {app.name} is on no node"
+        for app, held in allocations_in(state)
+        if held.node not in state.nodes or held.key not in state.nodes[held.node].allocations
+    )
     return {
         "Scheduling errors": counted("container_allocation_attempt_total", "error"),
         "Failed nodes": counted("node", "failed"),
         "Negative resources": "a total is negative" * any(min(each.values()) < 0 for each in amounts if each),
         "Consistency of data": "the nodes do not add up" * (not adds_up),
         "Orphan allocation on node check": next(_orphans_on_nodes(state), ""),
-        "Orphan allocation on app check": next(_orphans_in_apps(state), ""),
+        "Orphan allocation on app check": next(on_no_node, ""),
     }
 
 
@@ -113,10 +118,3 @@ def _orphans_on_nodes(state: Snapshot) -> Iterator[str]:
             replacing = app and key in app.requests and app.requests[key].partner in app.allocations
             if held.app and not (app and key in app.allocations) and not replacing:
                 yield f"{key} is on {node.name} and in no application"
-
-
-def _orphans_in_apps(state: Snapshot) -> Iterator[str]:
-    for app in state.apps.values():
-        for key, held in app.allocations.items():
-            if held.node not in state.nodes or key not in state.nodes[held.node].allocations:
-                yield f"{key} of {app.name} is on no node"

@@ -61,9 +61,8 @@ def no_expired_object_leaks(look: Inspection) -> Iterator[Mismatch]:
     ]
     left += [("queue", path, "queue") for path in state.settings if path not in queues]
     served = {app.user for step in look.life for app in step.after.apps.values() if app.allocations}
-    for name in state.users.keys() - {
-        user for queue in queues.values() for user in queue.users if user != WILDCARD
-    }:
+    limited = {user for queue in queues.values() for user in queue.users} - {WILDCARD}
+    for name in state.users.keys() - limited:
         left.append(("user", name, "user tracker" + ", never charged," * (name not in served)))
     for name in state.groups.keys() - {group for queue in queues.values() for group in queue.groups}:
         left.append(("group", name, "group tracker"))
@@ -71,8 +70,6 @@ def no_expired_object_leaks(look: Inspection) -> Iterator[Mismatch]:
         text = f"The {label} {name} is still there after everything has expired."
         yield Mismatch(Subject(kind, name), label, "left over", text)
     for name, series in look.outside.metrics().items() if not state.nodes else ():
-        for labels in [
-            each for each, value in series.items() if value and name.endswith("_node_usage_total")
-        ]:
+        for labels in filter(series.get, series) if name.endswith("_node_usage_total") else ():
             text = f"{series_name(name, labels)} still counts a node, and there is none."
             yield Mismatch(Subject("metric", name), "node usage", "left over", text)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from ...rm.history import ClusterHistory, is_calm, may_be_retried
+from ...scenario import operations as ops
 from ...scenario.cluster import Cluster, KubeNode, Pod
 from ...scenario.resources import Resources
 from ...scenario.snapshot import Snapshot
@@ -14,12 +15,19 @@ from ..registry import Transition, once_settled
 
 _CACHE = "the shim's cache"
 # The shim tells the core of a pod at a turn of its loop.
-_NOT_YET_SENT = ("New", "Pending")
+NOT_YET_SENT = ("New", "Pending")
+WAITING = (*NOT_YET_SENT, "Scheduling")
+"""The states of a task that has no allocation yet."""
 
 
 def cluster_of(step: Transition) -> tuple[Cluster, ClusterHistory]:
     assert step.rm.history
     return step.after.kubernetes, step.rm.history
+
+
+def step_taken(step: Transition) -> ops.Op | None:
+    """The scenario's step that has now settled."""
+    return step.op.step if isinstance(step.op, ops.Settled) else None
 
 
 @once_settled("node-capacity-agrees")
@@ -108,7 +116,7 @@ def pods_agree(step: Transition) -> Iterator[Mismatch]:
         due = pod.node if pod.live and pod.node in cluster.nodes else ""
         yield from _compare(key, pod, due, _CACHE, (cached.node, cached.size) if cached else None)
         app = cluster.apps.get(pod.app)
-        if booked or history.quiet or not (app and app.tasks.get(key) in _NOT_YET_SENT):
+        if booked or history.quiet or not (app and app.tasks.get(key) in NOT_YET_SENT):
             yield from _compare(key, pod, due, THE_CORE, booked)
 
 

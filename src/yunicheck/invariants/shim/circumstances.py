@@ -4,10 +4,9 @@ from functools import partial
 
 from ...rm.history import SENT_EARLY, ClusterHistory
 from ...scenario.cluster import Cluster
-from ..circumstances import circumstance
 from ..core.placement import RECOVERY_QUEUE
 from ..mismatch import THE_CORE, Mismatch
-from ..registry import Transition
+from ..registry import Transition, circumstance
 from .agreement import cluster_of, pods_agree, restart_keeps_state
 from .constraints import no_bind_breaks_a_constraint, preemption_goes_by_the_constraints
 from .fates import a_released_pod_goes, the_shim_ends_no_other_pod, unschedulable_follows_the_scan

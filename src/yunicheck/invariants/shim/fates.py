@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from ...rm.history import is_calm, may_be_retried
 from ..mismatch import Mismatch, Subject
 from ..registry import Transition, once_settled
-from .agreement import cluster_of
+from .agreement import WAITING, cluster_of
 from .gangs import is_too_late_for_placeholders
 
 _UNSCHEDULABLE = "Unschedulable"
-WAITING = ("New", "Pending", "Scheduling")
-"""The states of a task that has no allocation yet."""
 
 
 @once_settled("pod-fate")
@@ -53,9 +51,9 @@ def the_shim_ends_no_other_pod(step: Transition) -> Iterator[Mismatch]:
 def a_failed_application_fails_its_pods(step: Transition) -> Iterator[Mismatch]:
     """When the core rejects or fails an application, the shim fails the pods that wait for it (YUNIKORN-657)."""
     old, new = step.before.kubernetes, step.after.kubernetes
-    for key, pod in (
-        new.pods.items() if old.pods is not new.pods and is_calm(step.before) and is_calm(step.after) else ()
-    ):
+    if old.pods is new.pods or not (is_calm(step.before) and is_calm(step.after)):
+        return
+    for key, pod in new.pods.items():
         was, app = old.pods.get(key), old.apps.get(pod.app)
         has_waited = was and not was.app_failed and app and app.tasks.get(key) in WAITING and not pod.node
         if has_waited and pod.app_failed and pod.live and not (pod.placeholder or pod.failed_call):

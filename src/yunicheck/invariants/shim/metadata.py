@@ -13,7 +13,7 @@ from ...scenario.resources import Resources, from_tag, pruned, total
 from ...scenario.snapshot import Allocation
 from ..mismatch import THE_SHIM, Mismatch, Subject
 from ..registry import Transition, once_settled
-from .agreement import cluster_of
+from .agreement import cluster_of, step_taken
 
 _BYPASSED_NAMESPACE = "kube-system"
 _NOBODY = "nobody"
@@ -40,7 +40,7 @@ def admission_gives_what_is_promised(step: Transition) -> Iterator[Mismatch]:
     application and queue, generates an application id if there is none, and records the user who sent the pod. A
     second pass changes nothing.
     """
-    op = step.op.step if isinstance(step.op, ops.Settled) else None
+    op = step_taken(step)
     if not isinstance(op, ops.AddPod) or not op.admitted or op.key in step.before.kubernetes.pods:
         return
     cluster, subject = step.after.kubernetes, Subject("pod", op.key)
@@ -106,10 +106,7 @@ def an_application_is_as_a_pod_says(step: Transition) -> Iterator[Mismatch]:
     cluster, history = cluster_of(step)
     for name, sent in step.rm.apps.items() if step.before.kubernetes.apps is not cluster.apps else ():
         pods = {key: pod for key, pod in cluster.pods.items() if pod.app == name}
-        subject, made = (
-            Subject("application", name),
-            [history.manifests[key] for key in pods if key in history.manifests],
-        )
+        made = [history.manifests[key] for key in pods if key in history.manifests]
         offered: dict[str, tuple[object, Sequence[object]]] = {
             "queue": (sent.queue, [pod.queue for pod in pods.values()]),
             "user": ((sent.user, sent.groups), [(pod.user or _NOBODY, pod.groups) for pod in pods.values()]),
@@ -132,7 +129,7 @@ def an_application_is_as_a_pod_says(step: Transition) -> Iterator[Mismatch]:
             facts["guarantee"] = _amounts(tags.get("namespace.resourceguaranteed")), pruned(given.guaranteed)
             facts["application limit"] = tags.get("namespace.resourcemaxapps", "0"), str(given.max_apps)
             facts["parent queue"] = tags.get("namespace.parentqueue", ""), given.parent_queue
-        yield from _differing(subject, "an application", facts)
+        yield from _differing(Subject("application", name), "an application", facts)
 
 
 def _gang_of(op: ops.AddPod) -> ops.Gang | None:

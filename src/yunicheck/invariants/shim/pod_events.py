@@ -1,5 +1,6 @@
 """The events that the shim posts on pods, which a user sees in `kubectl describe`."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ...rm.history import is_calm
@@ -7,8 +8,7 @@ from ...scenario import operations as ops
 from ...scenario.cluster import Cluster, PodEvent, ShimApp
 from ..mismatch import Mismatch, Subject
 from ..registry import Transition, once_settled
-from .agreement import cluster_of
-from .fates import WAITING
+from .agreement import NOT_YET_SENT, WAITING, cluster_of, step_taken
 from .gangs import has_all_its_placeholders
 
 _BOUND = "PodBindSuccessful"
@@ -82,8 +82,15 @@ def events_say_what_happened(step: Transition) -> Iterator[Mismatch]:
     if old is new or is_restart or not (is_calm(step.before) and is_calm(step.after)):
         return
     earlier, told = ({(each.key, _kind(each)) for each in side.events} for side in (old, new))
-    for key in (key for key, pod in new.pods.items() if pod.app):
-        causes = _of_a_task(key, step) | _of_a_gang(key, step, (key, "CreatingPlaceholders") in earlier)
+    owned: dict[str, set[str]] = defaultdict(set)
+    for key, pod in new.pods.items():
+        owned[pod.owner].add(key)
+    timed_out = {pod.app for pod in new.pods.values() if pod.released == "timeout"}
+    for key, pod in new.pods.items():
+        if not pod.app:
+            continue
+        has_begun_it = (key, "CreatingPlaceholders") in earlier
+        causes = _of_a_task(key, step) | _of_a_gang(key, step, owned[key], has_begun_it, pod.app in timed_out)
         for kind, (is_due, is_true) in causes.items():
             subject, label = Subject("pod", key), f"event {kind}"
             if is_due and (key, kind) not in told:
@@ -111,13 +118,13 @@ def _of_a_task(key: str, step: Transition) -> Causes:
     pod, made = new.pods[key], history.manifests.get(key, ops.AddPod(key, {}))
     was = old.pods.get(key, pod)
     (app_was, task_was), (app, task) = (_states(key, side, pod.app) for side in (old, new))
-    is_sent = task_was in ("New", "Pending") and task in ("Scheduling", "Allocated", "Bound")
+    is_sent = task_was in NOT_YET_SENT and task in ("Scheduling", "Allocated", "Bound")
     # A placeholder has the labels of its task group.
     labelled = history.manifests[pod.owner].task_groups() if pod.owner in history.manifests else (made,)
     may_conflict = made.decoys or any(_NAMING_LABELS & each.labels.keys() for each in labelled)
     is_member = pod.task_group and not pod.placeholder
     is_marked = pod.condition not in ("", was.condition) and pod.failed_ms is None
-    has_turn = isinstance(step.op, ops.Settled) and isinstance(step.op.step, ops.Schedule | ops.Tick)
+    has_turn = isinstance(step_taken(step), ops.Schedule | ops.Tick)
     is_held_back = has_turn and (app_was, task_was, task) == ("Running", "New", "New")
     is_given_up = app in _FAILED and app_was not in _FAILED and task_was in WAITING and was.live
     return {
@@ -132,19 +139,18 @@ def _of_a_task(key: str, step: Transition) -> Causes:
     }
 
 
-def _of_a_gang(key: str, step: Transition, has_begun_it: bool) -> Causes:
+def _of_a_gang(key: str, step: Transition, owned: set[str], has_begun_it: bool, timed_out: bool) -> Causes:
     """These go to the pod that a shim saw first. After a restart that may be any of them."""
     old, (new, history) = step.before.kubernetes, cluster_of(step)
     pod = new.pods[key]
     (app_was, _), (app, task) = (_states(key, side, pod.app) for side in (old, new))
-    owned = {name for name, each in new.pods.items() if each.owner == key and task}
-    timed_out = {name for name, each in new.pods.items() if (each.app, each.released) == (pod.app, "timeout")}
-    held = {name for name, each in old.pods.items() if each.live and not each.released}
+    held = (name for name in owned if (was := old.pods.get(name)) and was.live and not was.released)
+    has_lost_one = any((new.pods[name].app, new.pods[name].released) == (pod.app, "timeout") for name in held)
     was_reserving = has_begun_it and task and app_was == "Reserving"
     is_complete = was_reserving and app == "Running" and has_all_its_placeholders(pod.app, new, history)
     return {
-        "CreatingPlaceholders": (owned and owned.isdisjoint(old.pods), pod.gang),
+        "CreatingPlaceholders": (task and owned and owned.isdisjoint(old.pods), pod.gang),
         "GangReservationComplete": (is_complete, pod.gang),
         "GangSchedulingFailed": (was_reserving and app == "Resuming", pod.app in history.resumed),
-        "PlaceholderTimeOut": (has_begun_it and timed_out & owned & held, timed_out),
+        "PlaceholderTimeOut": (has_begun_it and task and has_lost_one, timed_out),
     }

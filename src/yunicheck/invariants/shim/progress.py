@@ -8,9 +8,9 @@ from ...scenario.cluster import Cluster, Pod
 from ...scenario.snapshot import App
 from ..mismatch import THE_SHIM, Mismatch, Subject
 from ..registry import Transition, once_settled
-from .agreement import cluster_of
+from .agreement import cluster_of, step_taken
+from .constraints import has_room, objection, placed_pods
 from .gangs import has_all_its_placeholders
-from .placement import has_room, objection, placed_pods
 
 # The core's own timers end these.
 _ENDING = ("Completing", "Failing")
@@ -47,7 +47,7 @@ def a_pod_that_fits_is_bound(step: Transition) -> Iterator[Mismatch]:
     constraints, and the shim's predicates accept that node. A gang's pods may wait for missing placeholders.
     """
     cluster, history = cluster_of(step)
-    cycled = isinstance(step.op, ops.Settled) and isinstance(step.op.step, ops.Schedule)
+    cycled = isinstance(step_taken(step), ops.Schedule)
     # A pod whose failed call may still be retried keeps its room on the node.
     if not history.quiet or any(may_be_retried(pod, step.after) for pod in cluster.pods.values()):
         return
@@ -92,11 +92,16 @@ def _waits_for_placeholders(name: str, app: App | None, cluster: Cluster, histor
 
 @once_settled("pods-progress", warning=True, contained=True)
 def the_task_of_an_ended_pod_goes(step: Transition) -> Iterator[Mismatch]:
-    """Once the shim is idle, a running application has no task for a pod that has ended (YUNIKORN-2465)."""
+    """Once the shim is idle, a running application has no task for a pod that has ended (YUNIKORN-2465).
+
+    The shim's CompleteTask ends a task in any state (task_state.go), so no earlier fault excuses one. But if a
+    fault has kept the shim from seeing the pod end, its cache has the pod too, and `pods-agree` reports that.
+    """
     cluster, history = cluster_of(step)
     for app in cluster.apps.values() if history.quiet else ():
         for key, state in app.tasks.items() if app.state == "Running" else ():
-            if not (cluster.pods[key].live or key in history.disruptions):
+            ended_unseen = key in history.disruptions and key in cluster.cached_pods
+            if not (cluster.pods[key].live or ended_unseen):
                 text = f"{key} has ended, but the shim still has its task, which is {state}."
                 yield Mismatch(Subject("pod", key), "task of an ended pod", "left over", text)
 
