@@ -141,6 +141,17 @@ def test_the_events_of_an_unusual_pod_are_accepted(shim, added):
     assert broken(shim, scenario(NODE, added, SETTLE, partition=placing)) == []
 
 
+@pytest.mark.parametrize("is_cached", [False, True])
+def test_an_earlier_fault_excuses_a_task_only_if_the_shim_has_not_seen_its_pod_end(shim, is_cached):
+    ended = both(lie(f"{P1}/phase", "Deleted"), lie("rm/history/disruptions/p1", "its bind has failed"))
+    step = ended(last_step(shim, ASKED))
+    if not is_cached:
+        step = lie(f"{KUBE}/cached_pods/p1", None)(step)
+    found = said(Judge(shim.abilities.features).step(step))
+    assert ("task of an ended pod left over" in found) != is_cached
+    assert any(each.startswith("pod in the shim's cache left over") for each in found) == is_cached
+
+
 def test_every_check_has_a_case():
     own = {check.function.__name__ for check in CHECKS if ".shim." in check.function.__module__}
     assert own == {case[0] for case in CASES}
