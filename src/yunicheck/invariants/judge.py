@@ -8,10 +8,9 @@ from msgspec.structs import replace
 from ..rm.teardown import Stage
 from ..scenario.property_file import PropertyFile
 from ..scenario.tables import changed
-from .circumstances import with_circumstances
 from .mismatch import Mismatch
 from .own import own_checks
-from .registry import CHECKS, Check, Look, Table, Transition
+from .registry import CHECKS, Check, Look, Table, Transition, with_circumstances
 
 _BIT = {table: 1 << position for position, table in enumerate(get_args(Table))}
 _EVERYTHING = sum(_BIT.values())
@@ -65,15 +64,14 @@ class Judge:
         after = step.after
         apps = None
         for check in checks:
-            takes = check.takes
-            if takes == "app":
+            if check.takes == "app":
                 if apps is None:
                     apps = changed({} if all_apps else step.before.apps, after.apps)
                 for app in apps:
                     for mismatch in check.function(app):
                         found.append((check, mismatch))
             else:
-                for mismatch in check.function(step if takes == "step" else after):
+                for mismatch in check.function(step if check.takes == "step" else after):
                     found.append((check, mismatch))
         return found and [
             (check, with_circumstances(check.function, replace(each, **check.flags), step))
