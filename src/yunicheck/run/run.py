@@ -9,10 +9,9 @@ from itertools import groupby, pairwise
 from msgspec.structs import replace
 
 from ..invariants.core.unknown import is_unjudged
-from ..invariants.expectations import unmet
+from ..invariants.expectations import unmet, unmet_outside
 from ..invariants.judge import Judge, Verdict
 from ..invariants.mismatch import Mismatch, Subject
-from ..invariants.outside.claims import unmet_outside
 from ..invariants.outside.inspection import Inspection
 from ..invariants.outside.leaks import expiry
 from ..invariants.registry import Look, Transition
