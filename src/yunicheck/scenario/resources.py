@@ -31,7 +31,16 @@ def add(left: Resources, right: Resources) -> Resources:
 
 
 def subtract(left: Resources, right: Resources) -> Resources:
-    return add(left, {kind: -amount for kind, amount in right.items()}) if right else left
+    if not right:
+        return left
+    result = left.copy()
+    for kind, amount in right.items():
+        rest = result.get(kind, 0) - amount
+        if rest != 0:
+            result[kind] = rest
+        else:
+            result.pop(kind, None)
+    return result
 
 
 def total(sizes: Iterable[Resources]) -> Resources:
