@@ -12,8 +12,8 @@ from repositories import put_core
 
 from yunicheck.export.gotest import checks, source, steps, trial
 from yunicheck.export.gotest.facts import fact
+from yunicheck.export.gotest.literals import Inexpressible
 from yunicheck.export.gotest.outcomes import OUTCOMES
-from yunicheck.export.gotest.refusal import Inexpressible
 from yunicheck.export.gotest.source import finding_to_test, is_race, write_test
 from yunicheck.invariants.mismatch import Subject
 from yunicheck.invariants.registry import CHECKS
@@ -303,10 +303,9 @@ def test_a_finding_in_the_metrics_is_refused(core_spec):
 def test_a_field_that_a_test_cannot_set_is_refused(exports, monkeypatch):
     monkeypatch.setattr(steps, "_KNOWN_FIELDS", "node capacity")
     finding = exports["3380"][1]
-    writer = steps.Steps(finding.scenario.setup.config, quota_loop=False, count_reloads=False)
     moment = replace(finding.trace[0], requests=(ops.AddNode("n1", THREE, drained=True),))
     with pytest.raises(Inexpressible, match="`drained` of `add-node`"):
-        list(writer.statements(moment))
+        write_test(replace(finding, trace=(moment, *finding.trace[1:])))
 
 
 def test_short_event_queues_are_refused():

@@ -12,7 +12,7 @@ from yunicheck.reports import junit, markdown
 from yunicheck.reports.folder import OutputFolder
 from yunicheck.reports.html import page as html
 from yunicheck.reports.story import story
-from yunicheck.reports.text import visible
+from yunicheck.reports.wording import visible
 from yunicheck.results.result import Result
 from yunicheck.scenario import operations as ops
 from yunicheck.scenario.errors import BadInput, CannotRun

@@ -20,8 +20,7 @@ from yunicheck.reports.annotations import annotations
 from yunicheck.reports.commands import Command
 from yunicheck.reports.folder import OutputFolder
 from yunicheck.reports.html import page as html
-from yunicheck.reports.html.glossary import terms
-from yunicheck.reports.html.sequence import chart
+from yunicheck.reports.html.sequence import chart, terms
 from yunicheck.reports.rightness import what_is_right
 from yunicheck.reports.sides import sides
 from yunicheck.reports.terminal import print_result
@@ -214,14 +213,14 @@ def test_the_failing_step_marks_the_change_at_fault():
     finding = failed().findings[0]
     mismatch = finding.violation.mismatch
     about = replace(mismatch, subject=replace(mismatch.subject, kind="node", name="n1"), field="allocated")
-    *before, last = chart(replace(finding, violation=replace(finding.violation, mismatch=about)), 9).rows
-    assert [str(each) for each in last.at_fault] == ["n1 allocated memory 3 -> 0"]
-    assert not any(row.at_fault for row in before)
+    _, [*before, last] = chart(replace(finding, violation=replace(finding.violation, mismatch=about)), 9)
+    assert [str(each) for each in last.step.at_fault] == ["n1 allocated memory 3 -> 0"]
+    assert not any(row.step.at_fault for row in before)
 
 
 def test_drain_is_explained_where_it_is_met():
     finding = failed().findings[0]
-    assert (list(terms(finding)), list(terms(like(finding, "drain")))) == (
+    assert (list(dict(terms(finding))), list(dict(terms(like(finding, "drain"))))) == (
         ["RM"],
         ["RM", "teardown", "drain"],
     )

@@ -8,10 +8,9 @@ from made_results import crowded, differences, failed, green, leak
 from msgspec.structs import replace
 from rich.console import Console
 
-from yunicheck.reports import progress, text
-from yunicheck.reports.changes import config_changes
+from yunicheck.reports import progress, wording
+from yunicheck.reports.changes import config_changes, settings_lines
 from yunicheck.reports.folder import OutputFolder
-from yunicheck.reports.story import settings_lines
 from yunicheck.reports.terminal import print_result
 from yunicheck.results.progress import RawFinding, SearchProgress
 from yunicheck.results.result import Sample
@@ -87,8 +86,8 @@ def test_a_scenario_is_written_as_yaml_once(tmp_path, monkeypatch):
     result.findings = [
         replace(each, scenario=leak(title=f"{tmp_path} {each.name}")) for each in result.findings[:3]
     ]
-    dump = text.dump_scenario
-    monkeypatch.setattr(text, "dump_scenario", lambda scenario: dumped.append(scenario) or dump(scenario))
+    dump = wording.dump_scenario
+    monkeypatch.setattr(wording, "dump_scenario", lambda scenario: dumped.append(scenario) or dump(scenario))
     folder = OutputFolder(tmp_path)
     folder.save_finding(result.findings[0])
     folder.save(result)

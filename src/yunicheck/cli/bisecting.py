@@ -1,19 +1,21 @@
 """`bisect`."""
 
 import os
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
 from ..replay import bisection
-from ..reports.bisection import print_bisection, print_trial
-from ..reports.terminal import new_console
+from ..reports.progress import announce
+from ..reports.terminal import new_console, say, tell
+from ..reports.wording import plural
 from ..scenario.errors import BadInput
 from ..targets.driver.source import CORE, SHIM
-from .common import announced
 from .scenarios import OneScenario, one_scenario
+
+_STYLES = {"good": "green", "bad": "red", "skip": "yellow"}
+_CANDIDATES_SHOWN_AFTER_INTERRUPT = 20
 
 
 def bisect(
@@ -41,8 +43,35 @@ def bisect(
         bad,
         project=SHIM if shim else CORE,
         core=core if shim else None,
-        on_trial=partial(print_trial, new_console(stderr=True)),
-        announce=announced,
+        on_trial=_print_trial,
+        announce=announce,
     )
-    print_bisection(new_console(), result)
+    _print_outcome(result)
     raise Exit(0 if len(result.candidates) == 1 else 3)
+
+
+def _line(commit: bisection.Commit) -> str:
+    return f"{commit.id[:12]} {commit.subject}"
+
+
+def _print_trial(trial: bisection.Trial) -> None:
+    tell(f"{trial.mark:<4}  {_line(trial.commit)}", _STYLES[trial.mark])
+    if trial.reason:
+        tell(f"      {trial.reason}", "dim")
+
+
+def _print_outcome(result: bisection.Bisection) -> None:
+    console = new_console()
+    say(console, f"Followed: {result.finding.signature}")
+    what = "fixed it" if result.seeks_fix else "brought it in"
+    first, *others = shown = result.candidates
+    if not others:
+        say(console, f"The commit that {what}: {first.id} {first.subject}", "bold")
+        return
+    why = "The run was interrupted" if result.interrupted else "Some commits could not be tested"
+    say(console, f"{why}. The one that {what} is among these {plural(len(shown), 'commit')}:", "yellow")
+    if result.interrupted and len(shown) > _CANDIDATES_SHOWN_AFTER_INTERRUPT:
+        say(console, f"  from {_line(shown[-1])}\n  to   {_line(first)}")
+        return
+    for commit in shown:
+        say(console, f"  {_line(commit)}")

@@ -1,7 +1,6 @@
 """What every verb does before its own work."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from pathlib import Path
 
 import typer
@@ -15,10 +14,6 @@ from ..scenario.errors import BadInput
 from ..scenario.property_file import read_properties
 from ..search.learning import with_news
 from ..targets.spec import TargetSpec, choose_target
-
-
-def announced(doing: str) -> AbstractContextManager[None]:
-    return announce(new_console(stderr=True), doing)
 
 
 def progress(context: typer.Context) -> TerminalProgress:
@@ -38,11 +33,11 @@ def target_from(
         own = replace(own, base=read_properties(base_properties) if base_properties else None)
         # A mistake should show before a build.
         own_checks(own)
-    return replace(choose_target(core, defects or (), shim=shim, announce=announced), properties=own)
+    return replace(choose_target(core, defects or (), shim=shim, announce=announce), properties=own)
 
 
 def base_from(base: str | None, target: TargetSpec) -> TargetSpec | None:
-    return None if base is None else with_news(target.at(base, announced), target)
+    return None if base is None else with_news(target.at(base, announce), target)
 
 
 def check_base_flags(base: str | None, is_real: bool, fail_on_difference: bool) -> None:

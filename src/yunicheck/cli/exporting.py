@@ -11,7 +11,8 @@ from ..export import jira
 from ..export.finding import finding_to_export
 from ..export.gotest import source, trial
 from ..replay.scenarios import NamedScenario, target_for
-from ..reports.terminal import new_console, say
+from ..reports.progress import announce
+from ..reports.terminal import tell
 from ..scenario.errors import BadInput
 from ..scenario.files import refuse_as_output, write_whole
 from ..suspects.pointing import with_suspects
@@ -59,22 +60,17 @@ def export(
 
 
 def _go_test(named: NamedScenario, target: TargetSpec, *, own_folder: bool) -> str:
-    console, finding = new_console(stderr=True), source.finding_to_test(named, target)
-    if target.driver:
-        core, pause_at = target.driver.source, None
-        if source.is_race(finding):
-            with common.announced("Looking for a place at which the test can pause a goroutine"):
-                pause_at = trial.place_to_pause(finding, core)
-        test = source.write_test(finding, own_folder=own_folder, pause_at=pause_at)
-        with common.announced(f"Running the test on {target.label} with the stock runtime"):
+    finding, pause_at = source.finding_to_test(named, target), None
+    core = target.driver.source if target.driver else None
+    if core and source.is_race(finding):
+        with announce("Looking for a place at which the test can pause a goroutine"):
+            pause_at = trial.place_to_pause(finding, core)
+    test = source.write_test(finding, own_folder=own_folder, pause_at=pause_at)
+    if core:
+        with announce(f"Running the test on {target.label} with the stock runtime"):
             reason = trial.confirm(test, finding, core)
-        say(console, f"It fails there, as it should: {reason}")
+        tell(f"It fails there, as it should: {reason}")
     else:
-        test = source.write_test(finding, own_folder=own_folder)
-        say(
-            console,
-            "The test was not run, since this is the model's finding. Give --core to run it.",
-            "yellow",
-        )
-    say(console, f"In yunikorn-core, it belongs in {test.path}")
+        tell("The test was not run, since this is the model's finding. Give --core to run it.", "yellow")
+    tell(f"In yunikorn-core, it belongs in {test.path}")
     return test.source

@@ -1,5 +1,6 @@
 """`replay --log`, `--dump` and `--debug`."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from enum import StrEnum
@@ -12,8 +13,8 @@ from typer import Option
 
 from ..replay.inside import Recording, record, state_dump
 from ..replay.scenarios import NamedScenario
-from ..reports.log import print_log, print_stop
-from ..reports.terminal import new_console
+from ..reports.progress import announce
+from ..reports.terminal import new_console, say
 from ..run.run import LacksOperation
 from ..scenario.errors import BadInput, ConfigRejected
 from ..scenario.files import refuse_as_output, write_whole
@@ -22,7 +23,9 @@ from ..targets.debug.delve import find_delve, run_delve
 from ..targets.driver.process import QUIET
 from ..targets.spec import TargetSpec
 from ..targets.target import NoDump
-from . import common
+
+_LOG_LINE = re.compile(r"\d\d:\d\d:\d\d\.\d{3} ([A-Z]+) ")
+_STYLES = {"DEBUG": "dim", "INFO": "", "WARN": "yellow"}
 
 
 class Level(StrEnum):
@@ -80,16 +83,37 @@ class DebugFlags(Struct, frozen=True):
         if self.debug:
             _debug(recording, target, level)
         else:
-            print_log(new_console(), heading, recording)
+            _print_log(heading, recording)
         note = f"{heading} ran differently with the log on, since logging can wait for a lock."
         return [] if recording.repeats else [f"{note} The verdict is that of the run without the log."]
 
 
+def _print_log(heading: str, recording: Recording) -> None:
+    """YuniKorn's own log and prints, under the step that caused them."""
+    console = new_console()
+    say(console, f"Log of {heading}", "bold")
+    width = len(str(len(recording.passages) - 1))
+    indent = " " * (width + 6)
+    for each in recording.passages:
+        mark, style = (">", "bold red") if each.number == recording.failing else (" ", "bold")
+        say(console, f"{mark} {each.number:>{width}}  {each.action}", style)
+        for line in each.output.removesuffix("\n").split("\n") if each.output else ():
+            logged = _LOG_LINE.match(line)
+            # A print is what the user is looking for.
+            say(console, indent + line.expandtabs(4), _STYLES.get(logged[1], "red") if logged else "magenta")
+        for sentence in each.waiting:
+            say(console, indent + sentence, "cyan")
+    say(console)
+
+
 def _debug(recording: Recording, target: TargetSpec, log_level: str) -> None:
     assert target.driver
-    driver = build_debug_driver(target.driver, announce=common.announced)
-    print_stop(new_console(), recording)
-    run_delve(driver, recording.for_debugger(), recording.stop.number, log_level)
+    driver = build_debug_driver(target.driver, announce=announce)
+    console, stop, failure = new_console(), recording.stop, recording.failure
+    say(console, f"Step {recording.failing} fails: {failure}" if failure else "No step fails.")
+    say(console, f"Stopping before step {stop.number} ({stop.action}) and each later one.", "bold")
+    say(console, "Try `break Application.tryAllocate`, then `continue`. `exit` leaves Delve.")
+    run_delve(driver, recording.for_debugger(), stop.number, log_level)
 
 
 def _write_dump(file: Path, named: NamedScenario, target: TargetSpec) -> list[str]:

@@ -9,8 +9,11 @@ from typer import Argument, Option
 from ..catalogue.data_races import known_races
 from ..catalogue.ranking import Bug, Wanted, bug_of, bug_of_race
 from ..catalogue.releases import RELEASES
-from ..reports import bugs, listing
-from ..reports.terminal import new_console
+from ..invariants.registry import properties
+from ..invariants.situations import SITUATIONS
+from ..model.defects import DEFECTS
+from ..reports import bugs
+from ..reports.terminal import new_console, print_grid, say
 from ..scenario.errors import BadInput, suggestion
 from ..scenario.jira import jira_id
 from ..scenario.scenario import Harm
@@ -45,9 +48,11 @@ def list_topics(
             raise BadInput("--release, --function and --harm are for `list bugs`.")
         topic = "bugs"
     if topic in (None, "properties"):
-        listing.print_properties(console)
+        _print_table("Properties", [(name, " ".join(said)) for name, said in properties().items()])
+        _print_table("Situations that a search counts", [[", ".join(each.name for each in SITUATIONS)]], "")
     if topic in (None, "defects"):
-        listing.print_defects(console)
+        rows = [(name, each.property, each.summary) for name, each in DEFECTS.items()]
+        _print_table("Defects of the model, for --defect", rows)
     if topic in ("properties", "defects"):
         return
     known = [*map(bug_of, common.catalogue_from(catalogues, False)), *map(bug_of_race, known_races())]
@@ -60,6 +65,13 @@ def list_topics(
     else:
         for bug in _named(topic, known):
             bugs.print_bug(console, bug, known)
+
+
+def _print_table(heading: str, rows: Sequence[Sequence[str]], style: str = "cyan") -> None:
+    console = new_console()
+    say(console, heading, "bold")
+    print_grid(console, rows, style)
+    say(console)
 
 
 def _wanted(release: str | None, function: str | None, harm: str | None) -> Wanted:

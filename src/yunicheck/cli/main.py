@@ -9,11 +9,11 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from ..reports.terminal import new_console, say, say_lines
+from ..reports.terminal import new_console, say, say_lines, tell
 from ..results.result import INTERRUPTED, Result
 from ..scenario.errors import BadInput, BadScenario, CannotRun
 from ..scenario.files import guarding_inputs
-from . import auditing, bisecting, conform, explore, exporting, listing, prove, scenarios, searching
+from . import auditing, bisecting, exporting, listing, scenarios, searching, verifying
 from .arguments import Verb
 from .reporting import ReportingCommand, reporting_misuse
 from .signals import stop_as_on_ctrl_c
@@ -34,8 +34,8 @@ class _Verbs(TyperGroup):
             with guarding_inputs():
                 return super().invoke(ctx)
         except BadInput as error:
-            tell = say_lines if isinstance(error, BadScenario) else say
-            tell(new_console(stderr=True), f"yunicheck: {error}", "red")
+            show = say_lines if isinstance(error, BadScenario) else say
+            show(new_console(stderr=True), f"yunicheck: {error}", "red")
             raise typer.Exit(2) from error
         except (CannotRun, KeyboardInterrupt) as error:
             say_lines(new_console(stderr=True), f"yunicheck: {str(error) or INTERRUPTED}", "red")
@@ -63,9 +63,9 @@ _verb("audit", auditing.audit)
 _verb("shrink", scenarios.shrink)
 _verb("bisect", bisecting.bisect)
 _verb("export", exporting.export)
-_verb("explore", explore.explore)
-_verb("prove", prove.prove)
-_verb("conform", conform.conform)
+_verb("explore", verifying.explore)
+_verb("prove", verifying.prove)
+_verb("conform", verifying.conform)
 _verb("list", listing.list_topics)
 
 
@@ -94,10 +94,10 @@ def main() -> None:
         app(prog_name="yunicheck")
     except CannotRun as error:
         # From --help or --version, which no verb prints.
-        say(new_console(stderr=True), f"yunicheck: {error}", "red")
+        tell(f"yunicheck: {error}", "red")
         raise SystemExit(3) from None
     except Exception:
         # Python's own status for this is 1, which would read as a finding.
         traceback.print_exc()
-        say(new_console(stderr=True), "yunicheck: this is a bug in yunicheck, not in what it tested.", "red")
+        tell("yunicheck: this is a bug in yunicheck, not in what it tested.", "red")
         raise SystemExit(3) from None

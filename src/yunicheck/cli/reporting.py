@@ -14,14 +14,15 @@ import typer
 
 from ..reports.annotations import annotations
 from ..reports.folder import OutputFolder, has_reports, withdraw_state
-from ..reports.terminal import new_console, print_result, say
+from ..reports.terminal import new_console, print_result, tell
 from ..results.result import INTERRUPTED, Result
 from ..scenario.errors import BadInput, CannotRun
+from ..targets.driver.cache import cache_folder
 from .arguments import Verb
-from .default_out import default_out, link_into_build
 from .signals import uninterrupted
 
 EXIT_STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
+_USUAL = Path("yunicheck-out")
 _UNFINISHED = "The run has not finished. It is still going, or it was killed."
 _LENIENT: dict[str, Any] = {"resilient_parsing": True, "ignore_unknown_options": True}
 
@@ -38,7 +39,7 @@ class ReportingCommand(Verb):
     def invoke(self, ctx: Any) -> NoReturn:
         began, path = time.monotonic(), _path(ctx.params)
         if ctx.params["out"] is None:
-            link_into_build(path)
+            _link_into_build(path)
         if ctx.params.get("anonymise"):
             _withdraw_real_names(path)
         folder = ctx.obj = OutputFolder(path, with_state="anonymise" in ctx.params)
@@ -97,7 +98,7 @@ def _as_meant(root: Any, words: list[str]) -> Any:
 def _withdraw_real_names(path: Path) -> None:
     """So that, however the run ends, the user cannot attach an earlier state.yaml with real names to a ticket."""
     for note in withdraw_state(path):
-        say(new_console(stderr=True), note, "yellow")
+        tell(note, "yellow")
 
 
 def _annotate(result: Result) -> None:
@@ -124,9 +125,24 @@ def _named(flags: dict[str, Any], noun: str) -> list[str]:
 
 
 def _path(flags: dict[str, Any]) -> Path:
-    if flags["out"] is None:
-        return default_out([Path(each) for noun in ("core", "shim", "base") for each in _named(flags, noun)])
-    return Path(flags["out"])
+    """Unless asked to, we never write into a tree under test."""
+    trees = [Path(each) for noun in ("core", "shim", "base") for each in _named(flags, noun)]
+    inside = any((tree / "go.mod").exists() and Path.cwd().is_relative_to(tree.resolve()) for tree in trees)
+    return Path(flags["out"] or (cache_folder() / "out" if inside else _USUAL))
+
+
+def _link_into_build(path: Path) -> None:
+    """In any other checkout of YuniKorn, the folder is a link into build/.
+
+    `make license-check` wants a licence in every .yaml, .md and .html. It skips build/, and follows no link.
+    """
+    for root in (Path.cwd(), *Path.cwd().parents) if path == _USUAL else ():
+        # There may be no go.mod, or a folder of that name already.
+        with suppress(OSError):
+            if b"module github.com/apache/yunikorn-" in (root / "go.mod").read_bytes():
+                if not Path.cwd().is_relative_to(root / "build"):
+                    path.symlink_to(os.path.relpath(root / "build" / Path.cwd().relative_to(root) / path))
+                return
 
 
 def _no_result(context: Any, reason: str) -> Result:

@@ -10,12 +10,13 @@ from ..catalogue.entries import built_in, look_up
 from ..replay import scenarios as replaying
 from ..replay.names import refuse_empty_claims
 from ..replay.stuck import shrink_while_pending
+from ..reports.progress import announce
 from ..results.result import Result
 from ..scenario.errors import BadInput, CannotRun
 from ..scenario.operations import CLUSTER_OPERATIONS, name_of
 from ..suspects.pointing import add_suspects
 from . import common, inside, options
-from .settings import standing_of
+from .arguments import standing_of
 
 OneScenario = Annotated[
     str, Argument(metavar="FILE|JIRA-ID", help="A scenario file, or a bug of the catalogue.")
@@ -115,7 +116,7 @@ def shrink(
     """Make a failing scenario as small as possible, keeping its finding. The file itself is left alone."""
     named = one_scenario(scenario, shim)
     target = common.target_from(core, defects, shim=shim, properties=properties)
-    with common.announced(f"Shrinking {named.name}"):
+    with announce(f"Shrinking {named.name}"):
         if pending is not None:
             return shrink_while_pending(named, target, pending)
         result = replaying.shrink_named(named, target, built_in())

@@ -7,7 +7,6 @@ from importlib.util import find_spec
 from typing import Literal
 
 import typer
-from msgspec.structs import replace
 
 from ..campaign.campaign import run_campaign
 from ..campaign.corpus.folder import refuse_unusable
@@ -15,6 +14,7 @@ from ..campaign.workers.pool import PoolFactory, all_cores, local_workers
 from ..replay.own_config import examine_config
 from ..replay.own_scenarios import as_seeds, false_claims
 from ..replay.scenarios import resolve, starting_point
+from ..reports.progress import announce
 from ..reports.terminal import new_console, say_lines
 from ..results.result import INTERRUPTED, Result
 from ..scenario.config_file import load_config
@@ -26,8 +26,8 @@ from ..targets.driver.source import CORE, SHIM, find_source
 from ..targets.driver.toolchain import find_toolchain
 from ..targets.race.build import build_race_driver
 from . import common, options
+from .arguments import standing_of
 from .scenarios import one_scenario
-from .settings import standing_of
 
 CHECK_HELP = "The check for a pull request: replay the catalogue, then search for a limited number of steps."
 FUZZ_HELP = "Only the search, for long runs."
@@ -79,26 +79,25 @@ def search(
         )
         for file, each in configs.items():
             notes, doubts = examine_config(str(file), each, target)
-            standing = replace(standing, notes=(*standing.notes, *notes), doubts=(*standing.doubts, *doubts))
+            standing.notes += notes
+            standing.doubts += doubts
         opening, queues = (
             starting_point(named, target) if named else (None, configs[config] if config else None)
         )
         claims = false_claims(own, target, standing.accepted) if own else None
         if same:
             return standing.add_to(_with_claims(same, claims))
-        before = common.base_from(base, target)
+        before, raced = common.base_from(base, target), target.driver if race else None
         plan = Plan(
             verb=verb,
             target=target,
             base=before,
-            race=build_race_driver(target.driver, announce=common.announced)
-            if race and target.driver
-            else None,
+            race=build_race_driver(raced, announce=announce) if raced else None,
             catalogue=catalogue,
             seeds=seeds,
             config=queues,
             start=opening,
-            profile="shim" if profile is options.ProfileName.SHIM else "si",
+            profile=profile.value,
             seed=seed if seed is not None else secrets.randbelow(2**32) if verb == "fuzz" else 1,
             max_steps=max_steps,
             max_seconds=max_time,
@@ -140,9 +139,7 @@ def _unchanged(core: str | None, shim: str | None, base: str) -> Result | None:
     if ours.contents() != theirs.contents():
         return None
     if shim and core and ours.version and not find_source(core, toolchain).version:
-        raise BadInput(
-            "With --shim, --base names a shim and gets the same --core. To gate a core, drop --shim."
-        )
+        raise BadInput("With --shim, --base is a shim and gets the same --core. To gate a core, drop --shim.")
     target, before = (f"{project.noun} {each.label}" for each in (ours, theirs))
     return Result(verb="check", target=target, base=before, is_unchanged=True, notes=[*theirs.notes])
 

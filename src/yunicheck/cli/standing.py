@@ -28,12 +28,12 @@ class Acceptance(Struct, forbid_unknown_fields=True):
         self.finding = " ".join(self.finding.split())
 
 
-class Standing(Struct, frozen=True):
+class Standing(Struct):
     """What the settings file says besides the defaults of flags."""
 
     accepted: dict[str, str] = {}
     """The reason for each signature."""
-    changes: tuple[str, ...] = ()
+    changes: list[str] = []
     base_properties: Path | None = None
     """The base's file of properties, if the change edits it."""
     base_scenarios: Path | None = None
@@ -41,8 +41,8 @@ class Standing(Struct, frozen=True):
     later_config: Path | None = None
     """The change's `config`, if that takes effect only once the change is merged."""
     has_accepted: bool = False
-    notes: tuple[str, ...] = ()
-    doubts: tuple[str, ...] = ()
+    notes: list[str] = []
+    doubts: list[str] = []
 
     def add_to(self, result: Result) -> Result:
         result.settings_changes += self.changes
@@ -105,10 +105,8 @@ def at_least(base: Options, change: Options, usual_steps: int) -> Options:
     merged.pop("scenarios", None)
     merged |= {key: change[key] for key in ("properties", "scenarios") if key in change}
     if "catalogue" in merged:
-        own = change.get("catalogue", [])
-        merged["catalogue"] = own + [
-            each for each in base.get("catalogue", []) if not _contents(each) <= _contents(own)
-        ]
+        own, old = change.get("catalogue", []), base.get("catalogue", [])
+        merged["catalogue"] = own + [each for each in old if not _contents(each) <= _contents(own)]
     return merged
 
 
@@ -119,14 +117,13 @@ def is_edited(key: str, base: Options, change: Options) -> bool:
 
 def _contents(named: str | list[str]) -> set[bytes]:
     paths = map(Path, [named] if isinstance(named, str) else named)
-    return {
-        file.read_bytes() for each in paths for file in (scenario_files(each) if each.is_dir() else [each])
-    }
+    files = (file for each in paths for file in (scenario_files(each) if each.is_dir() else [each]))
+    return {file.read_bytes() for file in files}
 
 
 def describe_changes(
     ours: list[Setting], theirs: list[Setting], edited: list[str], ignored: set[str]
-) -> tuple[str, ...]:
+) -> list[str]:
     """`edited` are the keys whose files differ, and `ignored` those for which the base's value still applies."""
     new, old = ({each.key: each.value for each in side if each.key != ACCEPTED} for side in (ours, theirs))
     sentences = []
@@ -142,7 +139,7 @@ def describe_changes(
     added, has, had = newly_accepted(ours, theirs), acceptances(ours), _old_acceptances(theirs)
     sentences += [f'accepts "{finding}", because: {reason}' for finding, reason in added.items()]
     sentences += [f'drops or rewords the old entry for "{each.finding}"' for each in had if each not in has]
-    return tuple(f"It {each}" for each in sentences)
+    return [f"It {each}" for each in sentences]
 
 
 def _shown(value: object) -> str:

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from ..replay.names import unknown_in_run
 from ..replay.scenarios import NamedScenario, run_named
 from ..replay.unjudged import unshown_notes
-from ..reports.story import story_text
-from ..reports.text import visible
+from ..reports.cards import SUMMARY, plain_text
+from ..reports.contents import finding_parts
+from ..reports.wording import visible
 from ..results.findings import findings_of
 from ..results.result import Finding
 from ..scenario.errors import BadInput, CannotRun
@@ -60,8 +61,7 @@ class ScenarioFile(pytest.File):
 
 class ScenarioItem(pytest.Item):
     def runtest(self) -> None:
-        problems = self._problems()
-        if problems:
+        if problems := self._problems():
             pytest.fail("\n\n".join(problems), pytrace=False)
 
     def _problems(self) -> list[str]:
@@ -71,17 +71,15 @@ class ScenarioItem(pytest.Item):
             run = retry_if_killed(run_named, named, target)
         except (BadInput, CannotRun) as error:
             return [_with_plugin_options(str(error))]
-        remarks = [
-            f"{named.name}: {each.describe()}" for each in unknown_in_run(named.name, named.scenario, run)
-        ]
+        unknown = unknown_in_run(named.name, named.scenario, run)
+        remarks = [f"{named.name}: {each.describe()}" for each in unknown]
         remarks += unshown_notes(named.name, named.scenario, run, target)
         self.user_properties += [("yunicheck", _with_plugin_options(each)) for each in remarks]
         findings = findings_of(run, named.scenario, target)
         for each in findings:
             if each.severity == "warning":
-                self.warn(
-                    ScenarioWarning(visible(f"{each.signature.property}: {each.violation.mismatch.text}"))
-                )
+                said = f"{each.signature.property}: {each.violation.mismatch.text}"
+                self.warn(ScenarioWarning(visible(said)))
         return [_describe(each) for each in findings if each.severity == "error"]
 
     def reportinfo(self) -> tuple[Path, int, str]:
@@ -94,4 +92,4 @@ def _with_plugin_options(message: str) -> str:
 
 def _describe(finding: Finding) -> str:
     headline = f"{finding.signature.property} on {finding.target.label}: {finding.violation.mismatch.text}"
-    return f"{visible(headline)}\n\n{story_text(finding)}"
+    return "\n\n".join([visible(headline), *map(plain_text, finding_parts(finding, SUMMARY))])

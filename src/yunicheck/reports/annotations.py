@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..results.result import Result
 from . import commands
 from .rightness import what_is_right
-from .text import visible
+from .wording import visible
 
 
 def annotations(result: Result) -> Iterator[str]:

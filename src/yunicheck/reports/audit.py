@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from ..results.audit import NAMES_FILE, STATE_FILE, Audit, Goroutines, Observation, Waiters
-from .cards import FULL, Card, Code, Limits, Line, Part, more
+from .cards import FULL, Card, Code, Limits, Line, Part, more, stack_lines
 from .commands import Command
 from .rightness import right_or_rule
-from .story import stack_lines
 from .wording import duration, plural
 
 _IN_JSON = ", in result.json"
@@ -118,9 +117,7 @@ def _state(audit: Audit, limits: Limits) -> Iterator[Part]:
         yield Line("It does not carry over:")
         yield from (Line(each, "item") for each in audit.not_carried)
     else:
-        yield Line(
-            "Its first lines say what it leaves out, such as predicates, timers and wrong totals.", "dim"
-        )
+        yield Line("Its first lines say what it omits, such as predicates, timers and wrong totals.", "dim")
 
 
 def _checked(audit: Audit) -> Iterator[Line]:

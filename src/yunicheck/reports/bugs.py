@@ -86,7 +86,7 @@ def print_bug(console: Console, bug: Bug, others: Sequence[Bug]) -> None:
         "Fixed": f"in {bug.fixed}" if bug.fixed else "no fix is known" * bug.is_open,
         "JIRA": _jira_ids(bug),
     }
-    print_grid(console, [[plain(name, "dim"), plain(value)] for name, value in rows.items() if value])
+    print_grid(console, [(name, value) for name, value in rows.items() if value], "dim")
     if bug.entry:
         say(console)
         for number, step in enumerate(steps_in_words(bug.entry.scenario), 1):

@@ -1,11 +1,14 @@
-"""What a text report is made of. The terminal, Markdown and JUnit each lay it out, and escape it, in their own way."""
+"""What a report is made of. The terminal, Markdown, JUnit and JIRA each lay it out, and escape it, in their own way."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
-from ..results.result import Finding
+from ..scenario.snapshot import Frame
 from .commands import Command
+from .wording import first, visible
 
 
 class Line(Struct, frozen=True):
@@ -19,19 +22,17 @@ class Code(Struct, frozen=True):
     lines: list[str]
 
 
+class Steps(Code, frozen=True):
+    rows: list[list[str]]
+    """Each line as its number, its action and its effects, which the terminal colours and folds."""
+
+
 class Table(Struct, frozen=True):
     rows: list[list[str]]
     """The first has the headings."""
 
 
-class Steps(Struct, frozen=True):
-    """The last steps up to the failing one. The terminal colours and folds them."""
-
-    finding: Finding
-    most: int
-
-
-Part = Line | Code | Table | Steps | Command
+Part = Line | Code | Table | Command
 
 
 class Card(Struct, frozen=True):
@@ -52,17 +53,40 @@ class Limits(Struct, frozen=True):
     steps: int
     frames: int
     rows: int
+    others: int = 2
     # The rest is for an audit.
     findings: int = 5
-    others: int = 2
     leads: int = 3
     groups: int = 6
 
 
 SCREEN = Limits(steps=20, frames=6, rows=10)
 SUMMARY = Limits(steps=40, frames=20, rows=100)
-FULL = Limits(steps=40, frames=50, rows=100, findings=100, others=20, leads=10, groups=100)
+FULL = Limits(steps=60, frames=50, rows=100, others=20, findings=100, leads=10, groups=100)
+# One long cell should not push the next column far to the right in every row.
+_WIDEST_PADDING = 80
 
 
 def more(count: int, what: str = "") -> list[Line]:
     return [Line(f"And {count:,} more{what}.", "dim")] * (count > 0)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    cells = [[*map(visible, row)] for row in rows]
+    widths = [min(_WIDEST_PADDING, max(map(len, column))) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def stack_lines(stack: Sequence[Frame], most: int) -> list[str]:
+    return [f"  {each}" for each in first(aligned([(frame.function, frame.place) for frame in stack]), most)]
+
+
+def plain_text(part: Part, out: Path | None = None) -> str:
+    match part:
+        case Line(text):
+            return visible(text)
+        case Code(lines):
+            return "\n".join(map(visible, lines))
+        case Table(rows):
+            return "\n".join(aligned(rows))
+    return visible(part.anywhere(out))

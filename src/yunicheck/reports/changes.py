@@ -13,6 +13,9 @@ from ..scenario.quantities import show_resources
 from ..scenario.scenario import DEFAULT_CONFIG, Scenario
 from ..scenario.snapshot import Snapshot
 from ..scenario.writer import dump_config
+from .wording import first
+
+_SETTINGS_SHOWN = 8
 
 
 class Change(Struct, frozen=True):
@@ -37,12 +40,8 @@ def facts_about(mismatch: Mismatch, state: Snapshot) -> set[tuple[str, str, str]
     kind, name, field = mismatch.subject.kind, mismatch.subject.name, mismatch.field
     if (kind, field) == ("node", "capacity"):
         copies = {("cache", cache, f"{name} capacity") for cache in state.caches}
-        return {
-            ("node", name, "capacity"),
-            ("Kubernetes", name, "allocatable"),
-            ("shim", name, "allocatable"),
-            *copies,
-        }
+        copies |= {(holder, name, "allocatable") for holder in ("Kubernetes", "shim")}
+        return {(kind, name, "capacity"), *copies}
     if kind == "task group":
         return {("application", mismatch.subject.app, f"{name} {field}")}
     return {(kind, name or kind, field)} if field and field != "state" else set()
@@ -59,12 +58,8 @@ def _facts(state: Snapshot) -> Iterator[tuple[str, str, str, Any]]:
         for field in ("state", "pending", "allocated", "placeholder", "sorted"):
             yield "application", name, field, getattr(app, field)
         for group, counts in app.task_groups.items():
-            yield (
-                "application",
-                name,
-                f"{group} placeholder count",
-                counts.count - counts.replaced - counts.timed_out,
-            )
+            left = counts.count - counts.replaced - counts.timed_out
+            yield "application", name, f"{group} placeholder count", left
     for path, queue in state.queues.items():
         for field in ("allocated", "pending", "preempting", "running", "starting"):
             yield "queue", path, field, getattr(queue, field)
@@ -103,11 +98,9 @@ def _cluster_facts(cluster: Cluster) -> Iterator[tuple[str, str, str, Any]]:
 def changes(before: Snapshot, after: Snapshot) -> list[Change]:
     old, new = facts(before), facts(after)
     found = []
-    for key in {**new, **old}:
+    for key, value in (new | old).items():
         if old.get(key) != new.get(key):
-            nothing = (
-                "[]" if (old.get(key) or new[key]).startswith("[") else "none" if key[2] == "state" else "0"
-            )
+            nothing = "[]" if value.startswith("[") else "none" if key[2] == "state" else "0"
             found.append(Change(*key, old.get(key, nothing), new.get(key, nothing)))
     return found
 
@@ -137,10 +130,11 @@ def steps_in_words(scenario: Scenario) -> Iterator[str]:
             yield op.describe()
 
 
-def unusual_settings(config: Config) -> list[str]:
+def settings_lines(scenario: Scenario) -> list[str]:
     """What differs from the default, as lines of YAML. Queues with no settings are left out."""
-    found = _differing(_settings(DEFAULT_CONFIG), _settings(config))
-    return [_yaml(keys, value) for keys, value in found if value not in (None, {})]
+    found = _differing(_settings(DEFAULT_CONFIG), _settings(scenario.setup.config))
+    lines = first([_yaml(keys, value) for keys, value in found if value not in (None, {})], _SETTINGS_SHOWN)
+    return ["Settings that differ from the default:", *(f"  {each}" for each in lines)] if lines else []
 
 
 def _settings(config: Config) -> Config:

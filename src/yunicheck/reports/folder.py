@@ -9,10 +9,9 @@ from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
-import msgspec
 from msgspec.structs import replace
 
-from ..results.audit import NAMES_FILE, STATE_FILE, Audit
+from ..results.audit import NAMES_FILE, STATE_FILE
 from ..results.differences import Difference
 from ..results.progress import RawFinding
 from ..results.result import Finding, Result
@@ -24,7 +23,7 @@ from ..scenario.schema import SCHEMA_LINE, save_schema
 from . import junit, markdown, result_json
 from .html import page as html
 from .ownership import holds, is_ours, is_replaceable, sealed
-from .text import scenario_text
+from .wording import scenario_text
 
 Saved = TypeVar("Saved", Finding, Difference)
 
@@ -68,8 +67,6 @@ class OutputFolder:
         """Removes an earlier run's reports. Refuses an unusable folder before any time is spent."""
         self.path = path
         self._unjudged: dict[Signature, Path] = {}
-        self._suffix_of: dict[str, str] = {}
-        """The suffix, such as "-2", that each saved scenario got, by its usual file name."""
         self._remove_reports()
         if obstacle := self._obstacle(_REPORTS + _STATE * with_state):
             raise BadInput(obstacle)
@@ -111,11 +108,13 @@ class OutputFolder:
             if is_replaceable(path):
                 write_whole(path, sealed(SCHEMA_LINE + text))
                 break
-        self._suffix_of[file] = suffix
         return path
 
-    def _as_saved(self, each: Saved) -> Saved:
-        return replace(each, file_suffix=self._suffix_of.get(each.file, each.file_suffix))
+    def _saved(self, each: Saved) -> Saved:
+        """Saves its scenario, and returns it with that file's true name."""
+        usual = replace(each, file_suffix="").file
+        path = self._save_scenario(usual, each.scenario)
+        return replace(each, file_suffix=path.stem.removeprefix(Path(usual).stem))
 
     def save_raw(self, raw: RawFinding) -> Path:
         """Before it is shrunk. The file is removed at the end, unless the run stopped before it had a status."""
@@ -129,40 +128,35 @@ class OutputFolder:
         return self._save_scenario(finding.file, finding.scenario)
 
     def save(self, result: Result) -> None:
-        for finding in result.findings:
-            self.save_finding(finding)
+        """`result` gets its files' true names."""
+        saved = [*map(self._saved, result.findings)]
+        files = {old.file: new.file for old, new in zip(result.findings, saved, strict=True)}
+        result.findings = saved
+        result.partly_fixed = [
+            replace(each, scenario=files.get(each.scenario, each.scenario)) for each in result.partly_fixed
+        ]
+        result.differences = [*map(self._saved, result.differences)]
         judged = {finding.signature for finding in result.findings}
         for signature, path in self._unjudged.items():
             if (signature in judged or not result.inconclusive) and is_replaceable(path):
                 path.unlink(missing_ok=True)
-        for difference in result.differences:
-            self._save_scenario(difference.file, difference.scenario)
-        if result.audit and result.audit.state:
+        if (audit := result.audit) and audit.state:
             result.notes += withdraw_state(self.path)
-            self._save_state(result.audit)
+            write_whole(self.path / STATE_FILE, sealed(audit.state_text))
+            if audit.names:
+                write_whole(self.path / NAMES_FILE, result_json.formatted(audit.names))
         self.save_reports(result)
-        if steps_file := os.environ.get("GITHUB_STEP_SUMMARY"):
-            _append(Path(steps_file), markdown.render(result, self.path))
-
-    def _save_state(self, audit: Audit) -> None:
-        write_whole(self.path / STATE_FILE, sealed(audit.state_text))
-        if audit.names:
-            write_whole(
-                self.path / NAMES_FILE, msgspec.json.format(msgspec.json.encode(audit.names)).decode() + "\n"
-            )
+        if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+            try:
+                with Path(summary).open("a", encoding="utf-8") as file:
+                    file.write(f"\n{markdown.render(result, self.path)}")
+            except OSError as error:
+                raise CannotRun(f"Cannot write GITHUB_STEP_SUMMARY, {summary}: {error.strerror}") from error
 
     def save_reports(self, result: Result) -> None:
-        """If one cannot be written, none is left to give a verdict. `result` gets its files' true names."""
-        files = {each.file: self._as_saved(each).file for each in result.findings}
-        result.partly_fixed = [
-            replace(each, scenario=files.get(each.scenario, each.scenario)) for each in result.partly_fixed
-        ]
-        result.findings = [*map(self._as_saved, result.findings)]
-        result.differences = [*map(self._as_saved, result.differences)]
-        texts = [
-            result_json.render(result),
-            *(each.render(result, self.path) for each in (junit, html, markdown)),
-        ]
+        """If one cannot be written, none is left to give a verdict."""
+        texts = [result_json.render(result)]
+        texts += [each.render(result, self.path) for each in (junit, html, markdown)]
         try:
             if obstacle := self._obstacle(_REPORTS):
                 raise CannotRun(obstacle)
@@ -171,11 +165,3 @@ class OutputFolder:
         except CannotRun:
             self._remove_reports()
             raise
-
-
-def _append(path: Path, text: str) -> None:
-    try:
-        with path.open("a", encoding="utf-8") as file:
-            file.write(f"\n{text}")
-    except OSError as error:
-        raise CannotRun(f"Cannot write GITHUB_STEP_SUMMARY, {path}: {error.strerror}") from error

@@ -7,9 +7,8 @@ from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
 from ..results.result import Finding, Result
 from . import audit, contents, wording
-from .cards import FULL, Card, Code, Line, Part, Steps, Table
-from .story import step_lines
-from .text import visible
+from .cards import FULL, Card, Line, plain_text
+from .wording import visible
 
 
 def render(result: Result, out: Path) -> str:
@@ -55,9 +54,8 @@ def _whole_run(result: Result) -> TestCase:
 
 
 def _name(finding: Finding) -> str:
-    name = finding.signature.summary() + f" [{finding.origin} on {finding.target.label}]" * bool(
-        finding.origin
-    )
+    name = finding.signature.summary()
+    name += f" [{finding.origin} on {finding.target.label}]" * bool(finding.origin)
     name += f" ({finding.signature.tag})" * bool(finding.signature.tag)
     return name + " [with other queues]" * finding.elsewhere
 
@@ -67,21 +65,8 @@ def _case(name: str, card: Card, fails: bool, out: Path) -> TestCase:
     wrong = [each.text for each in card.parts if isinstance(each, Line) and each.kind == "strong"]
     message = f"{card.facts[0]}{' (a warning)' * (card.severity == 'warning')}. {wrong[0]}" if wrong else name
     outcome = (Failure if fails else Skipped)(visible(message), group)
-    blocks = [_lines(each, out) for each in card.parts] + (
-        [[card.replay.with_how(out)]] if card.replay else []
-    )
-    outcome.text = "\n\n".join("\n".join(map(visible, lines)) for lines in blocks)
+    replay = [Line(card.replay.with_how(out))] if card.replay else []
+    outcome.text = "\n\n".join(plain_text(each, out) for each in (*card.parts, *replay))
     case = TestCase(visible(name), f"yunicheck.{group}", 0)
     case.result = [outcome]
     return case
-
-
-def _lines(part: Part, out: Path) -> list[str]:
-    assert not isinstance(part, Table)
-    if isinstance(part, Steps):
-        return step_lines(part.finding, part.most)
-    return (
-        part.lines
-        if isinstance(part, Code)
-        else [part.text if isinstance(part, Line) else part.anywhere(out)]
-    )

@@ -1,14 +1,12 @@
 """report.md, in GitHub's dialect."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..results.result import Result
 from . import audit, contents, wording
-from .cards import SUMMARY, Card, Code, Line, Part, Steps, Table
-from .story import step_lines
-from .text import other_findings, visible
+from .cards import SUMMARY, Card, Code, Line, Part, Table, plain_text
 
 # GitHub drops a step summary of over 1 MiB, and a step may run us several times.
 MOST_BYTES = 200_000
@@ -28,19 +26,13 @@ def render(result: Result, out: Path) -> str:
 
 
 def _text(text: str) -> str:
-    return _ACTIVE.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", visible(text).strip())
-
-
-def _fenced(lines: Sequence[str]) -> str:
-    text = "\n".join(map(visible, lines))
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}text\n{text}\n{fence}"
+    return _ACTIVE.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", wording.visible(text).strip())
 
 
 def _blocks(result: Result, out: Path) -> Iterator[str]:
     yield f"## yunicheck {result.verb}: {result.verdict.upper()}"
     yield _text(f"{wording.headline(result)}.")
-    if (old := other_findings(result)[1]) and not result.config:
+    if (old := contents.other_findings(result)[1]) and not result.config:
         yield f"{wording.old_findings(result, old)}, in `report.html#old`."
     for card in _cards(result):
         yield f"### {_text(card.title)}" + f" ({card.severity})" * bool(card.severity)
@@ -63,9 +55,8 @@ def _cards(result: Result) -> Iterator[Card]:
     tested, coverage = [f"Reached: {reached}"] if reached else [], result.coverage
     tested += [f"Statements covered: {wording.coverage_in_words(coverage)}"] if coverage else []
     yield from contents.list_card("What was tested", tested)
-    yield from contents.list_card(
-        "Changed lines that never ran", coverage.unreached_changes if coverage else ()
-    )
+    if coverage:
+        yield from contents.list_card("Changed lines that never ran", coverage.unreached_changes)
     yield from contents.list_card("Notes", result.notes)
 
 
@@ -73,11 +64,9 @@ def _part(part: Part, out: Path) -> str:
     match part:
         case Line(text, kind):
             return {"strong": "**{}**", "item": "- {}"}.get(kind, "{}").format(_text(text))
-        case Code(lines):
-            return _fenced(lines)
-        case Steps(finding, most):
-            return _fenced(step_lines(finding, most))
         case Table(rows):
             head, *body = [f"| {' | '.join(map(_text, row))} |" for row in rows]
             return "\n".join([head, "|---" * len(rows[0]) + "|", *body])
-    return _fenced([part.anywhere(out)])
+    text = plain_text(part, out)
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"

@@ -10,36 +10,23 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeEl
 from ..results.progress import Listener, RawFinding, SearchProgress
 from ..results.result import Finding
 from .folder import OutputFolder
-from .terminal import plain, say
-from .text import visible
-from .wording import duration, plural
+from .terminal import new_console, plain, say
+from .wording import duration, plural, visible
 
 # Longer than a usual `check`, and shorter than the silence after which a CI server kills a job.
 _LOG_EVERY_S = 300
 
 
 @contextmanager
-def announce(console: Console, doing: str) -> Iterator[None]:
+def announce(doing: str) -> Iterator[None]:
     """For one long step, such as a build."""
+    console = new_console(stderr=True)
     if console.is_terminal:
         with console.status(plain(doing)):
             yield
     else:
         say(console, f"{doing} ...")
         yield
-
-
-def _describe(progress: SearchProgress) -> tuple[str, str]:
-    """The work done, and what it has found."""
-    now = progress.now
-    effort = (
-        f"{now.steps:,} steps, {now.steps / now.seconds:,.0f} a second, {plural(progress.workers, 'worker')}"
-    )
-    covered = "" if now.coverage is None else f"{now.coverage:.1%} covered, "
-    return effort, (
-        f"{covered}{plural(now.states, 'state')}, {plural(now.signatures, 'signature')}, "
-        f"{plural(now.findings, 'new finding')}, nothing new for {duration(progress.quiet_s)}"
-    )
 
 
 class _Bar(Progress):
@@ -79,9 +66,8 @@ class TerminalProgress(Listener):
 
     def progress(self, doing: str, fraction: float | None, detail: str) -> None:
         if self._console.is_terminal:
-            self._bar.update(
-                self._task, description=visible(doing), completed=fraction or 0, detail=visible(detail)
-            )
+            doing, detail = visible(doing), visible(detail)
+            self._bar.update(self._task, description=doing, completed=fraction or 0, detail=detail)
         elif time.monotonic() >= self._next_line_at:
             self._next_line_at = time.monotonic() + _LOG_EVERY_S
             say(self._console, f"{doing}: {detail}".removesuffix(": "))
@@ -89,10 +75,14 @@ class TerminalProgress(Listener):
     def batch_done(self, doing: str, fraction: float, progress: SearchProgress) -> None:
         if self._logs_start:
             self._logs_start, self._next_line_at = False, 0
-        effort, self._bar.below = _describe(progress)
-        self.progress(
-            doing, fraction, effort if self._console.is_terminal else f"{effort}; {self._bar.below}"
+        now, workers = progress.now, plural(progress.workers, "worker")
+        effort = f"{now.steps:,} steps, {now.steps / now.seconds:,.0f} a second, {workers}"
+        covered = "" if now.coverage is None else f"{now.coverage:.1%} covered, "
+        found = self._bar.below = (
+            f"{covered}{plural(now.states, 'state')}, {plural(now.signatures, 'signature')}, "
+            f"{plural(now.findings, 'new finding')}, nothing new for {duration(progress.quiet_s)}"
         )
+        self.progress(doing, fraction, effort if self._console.is_terminal else f"{effort}; {found}")
 
     def suspected(self, raw: RawFinding) -> None:
         self._folder.save_raw(raw)

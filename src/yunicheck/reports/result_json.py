@@ -52,6 +52,10 @@ def render(result: Result) -> str:
             and dict(zip(("reached", "statements"), coverage.changed, strict=True)),
         },
     }
+    return formatted(document)
+
+
+def formatted(document: object) -> str:
     return msgspec.json.format(msgspec.json.encode(document)).decode() + "\n"
 
 

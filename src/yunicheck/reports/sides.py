@@ -46,19 +46,21 @@ def stack_titles(finding: Finding) -> list[str]:
     return [f"The goroutine that {verb}" if count == 1 else f"Goroutine {n + 1} {verb}" for n in range(count)]
 
 
+def newly_paused(moment: Moment) -> list[Paused]:
+    return [each for each in moment.after.paused if each not in moment.before.paused]
+
+
 def _sides_of_a_race(trace: Sequence[Moment]) -> Iterator[Side]:
     for number, moment in enumerate(trace, 1):
-        stopped = [each for each in moment.after.paused if each not in moment.before.paused]
+        stopped = newly_paused(moment)
         yield from (_paused_side(each, number, trace) for each in stopped)
         if moment.before.paused and not stopped:
             yield from _meanwhile(number, moment)
 
 
 def _paused_side(paused: Paused, since: int, trace: Sequence[Moment]) -> Side:
-    until = next(
-        (n for n, each in enumerate(trace, 1) if n > since and paused not in each.after.paused), None
-    )
-    span = f"from step {since} " + (f"to step {until}" if until else "on")
+    later = [n for n, each in enumerate(trace, 1) if n > since and paused not in each.after.paused]
+    span = f"from step {since} " + (f"to step {later[0]}" if later else "on")
     where = f" in {paused.functions[0]}" if paused.functions else ""
     held = f"the lock taken in {' and in '.join(paused.holders)}" if paused.holders else "no lock"
     is_own_step = trace[since - 1].op.traits.actor == paused.goroutine
@@ -98,6 +100,4 @@ def _sides_of_a_wait_for_the_rm(trace: Sequence[Moment]) -> Iterator[Side]:
     for lock in locks:
         if not lock.blocked:
             who = f"whoever {'reads or changes' if lock.write else 'changes'} {lock.kind} {lock.owner}"
-            yield Side(
-                who, "must wait until the RM answers. If the RM is waiting for that caller, it is a deadlock"
-            )
+            yield Side(who, "must wait until the RM answers. It is a deadlock if the RM waits for it")

@@ -1,7 +1,7 @@
 """The report on standard output. What comes from a scenario is always Text, never markup."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -14,8 +14,6 @@ from rich.text import Text
 from ..results.result import Result
 from . import audit, contents, wording
 from .cards import SCREEN, Card, Code, Line, Part, Steps, Table
-from .story import earlier_steps, story_rows
-from .text import other_findings, visible
 
 # By a verdict, by the first word of a table's cell, and by the kind of a line.
 _STYLES = {
@@ -40,11 +38,16 @@ def new_console(*, stderr: bool = False) -> Console:
 
 def plain(text: str, style: str = "") -> Text:
     """Control characters in a name must not reach the terminal."""
-    return Text(visible(text.removesuffix("\n")), style)
+    return Text(wording.visible(text.removesuffix("\n")), style)
 
 
 def say(console: Console, text: str = "", style: str = "") -> None:
     console.print(plain(text, style), soft_wrap=True)
+
+
+def tell(text: str, style: str = "") -> None:
+    """On standard error."""
+    say(new_console(stderr=True), text, style)
 
 
 def say_lines(console: Console, text: str, style: str = "") -> None:
@@ -53,8 +56,9 @@ def say_lines(console: Console, text: str, style: str = "") -> None:
         say(console, "  " * bool(number) + line.expandtabs(4), style)
 
 
-def print_grid(console: Console, rows: list[list[Text]]) -> None:
-    for line in _grid(console, rows, 2):
+def print_grid(console: Console, rows: Iterable[Sequence[str]], style: str = "") -> None:
+    """The style is for the first column."""
+    for line in _grid(console, [[plain(name, style), *map(plain, rest)] for name, *rest in rows], 2):
         console.print(line)
 
 
@@ -62,7 +66,7 @@ def _grid(console: Console, rows: list[list[Text]], indent: int) -> Iterator[Tex
     # An empty last column would take its padding from the one before it.
     rows = rows if any(row[-1] for row in rows) else [row[:-1] for row in rows]
     grid = table.Table.grid(padding=(0, 2))
-    for _ in rows[0] if rows else ():
+    for _ in rows[0]:
         grid.add_column(overflow="fold")
     for row in rows:
         grid.add_row(*row)
@@ -114,13 +118,12 @@ def _print_in_full(console: Console, result: Result, out: Path) -> None:
         card = contents.finding_card(finding, SCREEN, 0)
         left = _SCREEN_LINES - len(_card_lines(console, card, out))
         cards.append(contents.finding_card(finding, SCREEN, left) if finding is shown[0] else card)
+    tells_differences = result.fails_on_difference or result.verb == "replay"
     for card in (*cards, *contents.after_the_findings(result, SCREEN)):
-        is_brief = card.severity == "difference" and not (
-            result.fails_on_difference or result.verb == "replay"
-        )
+        is_brief = card.severity == "difference" and not tells_differences
         for text in _card_lines(console, card, out)[: 1 if is_brief else None]:
             console.print(text, soft_wrap=True)
-    if (old := other_findings(result)[1]) and not (result.config or result.compares_versions):
+    if (old := contents.other_findings(result)[1]) and not (result.config or result.compares_versions):
         say(console, f"{wording.old_findings(result, old)}, in {out / 'report.html'}#old", "dim")
     for line in _never_ran(result):
         say(console, line, "yellow")
@@ -155,19 +158,18 @@ def _part_lines(console: Console, part: Part, out: Path) -> Sequence[Text]:
     match part:
         case Line(text, kind):
             return [plain("  " * (kind == "item") + text, _STYLES.get(kind, ""))]
+        case Steps(_, rows):
+            return [Text(), *_grid(console, [_step_cells(*row) for row in rows], 0), Text()]
         case Code(lines):
             return [plain(each, "bold" * each.lstrip().startswith(">")) for each in ("", *lines, "")]
         case Table(rows):
-            cells = [
-                [plain(each, _STYLES.get(each.partition(":")[0], "")) for each in row] for row in rows[1:]
-            ]
-            return [*_grid(console, [[plain(each, "bold") for each in rows[0]], *cells], 2)]
-        case Steps(finding, most):
-            cells = []
-            for step, number, action, effects in story_rows(finding, most):
-                style = "bold" if step.is_bad else "dim" if step.tearing_down else ""
-                mark = Text(number, "bold red" if step.is_bad else style)
-                cells.append([mark, Text(action, style), Text(effects, "cyan")])
-            earlier = (Text(each, "dim") for each in earlier_steps(finding, most))
-            return [Text(), *earlier, *_grid(console, cells, 0), Text()]
+            head, *body = rows
+            cells = [[plain(each, _STYLES.get(each.partition(":")[0], "")) for each in row] for row in body]
+            return [*_grid(console, [[plain(each, "bold") for each in head], *cells], 2)]
     return [plain(f"    {part.here(out)}", "cyan")]
+
+
+def _step_cells(number: str, action: str, effects: str) -> list[Text]:
+    is_bad = number.startswith(">")
+    style = "bold" if is_bad else "dim" if action.startswith("teardown: ") else ""
+    return [plain(number, "bold red" if is_bad else style), plain(action, style), plain(effects, "cyan")]

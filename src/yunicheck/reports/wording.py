@@ -10,7 +10,9 @@ from ..results.differences import Difference
 from ..results.result import NONE_RAN, OLD, STATUSES, UNTESTED, Finding, Result
 from ..run.violation import Violation
 from ..scenario.operations import GOROUTINES
+from ..scenario.scenario import Scenario
 from ..scenario.snapshot import Message, Paused
+from ..scenario.writer import dump_scenario
 from ..targets.driver.settings import FILE_NAME
 
 HOW_TO_ACCEPT = (
@@ -19,6 +21,22 @@ HOW_TO_ACCEPT = (
 _CALLERS_SHOWN = 3
 JIRA_ID = r"\bYUNIKORN-[0-9]+\b"
 JIRA_ADDRESS = "https://issues.apache.org/jira/browse/"
+_DUMPED: dict[str, str] = {}
+
+
+def visible(text: str, keep: str = "") -> str:
+    """Spells out control characters. XML forbids most, and the rest could hide or reorder what is near."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() or each in keep else repr(each)[1:-1] for each in text)
+
+
+def scenario_text(scenario: Scenario) -> str:
+    """Writing YAML is most of what the reports cost, and each scenario is wanted three times."""
+    key = repr(scenario)
+    if key not in _DUMPED:
+        _DUMPED[key] = dump_scenario(scenario)
+    return _DUMPED[key]
 
 
 def plural(count: int, noun: str) -> str:
@@ -59,6 +77,10 @@ def describe_message(message: Message) -> str:
 def describe_stop(paused: Paused) -> str:
     held = f", holding the lock of {' and '.join(paused.holders)}" if paused.holders else ""
     return f"{GOROUTINES[paused.goroutine]} stops in {' < '.join(paused.functions[:_CALLERS_SHOWN])}{held}"
+
+
+def title_of(finding: Finding) -> str:
+    return finding.scenario.title or finding.signature.summary()
 
 
 def standing(finding: Finding) -> str:
@@ -123,12 +145,6 @@ def where_it_parts(difference: Difference) -> str:
     return f"The change and the base first differ {when}{where}."
 
 
-def behaviour(result: Result) -> str:
-    if result.differences:
-        return f"Behaviour changed in {plural(len(result.differences), 'way')}"
-    return f"Behaviour is unchanged in {plural(result.compared, 'step')}" if result.compared else ""
-
-
 def summary(result: Result) -> str:
     """One line: what was run on what, and the outcome. A pass does not count the old findings."""
     if result.is_unchanged:
@@ -138,8 +154,10 @@ def summary(result: Result) -> str:
     own = counts([*(each for each in found if not each.elsewhere), *result.observations]) or "no new findings"
     elsewhere = counts([each for each in found if each.elsewhere])
     ran, changed = (result.coverage and result.coverage.changed) or (0, 0)
+    unchanged = 0 if result.differences else result.compared
     parts = (
-        passed and behaviour(result),
+        passed and result.differences and f"Behaviour changed in {plural(len(result.differences), 'way')}",
+        passed and unchanged and f"Behaviour is unchanged in {plural(unchanged, 'step')}",
         f"{own} on {result.target}"
         + (f" against {result.base}" if result.base else "")
         + (f" with the queues of {result.config}" if result.config else ""),
@@ -175,14 +193,6 @@ def remarks(result: Result) -> dict[str, list[str]]:
         "Rejected by the scheduler": rejected,
     }
     return {heading: lines for heading, lines in lists.items() if lines}
-
-
-def queues_of(finding: Finding) -> str:
-    """The queues that its applications were in."""
-    if finding.elsewhere:
-        return "other queues"
-    queues = {app.queue for moment in finding.trace for app in moment.after.apps.values()}
-    return ", ".join(sorted(queues))
 
 
 def old_findings(result: Result, old: Sequence[Finding]) -> str:

@@ -9,7 +9,7 @@ from made_results import HOSTILE, PARTS, crowded, failed, leak, with_everything
 
 from yunicheck.replay.scenarios import replay, resolve
 from yunicheck.reports.html import page as html
-from yunicheck.reports.text import visible
+from yunicheck.reports.wording import visible
 from yunicheck.results.differences import Difference
 from yunicheck.scenario.writer import dump_scenario
 from yunicheck.search.races.lock_order import summarise
@@ -213,7 +213,7 @@ def test_a_race_has_a_lane_for_each_goroutine(browse, core_spec):
         return [
             lanes.map((lane) => lane.innerText),
             all(".finding[open] .step").map((step) => [...step.querySelectorAll(".bar")].map(laneOf).join()),
-            all(".order path").map((arc) => arc.classList.contains("suspect")),
+            all("#lock-order path").map((arc) => arc.matches(".marked path")),
             shown("#lock-order td"),
             shown(".side"),
             shown(".terms dt"),

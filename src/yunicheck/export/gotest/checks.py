@@ -10,9 +10,8 @@ from ...run.trace import Moment
 from ...run.violation import EXPECTATION
 from ...scenario import operations as ops
 from .facts import Fact, fact, heard
-from .literals import literal
+from .literals import Inexpressible, literal
 from .outcomes import OUTCOMES, app_of
-from .refusal import Inexpressible
 
 NO_CRASH = "no-crash"
 WRONG_OUTCOME = "wrong outcome"

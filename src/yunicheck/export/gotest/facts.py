@@ -4,8 +4,7 @@ from msgspec import Struct
 
 from ...invariants.mismatch import Subject
 from ...scenario.queue_settings import ROWS
-from .literals import TERMINATIONS, Value, call, literal
-from .refusal import Inexpressible
+from .literals import TERMINATIONS, Inexpressible, Value, call, literal
 
 _INFO = "{}.GetPartitionQueueDAOInfo(false)"
 _OWNERS = {
@@ -91,12 +90,8 @@ _READERS = {
     "group": _OF_A_TRACKER,
 }
 
-# Where the application is known, these need no helper.
-_OF_A_REQUEST: dict[object, str] = {
-    "node": "{}.GetNodeID()",
-    ("state", "placed"): "{}.IsAllocated()",
-    ("state", "preempted"): "{}.IsPreempted()",
-}
+# By the field or the state. Where the application is known, these need no helper.
+_OF_A_REQUEST = {"node": "{}.GetNodeID()", "placed": "{}.IsAllocated()", "preempted": "{}.IsPreempted()"}
 
 
 class Fact(Struct, frozen=True):
@@ -128,21 +123,15 @@ def fact(subject: Subject, field: str, value: Value | tuple[str, ...]) -> Fact:
     reader = _READERS.get(kind, {}).get(field) or (_row_reader(field) if kind == "queue" else None)
     if reader is None:
         raise Inexpressible(f"a test cannot read `{field}` of {subject}.")
-    state = value
     names = {"name": subject.name, "app": subject.app, "queue": subject.queue or "root"}
     names = {part: literal(name) for part, name in names.items()}
-    owner, what = (
-        _OWNERS[kind].format(**names),
-        f"{field.replace('_', ' ')}{_unit(field, value)} of {subject}",
-    )
-    if (
-        kind == "ask"
-        and subject.app
-        and (direct := _OF_A_REQUEST.get((field, str(value)) if field == "state" else field))
-    ):
-        owner = "partition.GetApplication({app}).GetAllocationAsk({name})".format(**names)
-        reader, value = direct, field == "state" or value
-        what = f"whether {subject} is {state}" if field == "state" else what
+    owner = _OWNERS[kind].format(**names)
+    what = f"{field.replace('_', ' ')}{_unit(field, value)} of {subject}"
+    direct = _OF_A_REQUEST.get(str(value) if field == "state" else field)
+    if kind == "ask" and subject.app and direct:
+        owner, reader = "partition.GetApplication({app}).GetAllocationAsk({name})".format(**names), direct
+        if field == "state":
+            what, value = f"whether {subject} is {value}", True
     elif (field, value) == ("state", "absent"):
         return Fact(f"absence of {subject}", f"{owner} == nil", True)
     if isinstance(value, dict):

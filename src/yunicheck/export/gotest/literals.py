@@ -1,5 +1,6 @@
-"""Values as Go source."""
+"""Values as Go source, and the error for what cannot be written in Go."""
 
+from ...scenario.errors import CannotRun
 from ...scenario.operations import Config
 from ...scenario.resources import Resources
 from ...scenario.writer import dump_config
@@ -12,6 +13,11 @@ TERMINATIONS = {
     "preempted": "PREEMPTED_BY_SCHEDULER",
     "replaced": "PLACEHOLDER_REPLACED",
 }
+
+
+class Inexpressible(CannotRun):
+    def __str__(self) -> str:
+        return f"This finding cannot be written as a Go test: {self.args[0]}"
 
 
 def literal(value: Value) -> str:
@@ -40,9 +46,10 @@ def struct(name: str, fields: dict[str, str]) -> str:
     return f"{name}{{{', '.join(kept)}}}"
 
 
-def string_map(entries: dict[str, str]) -> str:
-    pairs = ", ".join(f"{literal(name)}: {literal(value)}" for name, value in entries.items())
-    return f"map[string]string{{{pairs}}}" if entries else ""
+def string_map(entries: dict[str, str], *sources: str) -> str:
+    """`sources` are further entries, as Go."""
+    pairs = [*(f"{literal(name)}: {literal(value)}" for name, value in entries.items()), *sources]
+    return f"map[string]string{{{', '.join(pairs)}}}" if pairs else ""
 
 
 def config_text(config: Config) -> str:

@@ -20,9 +20,10 @@ _MESSAGES_ABOUT = {
 
 
 def app_of(key: str, trace: Trace) -> str:
-    """The application that it was last sent for."""
+    """The application that it was last sent for. A foreign pod has none."""
     requests = (op for moment in reversed(trace) for op in moment.requests)
-    return next((op.app for op in requests if isinstance(op, ops.Ask) and op.key == key), "")
+    sent = (op for op in requests if isinstance(op, ops.Ask | ops.Foreign) and op.key == key)
+    return getattr(next(sent, None), "app", "")
 
 
 def _count(trace: Trace, kind: str, *details: str) -> Fact:
@@ -111,9 +112,8 @@ def _settings(mismatch: Mismatch, trace: Trace) -> Iterator[Fact]:
         yield fact(subject, "maximum", tracked.max)
         yield fact(subject, "application limit", tracked.max_apps)
         return
-    old, new = (
-        each.settings.get(subject.name) if subject.name else each.partition for each in (before, state)
-    )
+    path = subject.name
+    old, new = (each.settings.get(path) if path else each.partition for each in (before, state))
     if new is None:
         yield fact(subject, "state", "absent")
         return

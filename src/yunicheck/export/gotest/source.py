@@ -2,26 +2,24 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ...replay.scenarios import NamedScenario
-from ...reports.text import title_of, visible
+from ...reports.wording import title_of, visible
 from ...results.result import Finding
 from ...run.trace import Moment
 from ...scenario import operations as ops
 from ...scenario.config import main_partition, partition_name
 from ...targets.driver.renames import Renames
 from ...targets.driver.source import Source
-from ...targets.driver.workspace import has_quota_loop
 from ...targets.spec import TargetSpec
 from ..finding import finding_to_export
 from . import library, race
-from .checks import NO_CRASH, check_for, claimed
-from .literals import config_text, literal
-from .refusal import Inexpressible
+from .checks import NO_CRASH, check_for
+from .literals import Inexpressible, config_text, literal, string_map
 from .steps import START, Steps
 
 LICENCE = """/*
@@ -99,11 +97,11 @@ def write_test(finding: Finding, *, own_folder: bool = True, pause_at: race.LogL
     core = driver.source if driver else None
 
     check = check_for(finding, trace)
-    steps = list(_steps(finding, trace, core, pause_at, "".join(check)))
-    opening = _opening(finding, trace, name, "\n".join(steps + check))
-    opening += _indented(
-        [*_set_up(finding, "\n".join(steps + check), pause_at), *[""] * bool(steps), *steps], 3
-    ) + "\n" * bool(check)
+    steps = list(Steps(finding, check).statements(pause_at))
+    own = "\n".join(steps + check)
+    opening = _opening(finding, trace, name, own)
+    opening += "\n".join(_indented(each, 3) for each in (_set_up(finding, own, pause_at), steps) if each)
+    opening += "\n" * bool(check)
     test = opening + _indented(check, 3) + "\t\t})\n\t}\n}"
     body = "\n\n".join([test, *library.declarations_for(test), *[_NO_TIMER_POOL] * _pools_timers(core)])
     body = _with_names_of_core(library.renamed(body, {library.OWN: f"of{name}"}), core)
@@ -111,33 +109,6 @@ def write_test(finding: Finding, *, own_folder: bool = True, pause_at: race.LogL
     header = f"{_file_head(core, own_folder=own_folder)}\n\n{library.imports_of(body)}\n\n"
     path = f"pkg/scheduler/tests/{file}/regression_test.go" if own_folder else f"pkg/scheduler/{file}_test.go"
     return GoTest(path, f"Test{name}", f"{header}{body}\n", (header + opening).count("\n") + 1)
-
-
-def _steps(
-    finding: Finding, trace: Sequence[Moment], core: Source | None, pause_at: race.LogLine | None, check: str
-) -> Iterator[str]:
-    claims = (each.op.message or "" for each in trace if isinstance(each.op, ops.Expect))
-    steps = Steps(
-        finding.scenario.setup.config,
-        quota_loop=core is not None and has_quota_loop(core),
-        count_reloads="accepted[" in check or any(each.startswith("reload") for each in claims),
-    )
-    is_paused = False
-    for moment in trace:
-        match moment.op:
-            case ops.Require():
-                yield from claimed(moment.op)
-            case ops.Expect():
-                pass  # one that was met, or is another finding, is not what the test is about
-            case ops.Pause() if pause_at:
-                is_paused = True
-                yield from race.pause(pause_at)
-            case ops.Resume():
-                yield from race.RESUME * is_paused
-                is_paused = False
-            case _:
-                yield from steps.statements(moment)
-    yield from race.RESUME * is_paused
 
 
 def _opening(finding: Finding, trace: Sequence[Moment], name: str, steps: str) -> str:
@@ -173,37 +144,31 @@ def _opening(finding: Finding, trace: Sequence[Moment], name: str, steps: str) -
 
 def _set_up(finding: Finding, steps: str, pause_at: race.LogLine | None) -> list[str]:
     config, code = finding.scenario.setup.config, library.code_of(steps)
-    settings = '"health.checkInterval": "0"'
-    if not pause_at or pause_at.level_key != '"log.level"':
-        settings += ', "log.level": "ERROR"'
-    if pause_at:
-        settings += f', {pause_at.level_key}: "DEBUG"'
+    levels = {'"log.level"': '"ERROR"'} | ({pause_at.level_key: '"DEBUG"'} if pause_at else {})
+    settings = string_map({"health.checkInterval": "0"}, *map(": ".join, levels.items()))
     has_rm = re.search(r"\brm\.|stop\(\)", code)
     rm = ["rm := &OWNRM{}"] if has_rm else []
-    later = ["defer time.Sleep(time.Second) // MultiStepSchedule sleeps after a cycle"] * (
-        "schedule()" in code
-    )
-    later.append("defer core.StopAll()")
     # Only a hard gang can be failing, and the shutdown then ends it.
     if "stop()" in code or 'GangSchedulingStyle: "Hard"' in steps:
         later = ["defer stop()"]
+    else:
+        sleep = "defer time.Sleep(time.Second) // MultiStepSchedule sleeps after a cycle"
+        later = [*[sleep] * ("schedule()" in code), "defer core.StopAll()"]
     if re.search(r"rm\.(holding|failing|answerOne|resume)", code):
         rm.append("rm.answers = make(chan struct{})")
         later.append("defer rm.resume()")
     if "rm.refuse" in code:
         rm.append("rm.refused = map[[2]string][]string{}")
-        later.append(
-            "rm.isOn = func(key, node string) bool { return partition.GetNode(node).GetAllocation(key) != nil }"
-        )
+        is_on = "partition.GetNode(node).GetAllocation(key) != nil"
+        later.append(f"rm.isOn = func(key, node string) bool {{ return {is_on} }}")
     later = [*library.helpers_for("\n".join([*later, steps])), *later]
     reads_partition = re.search(r"\bpartition\b", library.code_of("\n".join([*later, steps])))
-    start = (
-        START if has_rm else [each.replace(", rm)", ", &mock.ResourceManagerCallback{})") for each in START]
-    )
+    callback = "rm" if has_rm else "&mock.ResourceManagerCallback{}"
+    start = [each.replace(", rm)", f", {callback})") for each in START]
     return [
         f'const rmID, policyGroup, partitionName = "rm", "queues", {literal(partition_name(main_partition(config)))}',
         f"config := {config_text(config)}",
-        f"settings := map[string]string{{{settings}}}",
+        f"settings := {settings}",
         *rm,
         *(start if reads_partition else start[:-1]),
         *later,
@@ -242,9 +207,8 @@ def _with_names_of_core(go: str, core: Source | None) -> str:
     """With the names that this core has for what the test calls and reads."""
     tracker = core and core.folder / "pkg/scheduler/ugm/user_tracker.go"
     if not tracker or b") GetUserResourceUsageDAOInfo(" not in tracker.read_bytes():
-        go = library.renamed(
-            go, {f"Get{kind}ResourceUsageDAO": "GetResourceUsageDAO" for kind in ("User", "Group")}
-        )
+        old_names = {f"Get{kind}ResourceUsageDAO": "GetResourceUsageDAO" for kind in ("User", "Group")}
+        go = library.renamed(go, old_names)
     renames = Renames([core] if core else [])
     for key, name in renames.names.items():
         go = go.replace(f', "{key.rpartition(".")[2]}").', f', "{name}").')

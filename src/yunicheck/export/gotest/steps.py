@@ -4,10 +4,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import fields
 
+from ...results.result import Finding
 from ...run.trace import Moment
 from ...scenario import operations as ops
-from .literals import TERMINATIONS, call, config_text, duration, literal, milliseconds, string_map, struct
-from .refusal import Inexpressible
+from ...targets.driver.workspace import has_quota_loop
+from . import literals, race
+from .checks import claimed
+from .literals import TERMINATIONS, Inexpressible, call, config_text, literal, string_map, struct
+from .outcomes import app_of
 
 _WAIT = "synctest.Wait()"
 _NODE_ACTIONS: dict[type, str] = {
@@ -45,22 +49,39 @@ START = (
 
 
 class Steps:
-    def __init__(self, config: ops.Config, *, quota_loop: bool, count_reloads: bool) -> None:
-        """`quota_loop` is for a core that starts quota preemption outside the scheduling cycle."""
-        self._first_config, self._config_in_force = config_text(config), "config"
-        self._quota_loop, self._count_reloads = quota_loop, count_reloads
-        self._app_of: dict[str, str] = {}
+    def __init__(self, finding: Finding, check: list[str]) -> None:
+        """`check` has the statements that end the test."""
+        self._trace, driver = finding.trace[: finding.violation.step], finding.target.driver
+        self._first_config, self._config_in_force = config_text(finding.scenario.setup.config), "config"
+        # Such a core starts quota preemption outside the scheduling cycle.
+        self._quota_loop = driver is not None and has_quota_loop(driver.source)
+        claims = {each.op.message for each in self._trace if isinstance(each.op, ops.Expect)}
+        self._count_reloads = "accepted[" in "".join(check) or claims & {"reloaded", "reload-rejected"}
 
-    def statements(self, moment: Moment) -> Iterator[str]:
-        """The steps are to be taken in order."""
-        for op in moment.requests:
-            for field in fields(op):
-                value = getattr(op, field.name)
-                if field.name not in _KNOWN_FIELDS.split() and value not in (field.default, {}, []):
-                    raise Inexpressible(f"a test cannot set `{field.encode_name}` of `{ops.name_of(op)}`.")
-            yield from self._request(op, moment)
+    def statements(self, pause_at: race.LogLine | None) -> Iterator[str]:
+        is_paused = False
+        for number, moment in enumerate(self._trace, 1):
+            match moment.op:
+                case ops.Require():
+                    yield from claimed(moment.op)
+                case ops.Expect():
+                    pass  # one that was met, or is another finding, is not what the test is about
+                case ops.Pause() if pause_at:
+                    is_paused = True
+                    yield from race.pause(pause_at)
+                case ops.Resume():
+                    yield from race.RESUME * is_paused
+                    is_paused = False
+                case _:
+                    yield from (line for op in moment.requests for line in self._request(op, number))
+        yield from race.RESUME * is_paused
 
-    def _request(self, op: ops.Op, moment: Moment) -> Iterator[str]:
+    def _request(self, op: ops.Op, number: int) -> Iterator[str]:
+        for field in fields(op):
+            value = getattr(op, field.name)
+            if field.name not in _KNOWN_FIELDS.split() and value not in (field.default, {}, []):
+                raise Inexpressible(f"a test cannot set `{field.encode_name}` of `{ops.name_of(op)}`.")
+        moment = self._trace[number - 1]
         match op:
             case _ if type(op) in _WITHOUT_FIELDS:
                 yield from _WITHOUT_FIELDS[type(op)]
@@ -71,14 +92,12 @@ class Steps:
             case ops.RemoveApp():
                 yield call("removeApp", op.app)
             case ops.Ask():
-                self._app_of[op.key] = op.app
                 yield _allocation(op.app, op, _ask_fields(op, moment.before.now_ms))
             case ops.Foreign():
-                self._app_of[op.key] = ""
                 tags = string_map({"foreign": "default"})
                 yield _allocation("", op, {"NodeID": literal(op.node), "AllocationTags": tags})
             case ops.Release():
-                yield _release(self._app_of.get(op.key, ""), op.key, op.reason)
+                yield _release(app_of(op.key, self._trace[:number]), op.key, op.reason)
             case ops.ReleaseAll():
                 yield _release(op.app, "", "stopped")
             case ops.Schedule():
@@ -86,7 +105,7 @@ class Steps:
                     yield from ('partition.GetQueue("root").TryQuotaPreemption()', _WAIT)
                 yield "schedule()"
             case ops.Advance():
-                yield from (f"time.Sleep({duration(op.seconds)})", _WAIT)
+                yield from (f"time.Sleep({literals.duration(op.seconds)})", _WAIT)
             case ops.Reload():
                 yield self._reload(op, moment)
             case ops.Refuse(lifted=False):
@@ -95,9 +114,8 @@ class Steps:
                 yield f"delete(rm.refused, [2]string{{{literal(op.key)}, {literal(op.node)}}})"
             case ops.Restart():
                 yield "stop()"
-                yield from (
-                    each.replace(":=", "=").replace("config}", f"{self._config_in_force}}}") for each in START
-                )
+                for each in START:
+                    yield each.replace(":=", "=").replace("config}", f"{self._config_in_force}}}")
             case _:
                 raise Inexpressible(f"a test cannot take its `{ops.name_of(op)}` step.")
 
@@ -108,10 +126,8 @@ class Steps:
         if not any(each.kind == "reload-rejected" for each in moment.messages):
             self._config_in_force = config
         request = f"RmID: rmID, PolicyGroup: policyGroup, ExtraConfig: settings, Config: {config}"
-        error = f"core.RMProxy.UpdateConfiguration(&si.UpdateConfigurationRequest{{{request}}})"
-        return (
-            f"accepted[{error} == nil]++" if self._count_reloads else f't.Log("the reload returns", {error})'
-        )
+        err = f"core.RMProxy.UpdateConfiguration(&si.UpdateConfigurationRequest{{{request}}})"
+        return f"accepted[{err} == nil]++" if self._count_reloads else f't.Log("the reload returns", {err})'
 
 
 def _as_edit(old: str, new: str) -> str | None:
@@ -138,7 +154,7 @@ def _application(op: ops.AddApp) -> str:
         request |= {
             "PlaceholderAsk": f"resources.NewResourceFromMap({literal(op.gang.size)}).ToProto()",
             "GangSchedulingStyle": literal(op.gang.style.title()),
-            "ExecutionTimeoutMilliSeconds": literal(milliseconds(op.gang.timeout)),
+            "ExecutionTimeoutMilliSeconds": literal(literals.milliseconds(op.gang.timeout)),
         }
     who = ", ".join(map(literal, (op.user, *(() if op.resolve else op.groups or (op.user,)))))
     return f"addApp({literal(op.app)}, {literal(op.queue)}, {struct('&si.AddApplicationRequest', request)}, {who})"
@@ -149,14 +165,12 @@ def _allocation(app: str, op: ops.Ask | ops.Foreign, details: dict[str, str]) ->
 
 
 def _ask_fields(op: ops.Ask, now_ms: int) -> dict[str, str]:
-    tags = [f"{literal(name)}: {literal(text)}" for name, text in op.tags.items()]
+    tags, age_s = [], now_ms // 1000 - op.created_ms(now_ms) // 1000
     if op.required_node:
         tags.append(f"siCommon.DomainYuniKorn + siCommon.KeyRequiredNode: {literal(op.required_node)}")
     if op.created_ms(now_ms) != now_ms:
-        age_s = now_ms // 1000 - op.created_ms(now_ms) // 1000
-        tags.append(
-            f"siCommon.CreationTime: strconv.FormatInt(time.Now().Unix(){f'-{age_s}' * bool(age_s)}, 10)"
-        )
+        created = "time.Now().Unix()" + f"-{age_s}" * bool(age_s)
+        tags.append(f"siCommon.CreationTime: strconv.FormatInt({created}, 10)")
     policy = {"AllowPreemptSelf": literal(op.preemptible), "AllowPreemptOther": literal(op.may_preempt)}
     return {
         "NodeID": literal(op.node) if isinstance(op, ops.Recover) else "",
@@ -164,9 +178,8 @@ def _ask_fields(op: ops.Ask, now_ms: int) -> dict[str, str]:
         "TaskGroupName": literal(op.task_group),
         "Placeholder": literal(op.placeholder),
         "Originator": literal(op.originator),
-        "AllocationTags": f"map[string]string{{{', '.join(tags)}}}" * bool(tags),
-        "PreemptionPolicy": struct("&si.PreemptionPolicy", policy)
-        * (not (op.preemptible and op.may_preempt)),
+        "AllocationTags": string_map(op.tags, *tags),
+        "PreemptionPolicy": struct("&si.PreemptionPolicy", policy) * ("false" in policy.values()),
     }
 
 

@@ -15,7 +15,7 @@ from ...targets.driver.toolchain import GoFailed, find_toolchain
 from ...targets.driver.workspace import module_manifest
 from . import race
 from .checks import NO_CRASH, WRONG_OUTCOME
-from .refusal import Inexpressible
+from .literals import Inexpressible
 from .source import NEW_TIMERS, GoTest, write_test
 
 # A goroutine that is paused while it holds a lock may block the other for ever.

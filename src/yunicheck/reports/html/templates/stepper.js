@@ -48,7 +48,7 @@ for (const finding of findings) {
 
 document.addEventListener("keydown", (event) => {
   const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  const needsKeys = document.activeElement?.matches("input, select, .source, .scrolls");
+  const needsKeys = document.activeElement?.matches("input, select, .source");
   const finding = move && !needsKeys && !(event.altKey || event.ctrlKey || event.metaKey) && inView();
   if (!finding) return;
   event.preventDefault();

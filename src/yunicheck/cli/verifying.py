@@ -1,12 +1,14 @@
-"""`explore`."""
+"""`explore`, `prove` and `conform`."""
 
 from typing import Annotated
 
-from typer import Context, Option
+from typer import Argument, Context, Option
 
-from ..replay.scenarios import target_for
+from ..replay.scenarios import resolve, target_for
 from ..results.result import Result
 from ..scenario.errors import BadInput
+from ..search.plan import Plan
+from ..verify.conform import conforming
 from ..verify.explore import bounds
 from ..verify.explore.continuations import explore_from
 from ..verify.explore.limits import Watch
@@ -60,9 +62,7 @@ def explore(
 ) -> Result:
     """Search every state of the model within bounds, for safety and liveness, or every continuation of a scenario."""
     if start is None and (core or shim or depth or profile is options.ProfileName.SHIM):
-        raise BadInput(
-            "--core, --shim, --depth and --profile are for the continuations of a scenario, so they need --from."
-        )
+        raise BadInput("--core, --shim, --depth and --profile are for continuations, so they need --from.")
     if pauses and shim:
         raise BadInput("--pauses sweeps the core alone, so it takes no --shim.")
     if pauses and not (start and core):
@@ -89,3 +89,60 @@ def explore(
         from ..verify.explore.model_check import explore as explore_model
 
         return explore_model(chosen, target, watch, symmetry=symmetry)
+
+
+def prove(
+    context: Context,
+    defects: options.Defects = None,
+    only: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="Only the claims with this in their name.")
+    ] = None,
+    claim_time: Annotated[float, options.seconds("CPU time after which a claim is undecided.")] = 60,
+    out: options.Out = None,
+) -> Result:
+    """Prove, for all quantities, that the model's operations keep its totals right and that its arithmetic holds."""
+    target = common.target_from(None, defects)
+    # Importing CrossHair and its solver would slow the start of every other verb.
+    from ..verify.prove import proving
+
+    with common.progress(context) as progress:
+        return proving.prove(target, only or (), claim_time, progress)
+
+
+def conform(
+    context: Context,
+    core: Annotated[
+        str, Option(metavar="REF|DIR", help="The real core: a tag, a commit, or a working tree.")
+    ],
+    scenarios: Annotated[
+        list[str] | None,
+        Argument(metavar="[FILE|DIR|JIRA-ID]...", help="Compare on these, not on generated ones."),
+    ] = None,
+    defects: options.Defects = None,
+    profile: options.Profile = options.ProfileName.SI,
+    catalogues: options.Catalogues = None,
+    no_catalogue: options.NoCatalogue = False,
+    seed: Annotated[int, Option(min=0, max=2**63 - 1)] = 1,
+    max_steps: Annotated[
+        int | None, Option(min=1, help=f"Steps to compare. With neither limit, {conforming.DEFAULT_STEPS:,}.")
+    ] = None,
+    max_time: options.MaxTime = None,
+    fail_fast: options.FailFast = False,
+    out: options.Out = None,
+) -> Result:
+    """Run the same steps on the model and on the real core, and compare them after each."""
+    named = [each for argument in scenarios or () for each in resolve(argument)]
+    catalogue = common.catalogue_from(catalogues, no_catalogue)
+    model = common.target_from(None, defects)
+    plan = Plan(
+        verb="fuzz",
+        target=common.target_from(core),
+        catalogue=catalogue,
+        profile=profile.value,
+        seed=seed,
+        max_steps=max_steps,
+        max_seconds=max_time,
+        fail_fast=fail_fast,
+    )
+    with common.progress(context) as progress:
+        return conforming.conform(plan, named, model.defects, progress)
