@@ -70,8 +70,8 @@ def _print_outcome(result: bisection.Bisection) -> None:
         return
     why = "The run was interrupted" if result.interrupted else "Some commits could not be tested"
     say(console, f"{why}. The one that {what} is among these {plural(len(shown), 'commit')}:", "yellow")
-    if result.interrupted and len(shown) > _CANDIDATES_SHOWN_AFTER_INTERRUPT:
-        say(console, f"  from {_line(shown[-1])}\n  to   {_line(first)}")
-        return
-    for commit in shown:
-        say(console, f"  {_line(commit)}")
+    lines = [*map(_line, shown)]
+    if result.interrupted and len(lines) > _CANDIDATES_SHOWN_AFTER_INTERRUPT:
+        lines = [f"from {lines[-1]}", f"to   {lines[0]}"]
+    for line in lines:
+        say(console, f"  {line}")

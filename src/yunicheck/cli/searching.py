@@ -81,18 +81,20 @@ def search(
             notes, doubts = examine_config(str(file), each, target)
             standing.notes += notes
             standing.doubts += doubts
-        opening, queues = (
-            starting_point(named, target) if named else (None, configs[config] if config else None)
-        )
+        opening, queues = None, configs[config] if config else None
+        if named:
+            opening, queues = starting_point(named, target)
         claims = false_claims(own, target, standing.accepted) if own else None
         if same:
             return standing.add_to(_with_claims(same, claims))
-        before, raced = common.base_from(base, target), target.driver if race else None
+        before, race_driver = common.base_from(base, target), None
+        if race and target.driver:
+            race_driver = build_race_driver(target.driver, announce=announce)
         plan = Plan(
             verb=verb,
             target=target,
             base=before,
-            race=build_race_driver(raced, announce=announce) if raced else None,
+            race=race_driver,
             catalogue=catalogue,
             seeds=seeds,
             config=queues,
@@ -139,7 +141,9 @@ def _unchanged(core: str | None, shim: str | None, base: str) -> Result | None:
     if ours.contents() != theirs.contents():
         return None
     if shim and core and ours.version and not find_source(core, toolchain).version:
-        raise BadInput("With --shim, --base is a shim and gets the same --core. To gate a core, drop --shim.")
+        raise BadInput(
+            "With --shim, --base names a shim and gets the same --core. To gate a core, drop --shim."
+        )
     target, before = (f"{project.noun} {each.label}" for each in (ours, theirs))
     return Result(verb="check", target=target, base=before, is_unchanged=True, notes=[*theirs.notes])
 

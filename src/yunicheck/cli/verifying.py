@@ -62,7 +62,9 @@ def explore(
 ) -> Result:
     """Search every state of the model within bounds, for safety and liveness, or every continuation of a scenario."""
     if start is None and (core or shim or depth or profile is options.ProfileName.SHIM):
-        raise BadInput("--core, --shim, --depth and --profile are for continuations, so they need --from.")
+        raise BadInput(
+            "--core, --shim, --depth and --profile are for the continuations of a scenario, so they need --from."
+        )
     if pauses and shim:
         raise BadInput("--pauses sweeps the core alone, so it takes no --shim.")
     if pauses and not (start and core):

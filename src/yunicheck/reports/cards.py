@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ..scenario.snapshot import Frame
 from .commands import Command
-from .wording import first, visible
+from .wording import visible
 
 
 class Line(Struct, frozen=True):
@@ -78,7 +78,8 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def stack_lines(stack: Sequence[Frame], most: int) -> list[str]:
-    return [f"  {each}" for each in first(aligned([(frame.function, frame.place) for frame in stack]), most)]
+    lines = aligned([(f"  {frame.function}", frame.place) for frame in stack[:most]])
+    return lines + [f"  and {len(stack) - most:,} more"] * (len(stack) > most)
 
 
 def plain_text(part: Part, out: Path | None = None) -> str:

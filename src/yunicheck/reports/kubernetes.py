@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from ..run.trace import Moment
 from ..scenario import operations as ops
 from ..scenario.cluster import Pod
-from ..scenario.snapshot import Snapshot
 
 _CALLS = {"bind": "bind", "delete": "deletion", "update": "update", "volumes": "assuming the volumes"}
 
 
-def placeholders_made(before: Snapshot, after: Snapshot) -> Iterator[str]:
+def placeholders_made(moment: Moment) -> Iterator[str]:
     """The placeholder pods that the shim created, or failed to create."""
-    old, new = before.kubernetes.pods, after.kubernetes.pods
+    old, new = moment.before.kubernetes.pods, moment.after.kubernetes.pods
     made = [key for key, pod in new.items() if pod.placeholder and key not in old]
     if made:
         yield f"placeholder{'s' * (len(made) > 1)} {', '.join(sorted(made, key=lambda key: new[key].born))} created"
@@ -25,9 +24,9 @@ def _failed_call(was: Pod, pod: Pod) -> str:
     return "" if (pod.failed_call, pod.failed_ms) == (was.failed_call, was.failed_ms) else pod.failed_call
 
 
-def shims_doing(before: Snapshot, after: Snapshot, op: ops.Op) -> Iterator[str]:
+def shims_doing(moment: Moment) -> Iterator[str]:
     """What happened to pods as a result of the step, besides the step's own event."""
-    old, new = before.kubernetes, after.kubernetes
+    old, new = moment.before.kubernetes, moment.after.kubernetes
     if new.flow.refusals > old.flow.refusals:
         yield f"Kubernetes refuses: {new.flow.refusal}"
     for key, pod in new.pods.items():
@@ -38,7 +37,7 @@ def shims_doing(before: Snapshot, after: Snapshot, op: ops.Op) -> Iterator[str]:
             yield f"{key} terminating"
         if pod.condition != was.condition and pod.condition and key in old.pods:
             yield f"{key} marked {pod.condition}"
-        if key != getattr(op, "key", None):
+        if key != getattr(moment.op, "key", None):
             if pod.node and not was.node:
                 yield f"{key} bound to {pod.node}"
             if was.live and not pod.live:

@@ -1,17 +1,17 @@
-"""Progress on standard error: live lines on a terminal, a plain line now and then in a log."""
+"""Progress on standard error: a live line on a terminal, a plain line now and then in a log."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rich.console import Console, RenderableType
-from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+from rich.console import Console
+from rich.text import Text
 
 from ..results.progress import Listener, RawFinding, SearchProgress
 from ..results.result import Finding
 from .folder import OutputFolder
 from .terminal import new_console, plain, say
-from .wording import duration, plural, visible
+from .wording import duration, plural
 
 # Longer than a usual `check`, and shorter than the silence after which a CI server kills a job.
 _LOG_EVERY_S = 300
@@ -29,45 +29,28 @@ def announce(doing: str) -> Iterator[None]:
         yield
 
 
-class _Bar(Progress):
-    below = ""
-
-    def get_renderables(self) -> Iterable[RenderableType]:
-        yield from super().get_renderables()
-        if self.below:
-            yield plain(f"  {self.below}")
-
-
 class TerminalProgress(Listener):
     """Saves each finding before it prints it, so that a run that is killed keeps it."""
 
     def __init__(self, console: Console, folder: OutputFolder, *, logs_start: bool = True) -> None:
         self._console, self._folder, self._logs_start = console, folder, logs_start
-        self._next_line_at = time.monotonic() + _LOG_EVERY_S
-        self._bar = _Bar(
-            SpinnerColumn(),
-            TextColumn("{task.description}", markup=False),
-            BarColumn(bar_width=20),
-            TimeElapsedColumn(),
-            TextColumn("{task.fields[detail]}", markup=False),
-            console=console,
-            transient=True,
-            disable=not console.is_terminal,
-        )
-        self._task = self._bar.add_task("Starting", total=1.001, detail="")
+        self._began = time.monotonic()
+        self._next_line_at = self._began + _LOG_EVERY_S
+        self._status = console.status("Starting")
 
     def __enter__(self) -> "TerminalProgress":
-        self._bar.start()
+        if self._console.is_terminal:
+            self._status.start()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._console.is_terminal:
-            self._bar.stop()
+        self._status.stop()
 
     def progress(self, doing: str, fraction: float | None, detail: str) -> None:
         if self._console.is_terminal:
-            doing, detail = visible(doing), visible(detail)
-            self._bar.update(self._task, description=doing, completed=fraction or 0, detail=detail)
+            done = f"{min(fraction, 1):.0%}, " if fraction else ""
+            line = f"{doing} ({done}{duration(time.monotonic() - self._began)}): {detail}".removesuffix(": ")
+            self._status.update(Text("\n  ").join(map(plain, line.split("; "))))
         elif time.monotonic() >= self._next_line_at:
             self._next_line_at = time.monotonic() + _LOG_EVERY_S
             say(self._console, f"{doing}: {detail}".removesuffix(": "))
@@ -75,14 +58,14 @@ class TerminalProgress(Listener):
     def batch_done(self, doing: str, fraction: float, progress: SearchProgress) -> None:
         if self._logs_start:
             self._logs_start, self._next_line_at = False, 0
-        now, workers = progress.now, plural(progress.workers, "worker")
-        effort = f"{now.steps:,} steps, {now.steps / now.seconds:,.0f} a second, {workers}"
+        now = progress.now
         covered = "" if now.coverage is None else f"{now.coverage:.1%} covered, "
-        found = self._bar.below = (
+        detail = (
+            f"{now.steps:,} steps, {now.steps / now.seconds:,.0f} a second, {plural(progress.workers, 'worker')}; "
             f"{covered}{plural(now.states, 'state')}, {plural(now.signatures, 'signature')}, "
             f"{plural(now.findings, 'new finding')}, nothing new for {duration(progress.quiet_s)}"
         )
-        self.progress(doing, fraction, effort if self._console.is_terminal else f"{effort}; {found}")
+        self.progress(doing, fraction, detail)
 
     def suspected(self, raw: RawFinding) -> None:
         self._folder.save_raw(raw)

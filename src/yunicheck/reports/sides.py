@@ -100,4 +100,6 @@ def _sides_of_a_wait_for_the_rm(trace: Sequence[Moment]) -> Iterator[Side]:
     for lock in locks:
         if not lock.blocked:
             who = f"whoever {'reads or changes' if lock.write else 'changes'} {lock.kind} {lock.owner}"
-            yield Side(who, "must wait until the RM answers. It is a deadlock if the RM waits for it")
+            yield Side(
+                who, "must wait until the RM answers. If the RM is waiting for that caller, it is a deadlock"
+            )

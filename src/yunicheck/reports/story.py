@@ -49,9 +49,9 @@ def _step(finding: Finding, number: int, config: ops.Config) -> StoryStep:
     if not is_bad and any(each.key for each in moment.messages):
         everyday = [each for each in everyday if each.kind == "node"]
     effects = config_changes(config, op.config) if isinstance(op, ops.Reload) else []
-    effects += placeholders_made(before, after)
+    effects += placeholders_made(moment)
     effects += [describe_message(each) for each in moment.messages if each.kind not in _QUIET]
-    effects += [*shims_doing(before, after, op), *map(str, everyday + at_fault), *stalls(moment)]
+    effects += [*shims_doing(moment), *map(str, everyday + at_fault), *stalls(moment)]
     if is_bad and not at_fault:
         effects += [f"{key[1]} {key[2]} stays {value}" for key, value in facts(after).items() if key in wrong]
     effects += map(describe_stop, newly_paused(moment))

@@ -1,7 +1,7 @@
 """The plot of a search over time: one small panel for each measure, so that each has a scale of its own."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -10,6 +10,12 @@ from ..wording import duration
 
 WIDTH, HEIGHT = 1000, 100
 """Of a panel's drawing, which the page stretches."""
+_MEASURES = {
+    "coverage": "Statements covered",
+    "states": "Abstract states",
+    "signatures": "Signatures seen, known ones included",
+    "findings": "New findings",
+}
 _MOST_TICKS = 6
 _SPANS_S = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600, 7200, 14400, 43200)
 
@@ -24,40 +30,23 @@ class Panel(Struct, frozen=True):
 
 
 def panels(samples: Sequence[Sample]) -> list[Panel]:
-    count = "{:,.0f}".format
-    found = [
-        _panel("Abstract states", samples, lambda each: each.states, count),
-        _panel("Signatures seen, known ones included", samples, lambda each: each.signatures, count),
-        _panel("New findings", samples, lambda each: each.findings, count, alarming=True),
-    ]
-    first = samples[0].coverage
-    if first is None:
-        return found
-    # Most statements are reached at once, and from zero the rest would look flat.
-    floor = math.floor(first * 100) / 100
-    return [
-        _panel("Statements covered", samples, lambda each: each.coverage or 0, "{:.1%}".format, floor),
-        *found,
-    ]
+    return [_panel(measure, samples) for measure in _MEASURES if getattr(samples[0], measure) is not None]
 
 
-def _panel(
-    title: str,
-    samples: Sequence[Sample],
-    measure: Callable[[Sample], float],
-    show: Callable[[float], str],
-    floor: float = 0,
-    *,
-    alarming: bool = False,
-) -> Panel:
-    end, top = samples[-1].seconds, measure(samples[-1])
-    path, level, risen_at = f"M0,{HEIGHT}", floor, None
-    for each in samples:
-        if measure(each) > level:
-            level, risen_at = measure(each), each.seconds
+def _panel(measure: str, samples: Sequence[Sample]) -> Panel:
+    values = [getattr(each, measure) or 0 for each in samples]
+    floor, show = 0.0, "{:,.0f}".format
+    if measure == "coverage":
+        # Most statements are reached at once, and from zero the rest would look flat.
+        floor, show = math.floor(values[0] * 100) / 100, "{:.1%}".format
+    end, top = samples[-1].seconds, values[-1]
+    path, level, rise = f"M0,{HEIGHT}", floor, ""
+    for each, value in zip(samples, values, strict=True):
+        if value > level:
+            level, rise = value, f"last rose at {duration(each.seconds)} of {duration(end)}"
             path += f" H{each.seconds / end * WIDTH:.1f} V{(top - level) / (top - floor) * HEIGHT:.1f}"
-    rise = "" if risen_at is None else f"last rose at {duration(risen_at)} of {duration(end)}"
-    return Panel(title, f"{path} H{WIDTH}", show(top), show(floor), rise, alarming and top > 0)
+    alarming = measure == "findings" and top > 0
+    return Panel(_MEASURES[measure], f"{path} H{WIDTH}", show(top), show(floor), rise, alarming)
 
 
 def ticks(end_s: float) -> list[tuple[float, str]]:

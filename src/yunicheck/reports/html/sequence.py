@@ -1,6 +1,6 @@
 """A finding as a sequence diagram: for each step, who sent what to whom."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ...results.result import Finding
 from ...run.trace import Moment
 from ...scenario import operations as ops
-from ...scenario.snapshot import HeldLock, Message, Snapshot
+from ...scenario.snapshot import HeldLock, Snapshot, Step
 from ..kubernetes import is_held_back, placeholders_made, shims_doing, stalls
 from ..sides import newly_paused
 from ..story import StoryStep, story
@@ -81,20 +81,16 @@ def _events(moment: Moment, rm: str) -> Iterator[Event]:
     """`rm` is the lane of the resource manager, which may be a real shim."""
     op, state = moment.op, moment.before
     yield _action(moment, rm)
-    if rm == RM:
-        if isinstance(op, ops.Restart):
-            yield from (Event(RM, "core", each.describe()) for each in moment.requests if each != op)
-        yield from _consequences(state, moment.after, moment.messages, RM)
-        return
-    yield from (Event(SHIM, KUBERNETES, text, "answer") for text in placeholders_made(state, moment.after))
-    for request, step in moment.parts:
+    if rm == RM and isinstance(op, ops.Restart):
+        yield from (Event(RM, "core", each.describe()) for each in moment.requests if each != op)
+    yield from (Event(SHIM, KUBERNETES, text, "answer") for text in placeholders_made(moment))
+    # Without a shim, a step has no parts.
+    for request, step in moment.parts or [(None, Step(moment.after, moment.messages))]:
         if isinstance(request, ops.Request) and not isinstance(request, ops.AnswerRm):
             yield Event(SHIM, "core", request.describe())
-        yield from _consequences(state, step.snapshot, step.messages, SHIM)
-        if isinstance(request, ops.Settled):
-            for text in shims_doing(state, step.snapshot, op):
-                yield Event(SHIM, KUBERNETES, text, "answer")
+        yield from _consequences(state, step, rm)
         state = step.snapshot
+    yield from (Event(SHIM, KUBERNETES, text, "answer") for text in shims_doing(moment))
     yield from (Event(SHIM, SHIM, text, "wait") for text in stalls(moment))
     for paused in newly_paused(moment):
         lane = "core" if paused.goroutine in ("cycle", "handler") else SHIM
@@ -114,7 +110,8 @@ def _action(moment: Moment, rm: str) -> Event:
     return Event(RM, "core", text) if moment.requests else Event(RM, RM, f"{text}: nothing to send")
 
 
-def _consequences(old: Snapshot, new: Snapshot, messages: Sequence[Message], rm: str) -> Iterator[Event]:
+def _consequences(old: Snapshot, step: Step, rm: str) -> Iterator[Event]:
+    new, messages = step.snapshot, step.messages
     before, after = ({_lock(each) for each in state.locks} for state in (old, new))
     for lock in sorted(before - after):
         yield Event("locks", "core", f"frees {lock}", "answer")
