@@ -145,6 +145,12 @@ def where_it_parts(difference: Difference) -> str:
     return f"The change and the base first differ {when}{where}."
 
 
+def _behaviour(result: Result) -> str:
+    if result.differences:
+        return f"Behaviour changed in {plural(len(result.differences), 'way')}"
+    return f"Behaviour is unchanged in {plural(result.compared, 'step')}" if result.compared else ""
+
+
 def summary(result: Result) -> str:
     """One line: what was run on what, and the outcome. A pass does not count the old findings."""
     if result.is_unchanged:
@@ -154,10 +160,8 @@ def summary(result: Result) -> str:
     own = counts([*(each for each in found if not each.elsewhere), *result.observations]) or "no new findings"
     elsewhere = counts([each for each in found if each.elsewhere])
     ran, changed = (result.coverage and result.coverage.changed) or (0, 0)
-    unchanged = 0 if result.differences else result.compared
     parts = (
-        passed and result.differences and f"Behaviour changed in {plural(len(result.differences), 'way')}",
-        passed and unchanged and f"Behaviour is unchanged in {plural(unchanged, 'step')}",
+        passed and _behaviour(result),
         f"{own} on {result.target}"
         + (f" against {result.base}" if result.base else "")
         + (f" with the queues of {result.config}" if result.config else ""),
