@@ -137,7 +137,7 @@ def test_an_old_bug_with_the_same_signature_does_not_hide_a_new_one(core_spec):
     )
     with old.open() as target:
         raw = RawFinding(tuple(play(target, story).violations[:1]), story)
-    [answer] = tasks.ask_the_base(raw, old, newer).violations
+    [answer] = tasks.on_both(asked, old, newer, raw).violations
     assert (answer.signature.field, answer.on_base) == ("second release", "otherwise")
 
 
@@ -145,7 +145,7 @@ def test_one_run_of_the_base_settles_a_suspect_that_it_shows(core_spec):
     spec, story = core_spec("v1.9.0"), scenario(NODE, JOB, ask("k1", 1), "schedule")
     story = replace(story, setup=story.setup.for_showing("events"))
     with spec.open() as target, spec.open() as base, mock.patch.object(base, "reset", wraps=base.reset):
-        answer = asked(RawFinding(tuple(play(target, story).violations[:1]), story), target, base)
+        answer = asked(target, base, RawFinding(tuple(play(target, story).violations[:1]), story))
         assert base.reset.call_count == 1
     assert (answer.violations[0].on_base, len(answer.scenario.steps)) == ("same", 1)
 

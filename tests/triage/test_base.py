@@ -17,7 +17,7 @@ from yunicheck.strategies.swarm import Scope
 from yunicheck.targets.model import ModelTarget
 from yunicheck.targets.spec import TargetSpec
 from yunicheck.triage.comparison import compared, was_in_the_same_state
-from yunicheck.triage.steering import _with_a_full_history
+from yunicheck.triage.steering import _with_a_small_event_history
 
 STARVING = (NODE, JOB, "hold-rm", recover("k1", 1), "add-node, node: n2, capacity: {memory: 1}")
 
@@ -208,7 +208,7 @@ def test_nor_is_one_that_trims_only_another_queue(core_spec):
 
 
 def test_the_base_gets_a_smaller_history_of_events_after_a_restart_too():
-    steps = _with_a_full_history(scenario(NODE, "restart", JOB)).steps
+    steps = _with_a_small_event_history(scenario(NODE, "restart", JOB)).steps
     assert [bool(getattr(op, "settings", None)) for op in steps] == [True, False, False, True, False]
 
 

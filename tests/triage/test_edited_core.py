@@ -93,7 +93,7 @@ def test_nor_does_it_once_a_search_has_met_both(tree, core_spec):
     with change.open() as ours, base.open() as theirs:
         old, new = play(ours, story).violations
         assert old.signature == new.signature
-        assert asked(RawFinding((new,), story), ours, theirs).violations[0].on_base == "otherwise"
+        assert asked(ours, theirs, RawFinding((new,), story)).violations[0].on_base == "otherwise"
 
 
 @pytest.mark.long

@@ -16,6 +16,7 @@ from yunicheck.targets.spec import choose_target
 from yunicheck.triage.comparison import compared_whole
 from yunicheck.triage.known_bugs import KnownBugs
 from yunicheck.triage.rule import Rule
+from yunicheck.triage.settling import asked
 
 LOST_SLOT = (
     NODE, NODE.replace("n1", "n2"), JOB, ask("k0", 1), ask("k1", 1),
@@ -76,7 +77,7 @@ def test_a_search_and_a_replay_give_each_violation_the_same_status(core_spec, tr
         rule, scope = Rule(known, before), Scope(known.target.abilities)
         batch = Batch(engine="fuzz", target=change, base=base, scope=scope, seed=1, steps=3000)
         for seen in tasks.search(batch).raw_findings.values():
-            raw = seen if seen.violations[0].on_base == "same" else tasks.ask_the_base(seen, change, base)
+            raw = seen if seen.violations[0].on_base == "same" else tasks.on_both(asked, change, base, seen)
             run = play(known.target, raw.scenario, persist=True)
             replayed = compared_whole(known.target, before.target, run)
             searched = {(each.signature, rule.status(each)) for each in raw.violations}

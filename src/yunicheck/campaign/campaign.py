@@ -8,25 +8,21 @@ from msgspec.structs import replace
 from ..results import coverage
 from ..results.findings import first_finding
 from ..results.progress import Listener
-from ..results.result import INTERRUPTED, STATUSES, Result
-from ..run.violation import OnBase
+from ..results.result import INTERRUPTED, Result
 from ..scenario.errors import CannotRun, ConfigRejected
 from ..scenario.scenario import DEFAULT_CONFIG, Scenario, Setup
 from ..search.plan import Plan
 from ..strategies.swarm import Scope
 from ..targets.driver.process import Killed, retry_if_killed
-from ..targets.target import News
 from ..triage.differences import of_defaults
 from ..triage.fixes import note_fixes
 from ..triage.known_bugs import KnownBugs
-from ..triage.queue import TriageQueue
 from ..triage.rule import Rule
-from ..triage.slowdowns import AtSize
+from ..triage.slowdowns import AtSize, at_size
 from . import evidence
-from .catalogue_pass import catalogue_pass
+from .catalogue_pass import Seeds, catalogue_pass
 from .race_findings import add_free_runs
 from .searching import Searching
-from .seeds import Seeds
 from .timeline import Timeline
 from .triaging import Triaging
 from .workers import tasks
@@ -35,65 +31,45 @@ from .workers.pool import Pending, Pool, PoolFactory, WorkersLost, local_workers
 
 def run_campaign(plan: Plan, listener: Listener, open_pool: PoolFactory = local_workers) -> Result:
     """An interrupt ends it early, with all that was found."""
-    return _Campaign(plan, listener).run(open_pool)
+    before = KnownBugs(plan.catalogue, plan.base) if plan.base else None
+    with KnownBugs(plan.catalogue, plan.target) as known, before or nullcontext():
+        return _Campaign(plan, Rule(known, before, plan.accepted), listener).run(open_pool)
 
 
 class _Campaign:
-    def __init__(self, plan: Plan, listener: Listener) -> None:
-        self._plan, self._listener = plan, listener
-        self._result = Result(
+    def __init__(self, plan: Plan, rule: Rule, listener: Listener) -> None:
+        self._plan, self._rule, self._listener = plan, rule, listener
+        self._result = result = Result(
             verb=plan.verb,
             target=plan.target.label,
             base=plan.base.label if plan.base else None,
             seed=plan.seed,
             fails_on_difference=plan.fail_on_difference,
         )
-        self._result.notes += dict.fromkeys([*plan.target.notes, *(plan.base.notes if plan.base else ())])
-        self._known = KnownBugs(plan.catalogue, plan.target)
-        self._before = KnownBugs(plan.catalogue, plan.base) if plan.base else None
-        self._queue = TriageQueue(Rule(self._known, self._before, plan.accepted), listener)
-        self._triaging = Triaging(plan, self._queue, self._result, listener)
+        result.note(*plan.target.notes, *(plan.base.notes if plan.base else ()))
         with plan.target.open() as target, (plan.base or plan.target).open() as base:
             self._blocks = target.blocks()
-            self._result.differences = of_defaults(target, base)
-            news = plan.base.news if plan.base else News()
-            self._scope = Scope(target.abilities, plan.profile, plan.config, novelties=news.learned)
+            result.differences = of_defaults(target, base)
+            self._scope = Scope(target.abilities, plan.profile, plan.config, novelties=base.news.learned)
         plain = Setup(plan.config or DEFAULT_CONFIG, keep_config=bool(plan.config))
         self._setup = plan.start.setup if plan.start else plain
         if plan.base:
             plan.base.require_start("The base", self._setup)
             notes, doubts = plan.target.untested_against(plan.base)
-            self._result.notes += [*notes, *news.notes]
-            self._result.inconclusive += doubts
-        timeline = Timeline(self._blocks, plan.target)
-        self._searching = Searching(
-            plan, self._scope, timeline, self._queue, self._triaging, self._result, listener
-        )
-        self._memory = self._searching.memory
+            result.notes += [*notes, *plan.base.news.notes]
+            result.inconclusive += doubts
+        self._timeline = Timeline(self._blocks, plan.target)
+        self._triaging = Triaging(plan, rule, result, listener)
+        self._searching = Searching(plan, self._scope, self._timeline, self._triaging, result, listener)
 
     def run(self, open_pool: PoolFactory) -> Result:
-        with self._known, self._before or nullcontext():
-            return self._run(open_pool)
-
-    def _run(self, open_pool: PoolFactory) -> Result:
         try:
             if self._starts():
                 with open_pool(self._plan) as pool:
-                    self._result.notes += pool.notes
-                    # The workers have nothing else to do while the catalogue is replayed, unless they may end the run.
-                    work = None if self._plan.fail_fast else self._start_workers_early(pool)
-                    self._replay_catalogue(pool)
-                    if self._plan.fail_fast and not self._triaging.stopped:
-                        work = self._start_workers_early(pool)
-                    self._searching.search(pool)
-                    self._take(work.result() if work else AtSize())
-                    self._triaging.finish(pool)
-                    self._triaging.shorten_differences(pool, self._memory.total)
-                    self._note_fixes()
-                    self._searching.prepare_as_a_base(pool)
+                    self._run_phases(pool)
         except (KeyboardInterrupt, BrokenExecutor, Killed) as stop:
             self._result.inconclusive.append(_why(stop))
-            for side in filter(None, (self._known, self._before)):
+            for side in filter(None, (self._rule.known, self._rule.before)):
                 side.is_interrupted = True
             # A second interrupt ends even this.
             with suppress(Killed, KeyboardInterrupt):
@@ -102,6 +78,25 @@ class _Campaign:
             tasks.close_targets()
         self._sum_up()
         return self._result
+
+    def _run_phases(self, pool: Pool) -> None:
+        plan, result, triaging = self._plan, self._result, self._triaging
+        result.notes += pool.notes
+        # The workers have nothing else to do while the catalogue is replayed, unless they may end the run.
+        sizing = None if plan.fail_fast else self._start_comparing(pool)
+        self._replay_catalogue(pool)
+        if plan.fail_fast and not triaging.stopped:
+            sizing = self._start_comparing(pool)
+        self._searching.search(pool)
+        seen = sizing.result() if sizing else AtSize()
+        result.slowdowns = seen.slowdowns
+        result.inconclusive += seen.doubts
+        for raw in seen.crashes:
+            self._triaging.queue.file(replace(raw, elsewhere=bool(plan.config)))
+        triaging.finish(pool)
+        triaging.shorten_differences(pool, self._searching.state.total)
+        self._note_fixes()
+        self._searching.prepare_as_a_base(pool)
 
     def _starts(self) -> bool:
         """If it does not, that is the one finding. Every sequence would only show it again."""
@@ -113,74 +108,58 @@ class _Campaign:
                 raise
             raise CannotRun(f"{target.label} rejects even the default configuration: {error}") from error
         if finding:
-            on_base: OnBase | None = "otherwise" if self._before else None
-            self._queue.record(
-                self._queue.rule.judged(
-                    replace(finding, violation=replace(finding.violation, on_base=on_base))
-                )
-            )
+            finding = finding.with_answer("otherwise" if self._plan.base else None)
+            self._triaging.queue.record(self._rule.judged(finding))
             self._result.notes.append("The scheduler fails as it starts, so nothing was searched.")
         return finding is None
 
-    def _start_workers_early(self, pool: Pool) -> Pending[AtSize] | None:
-        plan, work = self._plan, None
+    def _start_comparing(self, pool: Pool) -> Pending[AtSize] | None:
+        """In large clusters, and on the stored sequences."""
+        plan, sizing = self._plan, None
         if plan.verb == "check" and plan.base:
             if plan.target.kind == "core":
-                work = pool.submit(tasks.compare_work, plan.target, plan.base, plan.changed)
+                sizing = self._triaging.on_both(pool, at_size, plan.changed)
             self._searching.start_screen(pool)
-        return work
-
-    def _take(self, seen: AtSize) -> None:
-        self._result.slowdowns = seen.slowdowns
-        self._result.inconclusive += seen.doubts
-        for raw in seen.crashes:
-            self._queue.file(replace(raw, elsewhere=bool(self._plan.config)))
+        return sizing
 
     def _replay_catalogue(self, pool: Pool) -> None:
-        plan, aiming = self._plan, self._memory.aiming
+        plan, state = self._plan, self._searching.state
         if not (plan.catalogue or plan.seeds):
             return
         self._listener.progress("Replaying the catalogue", None, f"{len(plan.catalogue)} scenarios")
-        seeds = Seeds(plan, self._scope, aiming.goals if aiming else frozenset())
-        for run, covered, on_base in catalogue_pass(plan, self._queue, self._result):
-            self._memory.total.covered.update(covered)
-            seeds.offer(run, covered, on_base)
+        seeds, goals = Seeds(plan, self._scope), frozenset() if plan.start else state.goals
+        for run, ran in catalogue_pass(plan, self._triaging.queue, self._result):
+            state.total.covered.update(block for block in ran if block >= 0)
+            seeds.offer(run, goals & ran)
             self._triaging.meanwhile(pool)
             if self._triaging.stopped:
                 return
-        if aiming:
-            aiming.absorb(seeds.sightings, of_the_catalogue=True)
+        if state.aiming:
+            state.aiming.absorb(seeds.sightings, of_the_catalogue=True)
 
     def _note_fixes(self) -> None:
-        if self._before and not self._triaging.stopped:
+        if self._plan.base and not self._triaging.stopped:
             self._listener.progress("Looking for what the change fixes", None, "")
-            self._result.findings = self._queue.findings
-            note_fixes(self._result, self._plan.catalogue, self._queue.rule)
+            self._result.findings = self._triaging.queue.findings
+            note_fixes(self._result, self._plan.catalogue, self._rule)
             for finding in self._result.findings:
-                self._queue.record(finding)
+                self._triaging.queue.record(finding)
 
     def _sum_up(self) -> None:
-        plan, result, total = self._plan, self._result, self._memory.total
+        plan, result, total = self._plan, self._result, self._searching.state.total
         result.steps, result.sequences, result.compared = total.steps, total.sequences, total.compared
-        result.timeline = self._searching.samples()
+        result.timeline = self._timeline.samples(self._triaging.queue.new_findings)
         result.findings = sorted(
-            self._queue.findings,
-            key=lambda each: (
-                not result.fails_on(each),
-                STATUSES.index(each.status),
-                each.elsewhere,
-                each.status == "new" and each.severity != "error",
-                len(each.scenario.steps),
-                each.signature,
-            ),
+            self._triaging.queue.findings, key=lambda each: (len(each.scenario.steps), each.signature)
         )
+        result.findings = result.worst_first()
         result.inconclusive += [
             f"This was seen, but did not happen again on replay: {each}"
-            for each in sorted(self._queue.unrepeatable)
+            for each in sorted(self._triaging.queue.unrepeatable)
         ]
         if corpus := self._searching.corpus:
             # One that an interrupt left unshrunk is among the signatures.
-            corpus.keep_findings(() if self._known.is_interrupted else result.findings)
+            corpus.keep_findings(() if self._rule.known.is_interrupted else result.findings)
             corpus.sum_up()
         if total.covered:
             result.coverage = coverage.measure(self._blocks, total.covered, plan.target, plan.base)
@@ -193,7 +172,7 @@ class _Campaign:
             count = plan.aim.functions
             result.notes.append(f"The search was aimed at {count} changed function{'s' * (count != 1)}.")
         evidence.weigh(result, plan, self._scope, total, self._searching.steps)
-        add_free_runs(result, total.free, plan, self._queue.rule)
+        add_free_runs(result, total.free, plan, self._rule)
 
 
 def _why(stop: BaseException) -> str:

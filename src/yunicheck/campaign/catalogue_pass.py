@@ -1,6 +1,8 @@
 """The first phase of a search: the catalogue's scenarios on the target, and on its base."""
 
 from collections.abc import Iterator
+from itertools import takewhile
+from random import Random
 
 from msgspec.structs import replace
 
@@ -9,19 +11,24 @@ from ..results.findings import findings_of
 from ..results.progress import RawFinding
 from ..results.result import OLD, Finding, Result
 from ..run.playing import try_play
-from ..run.run import LacksOperation, PauseMissed, Run
+from ..run.run import PauseMissed, Run
+from ..scenario import operations as ops
+from ..scenario.scenario import Scenario
+from ..search.batch import CorpusEntry, Sightings
 from ..search.plan import Plan
 from ..shrink.serializing import plainest
+from ..strategies.choice import at_random
+from ..strategies.inference import universe_of
+from ..strategies.swarm import Scope
 from ..triage.comparison import quickly_compared
 from ..triage.known_bugs import KnownBugs
 from ..triage.queue import TriageQueue
 from ..triage.rule import Rule, faulty_steps
+from .corpus.file_replay import why_unfit
 
 
-def catalogue_pass(
-    plan: Plan, queue: TriageQueue, result: Result
-) -> Iterator[tuple[Run, frozenset[int], frozenset[int]]]:
-    """Fills in `queue` and `result`. Gives each run, with the blocks that it ran on the target and on the base."""
+def catalogue_pass(plan: Plan, queue: TriageQueue, result: Result) -> Iterator[tuple[Run, frozenset[int]]]:
+    """Fills in `queue` and `result`. Gives each run, and its blocks on both sides, numbered as goals are."""
     rule = queue.rule
     known, before = rule.known, rule.before
     _note_own_entries(known, result)
@@ -50,7 +57,7 @@ def catalogue_pass(
         if origin:
             mine = (replace(each, origin=origin) for each in findings_of(run, scenario, known.spec))
             found += [rule.judged(each) for each in mine if not before or each.violation.on_base == "same"]
-        yield run, covered, theirs.covered if theirs else frozenset()
+        yield run, covered | {~block for block in (theirs.covered if theirs else ())}
     # A bug's own scenario comes first, so that it is the one that reports it.
     found.sort(key=lambda each: each.bug != each.origin)
     for finding in found if plan.verb == "check" and not plan.config else ():
@@ -59,14 +66,14 @@ def catalogue_pass(
 
 
 def _note_own_entries(known: KnownBugs, result: Result) -> None:
-    unusable = dict[str, LacksOperation]()
-    for entry, error in known.unusable():
-        unusable[entry.name] = error
+    unusable = known.unusable()
+    for entry, error in unusable:
         if isinstance(error, PauseMissed):
             result.inconclusive.append(f"{entry.path}: {error}")
         else:
             result.notes.append(f"Skipped {entry.path}: {error}")
-    own = [entry for entry in known.entries if not entry.built_in and entry.name not in unusable]
+    skipped = {entry.name for entry, _ in unusable}
+    own = [entry for entry in known.entries if not entry.built_in and entry.name not in skipped]
     result.stale = [str(entry.path) for entry in own if not known.shown(entry, entry.ways[0])]
 
 
@@ -102,3 +109,30 @@ def _file(run: Run, queue: TriageQueue, *, elsewhere: bool) -> None:
         suspects = [each for each in run.violations if each.leads and rule.status(each) not in OLD]
     for step in faulty_steps(suspects):
         queue.file(RawFinding(step, run.scenario(step[0]), elsewhere))
+
+
+class Seeds:
+    """The scenarios that run the change. They reach deep situations at once, so the search grows them."""
+
+    def __init__(self, plan: Plan, scope: Scope) -> None:
+        self.sightings, self._scope, self._pick = Sightings(), scope, at_random(Random(plan.seed))
+
+    def offer(self, run: Run, reached: frozenset[int]) -> None:
+        self.sightings.tried += 1
+        self.sightings.hits.update(reached)
+        scenario = _sound_part(run)
+        # Added steps could fill a shortened channel by accident.
+        can_grow = scenario.steps and not run.setup.channel_capacity
+        if reached and can_grow and not why_unfit(scenario, self._scope):
+            entry = CorpusEntry(universe_of(scenario, self._scope, self._pick), scenario, frozenset())
+            for goal in reached:
+                self.sightings.entries.setdefault(goal, {})[self.sightings.tried] = entry
+
+
+def _sound_part(run: Run) -> Scenario:
+    """Up to its bug or its race, and without its claims."""
+    steps = run.scenario().steps
+    end = min((each.step - 1 for each in run.violations if not each.mismatch.contained), default=len(steps))
+    calm = takewhile(lambda op: not isinstance(op, ops.Pause), steps[: max(end, 0)])
+    kept = tuple(op for op in calm if not isinstance(op, ops.Expect))
+    return Scenario(kept, replace(run.setup, inspect=()))

@@ -21,12 +21,10 @@ def missed(plan: Plan, scope: Scope, total: BatchResult, searched: int) -> list[
     """The situations that a search of this many steps should have reached, and did not."""
     tree = read_tree(plan.config) if plan.config else None
     # A small run need only have placed an ask. The same for one from a given state, which may rule much out.
-    required = (
-        _situations(scope) if plan.is_full_size(searched) and not plan.start else _situations(scope)[:1]
-    )
-    return [
-        each.name for each in required if not total.situations[each.name] and (not tree or each.allowed(tree))
-    ]
+    needs_all = plan.is_full_size(searched) and not plan.start
+    required = _situations(scope) if needs_all else _situations(scope)[:1]
+    allowed = (each.name for each in required if not tree or each.allowed(tree))
+    return [name for name in allowed if not total.situations[name]]
 
 
 def weigh(result: Result, plan: Plan, scope: Scope, total: BatchResult, searched: int) -> None:

@@ -33,8 +33,8 @@ class Timeline:
         """The time since the last new statement, abstract state or signature."""
         return self.now.seconds - (self._news[-1].seconds if self._news else 0)
 
-    def note(self, memory: SearchState) -> None:
-        total, last, seconds = memory.total, self.now, time.monotonic() - self._began
+    def note(self, state: SearchState) -> None:
+        total, last, seconds = state.total, self.now, time.monotonic() - self._began
         share = last.coverage
         if len(total.covered) != self._covered:
             self._covered = len(total.covered)
@@ -42,7 +42,7 @@ class Timeline:
             share = measured.fraction if measured else None
         for raw in total.raw_findings.values():
             self._first_seen.setdefault(raw.signature, seconds)
-        self.now = Sample(seconds, total.steps, share, memory.states, len(self._first_seen))
+        self.now = Sample(seconds, total.steps, share, state.states, len(self._first_seen))
         if replace(self.now, seconds=last.seconds, steps=last.steps) != last:
             self._news.append(self.now)
 

@@ -1,17 +1,23 @@
 """Has the workers judge and shrink what a search saw: a long run's findings as they come, and the rest at the end."""
 
 import time
+from collections.abc import Callable
+from typing import TypeVar
 
 from ..results.progress import Listener
 from ..results.result import MOST_SHOWN_IN_FULL, OLD, Finding, Result
 from ..search.batch import BatchResult
 from ..search.plan import Plan
 from ..shrink.shrinker import BRIEF, THOROUGH
-from ..triage.differences import one_for_each_cause
+from ..triage.differences import one_for_each_cause, shortest
 from ..triage.outside_differences import SEEN_FROM_OUTSIDE
 from ..triage.queue import TriageQueue
+from ..triage.rule import Rule
+from ..triage.settling import asked, settled
 from .workers import tasks
 from .workers.pool import Pending, Pool
+
+T = TypeVar("T")
 
 # A CI server kills a job a few seconds after it has told it to stop, and the reports are yet to be written.
 _SALVAGE_S = 0.4
@@ -21,27 +27,31 @@ _MOST_DIFFERENCES = 32
 
 
 class Triaging:
-    def __init__(self, plan: Plan, queue: TriageQueue, result: Result, listener: Listener) -> None:
-        self._plan, self._queue, self._result, self._listener = plan, queue, result, listener
+    def __init__(self, plan: Plan, rule: Rule, result: Result, listener: Listener) -> None:
+        self._plan, self._result, self._listener = plan, result, listener
+        self.queue = TriageQueue(rule, listener)
         self._open: list[tuple[Finding, Pending[Finding | None]]] = []
         self._told = 0
 
     @property
     def _fails_fast(self) -> bool:
         """Every sequence that hangs takes seconds, so a gate that went on could take hours."""
-        return self._plan.fail_fast or (self._plan.verb == "check" and self._queue.has_hang)
+        return self._plan.fail_fast or (self._plan.verb == "check" and self.queue.has_hang)
 
     @property
     def stopped(self) -> bool:
         if self._plan.fail_fast and self._result.verdict == "fail":
             return True
-        return self._fails_fast and any(map(self._result.fails_on, self._queue.findings))
+        return self._fails_fast and any(map(self._result.fails_on, self.queue.findings))
+
+    def on_both(self, pool: Pool, task: Callable[..., T], *arguments: object) -> Pending[T]:
+        return pool.submit(tasks.on_both, task, self._plan.target, self._plan.base, *arguments)
 
     def meanwhile(self, pool: Pool) -> None:
         """Between two batches of search."""
         if (self._fails_fast or self._plan.verb == "fuzz") and not self.stopped:
             self._ask(pool)
-            found = self._queue.unshrunk(old=False)
+            found = self.queue.unshrunk(old=False)
             if self._fails_fast:
                 self._shrink(pool, [*filter(self._result.fails_on, found)][:1])
             else:
@@ -53,19 +63,15 @@ class Triaging:
         plan = self._plan
         if plan.base and not self.stopped:
             seen = sorted(total.differences.values(), key=lambda each: each.aspect in SEEN_FROM_OUTSIDE)
-            outcomes = [
-                pool.submit(
-                    tasks.shortest_difference, plan.target, plan.base, each, plan.changed, total.quiet
-                )
-                for each in seen[: 1 if plan.fail_fast and plan.fail_on_difference else _MOST_DIFFERENCES]
-            ]
+            most = 1 if plan.fail_fast and plan.fail_on_difference else _MOST_DIFFERENCES
+            outcomes = [self.on_both(pool, shortest, each, plan.changed, total.quiet) for each in seen[:most]]
             found = filter(None, (outcome.result() for outcome in outcomes))
             self._result.differences = one_for_each_cause([*self._result.differences, *found])
 
     def _ask(self, pool: Pool, doing: str | None = None) -> None:
-        plan, queue = self._plan, self._queue
+        plan, queue = self._plan, self.queue
         while plan.base and (raws := queue.unasked()):
-            answers = [pool.submit(tasks.ask_the_base, raw, plan.target, plan.base) for raw in raws]
+            answers = [self.on_both(pool, asked, raw) for raw in raws]
             for done, (raw, answer) in enumerate(zip(raws, answers, strict=True)):
                 if doing:
                     self._listener.progress(doing, done / len(raws), f"{done + 1} of {len(raws)}")
@@ -82,14 +88,12 @@ class Triaging:
         return THOROUGH if is_told else BRIEF
 
     def _begin(self, pool: Pool, findings: list[Finding]) -> None:
-        self._queue.begin(findings)
-        self._open += [
-            (each, pool.submit(tasks.settle, each, self._plan.base, self._tries(each))) for each in findings
-        ]
+        self.queue.begin(findings)
+        self._open += [(each, self.on_both(pool, settled, each, self._tries(each))) for each in findings]
 
     def _close_first(self) -> None:
         seen, outcome = self._open[0]
-        self._queue.close(seen, outcome.result())
+        self.queue.close(seen, outcome.result())
         del self._open[0]
 
     def _shrink(self, pool: Pool, findings: list[Finding], doing: str | None = None) -> None:
@@ -110,24 +114,21 @@ class Triaging:
             )
             return
         self._ask(pool, "Comparing with the base")
-        self._shrink(pool, self._queue.unshrunk(old=False), "Shrinking")
-        self._shrink(pool, self._queue.unshrunk(old=True), "Replaying what is not new")
+        self._shrink(pool, self.queue.unshrunk(old=False), "Shrinking")
+        self._shrink(pool, self.queue.unshrunk(old=True), "Replaying what is not new")
 
     def salvage(self) -> None:
         """Keeps what was seen, unshrunk. There is time to replay only the worst, for its story."""
-        plan, queue, deadline = self._plan, self._queue, time.monotonic() + _SALVAGE_S
+        plan, queue, deadline = self._plan, self.queue, time.monotonic() + _SALVAGE_S
         self._listener.progress("Saving what was found", None, "")
         for raw in queue.unasked():
             # A race has hundreds of pause points to try.
-            if (
-                plan.base
-                and time.monotonic() < deadline
-                and not (raw.signature.race or raw.signature.is_hang)
-            ):
-                queue.answered(raw, tasks.ask_the_base(raw, plan.target, plan.base))
+            is_quick = not (raw.signature.race or raw.signature.is_hang)
+            if plan.base and is_quick and time.monotonic() < deadline:
+                queue.answered(raw, tasks.on_both(asked, plan.target, plan.base, raw))
         for seen in [each for each, _ in self._open] + queue.unshrunk(old=False) + queue.unshrunk(old=True):
             has_time = time.monotonic() < deadline and seen.status not in OLD and not seen.signature.is_hang
-            queue.close(seen, tasks.settle(seen, None, 0) if has_time else seen)
+            queue.close(seen, tasks.on_both(settled, plan.target, None, seen, 0) if has_time else seen)
         self._result.inconclusive += dict.fromkeys(
             f"This was seen, but not yet compared with the base: {raw.signature}" for raw in queue.unasked()
         )

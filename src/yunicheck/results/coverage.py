@@ -24,9 +24,8 @@ class Coverage(Struct, frozen=True):
 
     @property
     def fraction(self) -> float:
-        return sum(reached for reached, _ in self.packages.values()) / sum(
-            n for _, n in self.packages.values()
-        )
+        reached, in_all = (sum(counts) for counts in zip(*self.packages.values(), strict=True))
+        return float(reached / in_all)
 
 
 def measure(
@@ -46,12 +45,12 @@ def measure(
     whole = Coverage(shares(target.project.packages), None, shares(target.project.other_packages))
     if not (target.driver and base and base.driver):
         return whole
-    changes = list(_changes(blocks, covered, target.driver.source.folder, base.driver.source.folder))
-    return replace(
-        whole,
-        unreached_changes=tuple(each for change in changes for each in change.missed_ranges()),
-        changed=(sum(each.ran for each in changes), sum(each.statements for each in changes)),
-    )
+    ran, in_all, missed = 0, 0, dict[str, list[int]]()
+    tree, old = target.driver.source.folder, base.driver.source.folder
+    for file, lines, statements, has_run in _changes(blocks, covered, tree, old):
+        ran, in_all = ran + statements * has_run, in_all + statements
+        missed.setdefault(file, []).extend(() if has_run else lines)
+    return replace(whole, unreached_changes=tuple(_ranges(missed)), changed=(ran, in_all))
 
 
 def _lines(file: Path) -> list[bytes]:
@@ -77,30 +76,27 @@ def new_lines(base: Path, tree: Path, file: str) -> set[int]:
     return {at for each in edits for at in each if text[at - 1] and not text[at - 1].startswith(b"//")}
 
 
-def lines_of_code(tree: Path, file: str, numbers: set[int]) -> set[int]:
+def lines_of_code(tree: Path, file: str, numbers: set[int]) -> dict[int, bytes]:
     """Without comments, blank lines and lone brackets."""
     text = _lines(tree / file) if numbers else []
-    return {at for at in numbers if text[at - 1].strip(b"{})") and not text[at - 1].startswith(b"//")}
+    return {at: line for at in numbers if (line := text[at - 1]).strip(b"{})") and not line.startswith(b"//")}
 
 
-class _ChangedFile(Struct, frozen=True):
-    file: str
-    statements: int
-    ran: int
-    missed: list[int]
-    """The numbers of the lines."""
-
-    def missed_ranges(self) -> Iterator[str]:
-        for _, stretch in groupby(enumerate(self.missed), lambda each: each[1] - each[0]):
+def _ranges(lines: dict[str, list[int]]) -> Iterator[str]:
+    for file, numbers in lines.items():
+        for _, stretch in groupby(enumerate(sorted(numbers)), lambda each: each[1] - each[0]):
             first, *rest = (line for _, line in stretch)
-            yield f"{self.file}:{first}-{rest[-1]}" if rest else f"{self.file}:{first}"
+            yield f"{file}:{first}-{rest[-1]}" if rest else f"{file}:{first}"
 
 
-def _changes(blocks: Sequence[Block], covered: set[int], tree: Path, base: Path) -> Iterator[_ChangedFile]:
+def _changes(
+    blocks: Sequence[Block], covered: set[int], tree: Path, base: Path
+) -> Iterator[tuple[str, list[int], int, bool]]:
+    """For each block with changed lines: its file, those lines, their statements, and whether it ran."""
     for path in sorted((tree / "pkg").rglob("*.go")):
         file = path.relative_to(tree).as_posix()
         text, edits = _edits(base, tree, file) if not file.endswith("_test.go") else ([], [])
-        lines = lines_of_code(tree, file, {at for each in edits for at in each})
+        lines = set(lines_of_code(tree, file, {at for each in edits for at in each}))
         # Where code was only deleted, the next line counts as changed, unless it starts a function.
         deleted = lines_of_code(base, file, new_lines(tree, base, file)) if edits else ()
         gaps = (each.start for each in edits if deleted and not each and each.start <= len(text))
@@ -108,15 +104,12 @@ def _changes(blocks: Sequence[Block], covered: set[int], tree: Path, base: Path)
         own = [at for at, each in enumerate(blocks) if each.file == file] if lines else []
         if lines and not own and any(line.startswith(b"func ") for line in text):
             # It is not built into the driver.
-            yield _ChangedFile(file, len(lines), 0, sorted(lines))
+            yield file, list(lines), len(lines), False
         lines_in: dict[int, list[int]] = {}
         for line in lines:
             # The line of an `if` belongs to two blocks, and ran if either did.
             around = [at for at in own if blocks[at].first_line <= line <= blocks[at].last_line]
             if around:
                 lines_in.setdefault(max(around, key=covered.__contains__), []).append(line)
-        counts = {at: min(len(each), max(blocks[at].statements, 1)) for at, each in lines_in.items()}
-        missed = sorted(line for at, each in lines_in.items() if at not in covered for line in each)
-        yield _ChangedFile(
-            file, sum(counts.values()), sum(counts[at] for at in counts.keys() & covered), missed
-        )
+        for at, changed in lines_in.items():
+            yield file, changed, min(len(changed), max(blocks[at].statements, 1)), at in covered

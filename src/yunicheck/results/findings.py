@@ -36,31 +36,19 @@ def finding_of(violation: Violation, run: Run, scenario: Scenario, target: Targe
     """Its `also` has the violations that followed from it."""
     rest = run.violations[run.violations.index(violation) + 1 :]
     same_corruption = takewhile(lambda each: not each.leads, rest)
-    return Finding(
-        violation=violation,
-        also=tuple(first_of_each([violation, *same_corruption], _signature)[1:]),
-        scenario=_labelled(scenario, violation.signature, target),
-        trace=tuple(run.trace),
-        target=target,
-    )
+    also = first_of_each([violation, *same_corruption], _signature)[1:]
+    return replace(untraced(violation, scenario, target), also=tuple(also), trace=tuple(run.trace))
 
 
 def untraced(violation: Violation, scenario: Scenario, target: TargetSpec) -> Finding:
-    """A finding as a search saw it, without a replay and so without a trace."""
-    return Finding(
-        violation=violation,
-        scenario=_labelled(scenario, violation.signature, target),
-        trace=(),
-        target=target,
-    )
-
-
-def _labelled(scenario: Scenario, signature: Signature, target: TargetSpec) -> Scenario:
-    """Sets `shows` to this finding. A title or a cause that describes another bug is dropped."""
+    """A finding as a search saw it, without a replay. Its scenario `shows` only this."""
+    signature = violation.signature
     if scenario.shows and not is_about(scenario, signature):
+        # Its title and cause describe another bug.
         scenario = Scenario(scenario.steps, scenario.setup)
     setup = scenario.setup.for_showing(signature.property)
-    return replace(scenario, setup=setup, shows=(str(signature),), found_on=target.kind)
+    labelled = replace(scenario, setup=setup, shows=(str(signature),), found_on=target.kind)
+    return Finding(violation=violation, scenario=labelled, trace=(), target=target)
 
 
 def reproduce(target: TargetSpec, scenario: Scenario, signature: Signature) -> Finding | None:

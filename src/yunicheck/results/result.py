@@ -5,9 +5,10 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Literal, TypeVar, get_args
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from ..run.trace import Moment
-from ..run.violation import Signature, Violation
+from ..run.violation import OnBase, Signature, Violation
 from ..scenario.scenario import Scenario
 from ..targets.spec import TargetSpec
 from .audit import Audit, Observation
@@ -29,8 +30,8 @@ NONE_RAN = "No changed statement ran, so this run says nothing about the change.
 UNTESTED = "coverage: no changed statement ran"
 """The signature by which such a change is accepted."""
 _FAIL_ON_KNOWN = ("replay", "shrink", "audit")
-_STOPS_THE_SCHEDULER = ("no-crash", "no-lock-across-rm")
-"""A crash is worse than a held lock."""
+_HARMS = {"no-crash": 0, "no-lock-across-rm": 1}
+"""These stop the scheduler. A crash is worse than a held lock."""
 
 
 def first_of_each(items: Iterable[T], key: Callable[[T], Hashable]) -> list[T]:
@@ -97,12 +98,14 @@ class Finding(Struct, frozen=True, kw_only=True):
     def severity(self) -> str:
         return self.violation.severity
 
+    def with_answer(self, on_base: OnBase | None) -> "Finding":
+        return replace(self, violation=replace(self.violation, on_base=on_base))
+
     def shown_by(self) -> Scenario:
         """The steps up to the one that went wrong, even if that was in the teardown."""
         steps = tuple(moment.op for moment in self.trace[: self.violation.step])
-        return Scenario(
-            self.scenario.steps if self.signature.property == "drain" else steps, self.scenario.setup
-        )
+        is_about_the_end = self.signature.property == "drain"
+        return Scenario(self.scenario.steps if is_about_the_end else steps, self.scenario.setup)
 
     @property
     def name(self) -> str:
@@ -119,14 +122,13 @@ class Finding(Struct, frozen=True, kw_only=True):
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
     """By status. Within one, the user's own queues come first, then errors, and crashes before other errors."""
-    harms = {name: rank for rank, name in enumerate(_STOPS_THE_SCHEDULER)}
     return sorted(
         findings,
         key=lambda each: (
             STATUSES.index(each.status),
             each.elsewhere,
             each.severity != "error",
-            harms.get(each.signature.property, len(harms)),
+            _HARMS.get(each.signature.property, len(_HARMS)),
         ),
     )
 

@@ -13,7 +13,7 @@ from ..targets.target import Block
 from .approaches import Approaches
 
 _BRACKETS = 8
-_CONCURRENCY = re.compile(r"\.R?(Lock|Unlock)\(|^\s*go\s|<-")
+_CONCURRENCY = re.compile(rb"\.R?(Lock|Unlock)\(|^go\s|<-")
 
 
 class Aim(Struct, frozen=True):
@@ -47,38 +47,28 @@ def aim_at(change: TargetSpec, base: TargetSpec) -> Aim | None:
     changed, replaced = _blocks_of(added, blocks), _blocks_of(removed, old_blocks)
     written = {_function(blocks[at]) for at in changed}
     functions = written | {_function(old_blocks[at]) for at in replaced}
-    near = frozenset(at for at, each in enumerate(blocks) if _function(each) in functions)
-    # Where lines only went, the change is at the gap that they left.
-    thinned = {file for file, _ in functions - written}
-    gaps = _blocks_of({file: touched_lines(old, new, file) for file in thinned}, blocks)
-    changed |= gaps & near
-    others = _outside(new, added, blocks) + _outside(old, removed, old_blocks)
     if not functions:
         return None
-    ways = Approaches(new, blocks)
-    approaches = {at: tuple(dict.fromkeys(ways.to(at))) for at in sorted(changed)}
-    near_on_base = frozenset(at for at, each in enumerate(old_blocks) if _function(each) in functions)
-    affected = replaced | _before_insertions(old, new, old_blocks, near_on_base)
-    return Aim(
-        changed,
-        near - changed,
-        replaced,
-        len(functions),
-        others,
-        approaches,
-        ways.compared(added),
-        affected,
-        near_on_base,
-        _has_concurrency(new, added) or _has_concurrency(old, removed),
+    near, near_on_base = (
+        frozenset(at for at, each in enumerate(side) if _function(each) in functions)
+        for side in (blocks, old_blocks)
     )
-
-
-def _has_concurrency(tree: Path, lines: dict[str, set[int]]) -> bool:
-    return any(
-        at in own and _CONCURRENCY.search(line)
-        for file, own in lines.items()
-        if own and file.endswith(".go")
-        for at, line in enumerate((tree / file).read_text("utf-8", "replace").split("\n"), 1)
+    # Where lines only went, the change is at the gap that they left.
+    gaps = {file: touched_lines(old, new, file) for file, _ in functions - written}
+    changed |= _blocks_of(gaps, blocks) & near
+    ways, new_code, old_code = Approaches(new, blocks), _code(new, added), _code(old, removed)
+    in_go = (line for (file, _), line in (*new_code.items(), *old_code.items()) if file.endswith(".go"))
+    return Aim(
+        changed=changed,
+        near=near - changed,
+        replaced=replaced,
+        functions=len(functions),
+        other_lines=len(new_code.keys() - _lines_of(blocks)) + len(old_code.keys() - _lines_of(old_blocks)),
+        approaches={at: tuple(dict.fromkeys(ways.to(at))) for at in sorted(changed)},
+        compared=ways.compared(added),
+        affected=replaced | _before_insertions(old, new, old_blocks, near_on_base),
+        near_on_base=near_on_base,
+        is_concurrent=any(map(_CONCURRENCY.search, in_go)),
     )
 
 
@@ -110,11 +100,14 @@ def _function(block: Block) -> tuple[str, str]:
     return block.file, block.function
 
 
-def _outside(tree: Path, lines: dict[str, set[int]], blocks: Sequence[Block]) -> int:
-    left = {(file, at) for file, own in lines.items() for at in lines_of_code(tree, file, own)}
-    for block in (blocks[at] for at in _blocks_of(lines, blocks)):
-        left -= {(block.file, at) for at in range(block.first_line, block.last_line + 1)}
-    return len(left)
+def _code(tree: Path, lines: dict[str, set[int]]) -> dict[tuple[str, int], bytes]:
+    return {
+        (file, at): text for file, own in lines.items() for at, text in lines_of_code(tree, file, own).items()
+    }
+
+
+def _lines_of(blocks: Sequence[Block]) -> set[tuple[str, int]]:
+    return {(each.file, at) for each in blocks for at in range(each.first_line, each.last_line + 1)}
 
 
 def _blocks_of(lines: dict[str, set[int]], blocks: Sequence[Block]) -> frozenset[int]:

@@ -23,8 +23,8 @@ class Aiming:
 
     def __init__(self, aim: Aim) -> None:
         self._aim = aim
-        self.goals = aim.changed | aim.near | {~block for block in aim.replaced} | {PARTING}
-        self.goals = self.goals.union(*aim.approaches.values())
+        self._own = aim.changed | aim.near | {~block for block in aim.replaced} | {PARTING}
+        self.goals = self._own.union(*aim.approaches.values())
         self._entries: dict[int, dict[int, CorpusEntry]] = {}
         self._tried = 0.0
         self._hits: Counter[int] = Counter()
@@ -47,10 +47,10 @@ class Aiming:
     def next_batch(self, source: Random) -> Aimed:
         aim, unreached = self._aim, self._aim.changed - self._entries.keys()
         on_the_way = {at for goal in unreached for at in aim.approaches.get(goal, ())}
-        wanted = {goal for goal in self.goals if goal < 0} | aim.changed | aim.near | on_the_way
-        rare = sorted(goal for goal in wanted if self._tried < _SAMPLE or self._rate(goal) < _COMMON)
-        own = (goal for goal in rare if goal < 0 or goal in aim.changed or goal in aim.near)
-        weights = {goal: (1 - self._rate(goal)) ** 4 for goal in own if goal in self._entries}
+        rare = sorted(
+            goal for goal in self._own | on_the_way if self._tried < _SAMPLE or self._rate(goal) < _COMMON
+        )
+        weights = {at: (1 - self._rate(at)) ** 4 for at in rare if at in self._own and at in self._entries}
         near = sum(weight for goal, weight in weights.items() if goal in self._aim.near)
         for goal in self._aim.near & weights.keys():
             weights[goal] *= _WEIGHT_OF_ALL_THAT_IS_NEAR / max(near, 1)
@@ -60,9 +60,8 @@ class Aiming:
         nearest = {at: None for each in reached for at in islice(each, 1)}
         for goal in nearest:
             # Many a block cannot run at all, and then one that is common gets little.
-            weights[goal] = weights.get(goal, 0) + max(1 - self._rate(goal), _LEAST_FOR_THE_NEAREST) / len(
-                nearest
-            )
+            rarity = max(1 - self._rate(goal), _LEAST_FOR_THE_NEAREST)
+            weights[goal] = weights.get(goal, 0) + rarity / len(nearest)
         share = MOST_AIMED * min(sum(weights.values()), 1)
         goals = source.choices(list(weights), list(weights.values()), k=_PARENTS_PER_BATCH) if share else ()
         parents = tuple(source.choice(list(self._entries[goal].values())) for goal in goals)

@@ -1,6 +1,5 @@
-"""A batch of search, and what comes back from it. Both are plain data, and a batch alone decides its yield."""
+"""A batch of search, and what comes back from it. Both are plain data, and a batch alone decides its result."""
 
-import zlib
 from collections import Counter
 from typing import Literal
 
@@ -9,6 +8,7 @@ from msgspec import Struct, field
 from ..results.differences import Difference
 from ..results.progress import RawFinding, RawKey
 from ..run.violation import Signature
+from ..scenario.operations import Op
 from ..scenario.scenario import Scenario
 from ..strategies.compared import Compared
 from ..strategies.swarm import Scope
@@ -21,6 +21,9 @@ from .free_running import FreeRuns
 
 PARTING = -(2**31)
 """The goal that a sequence reaches by parting from the base."""
+
+USUAL_LENGTH = 60
+"""Of a sequence, in steps."""
 
 Engine = Literal["fuzz", "hypothesis", "interleave", "corpus"]
 
@@ -64,7 +67,7 @@ class FileReplay(Struct, frozen=True, kw_only=True):
     misfit: str = ""
     """Why it is none for this run."""
     sound: Scenario = Scenario(())
-    """Its steps, short of the one that ended it."""
+    """Its first steps, as far as they can be grown."""
     whole: bool = False
     """Whether its last step ran."""
     states: frozenset[int] = frozenset()
@@ -98,8 +101,6 @@ class Batch(Struct, frozen=True, kw_only=True):
     steps: int
     deadline: float | None = None
     """As `time.time` gives it."""
-    length: int = 60
-    """The usual number of steps in a sequence."""
     guided: bool = False
     """Whether to keep and grow the sequences that reach a new abstract state."""
     entries: tuple[CorpusEntry, ...] = ()
@@ -107,21 +108,17 @@ class Batch(Struct, frozen=True, kw_only=True):
     """What is no longer new."""
     fatality: dict[str, float] = {}
     """For each meaning of a step, the share of them that ended their sequence."""
-    witnessed: frozenset[int] | None = None
-    """The blocks that the corpus reaches. None if no corpus is being added to."""
     files: tuple[str, ...] = ()
     """The texts that the `corpus` engine replays."""
-    nested: frozenset[int] = frozenset()
-    """The `nesting_id` of each nesting of locks that is no longer new."""
     suspects: tuple[Suspect, ...] = ()
     scenes: tuple[CorpusEntry, ...] = ()
     """To be raced at their last step."""
     aimed: Aimed = Aimed()
 
-
-def nesting_id(nesting: Nesting) -> int:
-    """Short, since every batch carries all that are known."""
-    return zlib.crc32(repr(nesting).encode())
+    @property
+    def given(self) -> tuple[Op, ...]:
+        """The steps with which every sequence begins."""
+        return self.start.steps if self.start else ()
 
 
 class BatchResult(Struct):
@@ -143,11 +140,9 @@ class BatchResult(Struct):
     scenes: dict[StepKind, CorpusEntry] = field(default_factory=dict)
     """For each kind of step, the shortest sequence that ends with one."""
     witnesses: list[tuple[Scenario, frozenset[int]]] = field(default_factory=list)
-    """Whole sequences, each with the blocks that it reached and the corpus does not."""
-    reaches: list[FileReplay] = field(default_factory=list)
+    """Whole sequences, each with the blocks that it was the batch's first to reach."""
+    replays: list[FileReplay] = field(default_factory=list)
     """For the batch's files, as far as it got."""
-    unreplayed: tuple[str, ...] = ()
-    """The rest of them."""
     rejected: int = 0
     """Generated configurations that the target would not start on."""
     rejected_alone: str = ""

@@ -3,7 +3,7 @@
 What that shows cannot be replayed, so it is neither shrunk nor compared with a base, and it fails no run.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -15,50 +15,25 @@ from ..run.run import Run
 from ..run.violation import Signature, Violation
 from ..scenario import operations as ops
 from ..scenario.scenario import Scenario, Setup
-from ..targets.driver.build import Driver
 from ..targets.race.detector import Race
 from ..targets.race.runner import FreeRunner
 from ..targets.target import Target
 from .batch import Batch
 from .recorder import Recorder
 
-# Kept between batches.
-_runners: dict[Driver, FreeRunner] = {}
-
-
-def close_runners() -> None:
-    while _runners:
-        _runners.popitem()[1].close()
-
 
 class RacingRecorder(Recorder):
-    def __init__(self, batch: Batch, target: Target, base: Target | None) -> None:
+    def __init__(self, batch: Batch, target: Target, base: Target | None, runner: FreeRunner) -> None:
         super().__init__(batch, target, base)
-        assert batch.race
-        self._runner = _runners.setdefault(batch.race, FreeRunner(batch.race))
-        self._sent: list[Transition] = []
-
-    def begin(self, setup: Setup, watch: Callable[[Transition], None]) -> Run:
-        self._sent = []
-        return super().begin(setup, watch)
-
-    def watch(self, step: Transition) -> None:
-        super().watch(step)
-        if self._target.abilities.front == "shim":
-            # A free shim makes its own requests. It is never restarted, as its cluster would have to be saved.
-            if not isinstance(step.op, ops.Settled) or isinstance(step.op.step, ops.Restart):
-                return
-            step = replace(step, op=step.op.step)
-        # A crash of the stepped run is reported from there, with a replay. Pauses mean nothing to free goroutines.
-        if not step.crash and step.op.traits.actor != "driver":
-            self._sent.append(step)
+        self._runner = runner
 
     def finish(self, run: Run) -> list[int]:
-        for scenario in _between_restarts(run.setup, self._sent):
-            self._run_free(scenario)
+        sent = list(_sent(run))
+        for scenario in _between_restarts(run.setup, sent):
+            self._run_free(scenario, sent[-1])
         return super().finish(run)
 
-    def _run_free(self, scenario: Scenario) -> None:
+    def _run_free(self, scenario: Scenario, last: Transition) -> None:
         outcome, free = self._runner.run(scenario), self.result.free
         free.sequences += 1
         free.steps += len(scenario.steps)
@@ -66,13 +41,24 @@ class RacingRecorder(Recorder):
         found = [(NO_DATA_RACE, _mismatch(race)) for race in outcome.races]
         found += [
             ("no-crash", replace(each, text=f"{each.text} It happened while running free.", warning=True))
-            for each in every_operation_returns(replace(self._sent[-1], crash=outcome.crash))
+            for each in every_operation_returns(replace(last, crash=outcome.crash))
         ]
         for name, mismatch in found:
-            signature = Signature(
-                name, mismatch.label, "", "", () if name == NO_DATA_RACE else mismatch.where
-            )
+            where = () if name == NO_DATA_RACE else mismatch.where
+            signature = Signature(name, mismatch.label, "", "", where)
             free.note(Violation(signature, mismatch, len(scenario.steps)), scenario)
+
+
+def _sent(run: Run) -> Iterator[Transition]:
+    for step in run.history[1:]:
+        if run.target.abilities.front == "shim":
+            # A free shim makes its own requests. It is never restarted, as its cluster would have to be saved.
+            if not isinstance(step.op, ops.Settled) or isinstance(step.op.step, ops.Restart):
+                continue
+            step = replace(step, op=step.op.step)
+        # A crash of the stepped run is reported from there, with a replay. Pauses mean nothing to free goroutines.
+        if not step.crash and step.op.traits.actor != "driver":
+            yield step
 
 
 def _between_restarts(setup: Setup, sent: list[Transition]) -> Iterator[Scenario]:

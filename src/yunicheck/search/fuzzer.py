@@ -19,10 +19,9 @@ from ..strategies.novelties import with_novelties
 from ..strategies.universe import Universe
 from ..targets.target import Target
 from .aiming import MOST_AIMED
-from .batch import Batch, CorpusEntry
+from .batch import USUAL_LENGTH, Batch, CorpusEntry
 from .features import abstract_state, kind_of_step
 from .recorder import Recorder
-from .sightings import entry_of, goals_reached, sighted
 from .walker import Walker
 
 _GROWN_SHARE = 0.5
@@ -34,7 +33,7 @@ Start = tuple[Universe, Run, int]
 
 class Fuzzer:
     def __init__(self, batch: Batch, target: Target, recorder: Recorder) -> None:
-        self._batch, self._target, self._recorder = batch, target, recorder
+        self._batch, self._given, self._recorder = batch, batch.given, recorder
         self._random = Random(batch.seed)
         self._pick = at_random(self._random)
         self._walker = Walker(batch, target, recorder.result, self._random)
@@ -43,15 +42,11 @@ class Fuzzer:
         self._reached: set[int] = set()
         self._reached_at = 0
         self._parents, self._aimed_share = list(batch.aimed.parents), batch.aimed.share
-        self._given = batch.start.steps if batch.start else ()
         self._run: Run | None = None
         abilities = batch.scope.abilities
         self._may_stand_still = abilities.front == "core" and "policies" in abilities.features
-        self._last_moves = [
-            MOVES[batch.scope.abilities.front][name]
-            for name in TEARING_DOWN
-            if name in batch.scope.operations
-        ]
+        moves = MOVES[abilities.front]
+        self._last_moves = [moves[name] for name in TEARING_DOWN if name in batch.scope.operations]
 
     def search(self) -> None:
         self._recorder.repeat(self._sequence)
@@ -68,18 +63,11 @@ class Fuzzer:
         else:
             world, run, wanted = self._fresh(*self._walker.draw())
         self._walker.walk(world, run, min(wanted, most))
-        if (
-            self._may_stand_still
-            and any(app.pending for app in run.state.apps.values())
-            and self._pick(_STANDS_STILL)
-        ):
+        is_waiting = any(app.pending for app in run.state.apps.values())
+        if self._may_stand_still and is_waiting and self._pick(_STANDS_STILL):
             # Something should wait behind the reservations.
-            self._walker.walk(
-                world,
-                run,
-                min(len(run.steps) + 2 * bool(run.state.partition.reservations), most),
-                [MOVES["core"]["ask"]],
-            )
+            asks = 2 if run.state.partition.reservations else 0
+            self._walker.walk(world, run, min(len(run.steps) + asks, most), [MOVES["core"]["ask"]])
             run.apply_all(standing_still(run.view)[: max(most - len(run.steps), 0)])
         # Removals would end a sequence early, so they are tried here, where the state is fullest and about to go.
         self._walker.walk(world, run, min(len(run.steps) + source.randrange(3), most), self._last_moves)
@@ -92,7 +80,7 @@ class Fuzzer:
             self._note_sightings(world, run, walked, is_aimed=is_aimed)
 
     def _fresh(self, world: Universe, setup: Setup) -> Start:
-        source, length = self._random, self._batch.length
+        source, length = self._random, USUAL_LENGTH
         run = self._run = self._recorder.begin(setup, self._watch)
         self._walker.open(world, run)
         wanted = len(self._given) + source.randint(length // 2, length * 3 // 2)
@@ -111,7 +99,7 @@ class Fuzzer:
         return run
 
     def _grown(self, parent: CorpusEntry, most: int) -> Start:
-        given, length = len(self._given), self._batch.length
+        given, length = len(self._given), USUAL_LENGTH
         run = self._retraced(parent, self._mutated(parent.scenario.steps[given:])[: most - given])
         return parent.world, run, len(run.steps) + self._random.randint(length // 6, length * 2 // 3)
 
@@ -128,7 +116,7 @@ class Fuzzer:
         run = self._retraced(parent, steps[:at])
         self._walker.walk(world, run, min(len(run.steps) + source.randint(1, 5), most))
         self._walker.regrow(world, run, steps[at:])
-        return world, run, len(run.steps) + source.randint(2, self._batch.length // 3)
+        return world, run, len(run.steps) + source.randint(2, USUAL_LENGTH // 3)
 
     def _with_other_values(self, parent: CorpusEntry) -> CorpusEntry:
         """For a condition that has never held."""
@@ -162,21 +150,19 @@ class Fuzzer:
         for number, step in enumerate(run.by_step()[: sound_steps + 1]):
             for kind in filter(None, map(kind_of_step, step)):
                 is_shorter = kind not in scenes or number < len(scenes[kind].scenario.steps)
-                if is_shorter and (entry := entry_of(self._batch, world, run, number)):
+                if is_shorter and (entry := self._recorder.entry_of(world, run, number)):
                     scenes[kind] = entry
         new = frozenset(self._reached)
         self._features |= new
-        if new and (entry := entry_of(self._batch, world, run, min(sound_steps, self._reached_at), new)):
+        if new and (entry := self._recorder.entry_of(world, run, min(sound_steps, self._reached_at))):
+            entry = replace(entry, features=new)
             self._entries.append(entry)
             self._recorder.result.entries.append(entry)
 
     def _note_sightings(self, world: Universe, run: Run, sound_steps: int, *, is_aimed: bool) -> None:
         seen = self._recorder.result.sightings
-        reached = goals_reached(self._batch, run, self._recorder.on_base, self._pick)
-        if not is_aimed:
-            seen.tried += 1
-            seen.hits.update(reached.keys())
-        for goal, entry in sighted(seen, self._batch, world, run, sound_steps, reached).items():
+        sighted = self._recorder.sight(world, run, sound_steps, self._pick, is_unaimed=not is_aimed)
+        for goal, entry in sighted.items():
             # Later batches have been handed out already.
             if goal in self._batch.aimed.unreached and not is_aimed:
                 self._parents.append(entry)

@@ -14,7 +14,7 @@ from ..strategies.machine import Machine
 from ..strategies.swarm import Scope
 from ..targets.driver.cache import cache_folder
 from ..targets.target import Target
-from .batch import Batch
+from .batch import USUAL_LENGTH, Batch
 from .recorder import Recorder
 
 
@@ -56,7 +56,7 @@ def search_with_hypothesis(batch: Batch, chosen: Target, recorder: Recorder) -> 
     set_hypothesis_home_dir(cache_folder() / "hypothesis")
     settings = hypothesis.settings(
         max_examples=10**9,
-        stateful_step_count=batch.length,
+        stateful_step_count=USUAL_LENGTH,
         phases=[hypothesis.Phase.generate],
         suppress_health_check=list(hypothesis.HealthCheck),
         derandomize=False,

@@ -58,17 +58,17 @@ def with_news(base: TargetSpec, change: TargetSpec) -> TargetSpec:
 
 def _news(change: TargetSpec, base: TargetSpec) -> News:
     with change.open() as ours, base.open() as theirs:
-        lesson = _SettingsProbe(ours, change, base)
+        probe = _SettingsProbe(ours, change, base)
         # Some code runs only once in a process. Nothing can be learned from a change that does not start.
-        learned = tuple(lesson.novelties()) if _trace(ours, []) else ()
+        learned = tuple(probe.novelties()) if _trace(ours, []) else ()
         rejected = [
             each for each in learned if _trace(theirs, [replace(each, values=each.values[:1])]) is None
         ]
         return News(
             learned,
-            (*rejected, *(Novelty(*each) for each in lesson.added_fields if each in FIELDS)),
+            (*rejected, *(Novelty(*each) for each in probe.added_fields if each in FIELDS)),
             ours.abilities.operations - theirs.abilities.operations,
-            tuple(lesson.unread_fields()),
+            tuple(probe.unread_fields()),
         )
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -18,17 +18,21 @@ from ..scenario.novelties import without
 from ..scenario.operations import name_of
 from ..scenario.scenario import COSTLY, Scenario, Setup
 from ..shrink.serializing import plainest
-from ..targets.target import Target, Transcript
+from ..strategies.choice import THIRD, Pick
+from ..strategies.universe import Universe
+from ..targets.target import Target
 from ..triage.comparison import quickly_compared
 from ..triage.differences import between, blamed, differences
 from ..triage.outside_differences import SEEN_FROM_OUTSIDE
 from ..triage.rule import faulty_steps
-from .batch import PARTING, Batch, BatchResult, nesting_id
+from .batch import PARTING, USUAL_LENGTH, Batch, BatchResult, CorpusEntry
+from .features import abstract_state
 
 # Nearly every sequence shows an old warning about a metric or an event, which may take many runs of the base.
 _OLD_WARNINGS_ONE_IN = 8
 # For one cause in one batch. Each costs a run in every map order.
 _DIFFERENCES_TRIED = 4
+_SIGHTINGS_PER_GOAL = 6
 
 
 class Recorder:
@@ -38,7 +42,7 @@ class Recorder:
         self._tried: Counter[str] = Counter()
         self._old_warnings: set[Signature] = set()
         self._has_hung = False
-        self.on_base: dict[int, int] = {}
+        self._on_base: dict[int, int] = {}
         """The goals that the last sequence reached there, each with the number of a step."""
 
     def steps_left(self) -> int:
@@ -58,7 +62,7 @@ class Recorder:
                 # Versions differ in what they accept. Counting it keeps one that accepts nothing from spinning.
                 self.result.steps += 1
 
-    def begin(self, setup: Setup, watch: Callable[[Transition], None]) -> Run:
+    def begin(self, setup: Setup, watch: Callable[[Transition], None] | None = None) -> Run:
         """Counts a rejected configuration before passing the error on."""
         try:
             return Run(self._target, setup, watch=watch, sampling=True)
@@ -84,13 +88,13 @@ class Recorder:
         self._has_hung |= any(each.signature.is_hang for each in run.violations)
         covered = list(self._target.newly_covered())
         result.covered.update(covered)
-        if self._batch.witnessed is not None and (new := frozenset(covered) - self._batch.witnessed):
-            result.witnesses.append((run.scenario(), new))
+        if covered:
+            result.witnesses.append((run.scenario(), frozenset(covered)))
+        with_teardown = Scenario(tuple(run.steps), run.setup)
         for nesting in self._target.newly_nested():
-            if nesting_id(nesting) not in self._batch.nested:
-                result.nestings.setdefault(nesting, Scenario(tuple(run.steps), run.setup))
-        self.on_base = {}
-        is_alike = self._base and self._is_alike(self._base, run, self._target.transcripts())
+            result.nestings.setdefault(nesting, with_teardown)
+        self._on_base = {}
+        is_alike = self._base and self._is_alike(self._base, run)
         plain = plainest(self._target, run)
         leading = [each for each in plain.violations if each.leads]
         if not self._base:
@@ -103,22 +107,47 @@ class Recorder:
             self._ask_the_base(self._base, plain)
         return covered
 
-    def _is_alike(self, base: Target, run: Run, transcripts: Sequence[Transcript]) -> bool:
+    def entry_of(self, world: Universe, run: Run, length: int) -> CorpusEntry | None:
+        """Its first steps, unless they are too few or too many to grow."""
+        if not 0 < length - len(self._batch.given) <= 2 * USUAL_LENGTH:
+            return None
+        return CorpusEntry(world, Scenario(tuple(run.steps[:length]), run.setup), frozenset(), run.blameless)
+
+    def sight(
+        self, world: Universe, run: Run, sound_steps: int, pick: Pick, *, is_unaimed: bool = False
+    ) -> dict[int, CorpusEntry]:
+        """After `finish`, keeps the way to each goal that the run reached. Returns those that it kept."""
+        seen, goals, steps = self.result.sightings, set(self._batch.aimed.goals), run.by_step()
+        own, reached, kept = len(run.scenario().steps), dict[int, int](), {}
+        for number, step in enumerate(steps):
+            if ran := goals.intersection(block for each in step for block in each.ran):
+                # A later step may be in a richer state.
+                is_wanted = number <= own and pick(THIRD)
+                reached |= {goal: number or own for goal in sorted(ran) if is_wanted or goal not in reached}
+        reached |= {goal: number for goal, number in self._on_base.items() if goal in goals}
+        if is_unaimed:
+            seen.tried += 1
+            seen.hits.update(reached.keys())
+        for goal, number in reached.items():
+            has_room = len(seen.entries.get(goal, ())) < _SIGHTINGS_PER_GOAL
+            if has_room and (entry := self.entry_of(world, run, min(number, sound_steps))):
+                state = abstract_state(steps[number][-1]) if steps[number] else number
+                kept[goal] = seen.entries.setdefault(goal, {})[state] = entry
+        return kept
+
+    def _is_alike(self, base: Target, run: Run) -> bool:
         self.result.compared += run.requests
-        lacking = base.news.operations
-        if (
-            not transcripts
-            or any(each.crash for each in run.history)
-            or any(name_of(op) in lacking for op in run.steps)
-        ):
+        transcripts = self._target.transcripts()
+        is_new_to_the_base = any(name_of(op) in base.news.operations for op in run.steps)
+        if not transcripts or is_new_to_the_base or any(each.crash for each in run.history):
             return False
         for each in transcripts:
             theirs = base.screen(each)
             ran = (goal for goal in self._batch.aimed.goals if goal < 0 and theirs.blocks >> ~goal & 1)
-            self.on_base |= dict.fromkeys(ran, len(run.steps))
+            self._on_base |= dict.fromkeys(ran, len(run.steps))
             if theirs.digests != each.digests:
                 self.result.parted += 1
-                self.on_base[PARTING] = len(run.steps)
+                self._on_base[PARTING] = len(run.steps)
                 return False
         return True
 
@@ -153,7 +182,7 @@ class Recorder:
         decided = [each for each in found if each.aspect not in SEEN_FROM_OUTSIDE]
         self._count_quiet(run, decided[0].step if decided else len(run.steps) + 1)
         if decided:
-            self.on_base[PARTING] = decided[0].step
+            self._on_base[PARTING] = decided[0].step
         causes: dict[str, str] = {}
         for each in found:
             steps = run.by_step()[each.step :: -1] if each in decided else ()

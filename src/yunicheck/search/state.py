@@ -9,10 +9,9 @@ from msgspec.structs import replace
 
 from ..strategies.swarm import Scope
 from .aiming import Aiming
-from .batch import Aimed, Batch, BatchResult, CorpusEntry, Engine, nesting_id
+from .batch import Aimed, Batch, BatchResult, CorpusEntry, Engine
 from .plan import Plan
 from .races.scenes import Scenes
-from .races.suspects import suspects
 
 # About half a second each: long enough to hide the cost of handing out, short enough to stop promptly.
 _FUZZ_STEPS = 4000
@@ -35,10 +34,10 @@ class SearchState:
         self._features: set[int] = set()
         self._entries: list[bytes] = []
         """Packed, since as objects they would be most of the coordinator's memory."""
-        self._nested: set[int] = set()
         self._scenes = Scenes()
         self._batches = 0
         self.aiming = Aiming(plan.aim) if plan.aim else None
+        self.goals = self.aiming.goals if self.aiming else frozenset()
 
     @property
     def states(self) -> int:
@@ -55,47 +54,49 @@ class SearchState:
         engine = self._engine()
         steps = _HYPOTHESIS_STEPS if engine == "hypothesis" else _FUZZ_STEPS
         aimed = self.aiming.next_batch(self._random) if self.aiming and engine != "hypothesis" else Aimed()
-        seed, entries = self._random.getrandbits(64), self._sample()
-        if engine == "interleave":
-            # Each ends with the step that runs the change, which is then the one to be raced.
-            count = round(aimed.share * len(aimed.parents))
-            entries, aimed = (*aimed.parents[:count], *entries[count:]), Aimed()
-        batch = Batch(
-            engine=engine,
-            target=plan.target,
-            race=None if engine == "interleave" else plan.race,
-            scope=self._scope,
+        batch = replace(
+            self._empty_batch(engine, deadline),
             start=plan.start,
-            seed=seed,
+            seed=self._random.getrandbits(64),
             steps=min(steps, steps_left or steps),
-            deadline=deadline,
             guided=True,
-            entries=entries,
+            entries=self._sample(),
             features=frozenset(self._features),
             # One death in one try is too little to go by.
             fatality={
                 intent: deaths / (total.tried[intent] + 2) for intent, deaths in total.fatal.items() if deaths
             },
-            nested=frozenset(self._nested),
-            suspects=suspects(total.nestings, self._random) if engine == "interleave" else (),
-            scenes=self._scenes.sample(self._random) if engine == "interleave" else (),
-            aimed=aimed,
         )
-        return self._against_the_base(batch)
+        if engine != "interleave":
+            return replace(batch, race=plan.race, aimed=aimed)
+        # Importing networkx would slow the start of every verb.
+        from .races.lock_order import suspects
 
-    def replay_of(self, files: Sequence[str], deadline: float | None) -> Batch:
-        goals = Aimed(tuple(sorted(self.aiming.goals))) if self.aiming else Aimed()
-        batch = Batch(engine="corpus", target=self._plan.target, scope=self._scope, seed=0, steps=2**62)
-        return self._against_the_base(replace(batch, deadline=deadline, files=tuple(files), aimed=goals))
-
-    def _against_the_base(self, batch: Batch) -> Batch:
-        plan, total = self._plan, self.total
+        # Each parent ends with the step that runs the change, which is then the one to be raced.
+        count = round(aimed.share * len(aimed.parents))
         return replace(
             batch,
-            base=plan.base,
-            changed=plan.changed,
-            quiet=total.quiet.copy(),
-            differing=frozenset(total.differences),
+            entries=(*aimed.parents[:count], *batch.entries[count:]),
+            suspects=suspects(total.nestings, self._random),
+            scenes=self._scenes.sample(self._random),
+        )
+
+    def replay_of(self, files: Sequence[str], deadline: float | None) -> Batch:
+        aimed = Aimed(tuple(sorted(self.goals)))
+        return replace(self._empty_batch("corpus", deadline), files=tuple(files), aimed=aimed)
+
+    def _empty_batch(self, engine: Engine, deadline: float | None) -> Batch:
+        return Batch(
+            engine=engine,
+            target=self._plan.target,
+            base=self._plan.base,
+            changed=self._plan.changed,
+            quiet=self.total.quiet.copy(),
+            differing=frozenset(self.total.differences),
+            scope=self._scope,
+            seed=0,
+            steps=2**62,
+            deadline=deadline,
         )
 
     def _engine(self) -> Engine:
@@ -128,7 +129,6 @@ class SearchState:
             self.aiming.absorb(result.sightings)
         total.staged.update(result.staged)
         total.nestings = result.nestings | total.nestings
-        self._nested.update(map(nesting_id, result.nestings))
         for raw in result.raw_findings.values():
             total.note(raw)
         for cause, found in result.differences.items():

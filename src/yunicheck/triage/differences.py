@@ -24,7 +24,7 @@ _TRIES = 200
 
 def between(ours: Run, theirs: Run) -> list[Difference]:
     """The first in decisions or books, as all else follows from it. Or else those in texts, REST and metrics."""
-    return list(in_decisions(ours, theirs)) or [*in_words(ours, theirs), *from_outside(ours, theirs)]
+    return in_decisions(ours, theirs) or [*in_words(ours, theirs), *from_outside(ours, theirs)]
 
 
 def differences(
@@ -36,24 +36,21 @@ def differences(
     """
     ours = None if has_pause(scenario) else _played(change, scenario)
     looks = not kinds or any(kind.startswith(tuple(SEEN_FROM_OUTSIDE)) for kind in kinds)
-    found: list[Difference] | None = None
-    for each in (in_each_order(scenario) if orders else [scenario]) if ours else ():
-        theirs = _played(base, each)
-        if not ours or not theirs:
+    found: list[Difference] = []
+    for each in in_each_order(scenario) if orders else [scenario]:
+        if not ours or not (theirs := _played(base, each)):
             return []
-        now = decided = list(in_decisions(ours, theirs))
+        now = decided = in_decisions(ours, theirs)
         if not decided:
             # Reading REST and metrics costs more than the run did.
             for run in (run for run in (ours, theirs) if looks and len(run.steps) not in run.looks):
                 run.inspect(AT_AN_INSPECT_STEP, thorough=False)
             now = [*in_words(ours, theirs), *from_outside(ours, theirs)]
-        if found is None:
-            found = [each for each in now if not kinds or each.kind in kinds]
-        if not (
-            found := [each for each in found if decided or any(each.kind == other.kind for other in now)]
-        ):
+        found = found or [each for each in now if not kinds or each.kind in kinds]
+        found = [each for each in found if decided or any(each.kind == other.kind for other in now)]
+        if not found:
             return []
-    return [replace(each, scenario=scenario) for each in found or ()]
+    return [replace(each, scenario=scenario) for each in found]
 
 
 def _played(target: Target, scenario: Scenario) -> Run | None:
@@ -66,11 +63,8 @@ def of_defaults(change: Target, base: Target) -> list[Difference]:
     """The properties use each side's own defaults, so no step may show that they differ."""
     ours, theirs = (each.abilities.defaults.in_words() for each in (change, base))
     now, was = tuple(sorted(ours - theirs)), tuple(sorted(theirs - ours))
-    told = (
-        f"The change has {_first_of(now)}; the base has {_first_of(was)}."
-        if now
-        else f"The change lacks {_first_of(was)}."
-    )
+    told = f"The change has {_first_of(now)}; the base has {_first_of(was)}."
+    told = told if now else f"The change lacks {_first_of(was)}."
     return [Difference("defaults and routes", Scenario(()), now, was, told)] if now or was else []
 
 

@@ -7,8 +7,8 @@ from random import Random
 from msgspec.structs import replace
 
 from ..catalogue.entries import Entry, Way
-from ..results.findings import reproduce
-from ..results.result import Finding, PartlyFixed, Result
+from ..results.findings import is_about, reproduce
+from ..results.result import Finding, PartlyFixed, Result, first_of_each
 from ..run.pause_points import points_in
 from ..run.playing import try_play
 from ..run.run import Run
@@ -74,41 +74,29 @@ def _gone(entry: Entry, way: Way, before: KnownBugs, after: KnownBugs, new: set[
     # A scenario that now fails in some other way may only have stopped short of its bug.
     same = {each.signature for each in theirs.violations}
     others = [each for each in (ours.violations if ours else ()) if each.leads and each.signature not in same]
-    return (
-        None
-        if ours is None or any(each.signature in new or not after.bug_with(each) for each in others)
-        else shown
-    )
+    fails_otherwise = any(each.signature in new or not after.bug_with(each) for each in others)
+    return shown if ours and not fails_otherwise else None
 
 
 def _showing(run: Run | None, scenario: Scenario) -> list[Violation]:
+    violations = run.violations if run else ()
     return [
-        each
-        for each in (run.violations if run else ())
-        if any(map(each.signature.matches, scenario.shows)) or (each.leads and not scenario.shows)
+        each for each in violations if (is_about(scenario, each.signature) if scenario.shows else each.leads)
     ]
 
 
 def _retimed(target: Target, scenario: Scenario) -> Iterator[Scenario]:
     """With one of its waits longer, or just so long that the scenario ends as one of the target's timers fires."""
     steps = scenario.steps
-    end_ms = 1000 * sum(op.seconds for op in steps if isinstance(op, ops.Advance))
-    for at, op in enumerate(steps):
-        if isinstance(op, ops.Advance):
-            run = try_play(
-                target, without_pauses(replace(scenario, steps=steps[:at])), persist=True, teardown=False
-            )
-            moments = (
-                {each.function: each.at_ms for each in reversed(points_in(run, [_AN_HOUR]))} if run else {}
-            )
-            shifts = {(moment - end_ms) / 1000 for moment in moments.values()} | {
-                op.seconds,
-                _AN_HOUR.seconds,
-            }
-            for shift in sorted(each for each in shifts if each and op.seconds + each > 0):
-                yield replace(
-                    scenario, steps=(*steps[:at], ops.Advance(op.seconds + shift), *steps[at + 1 :])
-                )
+    waits = {at: op.seconds for at, op in enumerate(steps) if isinstance(op, ops.Advance)}
+    end_ms = 1000 * sum(waits.values())
+    for at, seconds in waits.items():
+        earlier = without_pauses(replace(scenario, steps=steps[:at]))
+        run = try_play(target, earlier, persist=True, teardown=False)
+        timers = first_of_each(points_in(run, [_AN_HOUR]) if run else (), lambda each: each.function)
+        shifts = {(each.at_ms - end_ms) / 1000 for each in timers} | {seconds, _AN_HOUR.seconds}
+        for shift in sorted(each for each in shifts if each and seconds + each > 0):
+            yield replace(scenario, steps=(*steps[:at], ops.Advance(seconds + shift), *steps[at + 1 :]))
 
 
 def _found_near(entry: Entry, gone: list[Shown], rule: Rule) -> Finding | None:
@@ -126,9 +114,7 @@ def _found_near(entry: Entry, gone: list[Shown], rule: Rule) -> Finding | None:
             if run and is_alike and not after.bug_with(each):
                 on_base = compared(after.target, rule.before.target, run, each).on_base
                 if finding := reproduce(after.spec, run.scenario(each), each.signature):
-                    return rule.judged(
-                        replace(finding, violation=replace(finding.violation, on_base=on_base))
-                    )
+                    return rule.judged(finding.with_answer(on_base))
     return None
 
 
@@ -148,12 +134,12 @@ def _with_another_request(target: Target, scenario: Scenario) -> Iterator[Scenar
     ]
     for at, op in enumerate(steps):
         earlier = without_pauses(replace(start, steps=steps[:at]))
-        run: Run | None = try_play(target, earlier, teardown=False) if op.traits.actor == "handler" else None
-        for move in moves if run and not run.over else ():
-            if (
-                run
-                and move.ready(world, run.state, run.view)
-                and (move.name != "reload" or is_editable(run.view.config))
+        run = try_play(target, earlier, teardown=False) if op.traits.actor == "handler" else None
+        if not run or run.over:
+            continue
+        for move in moves:
+            if move.ready(world, run.state, run.view) and (
+                move.name != "reload" or is_editable(run.view.config)
             ):
                 drawn = [move.make(world, run.state, run.view, pick) for _ in range(_DRAWS)]
                 other = max(drawn, key=lambda each: len({*names_in(each)} & {*names_in(op)}))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import Any
 
 from msgspec import Struct
@@ -57,14 +58,14 @@ def _said(steps: Sequence[Transition]) -> list[Message]:
     return [message for step in steps for message in step.messages]
 
 
-def in_decisions(ours: Run, theirs: Run) -> Iterator[Difference]:
+def in_decisions(ours: Run, theirs: Run) -> list[Difference]:
+    """At most one."""
     ignored: set[_Fact] = set()
     last = Snapshot(), Snapshot()
     for number, left, right in _in_step(ours, theirs):
         scenario = Scenario(tuple(ours.steps[:number]), ours.setup)
         if _said(left) != _said(right) and (found := _in_messages(scenario, _said(left), _said(right))):
-            yield found
-            return
+            return [found]
         states = left[-1].after, right[-1].after
         now, was = _unlike_books(states, last)
         last = states
@@ -75,30 +76,25 @@ def in_decisions(ours: Run, theirs: Run) -> Iterator[Difference]:
         elif facts:
             kind, name, field = first = facts[0]
             told = f"{kind.capitalize()} {name} now has {field} {now.get(first, 'none')}"
-            sides = (
+            told += f"; on the base it has {was.get(first, 'none')}."
+            change, base = (
                 tuple(f"{' '.join(each)} {side.get(each, 'none')}" for each in facts) for side in (now, was)
             )
-            told += f"; on the base it has {was.get(first, 'none')}."
-            yield Difference("books", scenario, next(sides), next(sides), told, number, f"{kind} {field}")
-            return
+            return [Difference("books", scenario, change, base, told, number, f"{kind} {field}")]
+    return []
 
 
 def _in_messages(scenario: Scenario, ours: list[Message], theirs: list[Message]) -> Difference | None:
     """The order within one step means nothing, but for placements, which come one a cycle."""
     for aspect in ASPECTS:
-        now, was = (
-            (list if aspect == "placements" else sorted)(
-                text for kind, text in map(_told, side) if kind == aspect
-            )
-            for side in (ours, theirs)
-        )
+        now, was = ([text for kind, text in map(_told, side) if kind == aspect] for side in (ours, theirs))
+        if aspect != "placements":
+            now, was = sorted(now), sorted(was)
         if now != was:
             who, does = _DOING.get(aspect, ("The RM", "hears"))
-            only = [
-                ", ".join((Counter(one) - Counter(other)).elements())
-                for one, other in ((now, was), (was, now))
-            ]
-            ours_only, theirs_only = only if any(only) else (", ".join(now), ", ".join(was))
+            extra, missing = Counter(now) - Counter(was), Counter(was) - Counter(now)
+            only = (extra.elements(), missing.elements()) if extra or missing else (now, was)
+            ours_only, theirs_only = map(", ".join, only)
             instead = f"{does} {theirs_only}" if theirs_only else "does not"
             told = (
                 f"{who} now {does} {ours_only}; on the base it {instead}."
@@ -117,9 +113,8 @@ def in_words(ours: Run, theirs: Run) -> Iterator[Difference]:
             about, texts = _told(message)[1], (now[message], was[message])
             told = f'With {about}, the RM now hears "{texts[0]}"; on the base it hears "{texts[1]}".'
             scenario = Scenario(tuple(ours.steps[:number]), ours.setup)
-            yield Difference(
-                "other messages", scenario, texts[:1], texts[1:], told, number, f"{message.kind} text"
-            )
+            what = f"{message.kind} text"
+            yield Difference("other messages", scenario, texts[:1], texts[1:], told, number, what)
             return
 
 
@@ -130,32 +125,22 @@ def _told(message: Message) -> tuple[Aspect, str]:
         return "victims", message.key
     if message.kind in _ANSWERS:
         return "application states", f"{message.app} {message.reason or _ANSWERS[message.kind]}"
-    return "other messages", " ".join(
-        filter(None, (message.key or message.node, message.kind, message.reason))
-    )
+    words = message.key or message.node, message.kind, message.reason
+    return "other messages", " ".join(filter(None, words))
 
 
 def _unlike_books(states: Sequence[Snapshot], last: Sequence[Snapshot]) -> list[dict[_Fact, str]]:
     """For each side, the facts of the tables that have changed and are not the other side's."""
-    tables = [
-        table
-        for table in _SHOWN
-        if any(
-            getattr(state, table) is not getattr(old, table) for state, old in zip(states, last, strict=True)
-        )
-        and getattr(states[0], table) != getattr(states[1], table)
-    ]
-    return [
-        {
-            (kind, name, _KEYS.get(field, field.replace("_", " "))): _shown(value, field)
-            for table in tables
-            for kind, fields in [_SHOWN[table]]
-            for name, record in _records(state, table).items()
-            for field in fields.split()
-            if (value := getattr(record, field)) not in ({}, (), None)
-        }
-        for state in states
-    ]
+    facts: list[dict[_Fact, str]] = [{}, {}]
+    for table, (kind, fields) in _SHOWN.items():
+        ours, theirs, our_last, their_last = (getattr(each, table) for each in (*states, *last))
+        if (ours is our_last and theirs is their_last) or ours == theirs:
+            continue
+        for side, state in zip(facts, states, strict=True):
+            for (name, record), field in product(_records(state, table).items(), fields.split()):
+                if (value := getattr(record, field)) not in ({}, (), None):
+                    side[kind, name, _KEYS.get(field, field.replace("_", " "))] = _shown(value, field)
+    return facts
 
 
 def _records(state: Snapshot, table: str) -> Mapping[str, Any]:
@@ -177,10 +162,7 @@ def _shown(value: object, field: str = "") -> str:
     if isinstance(value, Struct):
         value = {name.replace("_", " "): _shown(each) for name, each in asdict(value).items() if each}
     if isinstance(value, dict):
-        amounts = all(type(each) is int for each in value.values())
-        return (
-            show_resources(value)
-            if amounts
-            else ", ".join(f"{key} {_shown(each)}" for key, each in value.items())
-        )
+        if all(type(each) is int for each in value.values()):
+            return show_resources(value)
+        return ", ".join(f"{key} {_shown(each)}" for key, each in value.items())
     return ", ".join(value) if isinstance(value, tuple) else str(value)

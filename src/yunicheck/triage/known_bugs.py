@@ -151,11 +151,10 @@ class KnownBugs(ExitStack):
 
     def _look_up(self, signature: Signature) -> list[Bug]:
         # A user's entry stands for what it says, and ours for what it is seen to show.
+        matching = self._patterns(lambda _, pattern: signature.matches(pattern), _vagueness)
         whole = [
             (entry, pattern)
-            for entry, pattern, shown in self._patterns(
-                lambda _, pattern: signature.matches(pattern), _vagueness
-            )
+            for entry, pattern, shown in matching
             if not entry.built_in
             or any(each.tag == signature.tag and each.matches(pattern) for each in shown.signatures)
         ]

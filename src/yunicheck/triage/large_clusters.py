@@ -6,7 +6,7 @@ from typing import Any
 from ..scenario import operations as ops
 from ..scenario.scenario import Setup
 
-Plan = tuple[Setup, list[tuple[str, ops.Op]]]
+Cluster = tuple[Setup, list[tuple[str, ops.Op]]]
 """The requests that build a cluster, and then those that are measured, each with its name."""
 
 _DIMENSIONS = ("nodes", "queues", "applications", "asks", "allocations")
@@ -16,12 +16,13 @@ _TOO_BIG = {"vcore": 1001}
 _OVERDUE_S = 3600
 
 
-def _roomy(dimension: str, size: int) -> Plan:
+def _roomy(dimension: str, size: int) -> Cluster:
     nodes, queues, apps, asks, allocations = (size if each == dimension else 2 for each in _DIMENSIONS)
     leaves: list[dict[str, object]] = [{"name": f"q{at}"} for at in range(queues)]
     leaves[0]["resources"] = {"guaranteed": {"vcore": "1500m"}}
-    config = {
-        "partitions": [{"name": "default", "queues": [{"name": "root", "submitacl": "*", "queues": leaves}]}]
+    partition: dict[str, Any] = {
+        "name": "default",
+        "queues": [{"name": "root", "submitacl": "*", "queues": leaves}],
     }
     names = [f"app{at}" for at in range(max(apps, queues))]
     parts: Sequence[Sequence[ops.Op]] = (
@@ -31,7 +32,7 @@ def _roomy(dimension: str, size: int) -> Plan:
         [ops.Ask(name, f"{name}-k", _TOO_BIG) for name in names],
         [ops.Ask("app0", f"k{at}", _TOO_BIG) for at in range(asks)],
     )
-    return Setup(config), [
+    return Setup({"partitions": [partition]}), [
         *(("", ops.Together(tuple(part))) for part in parts),
         ("a cycle that places nothing", ops.Schedule()),
         ("a scan", ops.Scan()),
@@ -43,12 +44,7 @@ def _roomy(dimension: str, size: int) -> Plan:
         ("a new application", ops.AddApp("new", "root.q1")),
         ("a new node", ops.AddNode("new", _ON_A_NODE)),
         ("the resize of a node", ops.ResizeNode("n0", _ON_A_NODE | {"memory": 2000})),
-        (
-            "a reload",
-            ops.Reload(
-                config | {"partitions": [config["partitions"][0] | {"preemption": {"enabled": True}}]}
-            ),
-        ),
+        ("a reload", ops.Reload({"partitions": [partition | {"preemption": {"enabled": True}}]})),
         ("half a minute", ops.Advance(31)),
         ("a cycle that may preempt", ops.Schedule()),
         ("the removal of a node", ops.RemoveNode("n1")),
@@ -56,7 +52,7 @@ def _roomy(dimension: str, size: int) -> Plan:
     ]
 
 
-def _full(dimension: str, size: int) -> Plan:
+def _full(dimension: str, size: int) -> Cluster:
     """One queue holds all. The others have guarantees, and one of them asks. Each has a limit, and rules place."""
     nodes, queues, allocations = (
         size if each == dimension else 8 for each in ("nodes", "queues", "allocations")
@@ -96,7 +92,7 @@ def _full(dimension: str, size: int) -> Plan:
     ]
 
 
-CLUSTERS: list[tuple[str, Callable[[str, int], Plan]]] = [
+CLUSTERS: list[tuple[str, Callable[[str, int], Cluster]]] = [
     *((dimension, _roomy) for dimension in _DIMENSIONS),
     *((dimension, _full) for dimension in ("nodes", "queues", "allocations")),
 ]

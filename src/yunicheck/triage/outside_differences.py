@@ -77,15 +77,11 @@ def _metrics(outside: Outside) -> Facts:
 
 def _events(outside: Outside) -> Facts:
     """Many events come in the order of a Go map, so they are only counted."""
-    told = Counter(
-        (
-            " ".join(each.words),
-            str(each)
-            + f" ({show_resources(each.size)})" * bool(each.size)
-            + f' "{each.message}"' * bool(each.message),
-        )
-        for each in outside.event_log().events
-    )
+    told = Counter[tuple[str, str]]()
+    for each in outside.event_log().events:
+        size = f" ({show_resources(each.size)})" if each.size else ""
+        message = f' "{each.message}"' if each.message else ""
+        told[" ".join(each.words), f"{each}{size}{message}"] += 1
     return {event: "once" if count == 1 else f"{count} times" for event, count in told.items()}
 
 

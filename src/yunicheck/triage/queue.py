@@ -74,12 +74,8 @@ class TriageQueue:
         wanted = []
         for key, each in self._unshrunk.items():
             is_told = old and each.bug and each.is_sure and each.bug in told
-            if (
-                (each.status in OLD) == old
-                and key not in self._begun
-                and key not in self._settled
-                and not is_told
-            ):
+            is_begun = key in self._begun or key in self._settled
+            if (each.status in OLD) == old and not is_begun and not is_told:
                 wanted.append(each)
                 told.add(each.bug if each.is_sure else None)
         return worst_first(sorted(wanted, key=lambda each: len(each.scenario.steps)))
@@ -90,7 +86,8 @@ class TriageQueue:
 
     def close(self, seen: Finding, finding: Finding | None) -> None:
         if finding:
-            self.record(self.rule.judged(replace(finding, elsewhere=seen.elsewhere)))
+            # A worker on another machine has named its own copy of the driver.
+            self.record(self.rule.judged(replace(finding, target=seen.target, elsewhere=seen.elsewhere)))
         elif seen.status not in OLD:
             self.unrepeatable.add(seen.signature)
 

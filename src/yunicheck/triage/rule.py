@@ -74,11 +74,8 @@ class Rule(Struct, frozen=True):
         if self.before:
             run.violations = list(compared_whole(self.known.target, self.before.target, run))
         asked = [each for each in run.violations if each.on_base not in (None, "same")]
-        found = [
-            each
-            for each in findings_of(run, scenario, target)
-            if not self.before or each.violation.on_base == "same"
-        ]
+        found = findings_of(run, scenario, target)
+        found = [each for each in found if not self.before or each.violation.on_base == "same"]
         found += [
             finding_of(each, run, scenario, target)
             for step in faulty_steps(asked)

@@ -42,9 +42,8 @@ def _without_priorities(scenario: Scenario) -> Scenario:
         config, policies = deepcopy(config), dict[str, str]()
         for path, queue in walk_queues(root_queue(main_partition(config))):
             own = queue.get("properties") or {}
-            policies[path] = own.get("application.sort.policy") or policies.get(
-                path.rpartition(".")[0], "fifo"
-            )
+            inherited = policies.get(path.rpartition(".")[0], "fifo")
+            policies[path] = own.get("application.sort.policy") or inherited
             if policies[path] not in ("fifo", "fair") and not queue.get("queues"):
                 queue["properties"] = own | _BY_AGE_ALONE
         return config

@@ -20,7 +20,7 @@ from .comparison import EVERY_WAY, compared
 _LIKELY_WAYS = 30
 
 
-def asked(raw: RawFinding, target: Target, base: Target) -> RawFinding | None:
+def asked(target: Target, base: Target, raw: RawFinding) -> RawFinding | None:
     """With each violation compared in every way. None if it does not happen again."""
     run = try_play(target, raw.scenario)
     answers = [_answered(target, base, run, each, EVERY_WAY) for each in raw.violations] if run else []
@@ -37,20 +37,20 @@ def _answered(target: Target, base: Target, run: Run, wanted: Violation, runs: i
     return answer
 
 
-def settled(seen: Finding, target: Target, base: Target | None, tries: int) -> Finding | None:
+def settled(target: Target, base: Target | None, seen: Finding, tries: int) -> Finding | None:
     """Shrunk, and replayed for its story. None if it does not happen again."""
     wanted, whole = seen.violation, seen.scenario
     accept = _keeps_answer(target, base, wanted) if base else keeps(target, wanted.signature)
     small = shrink(whole, accept, tries) if tries else whole
     if tries and (plain := _one_at_a_time(target, base, small, wanted)):
-        return settled(untraced(*plain, seen.target), target, base, tries)
+        return settled(target, base, untraced(*plain, seen.target), tries)
     # The shrinker did not try every way, so it may have slid into an old bug.
-    for scenario in [small, whole][: 1 + (small != whole)]:
+    for scenario in [small] if small == whole else [small, whole]:
         finding = reproduce(seen.target, scenario, wanted.signature)
         if finding and base and wanted.on_base != "same":
             finding = _with_answers(finding, target, base, wanted)
         elif finding:
-            finding = replace(finding, violation=replace(finding.violation, on_base=wanted.on_base))
+            finding = finding.with_answer(wanted.on_base)
         if finding:
             return replace(finding, found_in_steps=len(whole.steps))
     return None
@@ -83,10 +83,8 @@ def _with_answers(finding: Finding, target: Target, base: Target, wanted: Violat
 
 
 def _is_as_bad(violation: Violation, wanted: Violation) -> bool:
-    return violation.on_base == wanted.on_base or (wanted.on_base, violation.on_base) == (
-        "out of reach",
-        "otherwise",
-    )
+    is_worse = wanted.on_base == "out of reach" and violation.on_base == "otherwise"
+    return is_worse or violation.on_base == wanted.on_base
 
 
 def _keeps_answer(target: Target, base: Target, wanted: Violation) -> Accept:

@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from ..results.differences import Slowdown
 from ..results.progress import RawFinding
+from ..results.result import first_of_each
 from ..run.playing import play
 from ..scenario import operations as ops
 from ..scenario.errors import ConfigRejected
 from ..scenario.scenario import Scenario
 from ..targets.target import Target
-from .large_clusters import CLUSTERS, Plan
+from .large_clusters import CLUSTERS, Cluster
 
 Function = tuple[str, str]
 """Its file and its name."""
@@ -36,9 +37,9 @@ class AtSize(Struct, frozen=True):
     doubts: list[str] = []
 
 
-def _work(target: Target, plan: Plan) -> tuple[dict[str, Work], Scenario | None]:
+def _work(target: Target, cluster: Cluster) -> tuple[dict[str, Work], Scenario | None]:
     """As far as it gets, and the steps of which it died, if it did."""
-    setup, requests = plan
+    setup, requests = cluster
     blocks, work = target.blocks(), dict[str, Work]()
     try:
         if target.reset(setup).crash:
@@ -99,8 +100,5 @@ def at_size(change: Target, base: Target, changed_blocks: Collection[int] = ()) 
             seen.crashes.extend(crashes := _crashes(change, death))
             if not crashes:
                 seen.doubts.append(f"The scheduler died once with many {dimension}, but not on replay.")
-    worst: dict[str, Slowdown] = {}
-    for each in sorted(slower, key=lambda each: each.base[-1] / each.change[-1]):
-        worst.setdefault(each.function, each)
-    seen.slowdowns.extend(worst.values())
-    return seen
+    slower.sort(key=lambda each: each.base[-1] / each.change[-1])
+    return replace(seen, slowdowns=first_of_each(slower, lambda each: each.function))

@@ -79,7 +79,7 @@ def steered(
     stretches = [ours.history[ends[at] : ends[at + 1]] for at in range(len(steps))]
     news = base.news
     theirs = list(_with_our_configs(ours.history, theirs, news.rejected)) if news.rejected else theirs
-    configs = _configs(ours.history, theirs, violation.past) | _queued_configs(ours, violation, base)
+    configs = _configs(ours, violation, theirs, base)
     told = [_as_sent(op, stretches[at], configs.get(ends[at])) for at, op in enumerate(steps)]
     forced = [[*_other_nodes(stretch), op] for op, stretch in zip(told, stretches, strict=True)]
     last = [*_other_asks(stretches[-1]), *forced[-1]]
@@ -94,14 +94,9 @@ def steered(
     if is_new := is_under_a_new_setting(ours, violation):
         plain[1:1] = islice(with_apps_submitted_earlier(plain[0]), 2)
         plain += [*with_apps_submitted_earlier(plain[0]), *with_apps_submitted_earlier(plain[-1])]
-    tried = [scenario]
-    for other in plain:
-        for each in (
-            (_with_a_full_history(other), other) if violation.signature.property == "events" else [other]
-        ):
-            if each not in tried:
-                tried.append(each)
-                yield each, 0
+    if violation.signature.property == "events":
+        plain = [each for way in plain for each in (_with_a_small_event_history(way), way)]
+    yield from ((way, 0) for at, way in enumerate(plain) if way != scenario and way not in plain[:at])
     yield from ((each, 0) for each in _with_known_values(ours, scenario, news.learned))
     starts = [at for at in range(len(steps)) if not only_the_last and _is_at_rest(ours.history[ends[at] - 1])]
     early = starts[:-_LAST_REBUILT]
@@ -187,10 +182,8 @@ def _as_sent(op: ops.Op, stretch: Stretch, config: ops.Config | None) -> ops.Op:
 
 def _with_victims(view: View) -> View:
     """Victims that the RM has not released yet still run, and so are recovered."""
-    live = {
-        key: replace(each, owed="") if each.owed == "preempted" else each for key, each in view.live.items()
-    }
-    return replace(view, live=live)
+    victims = {key: replace(each, owed="") for key, each in view.live.items() if each.owed == "preempted"}
+    return replace(view, live={**view.live, **victims})
 
 
 def _spared(ours: Sequence[Transition], theirs: Sequence[Transition]) -> dict[str, str]:
@@ -210,21 +203,20 @@ def _spared(ours: Sequence[Transition], theirs: Sequence[Transition]) -> dict[st
 
 def _pinned(op: ops.Op, nodes: dict[str, str]) -> ops.Op:
     """Makes these asks require their nodes, since preemption takes no such victim."""
-    return (
-        replace(op, required_node=nodes[op.key])
-        if isinstance(op, ops.Ask | ops.Recover) and op.key in nodes
-        else op
-    )
+    if isinstance(op, ops.Ask | ops.Recover) and op.key in nodes:
+        return replace(op, required_node=nodes[op.key])
+    return op
 
 
-def _with_a_full_history(scenario: Scenario) -> Scenario:
-    """The size of the history of events is the driver's choice. A base that makes fewer fills a smaller one."""
-    steps, config = [], scenario.setup.config
-    for at, op in enumerate((ops.Restart(), *scenario.steps)):
+def _with_a_small_event_history(scenario: Scenario) -> Scenario:
+    """A base that makes fewer events than the change fills the ring buffer only if that is smaller."""
+    config = scenario.setup.config
+    # A scheduler starts with the usual size, so each start is followed by a reload.
+    steps: list[ops.Op] = [ops.Reload(config, _SMALL_HISTORY)]
+    for op in scenario.steps:
         if isinstance(op, ops.Reload):
             op, config = replace(op, settings=_SMALL_HISTORY | op.settings), op.config
-        # A scheduler starts with the usual size.
-        steps += [op] * bool(at) + [ops.Reload(config, _SMALL_HISTORY)] * isinstance(op, ops.Restart)
+        steps += [op, ops.Reload(config, _SMALL_HISTORY)] if isinstance(op, ops.Restart) else [op]
     return replace(scenario, steps=tuple(steps))
 
 
@@ -236,10 +228,8 @@ def _choices(stretch: Stretch) -> dict[str, str]:
     """The node that its cycles gave to each ask, or reserved for it."""
 
     def places(state: Snapshot) -> set[tuple[str, str]]:
-        asks = (
-            (key, ask.node) for app in state.apps.values() for key, ask in app.requests.items() if ask.node
-        )
-        return {*asks, *_reservations(state)}
+        asks = (each for app in state.apps.values() for each in app.requests.items())
+        return {(key, ask.node) for key, ask in asks if ask.node} | {*_reservations(state)}
 
     cycles = [step for step in stretch if isinstance(step.op, ops.Schedule)]
     return dict(each for step in cycles for each in sorted(places(step.after) - places(step.before)))
@@ -258,9 +248,13 @@ def _other_nodes(stretch: Stretch) -> list[ops.Op]:
 def _other_asks(stretch: Stretch) -> list[ops.Op]:
     """The predicates leave the base only the ask that the change chose."""
     chosen = _choices(stretch)
-    state = stretch[0].before if chosen else Snapshot()
-    waiting = (key for app in state.apps.values() for key, ask in app.requests.items() if not ask.allocated)
-    return [ops.Refuse(key, node) for key in waiting if key not in chosen for node in state.nodes]
+    pairs = _possible_placements(stretch[0].before) if chosen else ()
+    return [ops.Refuse(key, node) for key, node in pairs if key not in chosen]
+
+
+def _possible_placements(state: Snapshot) -> Iterator[tuple[str, str]]:
+    pending = (key for app in state.apps.values() for key, ask in app.requests.items() if not ask.allocated)
+    return product(pending, state.nodes)
 
 
 def _cycle_by_cycle(told: Sequence[ops.Op], stretches: Sequence[Stretch]) -> Iterator[list[ops.Op]]:
@@ -275,10 +269,7 @@ def _cycle_by_cycle(told: Sequence[ops.Op], stretches: Sequence[Stretch]) -> Ite
             # One that is paused finishes in a later step.
             paused = takewhile(lambda step: step.before.paused, chain.from_iterable(stretches[at + 1 :]))
             chosen = {pair for step in (*stretch, *paused) for pair in _gained(step)}
-            keys = (
-                key for app in state.apps.values() for key, ask in app.requests.items() if not ask.allocated
-            )
-            wanted = set(product(keys, state.nodes)) - chosen - view.refused - view.blockers.keys()
+            wanted = set(_possible_placements(state)) - chosen - view.refused - view.blockers.keys()
             if any(_reserves(step) for step in stretch):
                 own = _with_only(op, {node for _, node in chosen}, state)
             # Where doing nothing is the fault, the base must be free to do better.
@@ -320,34 +311,24 @@ def _placed_by_the_rm(stretch: Stretch, otherwise: list[ops.Op]) -> list[ops.Op]
     return [as_it_stands(stretch[-1].rm.live[key]) for key in placed]
 
 
-def _configs(ours: Sequence[Transition], theirs: Sequence[Transition], failing: int) -> dict[int, ops.Config]:
+def _configs(ours: Run, violation: Violation, theirs: Stretch, base: Target) -> dict[int, ops.Config]:
     """By its place in our history, each configuration that came into force, spelt out for the base."""
-    return {
-        at: _spelt_out(step, theirs, is_failing=at == failing)
-        for at, step in enumerate(ours)
-        if at == 0 or (isinstance(step.op, ops.Reload) and step.rm.config == step.op.config)
-    }
-
-
-def _queued_configs(ours: Run, violation: Violation, base: Target) -> dict[int, ops.Config]:
-    """As `_configs`, for reloads sent while the RM was held. A core that queues them shows only the last."""
-    past = ours.history[: violation.past + 1]
-    queued = {
-        at: step.op.config
-        for at, step in enumerate(past)
-        if isinstance(step.op, ops.Reload) and step.rm.holding
-    }
-    if not queued:
-        return {}
-    unheld = without_holding(ours.scenario(violation))
-    own, theirs = (try_play(each, unheld, persist=True, teardown=False) for each in (ours.target, base))
-    failing = past[-1].rm.config if past[-1].fresh else None
-    return {
-        at: _spelt_out(step, theirs.history if theirs else [], is_failing=config == failing)
-        for at, config in queued.items()
-        for step in (own.history if own else ())
-        if step.fresh and step.rm.config == config
-    }
+    configs, queued = {}, {}
+    for at, step in enumerate(ours.history):
+        reloaded = step.op.config if isinstance(step.op, ops.Reload) else None
+        if at == 0 or step.rm.config == reloaded:
+            configs[at] = _spelt_out(step, theirs, is_failing=at == violation.past)
+        if reloaded is not None and step.rm.holding and at <= violation.past:
+            queued[at] = reloaded
+    if queued:
+        # A core that queues reloads behind a held RM shows only the last, so both sides get them without the hold.
+        unheld, last = without_holding(ours.scenario(violation)), ours.history[: violation.past + 1][-1]
+        own, other = (try_play(each, unheld, persist=True, teardown=False) for each in (ours.target, base))
+        for (at, config), step in product(queued.items(), own.history if own else ()):
+            if step.fresh and step.rm.config == config:
+                is_failing = bool(last.fresh) and config == last.rm.config
+                configs[at] = _spelt_out(step, other.history if other else [], is_failing=is_failing)
+    return configs
 
 
 def _spelt_out(ours: Transition, theirs: Sequence[Transition], *, is_failing: bool = False) -> ops.Config:
@@ -360,9 +341,8 @@ def _spelt_out(ours: Transition, theirs: Sequence[Transition], *, is_failing: bo
         return (step.fresh if is_failing and step.fresh else step.after).settings
 
     config = deepcopy(ours.rm.config)
-    under_it = (
-        step for step in theirs if step.rm.config == ours.rm.config and (step.fresh or not is_failing)
-    )
+    same_config = (step for step in theirs if step.rm.config == ours.rm.config)
+    under_it = (step for step in same_config if step.fresh or not is_failing)
     for other, _ in groupby(map(settings, under_it)):
         for path, queue in walk_queues(root_queue(main_partition(config))):
             if is_failing and not queue.get("properties"):

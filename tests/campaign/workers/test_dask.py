@@ -177,7 +177,7 @@ def test_a_deadline_means_the_same_on_a_clock_that_is_hours_off(
 ):
     clock, scope = time.time, Scope(LEAKY.open().abilities)
     batch = Batch(engine="fuzz", target=LEAKY, scope=scope, seed=1, steps=50, deadline=clock() + seconds_left)
-    packed_call = dask_worker.packed_call("run", frozenset(), tasks.search, batch)
+    packed_call = dask_worker.packed_call("run", tasks.search, batch)
     monkeypatch.setattr(time, "time", lambda: clock() + skew)
     dask_worker.install_drivers("run", {}, str(tmp_path))
     assert bool(dask_worker.unpack(pickle.loads(packed_call)).steps) == searches

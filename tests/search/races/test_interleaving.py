@@ -13,14 +13,14 @@ from yunicheck.run.races import LONGEST_STALL_MS
 from yunicheck.scenario import operations as ops
 from yunicheck.search.batch import Batch
 from yunicheck.search.races.interleaver import Interleaver
-from yunicheck.search.races.lock_order import summarise, suspicious
-from yunicheck.search.races.suspects import suspects
+from yunicheck.search.races.lock_order import summarise, suspects, suspicious
 from yunicheck.search.recorder import Recorder
 from yunicheck.shrink.serializing import plainest
 from yunicheck.strategies.swarm import Scope
 from yunicheck.targets.spec import choose_target
 from yunicheck.targets.target import Nesting
 from yunicheck.triage.comparison import compared
+from yunicheck.triage.settling import settled
 
 PARTITION = "pkg/scheduler/partition.go"
 
@@ -179,7 +179,10 @@ def test_a_suspicion_is_staged_until_it_deadlocks(planted, name, words):
     staged = tuple(each for seed in range(8) for each in suspects(cycle, Random(seed)))
     batch_result = interleave(spec, target, 3000, suspects=staged)
     stuck = [each for each in batch_result.raw_findings.values() if each.signature.field == "deadlock"]
-    findings = [tasks.settle(untraced(each.violations[0], each.scenario, spec), None, 100) for each in stuck]
+    findings = [
+        tasks.on_both(settled, spec, None, untraced(each.violations[0], each.scenario, spec), 100)
+        for each in stuck
+    ]
     tasks.close_targets()
     [suspicion] = [
         each for each in summarise(list(seen), batch_result.staged, findings).suspicions if each.name == name

@@ -4,8 +4,8 @@ Nothing but scenarios is stored. What each one reaches is found anew by replayin
 nothing that another revision of YuniKorn, or of yunicheck, could make untrue.
 """
 
-from collections import Counter, deque
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
@@ -16,18 +16,16 @@ from ...results.result import CorpusUse, Finding, Result
 from ...run.violation import Signature
 from ...scenario.errors import CannotRun
 from ...scenario.scenario import Scenario
-from ...search.batch import BatchResult, CorpusEntry, FileReplay
+from ...search.batch import USUAL_LENGTH, BatchResult, CorpusEntry, FileReplay
 from ...search.plan import Plan
 from ...strategies.choice import at_random
 from ...strategies.inference import universe_of
 from ...strategies.swarm import Scope
 from .folder import Category, CorpusFolder, File
 
-# About as long as a batch of search takes.
-FILES_PER_BATCH = 40
 _MOST_DAMAGED_NAMED = 50
 # In steps. The fuzzer has the same limit for its own sequences.
-_LONGEST_EXTENDED = 120
+_LONGEST_EXTENDED = 2 * USUAL_LENGTH
 
 
 class Corpus:
@@ -39,49 +37,32 @@ class Corpus:
         self._writing = plan.verb == "fuzz"
         self._pick = at_random(Random(plan.seed))
         files, self._damaged = self._folder.read()
-        self._waiting = deque(files)
-        self._handed_out: deque[list[File]] = deque()
+        self.texts = [file.text for file in files]
+        """Those to replay, in this order."""
+        self._files: dict[str, list[File]] = {}
+        for file in files:
+            self._files.setdefault(file.text, []).append(file)
         self._skipped: dict[str, list[Path]] = {}
         self._features: set[int | Signature] = set()
         self._blocks: set[int] = set()
         self._reported: set[Signature] = set()
         self._counts = Counter(files=len(files) + len(self._damaged))
 
-    @property
-    def witnessed(self) -> frozenset[int] | None:
-        return frozenset(self._blocks) if self._writing else None
-
-    @property
-    def replayed_share(self) -> float:
-        return 1 - len(self._waiting) / max(self._counts["files"], 1)
-
-    @property
-    def texts(self) -> list[str]:
-        return [file.text for file in self._waiting]
-
     def narrow(self, wanted: Collection[str]) -> None:
-        """Keeps only the files with these texts waiting. The screen has already replayed the others."""
-        left = deque(file for file in self._waiting if file.text in wanted)
-        self._counts["replayed"] += len(self._waiting) - len(left)
-        self._waiting = left
+        """The screen has already replayed the others."""
+        self._counts["replayed"] += sum(text not in wanted for text in self.texts)
+        self.texts = [text for text in self.texts if text in wanted]
 
-    def next_files(self) -> list[str]:
-        """Give the result of replaying them to `take`, in the same order."""
-        files = [self._waiting.popleft() for _ in range(min(FILES_PER_BATCH, len(self._waiting)))]
-        if files:
-            self._handed_out.append(files)
-        return [file.text for file in files]
-
-    def take(self, batch_result: BatchResult) -> list[CorpusEntry]:
+    def take(self, texts: Sequence[str], replays: Sequence[FileReplay]) -> list[CorpusEntry]:
         """Prunes the files that add nothing to those before them, and returns those worth extending."""
-        entries, files = [], self._handed_out.popleft()
-        self._waiting.extendleft(reversed(files[len(batch_result.reaches) :]))
-        for file, replay in zip(files, batch_result.reaches, strict=False):
+        entries = []
+        for text, replay in zip(texts, replays, strict=False):
+            file = self._files[text].pop(0)
             if replay.damage:
                 self._damaged.append(f"{file.path}: {replay.damage}")
             elif replay.misfit:
                 self._skipped.setdefault(replay.misfit, []).append(file.path)
-            elif self._prune_or_extend(file, replay) and _can_extend(replay.sound):
+            elif self._prune_or_extend(file, replay) and 0 < len(replay.sound.steps) <= _LONGEST_EXTENDED:
                 world = universe_of(replay.sound, self._scope, self._pick)
                 entries.append(CorpusEntry(world, replay.sound, replay.states))
         return entries
@@ -89,15 +70,12 @@ class Corpus:
     def _prune_or_extend(self, file: File, replay: FileReplay) -> bool:
         """Prunes it if it adds nothing. True if it is worth extending: it has a new state, or a person wrote it."""
         self._counts["replayed"] += 1
-        if self._folder.category_of(file) == "findings":
+        if file.category == "findings":
             self._reported |= replay.signatures
         new_state = not replay.states <= self._features
+        adds = self._add_if_new(replay.states | replay.signatures, replay.blocks)
         # Keep a file whose replay a bug cut short: it may reach more once that bug is fixed.
-        if (
-            not self._add_if_new(replay.states | replay.signatures, replay.blocks)
-            and replay.whole
-            and self._writing
-        ):
+        if self._writing and replay.whole and not adds:
             with self._tolerating_write_errors():
                 self._counts["pruned"] += self._folder.prune(file)
         return new_state or not file.untouched
@@ -110,23 +88,15 @@ class Corpus:
 
     def keep(self, batch_result: BatchResult) -> None:
         """Saves each sequence of a search that reached a new signature, abstract state or statement."""
-        new: dict[Category, list[Scenario]] = {
-            "signatures": [
-                each.scenario
-                for each in batch_result.raw_findings.values()
-                if self._add_if_new([each.signature])
-            ],
-            "statements": [
-                scenario for scenario, blocks in batch_result.witnesses if self._add_if_new((), blocks)
-            ],
-            "states": [each.scenario for each in batch_result.entries if self._add_if_new(each.features)],
-        }
-        saved: list[Scenario] = []
-        for category, scenarios in new.items():
-            for scenario in scenarios:
-                if scenario not in saved:
-                    saved.append(scenario)
-                    self._add(scenario, category)
+        new: list[tuple[Scenario, Category]] = []
+        for raw in batch_result.raw_findings.values():
+            if self._add_if_new([raw.signature]):
+                new.append((raw.scenario, "signatures"))
+        new += [(each, "statements") for each, ran in batch_result.witnesses if self._add_if_new((), ran)]
+        new += [(each.scenario, "states") for each in batch_result.entries if self._add_if_new(each.features)]
+        for at, (scenario, category) in enumerate(new):
+            if all(scenario != earlier for earlier, _ in new[:at]):
+                self._add(scenario, category)
 
     def keep_findings(self, findings: Iterable[Finding]) -> None:
         """Saves the shrunk findings, except catalogued bugs, whose scenarios the catalogue has."""
@@ -165,8 +135,3 @@ class Corpus:
             result.notes.append(f"Skipped {len(damaged) - _MOST_DAMAGED_NAMED:,} more damaged files.")
         for reason, (first, *rest) in self._skipped.items():
             result.notes.append(f"Skipped {first}{f' and {len(rest):,} more' * bool(rest)}: {reason}.")
-
-
-def _can_extend(scenario: Scenario) -> bool:
-    # Added steps could fill a shortened channel by accident.
-    return 0 < len(scenario.steps) <= _LONGEST_EXTENDED and scenario.setup.channel_capacity is None

@@ -5,7 +5,6 @@ from random import Random
 
 from msgspec.structs import replace
 
-from ...invariants.registry import Transition
 from ...run.run import PauseMissed
 from ...scenario import operations as ops
 from ...scenario.errors import ConfigRejected
@@ -15,7 +14,6 @@ from ...scenario.scenario import Scenario
 from ...search.batch import Batch, FileReplay
 from ...search.features import abstract_state
 from ...search.recorder import Recorder
-from ...search.sightings import goals_reached, sighted
 from ...strategies.choice import at_random
 from ...strategies.inference import features_of, universe_of
 from ...strategies.swarm import Scope
@@ -26,8 +24,7 @@ def replay_files(batch: Batch, recorder: Recorder) -> None:
         if not recorder.steps_left():
             break
         read = read_file(text, batch.scope)
-        recorder.result.reaches.append(_replay(read, batch, recorder) if isinstance(read, Scenario) else read)
-    recorder.result.unreplayed = batch.files[len(recorder.result.reaches) :]
+        recorder.result.replays.append(_replay(read, batch, recorder) if isinstance(read, Scenario) else read)
     # That count is meant only for generated configurations.
     recorder.result.rejected = 0
 
@@ -47,40 +44,26 @@ def read_file(text: str, scope: Scope) -> Scenario | FileReplay:
 
 def _replay(scenario: Scenario, batch: Batch, recorder: Recorder) -> FileReplay:
     steps, setup = scenario.steps, scenario.setup
-    states: set[int] = set()
-    tearing_down = False
-
-    def watch(step: Transition) -> None:
-        recorder.watch(step)
-        if step.messages and not tearing_down:
-            states.add(abstract_state(step))
-
     try:
-        run = recorder.begin(setup, watch)
+        run = recorder.begin(setup, recorder.watch)
         run.apply_all(steps)
-        walked, sound, tearing_down = len(run.steps), not run.over, True
+        walked, sound = len(run.steps), steps[: max(len(run.steps) - run.over, 0)]
+        states = frozenset(abstract_state(step) for step in run.history if step.messages)
         run.tear_down()
     except ConfigRejected:
         return FileReplay(misfit="the target rejects the configuration")
     except PauseMissed:
         return FileReplay(misfit="no goroutine of this target reaches its `pause`")
-    # Once steps are changed, a pause may never fire.
-    before_pause = takewhile(
-        lambda op: not isinstance(op, ops.Pause), steps[: walked if sound else max(walked - 1, 0)]
-    )
-    start, blocks = Scenario(tuple(before_pause), setup), frozenset(recorder.finish(run))
-    # Added steps could fill a shortened channel by accident.
-    if batch.aimed.goals and start.steps and not setup.channel_capacity:
+    # Once steps are changed, a pause may never fire, and a shortened channel could fill by accident.
+    calm = () if setup.channel_capacity else takewhile(lambda op: not isinstance(op, ops.Pause), sound)
+    start, blocks = Scenario(tuple(calm), setup), frozenset(recorder.finish(run))
+    if batch.aimed.goals and start.steps:
         pick = at_random(Random(len(steps)))
-        world, reached = (
-            universe_of(start, batch.scope, pick),
-            goals_reached(batch, run, recorder.on_base, pick),
-        )
-        sighted(recorder.result.sightings, batch, world, run, len(start.steps), reached)
+        recorder.sight(universe_of(start, batch.scope, pick), run, len(start.steps), pick)
     return FileReplay(
         sound=start,
         whole=walked == len(steps),
-        states=frozenset(states),
+        states=states,
         blocks=blocks,
         signatures=frozenset(each.signature for each in run.violations if each.leads),
     )

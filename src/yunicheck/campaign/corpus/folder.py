@@ -28,6 +28,8 @@ _CATEGORIES: tuple[Category, ...] = get_args(Category)
 class File(Struct, frozen=True):
     path: Path
     text: str
+    category: Category | None
+    """None unless it is in this run's section."""
 
     @property
     def untouched(self) -> bool:
@@ -65,16 +67,13 @@ class CorpusFolder:
             kind += ["config", _digest(msgspec.json.encode(plan.config, order="sorted").decode())[:8]]
         self._section = path / "-".join(kind)
 
-    def category_of(self, file: File) -> Category | None:
-        """None unless it is in this run's section."""
-        return next((each for each in _CATEGORIES if file.path.parent == self._section / each), None)
-
     def read(self) -> tuple[list[File], list[str]]:
         """The files, by category and the shortest first, and a complaint for each that is unreadable.
 
         Every run takes them in this order, so two never each delete a file in favour of the other's.
         """
         files, complaints = [], []
+        categories = {self._section / each: each for each in _CATEGORIES}
 
         def unlisted(error: OSError) -> None:
             if not isinstance(error, FileNotFoundError):
@@ -86,14 +85,12 @@ class CorpusFolder:
                 if path.suffix.lower() not in (".yaml", ".yml"):
                     continue
                 try:
-                    files.append(File(path, read_text(path)))
+                    files.append(File(path, read_text(path), categories.get(path.parent)))
                 except BadInput as error:
                     # It is no error if another run has just pruned it.
                     if os.path.lexists(path):
                         complaints.append(str(error))
-        files.sort(
-            key=lambda file: ([*_CATEGORIES, None].index(self.category_of(file)), len(file.text), file.path)
-        )
+        files.sort(key=lambda file: ([*_CATEGORIES, None].index(file.category), len(file.text), file.path))
         return files, sorted(complaints)
 
     def add(self, scenario: Scenario, category: Category) -> None:
@@ -108,7 +105,7 @@ class CorpusFolder:
 
     def prune(self, file: File) -> bool:
         """Deletes it if it is an untouched sequence of this section."""
-        if self.category_of(file) in (None, "findings") or not file.untouched:
+        if file.category in (None, "findings") or not file.untouched:
             return False
         try:
             file.path.unlink(missing_ok=True)

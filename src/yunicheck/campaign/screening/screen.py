@@ -1,7 +1,7 @@
 """The coordinator's part in the screen: what is stored, what the base does with it, and what is left to judge."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, zip_longest
 
 import msgspec
@@ -11,11 +11,10 @@ from ...catalogue.stored import Stored, shipped
 from ...search.batch import BatchResult
 from ...search.plan import Plan
 from ...strategies.swarm import Scope
-from ...targets.spec import TargetSpec
 from ...triage.memory import Memory
 from ..workers import tasks
-from ..workers.pool import Pending, Pool
-from .sifting import OnBase, Sifted, bits
+from ..workers.pool import Pool
+from .sifting import Sifted, bits
 
 PER_TASK = 100
 _SEEDS_PER_GOAL, _MOST_SEEDS = 3, 40
@@ -30,13 +29,13 @@ def ours(plan: Plan, scope: Scope) -> list[Stored]:
 
 
 class Screen:
-    """Without a `change`, it only learns what `base` does, for the changes to come."""
+    """It starts at once. Unless it `compares`, it only learns what the target does, as the base of later changes."""
 
-    def __init__(
-        self, plan: Plan, scope: Scope, change: TargetSpec | None, base: TargetSpec, stored: Sequence[Stored]
-    ) -> None:
-        self._plan, self._scope, self._change, self._base = plan, scope, change, base
-        self._stored = stored
+    def __init__(self, plan: Plan, scope: Scope, pool: Pool, texts: Iterable[str], *, compares: bool) -> None:
+        change, base = (plan.target, plan.base) if compares else (None, plan.target)
+        assert base
+        self._changed = bits(plan.changed)
+        self._stored = stored = [*ours(plan, scope), *map(Stored, texts)]
         self._memory = Memory(replace(base, properties=None), ".digests")
         self._keys = [
             hashlib.sha256(
@@ -44,26 +43,15 @@ class Screen:
             ).digest()
             for each in stored
         ]
-        self._tasks: list[Pending[tuple[list[OnBase | None], list[Sifted]]]] = []
-        self._sifted: list[Sifted] = []
-
-    def start(self, pool: Pool) -> None:
-        known = [(each, self._memory.known(key)) for each, key in zip(self._stored, self._keys, strict=True)]
-        self._tasks = self._tasks or [
-            pool.submit(
-                tasks.screen,
-                self._change,
-                self._base,
-                self._scope,
-                self._plan.aim,
-                known[at : at + PER_TASK],
-            )
+        known = [(each, self._memory.known(key)) for each, key in zip(stored, self._keys, strict=True)]
+        self._tasks = [
+            pool.submit(tasks.screen, change, base, scope, plan.aim, known[at : at + PER_TASK])
             for at in range(0, len(known), PER_TASK)
         ]
+        self._sifted: list[Sifted] = []
 
-    def wait(self, pool: Pool) -> Iterator[float]:
+    def wait(self) -> Iterator[float]:
         """Gives the share that is done."""
-        self.start(pool)
         keys = iter(self._keys)
         for done, task in enumerate(self._tasks):
             yield done / len(self._tasks)
@@ -87,12 +75,11 @@ class Screen:
     def to_judge(self, goals: frozenset[int]) -> list[str]:
         """The best first: what parts, in turns from each way through the change, and a few seeds for rare goals."""
         ranked = sorted(zip(self._sifted, self._stored, strict=True), key=lambda each: each[0].steps)
-        changed = bits(self._plan.changed)
         ways: dict[int, list[str]] = {}
         for sifted, stored in (each for each in ranked if each[0].outcome == "parts"):
-            ways.setdefault(sifted.blocks & changed, []).append(stored.text)
+            ways.setdefault(sifted.blocks & self._changed, []).append(stored.text)
         # Of a long list, the shortest would be much alike.
-        parting = filter(None, chain.from_iterable(zip_longest(*(own[::8] + own for own in ways.values()))))
+        parting = _in_turns(*(own[::8] + own for own in ways.values()))
         alike = [each for each in ranked if each[0].outcome == "alike"]
         reaching = [
             [stored.text for sifted, stored in alike if sifted.blocks >> goal & 1]
@@ -102,4 +89,8 @@ class Screen:
         rare = sorted((own for own in reaching if len(own) < len(self._stored) / 4), key=len)
         seeds = list(dict.fromkeys(text for own in rare for text in own[:_SEEDS_PER_GOAL]))[:_MOST_SEEDS]
         rest = [stored.text for sifted, stored in ranked if sifted.outcome == "not screened"]
-        return list(dict.fromkeys([*filter(None, chain.from_iterable(zip_longest(parting, seeds))), *rest]))
+        return list(dict.fromkeys([*_in_turns(parting, seeds), *rest]))
+
+
+def _in_turns(*lists: Iterable[str]) -> Iterator[str]:
+    return filter(None, chain.from_iterable(zip_longest(*lists)))

@@ -12,7 +12,6 @@ import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from distributed import Client, KilledWorker, Security, WorkerPlugin, rpc
@@ -21,7 +20,7 @@ from distributed.versions import VersionMismatchWarning
 from ...scenario.errors import BadInput, CannotRun
 from ...search.plan import Plan
 from . import dask_worker
-from .pool import Pool, PoolFactory, WorkersLost
+from .pool import Pool, PoolFactory, WorkersLost, unless_error
 
 T = TypeVar("T")
 
@@ -87,28 +86,26 @@ class _Cluster(Pool):
         super().__init__(0)
         self._client, self._address = client, address
         self._run = f"yunicheck-{secrets.token_hex(8)}"
-        self._programs: frozenset[Path] = frozenset()
         self.unfinished: set[Any] = set()
         self._checked: set[str] = set()
         self._polled_at = self._had_workers_at = time.monotonic()
-        self._tasks = 0
 
     @contextmanager
     def opened(self, plan: Plan) -> Iterator[Pool]:
         """Sends the plan's drivers to the workers, and removes them afterwards."""
-        self._programs = frozenset(driver.program for driver in dask_worker.drivers_in(plan))
-        files = [file for program in self._programs for file in (program, program.with_suffix(".json"))]
+        drivers = filter(None, (plan.target.driver, plan.base.driver if plan.base else None, plan.race))
+        files = {file for each in drivers for file in (each.program, each.program.with_suffix(".json"))}
         plugin = _DriverFiles(self._run, {file.name: zlib.compress(file.read_bytes(), 1) for file in files})
         try:
-            with self.translating_errors():
+            with self._translating_errors():
                 try:
                     self._client.register_plugin(plugin, name=self._run)
                 except dask_worker.UnusableWorker as error:
-                    raise self.unusable_worker(error) from error
+                    raise self._unusable_worker(error) from error
             yield self
         finally:
             # There is no plugin if the scheduler was lost while it was being sent.
-            with suppress(WorkersLost, ValueError), self.translating_errors():
+            with suppress(WorkersLost, ValueError), self._translating_errors():
                 if self._client.status == "running":
                     self._client.cancel(list(self.unfinished))
                     self._client.unregister_worker_plugin(self._run)
@@ -116,7 +113,7 @@ class _Cluster(Pool):
     def await_workers(self, wanted: int, tell: Callable[[str], None]) -> None:
         began = time.monotonic()
         try:
-            with self.translating_errors():
+            with self._translating_errors():
                 threads = self._poll_workers()
                 if self.present < wanted:
                     tell(f"Waiting for workers: {self._address} has {self.present} of {wanted}")
@@ -174,20 +171,14 @@ class _Cluster(Pool):
                 + "\n".join(refusals)
             )
 
-    def poll_if_due(self) -> None:
-        if time.monotonic() > self._polled_at + _LOOK_EVERY_S:
-            self._poll_workers()
-        if self._polled_at > self._had_workers_at + PATIENCE_S:
-            raise WorkersLost(f"The cluster at {self._address} had no worker for {PATIENCE_S:.0f} s.")
-
-    def unusable_worker(self, error: Exception) -> WorkersLost:
+    def _unusable_worker(self, error: Exception) -> WorkersLost:
         """Checks all workers again, which raises a more exact error if one does not match this machine."""
         self._checked.clear()
         self._poll_workers()
         return WorkersLost(f"A worker cannot take part: {error}")
 
     @contextmanager
-    def translating_errors(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         """Turns the failures of the cluster into WorkersLost."""
         try:
             yield
@@ -201,14 +192,29 @@ class _Cluster(Pool):
             raise
 
     def submit(self, task: Callable[..., T], /, *arguments: object) -> "_RemoteTask[T]":
-        packed_call = dask_worker.packed_call(self._run, self._programs, task, *arguments)
-        self._tasks += 1
-        with self.translating_errors():
+        packed_call = dask_worker.packed_call(self._run, task, *arguments)
+        with self._translating_errors():
             # The oldest first, as that is the one we wait for.
-            key = f"{self._run}-{self._tasks}"
-            future = self._client.submit(pickle.loads, packed_call, key=key, priority=-time.time())
+            future = self._client.submit(pickle.loads, packed_call, pure=False, priority=-time.time())
         self.unfinished.add(future)
         return _RemoteTask(self, future)
+
+    def wait_for(self, future: Any) -> bytes:
+        """Watches the workers meanwhile."""
+        with self._translating_errors():
+            while self._polled_at <= self._had_workers_at + PATIENCE_S:
+                if time.monotonic() > self._polled_at + _LOOK_EVERY_S:
+                    self._poll_workers()
+                try:
+                    return bytes(future.result(timeout=_LOOK_EVERY_S))
+                except TimeoutError:
+                    continue
+                except Exception as error:
+                    # A worker that joined since the last poll may have no usable yunicheck.
+                    if future.status == "error" and not isinstance(error, KilledWorker):
+                        raise self._unusable_worker(error) from error
+                    raise
+        raise WorkersLost(f"The cluster at {self._address} had no worker for {PATIENCE_S:.0f} s.")
 
 
 class _RemoteTask(Generic[T]):
@@ -223,23 +229,6 @@ class _RemoteTask(Generic[T]):
         self._future.release()
 
     def result(self) -> T:
-        outcome: T | Exception = dask_worker.unpack(self._wait())
+        outcome: T | Exception = dask_worker.unpack(self._cluster.wait_for(self._future))
         self.cancel()
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
-
-    def _wait(self) -> bytes:
-        cluster = self._cluster
-        with cluster.translating_errors():
-            while True:
-                cluster.poll_if_due()
-                try:
-                    return bytes(self._future.result(timeout=_LOOK_EVERY_S))
-                except TimeoutError:
-                    continue
-                except Exception as error:
-                    # A worker that joined since the last poll may have no usable yunicheck.
-                    if self._future.status == "error" and not isinstance(error, KilledWorker):
-                        raise cluster.unusable_worker(error) from error
-                    raise
+        return unless_error(outcome)

@@ -1,7 +1,6 @@
 """Sending a task to a Dask worker, and running it there. Nothing here imports Dask.
 
-A driver's path means nothing on another machine. In a task it is replaced by the path of that worker's
-copy, and in a result it is changed back, so tasks and results are the same as in a local run.
+A driver's path means nothing on another machine, so in a task it is replaced by that of the worker's copy.
 """
 
 import io
@@ -14,12 +13,11 @@ import tempfile
 import threading
 import time
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from ...search.batch import Batch
@@ -47,28 +45,10 @@ IDENTITY = _identity()
 _one_at_a_time = threading.Lock()
 _folders: dict[str, Path] = {}
 """The folder with the drivers of each run."""
-_origins: dict[Path, Path] = {}
-"""For each copy of a driver, the coordinator's path."""
 
 
 class UnusableWorker(Exception):
     """This worker cannot take part."""
-
-
-def drivers_in(value: object) -> Iterator[Driver]:
-    if isinstance(value, Driver):
-        yield value
-    elif isinstance(value, Struct | tuple):
-        for inner in astuple(value) if isinstance(value, Struct) else value:
-            yield from drivers_in(inner)
-
-
-def _pack(value: object, reduce_path: Callable[[Path], tuple[Any, ...]]) -> bytes:
-    buffer = io.BytesIO()
-    pickler = pickle.Pickler(buffer, 5)
-    pickler.dispatch_table = {type(Path()): reduce_path}
-    pickler.dump(value)
-    return zlib.compress(buffer.getvalue(), 1)
 
 
 def unpack(packed: bytes) -> Any:
@@ -87,21 +67,18 @@ class _Call:
         return self._call
 
 
-def packed_call(
-    run: str, programs: frozenset[Path], task: Callable[..., object], *arguments: object
-) -> bytes:
+def packed_call(run: str, task: Callable[..., object], *arguments: object) -> bytes:
     """For `pickle.loads` on a worker. `unpack` gives what the task returned or raised."""
+    buffer = io.BytesIO()
+    pickler = pickle.Pickler(buffer)
+    pickler.dispatch_table = {Driver: lambda driver: (_local_copy, (run, *astuple(driver)))}
+    pickler.dump((task, arguments))
+    return pickle.dumps(_Call(_run_task, run, IDENTITY, time.time(), zlib.compress(buffer.getvalue(), 1)))
 
-    def outward(path: Path) -> tuple[Any, ...]:
-        return (_copy_of, (run, str(path))) if path in programs else (Path, (str(path),))
 
-    return pickle.dumps(_Call(_run_task, run, IDENTITY, time.time(), _pack((task, arguments), outward)))
-
-
-def _copy_of(run: str, program: str) -> Path:
-    copy = _folders[run] / Path(program).name
-    _origins[copy] = Path(program)
-    return copy
+def _local_copy(run: str, *fields: Any) -> Driver:
+    driver = Driver(*fields)
+    return replace(driver, program=_folders[run] / driver.program.name)
 
 
 def _run_task(run: str, identity: dict[str, str], sent_at: float, packed: bytes) -> bytes:
@@ -110,7 +87,7 @@ def _run_task(run: str, identity: dict[str, str], sent_at: float, packed: bytes)
             raise UnusableWorker("it has another yunicheck, or could not store the driver")
         task, arguments = unpack(packed)
         done = result_or_error(task, *(_with_local_deadline(each, sent_at) for each in arguments))
-        return _pack(done, lambda path: (Path, (str(_origins.get(path, path)),)))
+        return zlib.compress(pickle.dumps(done), 1)
 
 
 def _with_local_deadline(argument: object, sent_at: float) -> object:

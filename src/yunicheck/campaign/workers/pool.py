@@ -12,7 +12,6 @@ from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
-from queue import SimpleQueue
 from typing import Any, Protocol, TypeVar
 
 from ...search.plan import Plan
@@ -60,6 +59,12 @@ def result_or_error(task: Callable[..., T], /, *arguments: object) -> T | Except
     except Exception as error:
         error.add_note(f"On a worker:\n{traceback.format_exc()}")
         return error
+
+
+def unless_error(outcome: T | Exception) -> T:
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
 
 
 def all_cores() -> int:
@@ -117,42 +122,30 @@ class _Worker:
 
 
 class _LocalPool(Pool):
-    """Each worker has a pipe and a thread that reads it. A ProcessPoolExecutor would not survive a lost worker."""
+    """Each thread has a worker, and reads its pipe. A ProcessPoolExecutor would not survive a lost worker."""
 
     def __init__(self, count: int) -> None:
         super().__init__(count)
         self._threads = ThreadPoolExecutor(count)
         self._workers: dict[int, _Worker] = {}
-        self._idle: SimpleQueue[int] = SimpleQueue()
-        for slot in range(count):
-            self._idle.put(slot)
         self._workers_lock = threading.Lock()
         self._closed = False
 
     def submit(self, task: Callable[..., T], /, *arguments: object) -> Pending[T]:
-        return self._threads.submit(self._run_on_idle_worker, task, *arguments)
+        return self._threads.submit(lambda: unless_error(self._run_with_retries(task, *arguments)))
 
-    def _run_on_idle_worker(self, *call: object) -> Any:
-        slot = self._idle.get()
-        try:
-            outcome = self._run_with_retries(slot, call)
-        finally:
-            self._idle.put(slot)
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
-
-    def _run_with_retries(self, slot: int, call: object) -> object:
+    def _run_with_retries(self, *call: object) -> Any:
+        thread = threading.get_ident()
         for _ in range(_TRIES):
             with self._workers_lock:
                 if self._closed:
                     raise WorkersLost("The run is over.")
-                worker = self._workers[slot] = self._workers.get(slot) or _Worker()
+                worker = self._workers[thread] = self._workers.get(thread) or _Worker()
             with suppress(EOFError, OSError):
                 worker.pipe.send(call)
                 return worker.pipe.recv()
             with self._workers_lock:
-                self._workers.pop(slot).end(0)
+                self._workers.pop(thread).end(0)
         raise WorkersLost(
             f"The same task was running on {_TRIES} worker processes when each died, so it was given up. "
             "The kernel kills processes when memory runs out."

@@ -1,13 +1,12 @@
 """The search for races: take a state, a step that does something there, and a rival. Pause one, run the other."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from random import Random
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...invariants.registry import Transition
 from ...run.pause_points import likeliest_groups, points_in, up_to
 from ...run.run import PauseMissed, Run
 from ...scenario import operations as ops
@@ -52,11 +51,9 @@ class Interleaver:
         self._pick = at_random(self._random)
         self._walker = Walker(batch, target, recorder.result, self._random)
         self._suspects = list(batch.suspects)
-        self._has_shim = target.abilities.front == "shim"
         self._changed = {target.blocks()[each].name for each in batch.changed}
         self._can_aim = False
         """Whether some step has had a pause point within the change. Steps without one then get fewer tries."""
-        self._given = len(batch.start.steps) if batch.start else 0
 
     def search(self) -> None:
         self._recorder.repeat(self._round)
@@ -69,14 +66,12 @@ class Interleaver:
             self._can_aim |= bool(aimed)
             if self._can_aim and not aimed and self._pick(USUALLY):
                 return
-            for rivals in filter(
-                None, (self._rivals(scene) for _ in range(_RIVALS_IN_A_CHANGE * bool(aimed)))
-            ):
+            for rivals in self._some_rivals(scene, _RIVALS_IN_A_CHANGE if aimed else 0):
                 self._race(scene, scene.step, rivals, self._some(aimed)[:1])
             # The rest of a step is a rival of the goroutines that it starts.
             started = [each for each in scene.points if each.goroutine == "spawned"]
             self._race(scene, scene.step, [], self._some(started))
-            for rivals in filter(None, (self._rivals(scene) for _ in range(_RIVALS_PER_SCENE))):
+            for rivals in self._some_rivals(scene, _RIVALS_PER_SCENE):
                 if self._pick(EITHER):
                     self._race(scene, scene.step, rivals, self._some(scene.points))
                 else:
@@ -91,8 +86,8 @@ class Interleaver:
         between = partial(_is_between, suspect.nesting)
         scene = self._scene(world, suspect.witness.setup, steps[:-1], steps[-1], between) if steps else None
         favourite = ops.name_of(opposite[-1]) if opposite else ""
-        for _ in range(_RIVALS_PER_SUSPECT):
-            if scene and (rivals := self._rivals(scene, favourite)):
+        if scene:
+            for rivals in self._some_rivals(scene, _RIVALS_PER_SUSPECT, favourite):
                 self._recorder.result.staged[suspect.nesting] += 1
                 self._race(scene, scene.step, rivals, [self._pick(scene.points)])
 
@@ -113,9 +108,8 @@ class Interleaver:
             goroutine = self._pick(sorted({each.goroutine for each in points}))
             points = [each for each in points if each.goroutine == goroutine]
         groups = likeliest_groups(points)
-        return list(
-            dict.fromkeys(self._pick(self._pick(groups)) for _ in range(_POINTS_PER_RIVAL if groups else 0))
-        )
+        drawn = (self._pick(self._pick(groups)) for _ in range(_POINTS_PER_RIVAL if groups else 0))
+        return list(dict.fromkeys(drawn))
 
     def _play(self, setup: Setup, steps: Sequence[ops.Op]) -> Run:
         """A run that is only used to find pause points, and is not torn down."""
@@ -139,19 +133,17 @@ class Interleaver:
         parent = pick(batch.scenes) if is_short else parent
         world, setup = (parent.world, parent.scenario.setup) if parent else self._walker.draw()
         world = replace(world, operations=world.operations - {"hold-rm"})
-        first_of: dict[StepKind, int] = {}
-
-        def note(step: Transition) -> None:
-            if len(run.steps) > self._given and (done := kind_of_step(step)):
-                first_of.setdefault(done, len(run.steps) - 1)
-
-        run = self._recorder.begin(setup, note)
+        run = self._recorder.begin(setup)
         if parent:
             self._walker.regrow(world, run, without_pauses(without_holding(parent.scenario)).steps)
         else:
             self._walker.open(world, run)
-            self._walker.walk(world, run, self._given + self._random.randint(8, 24))
+            self._walker.walk(world, run, len(batch.given) + self._random.randint(8, 24))
         self._recorder.result.steps += run.requests + 1
+        first_of: dict[StepKind, int] = {}
+        for at, parts in enumerate(run.by_step()[1 + len(batch.given) :], len(batch.given)):
+            for kind in filter(None, map(kind_of_step, parts)):
+                first_of.setdefault(kind, at)
         if not first_of:
             return None
         # A corpus entry ends with the step that was new. Otherwise, a rare kind of step is as likely as a common one.
@@ -186,9 +178,9 @@ class Interleaver:
             names |= {("key", message.key), ("app", message.app), ("node", message.node)}
         return _Scene(world, start, step, points, frozenset(names))
 
-    def _rivals(self, scene: _Scene, favourite: str = "") -> list[ops.Op]:
-        """One step, or sometimes two, that reach the core by another way than the scene's. A shim hands a step from
-        one goroutine to the next, so there any step can overtake it.
+    def _some_rivals(self, scene: _Scene, count: int, favourite: str = "") -> Iterator[list[ops.Op]]:
+        """Each is one step, or sometimes two, that reach the core by another way than the scene's. A shim hands a
+        step from one goroutine to the next, so there any step can overtake it.
         """
         world, state, view = scene.world, scene.before.state, scene.before.view
         # A configuration that the search did not write may be one that it cannot edit.
@@ -200,16 +192,18 @@ class Interleaver:
             if name in offered and MOVES[world.front][name].ready(world, state, view)
             for _ in range(sum(weights.values()) if name == favourite else weight)
         ]
-        rivals: list[ops.Op] = []
-        for _ in range(12 if moves else 0):
-            move = self._pick(moves)
-            drawn = [move.make(world, state, view, self._pick) for _ in range(self._pick((1, 3)))]
-            rival = max(drawn, key=lambda op: not scene.names.isdisjoint(names_in(op)))
-            if self._has_shim or rival.traits.way != scene.step.traits.way:
-                rivals.append(rival)
-                if len(rivals) == 2 or not self._pick(SOMETIMES):
-                    break
-        return rivals
+        for _ in range(count if moves else 0):
+            rivals: list[ops.Op] = []
+            for _ in range(12):
+                move = self._pick(moves)
+                drawn = [move.make(world, state, view, self._pick) for _ in range(self._pick((1, 3)))]
+                rival = max(drawn, key=lambda op: not scene.names.isdisjoint(names_in(op)))
+                if self._target.abilities.front == "shim" or rival.traits.way != scene.step.traits.way:
+                    rivals.append(rival)
+                    if len(rivals) == 2 or not self._pick(SOMETIMES):
+                        break
+            if rivals:
+                yield rivals
 
     def _race(self, scene: _Scene, paused: ops.Op, rivals: list[ops.Op], points: list[Point]) -> None:
         for point in points:

@@ -7,14 +7,18 @@ kinds in opposite orders may never meet on the same objects. A deadlock is a fin
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from random import Random
 
 import networkx as nx
 
 from ...results.lock_order import LockEdge, LockOrder, Suspicion
 from ...results.result import Finding
+from ...scenario.scenario import Scenario
 from ...scenario.snapshot import Wait
 from ...targets.target import Nesting
+from ..batch import Suspect
 
+_SUSPECTS_PER_BATCH = 2
 _PACKAGES = ("scheduler", "objects", "placement", "ugm")
 _TYPES = ("Queue", "Application", "Allocation", "Node", "PartitionContext", "ClusterContext")
 
@@ -48,16 +52,25 @@ def suspicious(nestings: Iterable[Nesting]) -> dict[str, list[list[Nesting]]]:
         how = "locked" if nesting.outer_writes or nesting.inner_writes else "read-locked"
         found.setdefault(f"{_kinds(nesting)[1]} {how} twice", [[]])[0].append(nesting)
     graph = _graph(each for each in nestings if not each.same_lock)
+    in_a_cycle = [(outer, inner) for outer, inner in graph.edges if nx.has_path(graph, inner, outer)]
     # Every other cycle goes through the edges of these.
-    cycles = {_from_least(nx.shortest_path(graph, inner, outer)) for outer, inner in _in_a_cycle(graph)}
+    cycles = {_from_least(nx.shortest_path(graph, inner, outer)) for outer, inner in in_a_cycle}
     for cycle in sorted(cycles):
         closed = (*cycle, cycle[0])
         found[" > ".join(closed)] = [graph.edges[edge]["nestings"] for edge in pairwise(closed)]
     return found
 
 
-def _in_a_cycle(graph: "nx.DiGraph[str]") -> list[tuple[str, str]]:
-    return [(outer, inner) for outer, inner in graph.edges if nx.has_path(graph, inner, outer)]
+def suspects(nestings: dict[Nesting, Scenario], source: Random) -> tuple[Suspect, ...]:
+    """For the next batch to stage. Each cycle and each of its edges is as likely as any other."""
+    cycles = list(suspicious(nestings).values())
+    chosen = []
+    for _ in range(_SUSPECTS_PER_BATCH if cycles else 0):
+        edges = source.choice(cycles)
+        first, *others = (source.choice(edge) for edge in source.sample(edges, len(edges)))
+        opposite = Suspect(others[0], nestings[others[0]]) if others else None
+        chosen.append(Suspect(first, nestings[first], opposite))
+    return tuple(chosen)
 
 
 def _from_least(cycle: list[str]) -> tuple[str, ...]:
