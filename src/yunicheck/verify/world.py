@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from ..invariants.judge import Judge
 from ..invariants.registry import Transition
 from ..model import machine
 from ..model.state import State
@@ -12,6 +13,9 @@ from ..scenario.operations import Config, Op
 from ..scenario.resources import Resources
 from ..scenario.scenario import Setup
 from ..scenario.snapshot import Snapshot, Step
+from ..targets.model import ModelTarget
+
+JUDGE = Judge(ModelTarget.abilities.features)
 
 
 class World(Struct, frozen=True, gc=False):
@@ -20,6 +24,9 @@ class World(Struct, frozen=True, gc=False):
     rm: View
     arrival: tuple[Transition, ...] = ()
     """The requests of the step that led here, for the properties to judge."""
+
+    def breaks_a_property(self, judge: Judge = JUDGE) -> bool:
+        return any(map(judge.step, self.arrival))
 
 
 def first_world(setup: Setup, defects: frozenset[str]) -> World:

@@ -48,14 +48,11 @@ class TwoPhaseCommit:
 
 def run(space):
     """The finished search, and the numbers of the states in which participants disagree."""
-    search, split = Search(space), []
-
-    def visit(before, action, after, number, new):
-        if new and {"committed", "aborted"} <= set(after[0]):
-            split.append(number)
-
+    search, split = Search(space.initial(), space.actions, space.apply, space.fingerprint), []
     while not search.complete:
-        search.expand(visit)
+        for _, after, number, new in search.expand():
+            if new and {"committed", "aborted"} <= set(after[0]):
+                split.append(number)
     return search, split
 
 

@@ -13,12 +13,11 @@ from yunicheck.run.playing import play
 from yunicheck.scenario.operations import AddApp, AddNode, HoldRm, ResumeRm
 from yunicheck.strategies.moves import MOVES
 from yunicheck.targets.spec import TargetSpec
-from yunicheck.verify.explore.bfs import Search
 from yunicheck.verify.explore.bounds import SCOPES, chosen
 from yunicheck.verify.explore.enumeration import every_operation
 from yunicheck.verify.explore.limits import Watch
 from yunicheck.verify.explore.model_check import explore
-from yunicheck.verify.explore.space import ModelSpace
+from yunicheck.verify.explore.space import ScopeSearch
 
 SHORTEST = {
     "YUNIKORN-3380": 5,
@@ -41,7 +40,7 @@ def safety_only(scopes):
 
 def test_enumeration_gives_each_operation_once():
     (scope,) = chosen(["gangs"], apps=2)
-    world = ModelSpace(scope, frozenset(), symmetry=False).initial()
+    world = ScopeSearch(scope, frozenset()).state(0)
     made = every_operation(MOVES["core"]["add-app"], scope.universe, world.snapshot, world.rm)
     # Two names, each without a gang or with one of two sizes, two styles and two timeouts.
     assert len(made) == len({repr(op) for op in made}) == 2 * (1 + 2 * 2 * 2)
@@ -49,35 +48,33 @@ def test_enumeration_gives_each_operation_once():
 
 @pytest.mark.parametrize("scope", SCOPES, ids=lambda scope: scope.name)
 def test_states_with_one_fingerprint_have_one_future(scope):
-    space = ModelSpace(scope, frozenset(), symmetry=True)
-    search, futures, merged = Search(space), {0: space.initial()}, []
+    search = ScopeSearch(scope, frozenset(), symmetry=True)
+    futures, merged = {0: search.state(0)}, []
 
     def future(world):
-        return {space.fingerprint(space.apply(world, op)) for op in space.actions(world)}
-
-    def visit(before, op, after, number, is_new):
-        if is_new:
-            futures[number] = after
-        elif search.transitions % 23 == 0:
-            merged.append(future(after) == future(futures[number]))
+        return {search.fingerprint(search.apply(world, op)) for op in search.actions(world)}
 
     while search.expanded < 500:
-        search.expand(visit)
+        first = search.transitions + 1
+        for transitions, (_, after, number, is_new) in enumerate(search.expand(), first):
+            if is_new:
+                futures[number] = after
+            elif transitions % 23 == 0:
+                merged.append(future(after) == future(futures[number]))
     assert len(merged) > 20
     assert all(merged)
 
 
 def test_symmetry_finds_exactly_the_classes_of_the_full_search():
     (scope,) = chosen(["allocations"], apps=1)
-    reduced = ModelSpace(scope, frozenset(), symmetry=True)
-    full, small = Search(ModelSpace(scope, frozenset(), symmetry=False)), Search(reduced)
-    classes = {reduced.fingerprint(reduced.initial())}
+    full, small = (ScopeSearch(scope, frozenset(), symmetry=each) for each in (False, True))
+    classes = {small.fingerprint(small.state(0))}
     while not full.complete:
-        full.expand(lambda before, op, after, number, new: new and classes.add(reduced.fingerprint(after)))
+        classes |= {small.fingerprint(after) for _, after, _, new in full.expand() if new}
     while not small.complete:
-        small.expand(lambda *_: None)
+        small.expand()
     assert len(classes) == small.states
-    images = (reduced._fingerprint.under_each_renaming(small.state(number)) for number in range(small.states))
+    images = (small.fingerprint.under_each_renaming(small.state(number)) for number in range(small.states))
     assert sum(len(set(each)) for each in images) == full.states
     assert 3 * small.states < full.states <= scope.renamings * small.states
 

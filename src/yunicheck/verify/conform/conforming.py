@@ -2,14 +2,15 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from math import inf
 
 from msgspec.structs import replace
 
 from ...invariants.mismatch import SCHEDULER, Mismatch
 from ...replay.scenarios import NamedScenario, run_named
 from ...results.progress import Listener
-from ...results.result import Finding, Result
+from ...results.result import INTERRUPTED, Finding, Result
 from ...run.playing import play
 from ...run.run import Run
 from ...run.violation import Signature, Violation
@@ -23,6 +24,7 @@ from ...search.state import SearchState
 from ...shrink.findings import keeps, shrink_finding
 from ...shrink.shrinker import shrink
 from ...strategies.swarm import Scope
+from ...targets.model import ModelTarget
 from ...triage.known_bugs import KnownBugs
 from .diagnosis import Diagnosis, diagnose
 from .shadow import TOPICS, Shadowed
@@ -32,6 +34,7 @@ _SHRINK_TRIES = 1000
 _MOST_IDLE_BATCHES = 20
 # A model that is wrong in one place differs in many ways, and the first few tell enough.
 _MOST_DIFFERENCES = 8
+_TITLE = "The model and the core differ, and no known bug accounts for it"
 
 
 class _Collector(Recorder):
@@ -43,29 +46,26 @@ class _Collector(Recorder):
 
     def finish(self, run: Run) -> list[int]:
         self.result.steps += max(run.requests, 1)
-        self._conformance.count_sequence(Scenario(tuple(run.steps), run.setup))
+        self._conformance.count(run)
         return []
 
 
 class Conformance:
     def __init__(self, known: KnownBugs, target: Shadowed, listener: Listener) -> None:
-        spec = known.spec
-        self.result = Result(verb="conform", target=spec.label, notes=list(spec.notes))
-        self._spec, self._target, self._listener = spec, target, listener
-        self._known = known
+        self._known, self._spec, self._target, self._listener = known, known.spec, target, listener
+        self.result = Result(verb="conform", target=self._spec.label, notes=list(self._spec.notes))
         self._topics: Counter[str] = Counter()
         self._excuses: Counter[tuple[str, str]] = Counter()
         self._differences: dict[object, Diagnosis] = {}
 
     def search(self, plan: Plan, steps: int) -> None:
         """Until `steps` have been compared and found alike, or the time is up."""
-        memory, began = SearchState(plan, Scope(self._target.shared, plan.profile)), time.time()
-        deadline = None if plan.max_seconds is None else began + plan.max_seconds
-        idle = 0
+        self.result.seed, idle = plan.seed, 0
+        memory = SearchState(plan, Scope(self._target.abilities & ModelTarget.abilities, plan.profile))
+        deadline = None if plan.max_seconds is None else time.time() + plan.max_seconds
+        enough = 1 if plan.fail_fast else _MOST_DIFFERENCES
         while (
-            self.result.steps < steps
-            and not self._has_enough_differences(plan)
-            and (not deadline or time.time() < deadline)
+            self.result.steps < steps and len(self._differences) < enough and time.time() < (deadline or inf)
         ):
             compared = self.result.steps
             batch = memory.next_batch(steps - compared, deadline)
@@ -79,30 +79,18 @@ class Conformance:
             if idle > (0 if self._differences else _MOST_IDLE_BATCHES):
                 return
 
-    def _has_enough_differences(self, plan: Plan) -> bool:
-        return len(self._differences) >= (1 if plan.fail_fast else _MOST_DIFFERENCES)
-
-    def replay(self, named: NamedScenario) -> None:
-        run_named(named, self._spec)
-        run = play(self._target, named.scenario, persist=True)
-        self.count_sequence(Scenario(tuple(run.steps), run.setup))
-
-    def count_sequence(self, scenario: Scenario) -> None:
-        """Counts the sequence that the target has just run."""
+    def count(self, run: Run) -> None:
+        """Takes the sequence that the target has just run."""
         self.result.steps += self._target.compared
         self.result.sequences += 1
         self._topics += self._target.topics
-        diagnosis = diagnose(self._target, scenario) if self._target.divergence else None
-        if diagnosis is None:
-            return
-        if excuse := self._excuse(diagnosis):
+        diagnosis = self._target.divergence and diagnose(self._target, Scenario(tuple(run.steps), run.setup))
+        if diagnosis and (excuse := self._excuse(diagnosis)):
             self._excuses[excuse] += 1
-            return
-        kind = diagnosis.violations[0].signature if diagnosis.violations else diagnosis.divergence.kind
-        if kind not in self._differences or len(diagnosis.scenario.steps) < len(
-            self._differences[kind].scenario.steps
-        ):
-            self._differences[kind] = diagnosis
+        elif diagnosis:
+            kind = diagnosis.violations[0].signature if diagnosis.violations else diagnosis.divergence.kind
+            earlier = self._differences.get(kind, diagnosis)
+            self._differences[kind] = min(earlier, diagnosis, key=lambda each: len(each.scenario.steps))
 
     def _excuse(self, diagnosis: Diagnosis) -> tuple[str, str] | None:
         if diagnosis.divergence.omission:
@@ -112,12 +100,8 @@ class Conformance:
 
     def report_differences(self, tries: int) -> None:
         for diagnosis in list(self._differences.values())[:_MOST_DIFFERENCES]:
-            self._listener.progress("Shrinking", None, diagnosis.divergence.disagreement.field)
-            finding = (
-                self._shrink_core_bug(diagnosis, tries)
-                if diagnosis.violations
-                else self._shrink_difference(diagnosis, tries)
-            )
+            self._listener.progress("Shrinking", None, diagnosis.divergence.field)
+            finding = self._shrink_core_bug(diagnosis, tries) or self._shrink_difference(diagnosis, tries)
             if finding is None:
                 self.result.inconclusive.append(
                     f"A difference did not happen again: {diagnosis.divergence.kind}"
@@ -127,12 +111,14 @@ class Conformance:
                 self._listener.settled(finding)
 
     def _shrink_core_bug(self, diagnosis: Diagnosis, tries: int) -> Finding | None:
+        if not diagnosis.violations:
+            return None
         signature = diagnosis.violations[0].signature
         scenario = diagnosis.scenario if signature.property == "drain" else diagnosis.torn_down
         with self._spec.open() as core:
             finding = shrink_finding(self._spec, scenario, signature, keeps(core, signature), tries)
         if finding is None:
-            return self._shrink_difference(diagnosis, tries)
+            return None
         # Even a warning is an error here, since it ended the comparison.
         violation = replace(finding.violation, mismatch=replace(finding.violation.mismatch, warning=False))
         return replace(finding, violation=violation)
@@ -149,23 +135,20 @@ class Conformance:
         scenario = shrink(diagnosis.scenario, still_differs, tries)
         with Shadowed(self._spec.open(), self._target.defects) as fresh:
             run = play(fresh, scenario, persist=True, record=True, teardown=False)
-        if fresh.divergence is None:
+        if not (found := fresh.divergence):
             return None
-        found = fresh.divergence.disagreement
         text = f"At step {len(run.steps)}, {found.place} is {found.model} in the model, but {found.core} in the core."
-        signature = Signature("conformance", found.field, "differs", fresh.divergence.meaning)
+        signature = Signature("conformance", found.field, "differs", found.meaning)
         return Finding(
             violation=Violation(signature, Mismatch(SCHEDULER, found.field, "differs", text), len(run.steps)),
-            scenario=replace(
-                scenario, title="The model and the core differ, and no known bug accounts for it"
-            ),
+            scenario=replace(scenario, title=_TITLE),
             trace=tuple(run.trace),
             target=self._spec,
             found_in_steps=len(diagnosis.scenario.steps),
             verb="conform",
         )
 
-    def sum_up(self, required: Sequence[str]) -> None:
+    def sum_up(self, required: Iterable[str]) -> None:
         result = self.result
         result.situations = {topic: self._topics[topic] for topic in TOPICS}
         result.tables["excused"] = [
@@ -189,13 +172,13 @@ def conform(
         try:
             known.unusable()
             for named in scenarios:
-                conformance.replay(named)
+                run_named(named, plan.target)
+                conformance.count(play(target, named.scenario, persist=True))
             if not scenarios:
-                conformance.result.seed = plan.seed
                 conformance.search(plan, steps)
             conformance.report_differences(_SHRINK_TRIES)
         except KeyboardInterrupt:
-            conformance.result.inconclusive.append("The run was interrupted.")
+            conformance.result.inconclusive.append(INTERRUPTED)
             conformance.report_differences(0)
     # A short run only has to have compared a placement.
     long_enough = conformance.result.steps >= DEFAULT_STEPS

@@ -6,36 +6,30 @@ little more than one step for each.
 """
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Generic, Protocol, TypeVar
+from collections.abc import Callable, Hashable, Iterable
+from typing import Generic, TypeVar
 
 S = TypeVar("S")
 A = TypeVar("A")
 
 
-class Space(Protocol[S, A]):
-    def initial(self) -> S: ...
-
-    def actions(self, state: S) -> Iterable[A]: ...
-
-    def apply(self, state: S, action: A) -> S:
-        """Must be pure."""
-
-    def fingerprint(self, state: S) -> Hashable:
-        """Equal for states that have the same future."""
-
-
 class Search(Generic[S, A]):
     """States are numbered in the order found, from 0, so a lower number is never further from the start."""
 
-    def __init__(self, space: Space[S, A]) -> None:
-        self.space = space
+    def __init__(
+        self,
+        start: S,
+        actions: Callable[[S], Iterable[A]],
+        apply: Callable[[S, A], S],
+        fingerprint: Callable[[S], Hashable],
+    ) -> None:
+        """`apply` must be pure. `fingerprint` is equal for states that have the same future."""
+        self.actions, self.apply, self.fingerprint = actions, apply, fingerprint
         self.expanded = 0
         self.transitions = 0
-        start = space.initial()
-        self._numbers = {space.fingerprint(start): 0}
+        self._numbers = {fingerprint(start): 0}
         self._parents = array("q", [0])
-        self._actions: list[A] = []
+        self._arrivals: list[A] = []
         self._trail = [(0, start)]
 
     @property
@@ -46,27 +40,27 @@ class Search(Generic[S, A]):
     def complete(self) -> bool:
         return self.expanded == self.states
 
-    def expand(self, visit: Callable[[S, A, S, int, bool], object]) -> None:
-        """Takes each action of the next state in line.
-
-        `visit` gets that state, the action, the state after it, the latter's number and whether it is new.
-        """
-        space, numbers, source = self.space, self._numbers, self.expanded
-        state = self.state(source)
-        for action in space.actions(state):
-            after = space.apply(state, action)
-            fresh = len(numbers)
-            number = numbers.setdefault(space.fingerprint(after), fresh)
+    def expand(self) -> list[tuple[A, S, int, bool]]:
+        """Each action of the next state in line, with the state after it, its number and whether it is new."""
+        state, steps = self.state(self.expanded), []
+        for action in self.actions(state):
+            after, fresh = self.apply(state, action), len(self._numbers)
+            number = self._numbers.setdefault(self.fingerprint(after), fresh)
             if number == fresh:
-                self._parents.append(source)
-                self._actions.append(action)
-            self.transitions += 1
-            visit(state, action, after, number, number == fresh)
+                self._parents.append(self.expanded)
+                self._arrivals.append(action)
+            steps.append((action, after, number, number == fresh))
         self.expanded += 1
+        self.transitions += len(steps)
+        return steps
 
     def path(self, number: int) -> list[A]:
         """A shortest way to a state."""
-        return [self._actions[each - 1] for each in self._ancestry(number)][::-1]
+        actions = []
+        while number:
+            actions.append(self._arrivals[number - 1])
+            number = self._parents[number]
+        return actions[::-1]
 
     def state(self, number: int) -> S:
         trail, missing = self._trail, []
@@ -77,10 +71,5 @@ class Search(Generic[S, A]):
                 missing.append(number)
                 number = self._parents[number]
         for each in reversed(missing):
-            trail.append((each, self.space.apply(trail[-1][1], self._actions[each - 1])))
+            trail.append((each, self.apply(trail[-1][1], self._arrivals[each - 1])))
         return trail[-1][1]
-
-    def _ancestry(self, number: int) -> Iterator[int]:
-        while number:
-            yield number
-            number = self._parents[number]

@@ -4,32 +4,30 @@ A real core cannot be copied, so each continuation is played from the start. Nor
 snapshot does not show all that decides a core's future, such as its timers.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ...catalogue.entries import Entry
 from ...replay.scenarios import NamedScenario, run_named
 from ...results.findings import reproduce
 from ...results.result import Result
-from ...rm.view import View
 from ...run.run import Run
+from ...run.violation import Signature
 from ...scenario import operations as ops
 from ...scenario.resources import pruned
 from ...scenario.scenario import Scenario
-from ...scenario.snapshot import Snapshot
-from ...shrink.serializing import without_pauses
+from ...shrink.serializing import plainest, without_pauses
 from ...strategies.choice import distinct
-from ...strategies.moves import possible
+from ...strategies.moves import moves_in
 from ...strategies.universe import Profile, Universe, User
 from ...targets.spec import TargetSpec
-from ...targets.target import Abilities
+from ...targets.target import Abilities, Target
 from ...triage.known_bugs import KnownBugs
 from ...triage.rule import Rule
-from .enumeration import every_operation
+from .enumeration import every_step
 from .limits import LimitReached, Watch, why_stopped
-from .sweep import ExhaustiveSearch, Sweep
+from .sweep import interleavings
 
 # The edits of a configuration are too many to try them all.
 _LEFT_OUT = frozenset({"reload"})
@@ -52,9 +50,8 @@ def _small_universe(scenario: Scenario, abilities: Abilities, profile: Profile, 
     members = [op.size for op in asks if isinstance(op, ops.Ask) and op.placeholder]
     members += [op.gang.size for op in pods if op.gang]
     gangs = [app.gang for app in apps if app.gang]
-    capacities = distinct(filter(None, (pruned(node.capacity) for node in nodes)))[:_AMOUNTS_KEPT] or (
-        {"memory": 2},
-    )
+    capacities = distinct(filter(None, (pruned(node.capacity) for node in nodes)))[:_AMOUNTS_KEPT]
+    capacities = capacities or ({"memory": 2},)
     sizes = distinct(filter(None, (pruned(ask.size) for ask in asks)))[:_AMOUNTS_KEPT] or capacities[:1]
     timeouts = distinct(gang.timeout or _DEFAULT_GANG_TIMEOUT_S for gang in gangs)
     return Universe(
@@ -79,50 +76,38 @@ def _small_universe(scenario: Scenario, abilities: Abilities, profile: Profile, 
     )
 
 
-class _Reached(Struct, frozen=True):
-    steps: tuple[ops.Op, ...]
-    state: Snapshot
-    rm: View
-    outcomes: Sequence[ops.Op]
+def _continuations(
+    target: Target, start: Scenario, universe: Universe, depth: int, result: Result, watch: Watch
+) -> Iterator[Run]:
+    """The shortest first. One that corrupts the state is not continued, since nothing after that can be judged."""
+    level: list[tuple[ops.Op, ...]] = [()]
+    for number in range(depth + 1):
+        deeper = []
+        for done, further in enumerate(level):
+            watch.check("Exploring", done, len(level), f"depth {number}, {result.sequences:,} continuations")
+            run = Run(target, start.setup)
+            run.apply_all((*start.steps, *further))
+            if number < depth and not run.over:
+                steps = every_step(moves_in(universe), universe, run.state, run.view, target.outcomes)
+                deeper += [(*further, op) for op in steps]
+            yield run
+        level = deeper
+    if continued := result.sequences - 1:
+        result.note(f"The search was complete: all {continued:,} continuations up to depth {depth}.")
+    else:
+        result.inconclusive.append("The scenario fails by itself, so it has no continuation. Cut it short.")
 
 
-class _Continuations(ExhaustiveSearch):
-    def _play(self, steps: tuple[ops.Op, ...]) -> _Reached | None:
-        """None if the steps corrupt the state, since nothing after that can be judged."""
-        run = Run(self._target, self._start.setup)
-        run.apply_all(steps)
-        reached = None if run.over else _Reached(steps, run.state, run.view, self._target.outcomes())
-        self._finish(run)
-        return reached
-
-    def search(self, depth: int) -> None:
-        result, first = self._result, self._play(self._start.steps)
-        if first is None:
-            result.inconclusive.append(
-                "The scenario fails by itself, so it has no continuation. Cut it short."
-            )
-            return
-        level = [first]
-        for number in range(1, depth + 1):
-            deeper = []
-            for done, each in enumerate(level):
-                for op in self._next_steps(each):
-                    detail = f"depth {number}, {result.sequences:,} continuations"
-                    self._watch.check("Exploring", done, len(level), detail)
-                    reached = self._play((*each.steps, op))
-                    if reached and number < depth:
-                        deeper.append(reached)
-            level = deeper
-        result.notes.append(
-            f"The search was complete: all {result.sequences - 1:,} continuations up to depth {depth}."
-        )
-
-    def _next_steps(self, reached: _Reached) -> list[ops.Op]:
-        found: list[ops.Op] = []
-        for move in possible(self._universe, reached.state, reached.rm):
-            chosen = reached.outcomes if move.name == "schedule" else ()
-            found += chosen or every_operation(move, self._universe, reached.state, reached.rm)
-        return found
+def _finish(run: Run, result: Result, firsts: dict[Signature, Scenario]) -> None:
+    """`firsts` gets the first scenario for each signature. None that comes later is shorter."""
+    run.tear_down()
+    result.steps += run.requests
+    result.sequences += 1
+    if any(each.leads and each.signature not in firsts for each in run.violations):
+        run = plainest(run.target, run)
+        for violation in run.violations:
+            if violation.leads:
+                firsts.setdefault(violation.signature, run.scenario(violation))
 
 
 def explore_from(
@@ -142,17 +127,18 @@ def explore_from(
     with spec.open() as target, KnownBugs(catalogue, spec) as known:
         known.unusable()
         universe = _small_universe(named.scenario, target.abilities, profile, depth or 1)
-        continuations = _Continuations(target, start, universe, result, watch)
-        sweep = Sweep(target, without_pauses(start), universe, result, watch)
+        firsts: dict[Signature, Scenario] = {}
+        if depth:
+            runs = _continuations(target, start, universe, depth, result, watch)
+        else:
+            runs = interleavings(target, without_pauses(start), universe, result, watch)
         try:
-            if depth:
-                continuations.search(depth)
-            else:
-                sweep.search()
+            for run in runs:
+                _finish(run, result, firsts)
         except (LimitReached, KeyboardInterrupt) as stop:
             result.inconclusive.append(why_stopped(stop))
         title = f"{'A continuation' if depth else 'An interleaving'} of {named.name}"
-        for signature, scenario in (continuations if depth else sweep).raw_findings.items():
+        for signature, scenario in firsts.items():
             if finding := reproduce(spec, replace(scenario, title=title), signature):
                 result.findings.append(Rule(known).judged(finding))
             else:

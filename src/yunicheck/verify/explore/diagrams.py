@@ -8,7 +8,7 @@ from ...model.handlers import awaited_locks
 from ...results.diagrams import Arrow, Diagram
 from ...scenario.operations import Op
 from ..world import World
-from .bfs import Space
+from .space import ScopeSearch
 
 _SIDE_STEPS = 2
 _OPENING_STATES = 9
@@ -26,33 +26,27 @@ def _summary(world: World) -> tuple[str, ...]:
 
 
 class _Sketch:
-    def __init__(self, space: Space[World, Op]) -> None:
-        self.space = space
-        self.worlds = [space.initial()]
+    def __init__(self, search: ScopeSearch) -> None:
+        self._search = search
+        self.worlds = [search.state(0)]
         self.arrows: list[Arrow] = []
-        self._numbers = {space.fingerprint(self.worlds[0]): 0}
+        self._numbers = {search.fingerprint(self.worlds[0]): 0}
 
-    def follow(self, source: int, op: Op) -> int:
-        """Draws a step of the run itself."""
-        world = self.space.apply(self.worlds[source], op)
-        target = self._numbers.setdefault(self.space.fingerprint(world), len(self.worlds))
-        if target == len(self.worlds):
+    def follow(self, source: int, op: Op, *, marked: bool) -> int:
+        """Draws the step if it is marked, or leads to a state that is not drawn yet."""
+        world = self._search.apply(self.worlds[source], op)
+        target = self._numbers.setdefault(self._search.fingerprint(world), len(self.worlds))
+        if is_new := target == len(self.worlds):
             self.worlds.append(world)
-        self.arrows.append(Arrow(source, target, op, marked=True))
+        if is_new or marked:
+            self.arrows.append(Arrow(source, target, op, marked))
         return target
 
-    def branch(self, source: int, most: int) -> None:
-        """Draws some steps to states that are not drawn yet."""
-        until = len(self.worlds) + most
-        for op in self.space.actions(self.worlds[source]):
-            world = self.space.apply(self.worlds[source], op)
-            if (
-                len(self.worlds) < until
-                and (fingerprint := self.space.fingerprint(world)) not in self._numbers
-            ):
-                self._numbers[fingerprint] = len(self.worlds)
-                self.arrows.append(Arrow(source, len(self.worlds), op))
-                self.worlds.append(world)
+    def branch(self, source: int) -> None:
+        until = len(self.worlds) + _SIDE_STEPS
+        for op in self._search.actions(self.worlds[source]):
+            if len(self.worlds) < until:
+                self.follow(source, op, marked=False)
 
     def diagram(self, title: str, caption: str, *marked: int) -> Diagram:
         return Diagram(
@@ -60,20 +54,20 @@ class _Sketch:
         )
 
 
-def along(space: Space[World, Op], title: str, path: Sequence[Op], loop: Sequence[Op] = ()) -> Diagram:
-    sketch, visited = _Sketch(space), [0]
+def along(search: ScopeSearch, title: str, path: Sequence[Op], loop: Sequence[Op] = ()) -> Diagram:
+    sketch, visited = _Sketch(search), [0]
     for op in (*path, *loop):
-        visited.append(sketch.follow(visited[-1], op))
+        visited.append(sketch.follow(visited[-1], op, marked=True))
     for source in visited[: len(path)]:
-        sketch.branch(source, _SIDE_STEPS)
+        sketch.branch(source)
     caption = "The marked steps lead to the marked state. Beside them are some of the other steps."
     return sketch.diagram(title, caption, visited[len(path)])
 
 
-def opening(space: Space[World, Op], title: str) -> Diagram:
-    sketch, source = _Sketch(space), 0
+def opening(search: ScopeSearch, title: str) -> Diagram:
+    sketch, source = _Sketch(search), 0
     while source < len(sketch.worlds) < _OPENING_STATES:
-        sketch.branch(source, _SIDE_STEPS)
+        sketch.branch(source)
         source += 1
     return sketch.diagram(title, "Some of its first states, and the steps that first reach them.")
 

@@ -1,6 +1,6 @@
 """All that the generators can make in a state, by answering their choices in every way."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from ...rm.view import View
@@ -11,6 +11,17 @@ from ...strategies.move import Move
 from ...strategies.universe import Universe
 
 T = TypeVar("T")
+
+
+def every_step(
+    moves: Sequence[Move], universe: Universe, state: Snapshot, rm: View, outcomes: Callable[[], Sequence[Op]]
+) -> list[Op]:
+    """All that these moves can do now. `outcomes` lists a cycle's results, unless the target makes that choice."""
+    found: list[Op] = []
+    for move in moves:
+        if move.ready(universe, state, rm):
+            found += (move.name == "schedule" and outcomes()) or every_operation(move, universe, state, rm)
+    return found
 
 
 def every_operation(move: Move, universe: Universe, state: Snapshot, rm: View) -> list[Op]:

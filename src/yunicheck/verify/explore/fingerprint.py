@@ -46,7 +46,7 @@ def renamings(universe: Universe) -> Iterator[Renaming]:
 class Fingerprinter:
     """States are combinations of far fewer parts, so each part is digested once and then looked up."""
 
-    def __init__(self, universe: Universe, oldest_ms: int, *, symmetry: bool) -> None:
+    def __init__(self, universe: Universe, oldest_ms: int, symmetry: bool) -> None:
         """Asks older than `oldest_ms` all behave alike."""
         self._oldest_ms = oldest_ms
         every = list(renamings(universe)) if symmetry else [{}]
@@ -60,37 +60,35 @@ class Fingerprinter:
     def under_each_renaming(self, world: World) -> Iterator[int]:
         model, rm, digests = world.model, world.rm, self._digests
         now_ms = model.now_ms
-        timers = [
-            (timer.app, timer.kind, timer.due_ms - now_ms)
-            for timer in model.timers
-            if timer.kind == "completing" or timer.kind == "placeholder"
-        ]
+        soon = ("completing", "placeholder")
+        timers = [(each.app, each.kind, each.due_ms - now_ms) for each in model.timers if each.kind in soon]
         parts = [
             digests((name, app, self._oldest_ms and now_ms), self._app) for name, app in model.apps.items()
         ]
         parts += (
             digests((model.nodes, model.foreign, model.partition, model.caches, rm.nodes), _nodes),
             digests((model.queues, model.settings, model.users, model.groups), _queues),
-            digests((model.refused, rm.live), _as_it_is),
-            digests((model.gangs, rm.apps, timers, model.held, rm.unanswered, rm.removing_node), _as_it_is),
+            digests((model.refused, rm.live)),
+            digests((model.gangs, rm.apps, timers, model.held, rm.unanswered, rm.removing_node)),
         )
         if model.replies or model.lost:
             # How long an ask has been queued is left out: it would multiply the states of a held RM many times.
             requests = [replace(each, queued_ms=None) for each in model.requests]
-            parts.append(digests((model.node_requests, requests, model.replies, model.lost), _as_it_is))
+            parts.append(digests((model.node_requests, requests, model.replies, model.lost)))
         # A sum does not depend on the order of the applications.
         return map(sum, zip(*parts, strict=True))
 
-    def _digests(self, part: tuple[object, ...], normalised: Callable[..., object]) -> Digests:
+    def _digests(self, part: tuple[object, ...], normalised: Callable[..., object] | None = None) -> Digests:
         key = hash(_encode(part))
         digests = self._cache.get(key)
         if digests is None:
             if len(self._cache) * len(self._renamings) > _CACHED_DIGESTS:
                 self._cache.clear()
-            digests = self._cache[key] = self._digest(_encode_sorted(normalised(*part)))
+            digests = self._cache[key] = self._digest(normalised(*part) if normalised else part)
         return digests
 
-    def _digest(self, text: bytes) -> Digests:
+    def _digest(self, part: object) -> Digests:
+        text = _encode_sorted(part)
         if len(self._renamings) == 1:
             return (_number(text),)
         pieces = self._name.split(text)
@@ -120,10 +118,6 @@ class Fingerprinter:
 
 def _number(text: bytes) -> int:
     return int.from_bytes(blake2b(text, digest_size=8).digest())
-
-
-def _as_it_is(*part: object) -> object:
-    return part
 
 
 def _unordered(names: tuple[str, ...]) -> Any:

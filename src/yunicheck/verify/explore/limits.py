@@ -23,17 +23,13 @@ class Watch:
         self._listener, self._max_seconds, self._max_mib = listener, max_seconds, max_mib
         self._began = self._next_look = time.monotonic()
 
-    @property
-    def seconds(self) -> float:
-        return time.monotonic() - self._began
-
     def check(self, doing: str, done: int, known: int, detail: str) -> None:
         """Call it often: it acts only ten times a second. Raises LimitReached."""
         if time.monotonic() < self._next_look:
             return
         self._next_look = time.monotonic() + _LOOK_EVERY_S
         self._listener.progress(doing, done / known, detail)
-        if self._max_seconds is not None and self.seconds >= self._max_seconds:
+        if self._max_seconds is not None and time.monotonic() - self._began >= self._max_seconds:
             raise LimitReached(f"The time limit of {self._max_seconds:g} s was reached")
         peak_bytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _BYTES_PER_RSS_UNIT
         if self._max_mib is not None and peak_bytes > self._max_mib * 2**20:

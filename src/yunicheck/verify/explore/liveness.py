@@ -10,12 +10,12 @@ from ...model.gangs import is_leaving
 from ...scenario import operations as ops
 from ...scenario.snapshot import App
 from ..world import World
-from .bfs import Search
-from .bounds import Bounds
 from .fairness import Lasso, Obligations
-from .space import ModelSpace
+from .limits import Watch
+from .space import ScopeSearch
 
-FAIR: dict[type, str] = {
+_FIRST_ANALYSIS = 1000
+_FAIR: dict[type, str] = {
     ops.AnswerRm: "the RM answers",
     ops.ResumeRm: "the RM answers",
     ops.Confirm: "the RM confirms",
@@ -29,14 +29,7 @@ class Obligation(NamedTuple):
     name: str
 
 
-BROKEN = {
-    "node registration": "never answered",
-    "application lock": "never released",
-    "application": "never ends",
-}
-
-
-def owed(world: World) -> set[Obligation]:
+def _owed(world: World) -> set[Obligation]:
     state = world.snapshot
     return {
         *(Obligation("node registration", name) for name, count in world.rm.unanswered.items() if count > 0),
@@ -62,34 +55,37 @@ def _met(world: World) -> set[Obligation]:
     }
 
 
-class LivenessSearch:
+class LivenessSearch(ScopeSearch):
     """Without symmetry: an obligation belongs to one name, and renaming would pass it to another."""
 
-    def __init__(self, bounds: Bounds, defects: frozenset[str]) -> None:
-        self.bounds = bounds
-        self.search = Search(ModelSpace(bounds, defects, symmetry=False))
-        self.owing = 0
-        """States in which something is owed."""
-        self._obligations: Obligations[ops.Op, Obligation] = Obligations()
+    owing = 0
+    """States in which something is owed."""
 
-    def expand(self) -> None:
-        source = self.search.expanded
-        world = self.search.state(source)
-        debts = owed(world)
+    def broken(self, watch: Watch, most_states: float) -> list[Lasso[ops.Op, Obligation]]:
+        """Runs that break an obligation, the simplest first.
+
+        The graph is analysed whenever it has doubled, so that a shallow fault is reported soon.
+        """
+        obligations, size = Obligations[ops.Op, Obligation](), _FIRST_ANALYSIS
+        while not self.complete and size <= most_states:
+            while not self.complete and self.expanded < size:
+                detail = f"{self.bounds.name}, {self.states:,} states"
+                watch.check("Checking liveness", self.expanded, self.states, detail)
+                self._add_next_state(obligations)
+            if lassos := obligations.broken():
+                return lassos
+            size *= 2
+        return []
+
+    def _add_next_state(self, obligations: Obligations[ops.Op, Obligation]) -> None:
+        source, world = self.expanded, self.state(self.expanded)
+        debts = _owed(world)
         # The bound on queues may hold a confirmation back, but that does not excuse the RM.
-        possible = {FAIR[ops.Confirm]} if any(live.owed for live in world.rm.live.values()) else set()
-
-        def visit(before: World, op: ops.Op, after: World, number: int, is_new: bool) -> None:
+        possible = {_FAIR[ops.Confirm]} if any(live.owed for live in world.rm.live.values()) else set()
+        for op, after, number, _ in self.expand():
             if debts and number != source:
-                kind = FAIR.get(type(op), "")
+                kind = _FAIR.get(type(op), "")
                 possible.add(kind)
-                self._obligations.add_step(source, number, op, kind, (debts & owed(after)) - _met(after))
-
-        self.search.expand(visit)
-        self._obligations.add_state(source, debts, frozenset(possible - {""}))
+                obligations.add_step(source, number, op, kind, (debts & _owed(after)) - _met(after))
+        obligations.add_state(source, debts, frozenset(possible - {""}))
         self.owing += bool(debts)
-
-    def broken(self) -> list[Lasso[ops.Op, Obligation]]:
-        """Among the states so far, the simplest run that breaks each kind of obligation."""
-        lassos = self._obligations.broken()
-        return list({lasso.obligation.kind: lasso for lasso in reversed(lassos)}.values())[::-1]

@@ -1,72 +1,86 @@
 """`explore` on the model: safety in all scopes, then liveness."""
 
 from collections.abc import Sequence
+from math import inf
 
 from msgspec.structs import replace
 
-from ...invariants.mismatch import Mismatch, Subject
+from ...invariants.judge import Judge
+from ...invariants.mismatch import Kind, Mismatch, Subject
 from ...results.findings import first_finding
 from ...results.result import Finding, Result
 from ...run.playing import play
 from ...run.violation import Signature, Violation
 from ...scenario.operations import Op
 from ...scenario.scenario import Scenario
+from ...targets.model import ModelTarget
 from ...targets.spec import TargetSpec
+from ..world import JUDGE
 from . import diagrams
 from .bounds import Bounds
 from .fairness import Lasso
 from .limits import LimitReached, Watch, why_stopped
-from .liveness import BROKEN, LivenessSearch, Obligation
-from .safety import SafetySearch
+from .liveness import LivenessSearch, Obligation
+from .space import ScopeSearch
 
-_FIRST_ANALYSIS = 1000
 # Wrong totals may drift without end, so after a failure liveness gets only this many states.
 _LIVENESS_AFTER_FAILURE = 16_000
+# For each kind of obligation: whose it is, the end of its signature, and its message.
+_BROKEN: dict[str, tuple[Kind, str, str]] = {
+    "node registration": ("node", "never answered", "The node registration of {} is never answered"),
+    "application lock": ("application", "never released", "The application lock of {} is never released"),
+    "application": ("application", "never ends", "The application {} never ends"),
+}
+
+
+class _RevisitJudge(Judge):
+    """For a step into a state that was judged before. It skips the properties that read only that state."""
+
+    def __init__(self) -> None:
+        super().__init__(ModelTarget.abilities.features)
+        # A fingerprint does not cover the applications that have ended.
+        self._checks = [check for check in self._checks if check.takes == "step" or "ended" in check.reads]
 
 
 def explore(scopes: Sequence[Bounds], target: TargetSpec, watch: Watch, *, symmetry: bool = True) -> Result:
     result = Result(verb="explore", target=target.label)
-    safety = [SafetySearch(bounds, target.defects, symmetry=symmetry) for bounds in scopes]
+    safety = [ScopeSearch(bounds, target.defects, symmetry=symmetry) for bounds in scopes]
     liveness: list[LivenessSearch] = []
     try:
-        _check_safety(safety, target, watch, result)
-        most = _LIVENESS_AFTER_FAILURE if result.findings else None
-        for bounds in [bounds for bounds in scopes if bounds.liveness]:
-            liveness.append(LivenessSearch(bounds, target.defects))
-            _check_liveness(liveness[-1], most, target, watch, result)
+        if counterexample := _first_counterexample(safety, watch):
+            _report_violation(*counterexample, target, result)
+        most_states = _LIVENESS_AFTER_FAILURE if result.findings else inf
+        for search in (LivenessSearch(bounds, target.defects) for bounds in scopes if bounds.liveness):
+            liveness.append(search)
+            for lasso in search.broken(watch, most_states):
+                _report_lasso(search, lasso, target, result)
     except (LimitReached, KeyboardInterrupt) as stop:
         result.inconclusive.append(why_stopped(stop))
-    searches: list[SafetySearch | LivenessSearch] = [*safety, *liveness]
-    result.tables["scopes"] = [*map(_row, searches)]
-    result.steps = sum(each.search.transitions for each in searches)
+    result.tables["scopes"] = [_row(each) for each in (*safety, *liveness)]
+    result.steps = sum(each.transitions for each in (*safety, *liveness))
     if result.verdict == "pass":
         result.notes.append(_pass_note(safety, liveness, symmetry))
-        result.diagrams.append(diagrams.opening(safety[0].search.space, f"The {scopes[0].name} scope"))
+        result.diagrams.append(diagrams.opening(safety[0], f"The {scopes[0].name} scope"))
     return result
 
 
-def _check_safety(searches: list[SafetySearch], target: TargetSpec, watch: Watch, result: Result) -> None:
-    """All scopes go one step deeper in turn, so the first counterexample is a shortest in any of them."""
-    depth = 0
-    while unfinished := [each for each in searches if not each.search.complete]:
+def _first_counterexample(searches: list[ScopeSearch], watch: Watch) -> tuple[ScopeSearch, list[Op]] | None:
+    """All scopes go one step deeper in turn, so it is a shortest in any of them."""
+    depth, revisit_judge = 0, _RevisitJudge()
+    while unfinished := [each for each in searches if not each.complete]:
         depth += 1
-        for each in unfinished:
-            for _ in range(each.search.states - each.search.expanded):
-                states = sum(scope.search.states for scope in searches)
-                done = sum(scope.search.expanded for scope in searches)
-                watch.check(
-                    "Exploring",
-                    done,
-                    states,
-                    f"depth {depth}, {states:,} states, {states - done:,} to expand",
-                )
-                each.expand()
-                if each.counterexample:
-                    _report_violation(each, each.counterexample, target, result)
-                    return
+        for search in unfinished:
+            for source in range(search.expanded, search.states):
+                states, done = sum(each.states for each in searches), sum(each.expanded for each in searches)
+                detail = f"depth {depth}, {states:,} states, {states - done:,} to expand"
+                watch.check("Exploring", done, states, detail)
+                for op, after, _, is_new in search.expand():
+                    if after.breaks_a_property(JUDGE if is_new or len(after.arrival) > 1 else revisit_judge):
+                        return search, [*search.path(source), op]
+    return None
 
 
-def _report_violation(search: SafetySearch, steps: list[Op], target: TargetSpec, result: Result) -> None:
+def _report_violation(search: ScopeSearch, steps: list[Op], target: TargetSpec, result: Result) -> None:
     finding = first_finding(target, Scenario(tuple(steps), search.bounds.setup))
     if finding is None:
         result.inconclusive.append("A counterexample did not fail again on replay.")
@@ -74,66 +88,40 @@ def _report_violation(search: SafetySearch, steps: list[Op], target: TargetSpec,
     result.findings.append(finding)
     result.notes.append(f"No scope has a counterexample of fewer than {len(steps)} steps.")
     result.diagrams.append(
-        diagrams.along(search.search.space, f"The steps that break {finding.signature.property}", steps)
+        diagrams.along(search, f"The steps that break {finding.signature.property}", steps)
     )
-
-
-def _check_liveness(
-    each: LivenessSearch, most: int | None, target: TargetSpec, watch: Watch, result: Result
-) -> None:
-    """The graph is analysed whenever it has doubled, so that a shallow fault is reported soon."""
-    search, size = each.search, _FIRST_ANALYSIS
-    while not search.complete and (most is None or size <= most):
-        while not search.complete and search.expanded < size:
-            detail = f"{each.bounds.name}, {search.states:,} states"
-            watch.check("Checking liveness", search.expanded, search.states, detail)
-            each.expand()
-        if lassos := each.broken():
-            for lasso in lassos:
-                _report_lasso(each, lasso, target, result)
-            return
-        size *= 2
 
 
 def _report_lasso(
-    each: LivenessSearch, lasso: Lasso[Op, Obligation], target: TargetSpec, result: Result
+    search: ScopeSearch, lasso: Lasso[Op, Obligation], target: TargetSpec, result: Result
 ) -> None:
+    """Only the first for each kind of obligation."""
     kind, name = lasso.obligation
-    signature = Signature("liveness", kind, BROKEN[kind], "")
+    owner, fault, message = _BROKEN[kind]
+    signature, text = Signature("liveness", kind, fault, ""), message.format(name)
     if any(finding.signature == signature for finding in result.findings):
         return
-    prefix = each.search.path(lasso.entry)
-    scenario = Scenario(
-        (*prefix, *lasso.loop), each.bounds.setup, title=_lasso_title(len(prefix), len(lasso.loop))
+    prefix = search.path(lasso.entry)
+    steps = (*prefix, *lasso.loop)
+    title = (
+        f"Steps {len(prefix) + 1} to {len(steps)} can repeat for ever, even though the RM answers and time passes"
+        if lasso.loop
+        else f"Stuck after step {len(prefix)}: answers, confirmations, cycles and time change nothing"
     )
-    with target.open() as model:
-        trace = tuple(play(model, scenario, persist=True, record=True).trace)
-    subject = f"{kind} {name}" if kind == "application" else f"{kind} of {name}"
-    text = f"The {subject} {'' if kind == 'application' else 'is '}{BROKEN[kind]}."
-    violation = Violation(
-        signature,
-        Mismatch(
-            Subject("node" if kind == "node registration" else "application", name), kind, BROKEN[kind], text
-        ),
-        len(scenario.steps),
-    )
+    scenario = Scenario(steps, search.bounds.setup, title)
+    trace = tuple(play(target.open(), scenario, persist=True, record=True).trace)
+    violation = Violation(signature, Mismatch(Subject(owner, name), kind, fault, f"{text}."), len(steps))
     result.findings.append(Finding(violation=violation, scenario=scenario, trace=trace, target=target))
-    result.diagrams.append(diagrams.along(each.search.space, text.removesuffix("."), prefix, lasso.loop))
-    if cycle := diagrams.wait_for(each.search.state(lasso.entry)):
+    result.diagrams.append(diagrams.along(search, text, prefix, lasso.loop))
+    if cycle := diagrams.wait_for(search.state(lasso.entry)):
         result.diagrams.append(replace(cycle, title=f"{cycle.title}: {signature.summary()}"))
 
 
-def _lasso_title(prefix: int, loop: int) -> str:
-    if loop:
-        return f"Steps {prefix + 1} to {prefix + loop} can repeat for ever, even though the RM answers and time passes"
-    return f"Stuck after step {prefix}: answers, confirmations, cycles and time change nothing"
-
-
-def _row(each: SafetySearch | LivenessSearch) -> dict[str, str | int | float]:
-    bounds, search = each.bounds, each.search
+def _row(search: ScopeSearch) -> dict[str, str | int | float]:
+    bounds = search.bounds
     return {
         "scope": bounds.name,
-        "check": "safety" if isinstance(each, SafetySearch) else "liveness",
+        "check": "liveness" if isinstance(search, LivenessSearch) else "safety",
         "nodes": bounds.nodes,
         "apps": bounds.apps,
         "asks": bounds.asks,
@@ -144,8 +132,8 @@ def _row(each: SafetySearch | LivenessSearch) -> dict[str, str | int | float]:
     }
 
 
-def _pass_note(safety: list[SafetySearch], liveness: list[LivenessSearch], symmetry: bool) -> str:
-    states = sum(each.search.states for each in safety)
+def _pass_note(safety: list[ScopeSearch], liveness: list[LivenessSearch], symmetry: bool) -> str:
+    states = sum(each.states for each in safety)
     text = f"The search was complete: every property holds in all {states:,} states"
     text += ", counted up to renaming." if symmetry else "."
     if liveness:

@@ -1,4 +1,4 @@
-"""The model within bounds, as a space to search."""
+"""The states of the model within one scope's bounds."""
 
 from msgspec.structs import replace
 
@@ -6,40 +6,31 @@ from ...model import machine
 from ...scenario.operations import Ask, Op
 from ...strategies.moves import moves_in
 from ..world import World, first_world, next_world
+from .bfs import Search
 from .bounds import Bounds
-from .enumeration import every_operation
+from .enumeration import every_step
 from .fingerprint import Fingerprinter
 
 
-class ModelSpace:
-    def __init__(self, bounds: Bounds, defects: frozenset[str], *, symmetry: bool) -> None:
-        self._universe, self._capacity = bounds.universe, bounds.queue_capacity
-        self._start = first_world(bounds.setup, defects)
-        self._moves = moves_in(self._universe)
+class ScopeSearch(Search[World, Op]):
+    def __init__(self, bounds: Bounds, defects: frozenset[str], *, symmetry: bool = False) -> None:
+        self.bounds = bounds
+        self._universe = universe = bounds.universe
+        self._moves = moves_in(universe)
         self._quiet_moves = [move for move in self._moves if move.actor not in ("handler", "process")]
-        self._fingerprint = Fingerprinter(self._universe, self._oldest_ms(), symmetry=symmetry)
-
-    def _oldest_ms(self) -> int:
-        """An ask's age decides when it may preempt, and its place among asks of several priorities."""
-        queues = [self._start.snapshot.settings[path] for path in self._universe.queues]
+        start = first_world(bounds.setup, defects)
+        # An ask's age decides when it may preempt, and its place among asks of several priorities.
+        queues = [start.snapshot.settings[path] for path in universe.queues]
         delays = [queue.preemption_delay_ms for queue in queues if queue.guaranteed]
-        return max(delays, default=int(len(set(self._universe.priorities)) > 1))
+        oldest_ms = max(delays, default=int(len(set(universe.priorities)) > 1))
+        super().__init__(start, self._steps, next_world, Fingerprinter(universe, oldest_ms, symmetry))
 
-    def initial(self) -> World:
-        return self._start
-
-    def actions(self, state: World) -> list[Op]:
-        universe, model, snapshot, rm = self._universe, state.model, state.snapshot, state.rm
+    def _steps(self, state: World) -> list[Op]:
+        model = state.model
         # The reply that the RM holds has left its queue, and a request mostly causes two replies.
         queued = max(len(model.requests) + len(model.node_requests), len(model.replies) - 2)
-        found: list[Op] = []
-        for move in self._moves if queued <= self._capacity else self._quiet_moves:
-            if not move.ready(universe, snapshot, rm):
-                continue
-            if move.name == "schedule":
-                found += machine.outcomes(model)
-            else:
-                found += every_operation(move, universe, snapshot, rm)
+        moves = self._moves if queued <= self.bounds.queue_capacity else self._quiet_moves
+        found = every_step(moves, self._universe, state.snapshot, state.rm, lambda: machine.outcomes(model))
         return found + self._under_other_keys(found, state)
 
     def _under_other_keys(self, found: list[Op], state: World) -> list[Op]:
@@ -53,9 +44,3 @@ class ModelSpace:
                     if unused and (other := replace(op, key=key)) not in found:
                         more.append(other)
         return more
-
-    def apply(self, state: World, action: Op) -> World:
-        return next_world(state, action)
-
-    def fingerprint(self, state: World) -> int:
-        return self._fingerprint(state)

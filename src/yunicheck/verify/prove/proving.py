@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ...invariants.mismatch import SCHEDULER, Mismatch
 from ...results.findings import first_finding
 from ...results.progress import Listener
-from ...results.result import Finding, Result
+from ...results.result import INTERRUPTED, Finding, Result
 from ...run.violation import Signature, Violation
 from ...scenario.errors import BadInput
 from ...scenario.scenario import Scenario
@@ -30,20 +30,14 @@ def prove(target: TargetSpec, words: Sequence[str], timeout_s: float, listener: 
         for done, claim in enumerate(claims):
             listener.progress("Proving", done / len(claims), f"{done + 1} of {len(claims)}, {claim.name}")
             decision = decide(claim, timeout_s)
-            rows.append(
-                {
-                    "claim": claim.name,
-                    "status": decision.status,
-                    "paths": decision.paths,
-                    "values": _values(decision),
-                }
-            )
-            if decision.status == "undecided":
+            status, values = decision.status, _values(decision)
+            rows.append({"claim": claim.name, "status": status, "paths": decision.paths, "values": values})
+            if status == "undecided":
                 result.inconclusive.append(f"Undecided: {claim.name}: {decision.why}.")
-            elif decision.status == "refuted":
+            elif status == "refuted":
                 _report_refuted(claim, decision, target, result)
     except KeyboardInterrupt:
-        result.inconclusive.append("The run was interrupted.")
+        result.inconclusive.append(INTERRUPTED)
     counts = {status: sum(row["status"] == status for row in rows) for status in ("confirmed", "refuted")}
     result.notes.append(
         f"Of {len(claims)} claims, {counts['confirmed']} are confirmed, {counts['refuted']} refuted "
