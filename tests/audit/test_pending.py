@@ -71,6 +71,17 @@ def test_an_ask_is_named_by_its_pod_and_one_that_does_not_wait_is_said_not_to(du
         audited(dump, ask="drivr")
 
 
+def test_a_misspelt_name_is_looked_for_in_every_partition(dump_of, audited):
+    dump = dump_of(*WAITS)
+    main = dump["config"]["Partitions"][0]
+    dump["config"]["Partitions"].append(main | {"Name": "second"})
+    for part, field in (("partitions", "name"), ("queues", "partition")):
+        dump[part].append(dump[part][0] | {field: "second"})
+    dump["applications"][0]["partition"] = "second"
+    with pytest.raises(BadInput, match="did you mean 'job'"):
+        audited(dump, ask="jobb")
+
+
 def test_a_large_gang_is_walked_once_and_not_for_each_member(dump_of, audited, monkeypatch):
     group, walked, among = "task-group: workers", [], waiting._among_placeholders
     monkeypatch.setattr(

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from ..invariants.registry import properties
 from ..results.audit import Audit
 from ..results.result import Result
-from ..scenario.errors import BadInput
+from ..scenario.errors import BadInput, did_you_mean
 from .dumps import mismatches
 from .dumps.books import Books, read_books
 from .dumps.judging import Verdict, judge
-from .dumps.pending import Pending, Waiter
+from .dumps.pending import Pending
 from .dumps.state_file import add_state
 from .dumps.trackers import UsageAnswer
 from .files import WHAT_TO_FETCH, Material, read_files
@@ -101,7 +101,6 @@ def _audit_dumps(
     dumps: Sequence[Sequence[Books]], result: Result, report: Audit, ask: str | None, anonymise: bool
 ) -> None:
     judged: dict[str, list[tuple[Books, Verdict]]] = {}
-    latest: list[Pending] = []
     for partitions in dumps:
         latest = [Pending(each) for each in partitions]
         for books, pending in zip(partitions, latest, strict=True):
@@ -112,25 +111,14 @@ def _audit_dumps(
     _note_what_was_judged([verdict for _, verdict in judged[main.partition]], report)
     if len({each[0].written.timestamp for each in dumps}) < len(dumps):
         result.notes.append("Dumps of the same moment count as one.")
-    named = _explain(latest, ask, result, report)
-    add_state(main, latest[0], named, result, report, anonymise=anonymise)
-
-
-def _explain(partitions: Sequence[Pending], ask: str | None, result: Result, report: Audit) -> list[Waiter]:
-    """Fills in why asks wait. Returns the main partition's asks that `--ask` names."""
-    chosen = [each.waiters if ask is None else each.named(ask) for each in partitions]
-    report.waiting = [
-        group
-        for each, waiters in zip(partitions, chosen, strict=True)
-        for group in each.groups(waiters) + each.unasked(ask)
-    ]
+    report.waiting = [group for each in latest for group in each.groups(ask)]
     if ask is not None and not report.waiting:
-        whereabouts = next(filter(None, (each.whereabouts(ask) for each in partitions)), None)
-        if whereabouts is None:
-            raise partitions[0].refusal(ask)
+        if not (whereabouts := next(filter(None, (each.whereabouts(ask) for each in latest)), "")):
+            hint = did_you_mean(ask, {name for each in latest for name in each.names_to_suggest()})
+            raise BadInput(f"--ask: {main.file} has no ask, pod or application {ask!r}{hint or '.'}")
         report.waiting = None
         result.notes.append(whereabouts)
-    return chosen[0] if ask is not None else []
+    add_state(main, latest[0].most_telling(ask), result, report, anonymise)
 
 
 def _note_what_was_judged(verdicts: Sequence[Verdict], report: Audit) -> None:

@@ -8,11 +8,11 @@ from ..catalogue.releases import flag_for, releases_with
 from ..results.audit import Lead
 
 
-def lead_to(bug: str, releases: Sequence[str], *, matches: bool, strictly: bool = False) -> Lead | None:
-    """The command uses the latest of `releases` that has the bug. If none has, `strictly` returns None."""
+def lead_to(bug: str, releases: Sequence[str], *, matches: bool) -> Lead | None:
+    """The command uses the latest of `releases` that has the bug. None if none has."""
     entry = look_up(bug)[0]
-    scenario, affected = entry.scenario, releases_with(entry.scenario.affects)
-    candidates = [each for each in affected if each in releases] or (() if strictly else affected)
+    scenario = entry.scenario
+    candidates = [each for each in releases_with(scenario.affects) if each in releases]
     if not candidates:
         return None
     command = ("replay", bug, "--shim" if entry.is_shims else "--core", candidates[-1])

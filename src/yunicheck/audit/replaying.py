@@ -6,9 +6,9 @@ from ..catalogue.entries import Entry
 from ..replay.scenarios import NamedScenario, replay
 from ..results.audit import STATE_FILE, Audit
 from ..results.result import Result
+from ..run.playing import play
 from ..scenario.errors import ConfigRejected
 from ..scenario.quantities import show_resources
-from ..scenario.scenario import Scenario
 from ..scenario.snapshot import Snapshot
 from ..targets.spec import TargetSpec
 from .dumps.books import Books
@@ -37,7 +37,9 @@ def add_replay(result: Result, books: Books, target: TargetSpec, catalogue: Sequ
     result.notes += target.notes
     result.steps, result.sequences = replayed.steps, replayed.sequences
     if not replayed.inconclusive:
-        unlike = list(_differences(books, _rebuilt(report.state, target), report))
+        with target.open() as core:
+            rebuilt = play(core, report.state, teardown=False, judged=False).state
+        unlike = list(_differences(books, rebuilt, report))
         more = f"; and {len(unlike) - _DIFFERENCES_SHOWN:,} more" * (len(unlike) > _DIFFERENCES_SHOWN)
         outcome = (
             f"other totals than the dump: {'; '.join(unlike[:_DIFFERENCES_SHOWN])}{more}"
@@ -47,36 +49,21 @@ def add_replay(result: Result, books: Books, target: TargetSpec, catalogue: Sequ
         result.notes.append(f"On {target.label}, {STATE_FILE} gives {outcome}.")
 
 
-def _rebuilt(scenario: Scenario, target: TargetSpec) -> Snapshot:
-    with target.open() as opened:
-        first = opened.reset(scenario.setup)
-        state = first.snapshot
-        for step in () if first.crash else opened.apply_all(scenario.steps):
-            state = step.snapshot
-    return state
-
-
 def _differences(books: Books, theirs: Snapshot, report: Audit) -> Iterator[str]:
-    """Compares the totals of each queue, application and node that both have. What the rebuild left out shows in
-    root.
-    """
+    """In each queue, application and node that both have. What the rebuild left out shows in root."""
 
     def renamed(kind: str, name: str) -> str:
-        return ".".join(
-            report.names.get(kind, {}).get(each, each)
-            for each in (name.split(".") if kind == "queue" else [name])
-        )
+        parts = name.split(".") if kind == "queue" else [name]
+        return ".".join(report.names.get(kind, {}).get(each, each) for each in parts)
 
-    tables = {
-        ("queue", "queues"): ("allocated", "pending"),
-        ("app", "apps"): ("allocated", "placeholder", "pending"),
-        ("node", "nodes"): ("allocated", "occupied") if books.has_foreign_pods else ("allocated",),
+    totals = {
+        "queue": ("allocated", "pending"),
+        "app": ("allocated", "placeholder", "pending"),
+        "node": ("allocated", "occupied") if books.has_foreign_pods else ("allocated",),
     }
-    for (kind, table), fields in (
-        {("queue", "queues"): ("allocated",)} if report.is_folded else tables
-    ).items():
-        for name, record in getattr(books.state, table).items():
-            for field in fields if (twin := getattr(theirs, table).get(renamed(kind, name))) else ():
+    for kind, fields in [("queue", ("allocated",))] if report.is_folded else totals.items():
+        for name, record in getattr(books.state, f"{kind}s").items():
+            for field in fields if (twin := getattr(theirs, f"{kind}s").get(renamed(kind, name))) else ():
                 was = {renamed("resource", each): amount for each, amount in getattr(record, field).items()}
                 if was != (now := getattr(twin, field)):
                     yield f"{kind} {name} has {field} {show_resources(now)}, and had {show_resources(was)}"

@@ -13,10 +13,6 @@ from .state import Draft
 from .tables import excluding, without
 
 
-def pending_asks(app: App) -> list[Allocation]:
-    return [ask for ask in app.requests.values() if not ask.allocated]
-
-
 def is_replacing(app: App, ask: Allocation) -> bool:
     """Whether this is a real ask that waits for the RM to release its placeholder."""
     return bool(ask.partner) and not ask.placeholder and ask.key not in app.allocations

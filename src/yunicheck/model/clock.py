@@ -16,7 +16,7 @@ _ACTIONS: dict[TimerKind, Callable[[Draft, str], None]] = {
 
 def advance(core: Draft, milliseconds: int) -> None:
     end_ms = core.now_ms + milliseconds
-    while (timer := next_timer(core)) and timer.due_ms <= end_ms:
+    while (timer := _next_timer(core)) and timer.due_ms <= end_ms:
         _pass_time(core, timer.due_ms)
         core.timers = tuple(other for other in core.timers if other is not timer)
         core.sender = "timer"
@@ -25,7 +25,7 @@ def advance(core: Draft, milliseconds: int) -> None:
     _pass_time(core, end_ms)
 
 
-def next_timer(core: Core) -> Timer | None:
+def _next_timer(core: Core) -> Timer | None:
     """A timer needs its application's lock, and is late if it has to wait for that."""
     locked = locked_apps(core)
     return next((timer for timer in core.timers if timer.app not in locked), None)

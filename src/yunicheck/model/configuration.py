@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from msgspec import msgpack
 
-from ..scenario.config import WILDCARD, ConfiguredQueue, Limit, QueueTree, main_partition, read_tree
+from ..scenario.config import WILDCARD, ConfiguredQueue, Limit, QueueTree, read_tree
 from ..scenario.errors import ConfigRejected
 from ..scenario.operations import Config
 from ..scenario.queue_settings import Acl, QueueSettings
-from ..scenario.snapshot import Partition, Tracked, Tracker, queue_paths
+from ..scenario.snapshot import Tracked, Tracker, queue_paths
 from .state import Configured
 from .validator import validate
 
@@ -30,15 +30,12 @@ def configure(config: Config) -> Configured:
 # A search starts thousands of times on a few configurations.
 @lru_cache(maxsize=256)
 def _configure(encoded: bytes) -> Configured:
-    config = validate(msgpack.decode(encoded))
-    tree = read_tree(config)
-    preemption = main_partition(config)["preemption"]
+    tree = read_tree(validate(msgpack.decode(encoded)))
     return Configured(
         tree,
         {path: _settings(path, queue, _properties(tree, path)) for path, queue in tree.queues.items()},
         _trackers(tree, lambda queue: [user for user in queue.users if user != WILDCARD], tree.user_limit),
         _trackers(tree, lambda queue: list(queue.groups), tree.group_limit),
-        Partition(preemption=preemption["enabled"], quota_preemption=preemption["quotapreemptionenabled"]),
     )
 
 
@@ -48,9 +45,8 @@ def _trackers(
     entries: dict[str, dict[str, Tracked]] = {}
     for leaf, queue in tree.queues.items():
         for name in named(queue):
-            entries.setdefault(name, {}).update(
-                {path: Tracked(max=limit(name, path).max) for path in queue_paths(leaf)}
-            )
+            for path in queue_paths(leaf):
+                entries.setdefault(name, {})[path] = Tracked(max=limit(name, path).max)
     return {name: Tracker(queues) for name, queues in entries.items()}
 
 
@@ -70,7 +66,7 @@ def _settings(path: str, queue: ConfiguredQueue, properties: dict[str, str]) -> 
         return value if value in others else default
 
     offset = properties.get("priority.offset", "")
-    delay_ms = _milliseconds(properties.get("preemption.delay", "")) if queue.leaf else 0
+    delay_ms = milliseconds(properties.get("preemption.delay", "")) if queue.leaf else 0
     fair = not queue.leaf or properties.get("application.sort.policy") == "fair"
     return QueueSettings(
         leaf=queue.leaf,
@@ -86,7 +82,7 @@ def _settings(path: str, queue: ConfiguredQueue, properties: dict[str, str]) -> 
     )
 
 
-def _milliseconds(duration: str) -> int:
+def milliseconds(duration: str) -> int:
     """A duration as Go writes it, such as 1m30s. Zero if the text is not one."""
     if _DURATION.sub("", duration):
         return 0

@@ -116,7 +116,7 @@ def _objection_to_cancelling(core: Core, outcome: Outcome) -> str:
         found = _allocated(core, key)
         if not found or not any(
             found[1] in _placeholders_for(found[0], ask) and not fits(ask.size, found[1].size)
-            for ask in asks.pending_asks(found[0])
+            for ask in _in_order(found[0])
         ):
             return f"{key} is not a placeholder that is too small for a pending ask"
     return ""

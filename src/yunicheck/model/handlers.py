@@ -55,15 +55,14 @@ def awaited_locks(core: Core, request: Request) -> list[str]:
 
 
 def _handle(core: Draft, request: Request, handler: Sender) -> None:
-    core.sender = handler
-    if isinstance(request.op, ops.Release):
-        releases.release(core, request.app, request.op)
-    elif isinstance(request.op, ops.Ask) and request.queued_ms is not None:
+    core.sender, op = handler, request.op
+    if isinstance(op, ops.Ask) and request.queued_ms is not None:
         # Its pod grew older in the queue.
-        waited_s = (core.now_ms - request.queued_ms) / 1000
-        HANDLERS[type(request.op)](core, replace(request.op, age=request.op.age + waited_s))
+        op = replace(op, age=op.age + (core.now_ms - request.queued_ms) / 1000)
+    if isinstance(op, ops.Release):
+        releases.release(core, request.app, op)
     else:
-        HANDLERS[type(request.op)](core, request.op)
+        HANDLERS[type(op)](core, op)
     if core.ending:
         lifecycle.retire_ended(core)
 
@@ -84,10 +83,9 @@ def _reload(core: Draft, op: ops.Reload) -> None:
 def reconfigure(core: Draft, configured: Configured) -> None:
     queues.reconfigure(core, configured)
     trackers.reconfigure(core, configured)
+    tree = configured.tree
     core.partition = replace(
-        core.partition,
-        preemption=configured.partition.preemption,
-        quota_preemption=configured.partition.quota_preemption,
+        core.partition, preemption=tree.preemption, quota_preemption=tree.quota_preemption
     )
     core.configured = configured
 

@@ -1,8 +1,5 @@
 """The model as a pure function: a first state, and the next state after an operation."""
 
-from collections.abc import Callable
-from typing import Any
-
 from msgspec.structs import astuple
 
 from ..scenario import operations as ops
@@ -13,6 +10,14 @@ from . import clock, cycle, handlers, proxy, shim
 from .configuration import configure
 from .state import Configured, Draft, State
 
+_REQUESTS = {*handlers.HANDLERS, ops.Release}
+_OTHERS = {ops.Schedule, ops.Advance, ops.Refuse, ops.HoldRm, ops.AnswerRm, ops.ResumeRm, ops.Restart}
+# The RM turns these into others, or keeps them to itself.
+_OF_THE_RM = {ops.Confirm, ops.Resize, ops.Expect, ops.Require}
+OPERATIONS = frozenset(
+    name for name, kind in ops.OPERATIONS.items() if kind in _REQUESTS | _OTHERS | _OF_THE_RM
+)
+
 
 def start(setup: Setup, defects: frozenset[str] = frozenset()) -> State:
     """Raises ConfigRejected."""
@@ -22,13 +27,23 @@ def start(setup: Setup, defects: frozenset[str] = frozenset()) -> State:
 def step(state: State, op: ops.Op) -> tuple[State, tuple[Message, ...]]:
     """Runs until nothing more can happen without the RM or the clock. Also gives what the RM heard."""
     core = Draft(*astuple(state))
-    kind = type(op)
-    if kind in handlers.HANDLERS or kind is ops.Release:
+    if type(op) in _REQUESTS:
         for request in shim.requests_for(core, op):
             handlers.submit(core, request)
-    elif kind in _ACTIONS:
-        _ACTIONS[kind](core, op)
-    elif kind is ops.Restart:
+    elif isinstance(op, ops.Schedule):
+        cycle.run(core, op.outcome)
+    elif isinstance(op, ops.Advance):
+        clock.advance(core, round(op.seconds * 1000))
+    elif isinstance(op, ops.Refuse):
+        shim.refuse(core, op)
+    elif isinstance(op, ops.HoldRm):
+        core.held = True
+    elif isinstance(op, (ops.AnswerRm, ops.ResumeRm)):
+        proxy.answer(core, resuming=isinstance(op, ops.ResumeRm))
+        # Whatever waited for the RM, or for a lock, goes on.
+        clock.advance(core, 0)
+        handlers.serve(core)
+    elif isinstance(op, ops.Restart):
         core = _empty(state.configured, state.defects, state.channel_capacity, state.now_ms)
         core.owners, core.refused = state.owners, state.refused
     else:
@@ -45,41 +60,3 @@ def _empty(configured: Configured, defects: frozenset[str], capacity: int | None
     core = Draft(configured, defects, capacity, now_ms, now_ms, caches=shim.EMPTY_CACHES)
     handlers.reconfigure(core, configured)
     return core
-
-
-def _hold(core: Draft, _: ops.HoldRm) -> None:
-    core.held = True
-
-
-def _answer(core: Draft, _: ops.AnswerRm) -> None:
-    proxy.answer(core)
-    _catch_up(core)
-
-
-def _resume(core: Draft, _: ops.ResumeRm) -> None:
-    while core.replies:
-        proxy.answer(core)
-    core.held = False
-    _catch_up(core)
-
-
-def _catch_up(core: Draft) -> None:
-    """Whatever waited for the RM, or for a lock, goes on."""
-    clock.advance(core, 0)
-    handlers.serve(core)
-
-
-_ACTIONS: dict[type, Callable[[Draft, Any], None]] = {
-    ops.Schedule: lambda core, op: cycle.run(core, op.outcome),
-    ops.Advance: lambda core, op: clock.advance(core, round(op.seconds * 1000)),
-    ops.Refuse: shim.refuse,
-    ops.HoldRm: _hold,
-    ops.AnswerRm: _answer,
-    ops.ResumeRm: _resume,
-}
-
-
-_KINDS = {*handlers.HANDLERS, *_ACTIONS, ops.Release, ops.Restart}
-# The RM turns these into others, or keeps them to itself.
-_KINDS |= {ops.Confirm, ops.Resize, ops.Expect, ops.Require}
-OPERATIONS = frozenset(name for name, kind in ops.OPERATIONS.items() if kind in _KINDS)

@@ -50,29 +50,21 @@ def occupy(core: Draft, name: str, key: str, on_node: NodeAllocation) -> None:
     node = core.nodes[name]
     previous = node.allocations.get(key)
     growth = subtract(on_node.size, previous.size) if previous else on_node.size
-    _book(core, node, put(node.allocations, key, on_node), growth, foreign=not on_node.app)
+    _book(core, node, put(node.allocations, key, on_node), on_node.app, growth)
 
 
 def vacate(core: Draft, name: str, key: str) -> None:
     node = core.nodes.get(name)
     if node and (on_node := node.allocations.get(key)):
-        _book(
-            core,
-            node,
-            without(node.allocations, key),
-            subtract(NOTHING, on_node.size),
-            foreign=not on_node.app,
-        )
+        _book(core, node, without(node.allocations, key), on_node.app, subtract(NOTHING, on_node.size))
 
 
-def _book(
-    core: Draft, node: Node, held: dict[str, NodeAllocation], growth: Resources, *, foreign: bool
-) -> None:
+def _book(core: Draft, node: Node, held: dict[str, NodeAllocation], app: str, growth: Resources) -> None:
     available = subtract(node.available, growth)
-    if foreign:
-        node = replace(node, allocations=held, available=available, occupied=add(node.occupied, growth))
-    else:
+    if app:
         node = replace(node, allocations=held, available=available, allocated=add(node.allocated, growth))
+    else:
+        node = replace(node, allocations=held, available=available, occupied=add(node.occupied, growth))
     core.put_node(node)
 
 

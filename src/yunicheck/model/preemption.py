@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from ..scenario.outcome import Outcome
-from ..scenario.resources import NOTHING, Resources, add, fits, subtract, within
+from ..scenario.resources import Resources, add, fits, subtract, total, within
 from ..scenario.snapshot import Allocation, App, Node, queue_paths
 from . import nodes, queues
 from .allocations import released
@@ -43,7 +43,7 @@ def choices(core: Core, app: App, ask: Allocation) -> Iterator[Outcome]:
     for node in core.nodes.values():
         usable = node.name == ask.required_node if ask.required_node else node.schedulable
         if usable and not nodes.refuses(core, ask.key, node.name):
-            for victims in _sufficient(core, app, ask, node, _candidates(core, app, ask, node)):
+            for victims in _sufficient(core, app, ask, node):
                 yield Outcome(victims=tuple(victim.key for _, victim in victims), preemptors=(ask.key,))
 
 
@@ -69,26 +69,18 @@ def _candidates(core: Core, app: App, ask: Allocation, node: Node) -> list[Owned
     return found
 
 
-def _sufficient(
-    core: Core, app: App, ask: Allocation, node: Node, rest: list[Owned]
-) -> Iterator[list[Owned]]:
+def _sufficient(core: Core, app: App, ask: Allocation, node: Node) -> Iterator[list[Owned]]:
     """The shortest run of candidates from each start: all subsets would be exponentially many."""
-    for start in range(len(rest)):
-        victims = []
-        for candidate in rest[start:]:
-            victims.append(candidate)
-            if _makes_room(core, app, ask, node, victims):
-                if ask.required_node or _keeps_guarantees(core, app, victims):
-                    yield victims
-                break
+    candidates = _candidates(core, app, ask, node)
+    for start in range(len(candidates)):
+        runs = (candidates[start : last + 1] for last in range(start, len(candidates)))
+        victims = next((each for each in runs if _makes_room(core, app, ask, node, each)), None)
+        if victims and (ask.required_node or _keeps_guarantees(core, app, victims)):
+            yield victims
 
 
 def _freed(victims: list[Owned], path: str) -> Resources:
-    freed = NOTHING
-    for owner, victim in victims:
-        if path in queue_paths(owner.queue):
-            freed = add(freed, victim.size)
-    return freed
+    return total(victim.size for owner, victim in victims if path in queue_paths(owner.queue))
 
 
 def _makes_room(core: Core, app: App, ask: Allocation, node: Node, victims: list[Owned]) -> bool:

@@ -1,7 +1,5 @@
 """The RM proxy: one queue of replies, handed to the RM one callback at a time."""
 
-from collections.abc import Iterable
-
 from ..scenario.snapshot import HeldLock, Message
 from .defects import NOTIFY_UNDER_LOCK
 from .state import Core, Draft, Reply, Sender, held_locks
@@ -15,16 +13,15 @@ def tell(core: Draft, message: Message) -> None:
         core.delivered.append(message)
 
 
-def notify(core: Draft, messages: Iterable[Message], lock: HeldLock | None = None) -> None:
+def notify(core: Draft, messages: list[Message], lock: HeldLock | None = None) -> None:
     """Sends placements or releases. The sender waits until the RM has answered."""
-    batch = tuple(messages)
     if not core.held:
-        core.delivered += batch
-    elif batch:
-        _enqueue(core, Reply(batch, core.sender, lock))
+        core.delivered += messages
+    elif messages:
+        _enqueue(core, Reply(tuple(messages), core.sender, lock))
 
 
-def notify_from_app(core: Draft, app: str, function: str, messages: Iterable[Message]) -> None:
+def notify_from_app(core: Draft, app: str, function: str, messages: list[Message]) -> None:
     """Sends releases that `function` collected under the application's lock."""
     locked = NOTIFY_UNDER_LOCK in core.defects
     notify(core, messages, HeldLock("application", app, function) if locked else None)
@@ -41,11 +38,13 @@ def _enqueue(core: Draft, reply: Reply) -> None:
         core.replies += (reply,)
 
 
-def answer(core: Draft) -> None:
-    """The RM returns from its callback, and gets the next."""
+def answer(core: Draft, *, resuming: bool) -> None:
+    """The RM returns from its callback, and gets the next. One that resumes gets all, and is no longer held."""
     core.replies = core.replies[1:]
-    if core.replies:
-        core.delivered += core.replies[0].messages
+    for reply in core.replies if resuming else core.replies[:1]:
+        core.delivered += reply.messages
+    if resuming:
+        core.replies, core.held = (), False
 
 
 def is_blocked(core: Core, sender: Sender) -> bool:

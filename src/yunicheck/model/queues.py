@@ -43,13 +43,10 @@ def mark_starting(core: Draft, app: App) -> None:
 
 
 def count_running(core: Draft, app: App, change: int) -> None:
-    _update(
-        core,
-        app.queue,
-        lambda queue: replace(
-            queue, running=queue.running + change, starting=excluding(queue.starting, app.name)
-        ),
-    )
+    def counted(queue: Queue) -> Queue:
+        return replace(queue, running=queue.running + change, starting=excluding(queue.starting, app.name))
+
+    _update(core, app.queue, counted)
 
 
 def add_app(core: Draft, app: App) -> None:
@@ -88,15 +85,9 @@ def reconfigure(core: Draft, configured: Configured) -> None:
     core.queues = {path: core.queues.get(path) or Queue(path) for path in core.settings}
 
 
-def removable(core: Core) -> list[str]:
-    """The queues that the cleaner's next pass removes."""
-    if len(core.settings) == len(core.configured.settings):
-        return []
-    used = {path for queue in core.queues.values() if queue.apps for path in queue_paths(queue.path)}
-    return [path for path in core.settings if path not in core.configured.settings and path not in used]
-
-
 def clean(core: Draft) -> None:
-    for path in removable(core):
-        core.queues = without(core.queues, path)
-        core.settings = without(core.settings, path)
+    """Removes the queues that are not configured, once they have no application."""
+    if dropped := core.settings.keys() - core.configured.settings.keys():
+        used = {path for queue in core.queues.values() if queue.apps for path in queue_paths(queue.path)}
+        for path in dropped - used:
+            core.queues, core.settings = without(core.queues, path), without(core.settings, path)

@@ -1,18 +1,6 @@
 """The shim's side: its two node caches, and the requests that it sends for an operation."""
 
-from ..scenario.operations import (
-    AddApp,
-    AddNode,
-    Ask,
-    Foreign,
-    Op,
-    Refuse,
-    Release,
-    ReleaseAll,
-    RemoveApp,
-    RemoveNode,
-    ResizeNode,
-)
+from ..scenario import operations as ops
 from ..scenario.resources import Resources, pruned
 from ..scenario.tables import put
 from .defects import RESIZE_MISSES_A_CACHE
@@ -25,42 +13,35 @@ NODES_CACHE = "nodes cache"
 EMPTY_CACHES: dict[str, dict[str, Resources]] = {SCHEDULER_CACHE: {}, NODES_CACHE: {}}
 
 
-def requests_for(core: Draft, op: Op) -> tuple[Request, ...]:
+def requests_for(core: Draft, op: ops.Op) -> tuple[Request, ...]:
     """The requests that the shim sends for an operation. Also updates its caches."""
-    if isinstance(op, Ask):
-        _remember(core, op.key, op.app)
-        return (Request(op, op.app),)
-    if isinstance(op, Release):
+    if isinstance(op, ops.Ask):
+        core.owners = put(core.owners, op.key, op.app)
+    elif isinstance(op, ops.Release):
         return (Request(op, core.owners[op.key]),) if op.key in core.owners else ()
-    if isinstance(op, (AddApp, RemoveApp, ReleaseAll)):
-        return (Request(op, op.app),)
-    if isinstance(op, Foreign):
-        _remember(core, op.key, "")
+    elif isinstance(op, ops.Foreign):
+        core.owners = put(core.owners, op.key, "")
         return (Request(op), *_occupancy_update(core, op.node))
-    _update_caches(core, op)
-    return (Request(op),)
+    else:
+        _update_caches(core, op)
+    return (Request(op, getattr(op, "app", "")),)
 
 
-def refuse(core: Draft, op: Refuse) -> None:
+def refuse(core: Draft, op: ops.Refuse) -> None:
     nodes = core.refused.get(op.key, {})
     blockers = () if op.lifted else including(nodes.get(op.node, ()), op.blocker)
     core.refused = core.refused | {op.key: nodes | {op.node: blockers}}
 
 
-def _remember(core: Draft, key: str, app: str) -> None:
-    if core.owners.get(key) != app:
-        core.owners = put(core.owners, key, app)
-
-
-def _update_caches(core: Draft, op: Op) -> None:
+def _update_caches(core: Draft, op: ops.Op) -> None:
     known = core.caches[SCHEDULER_CACHE]
-    if isinstance(op, AddNode) and op.node not in known:
+    if isinstance(op, ops.AddNode) and op.node not in known:
         _cache(core, op.node, op.capacity, SCHEDULER_CACHE, NODES_CACHE)
-    elif isinstance(op, ResizeNode) and op.node in known:
+    elif isinstance(op, ops.ResizeNode) and op.node in known:
         _cache(core, op.node, op.capacity, SCHEDULER_CACHE)
         if RESIZE_MISSES_A_CACHE not in core.defects:
             _cache(core, op.node, op.capacity, NODES_CACHE)
-    elif isinstance(op, RemoveNode) and op.node in known:
+    elif isinstance(op, ops.RemoveNode) and op.node in known:
         core.caches = {name: without(cache, op.node) for name, cache in core.caches.items()}
 
 
@@ -73,4 +54,4 @@ def _occupancy_update(core: Draft, node: str) -> tuple[Request, ...]:
     capacity = core.caches[NODES_CACHE].get(node)
     if capacity is None or capacity == core.caches[SCHEDULER_CACHE][node]:
         return ()
-    return (Request(ResizeNode(node, capacity)),)
+    return (Request(ops.ResizeNode(node, capacity)),)

@@ -22,7 +22,6 @@ class Configured(Struct, frozen=True):
     settings: dict[str, QueueSettings]
     users: dict[str, Tracker]
     groups: dict[str, Tracker]
-    partition: Partition
 
 
 class Timer(Struct, frozen=True, gc=False):

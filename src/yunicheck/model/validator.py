@@ -1,6 +1,7 @@
 """The checks that YuniKorn makes before it takes a queue configuration. Each raises ValueError."""
 
 import re
+from itertools import product
 
 from msgspec import to_builtins
 
@@ -123,9 +124,7 @@ def _check_limits(queue: QueueEntry, path: str, maximum: Resources, above: Ceili
     own: Ceilings = {}
     for limit in queue.limits:
         size = _check_limit(queue, limit, path, maximum)
-        for kind, name in [("user", name) for name in limit.users] + [
-            ("group", name) for name in limit.groups
-        ]:
+        for kind, name in (*product(["user"], limit.users), *product(["group"], limit.groups)):
             _require(NAMES[kind].fullmatch(name), f"queue {path}: {name!r} is not a {kind} name")
             _require((kind, name) not in own, f"queue {path}: {kind} {name} has two limits")
             _require((kind, WILDCARD) not in own, f"queue {path}: {kind} {name} comes after the wildcard")

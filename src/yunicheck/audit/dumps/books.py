@@ -121,7 +121,7 @@ def _snapshot(
         raise ValueError(f"it has no root queue for the partition {partition.name}")
     if not written_apps and partition.applications.get("total", 0) > 1:
         raise ValueError("its `applications` have been taken out")
-    reserved = {_reservation(text)[1]: node.name for node in written_nodes for text in node.reservations}
+    reserved = {text.rpartition("|")[2]: node.name for node in written_nodes for text in node.reservations}
     apps, ended = _applications(written_apps, written_nodes, reserved)
     owners = {
         key: app.name
@@ -157,10 +157,10 @@ def _snapshot(
     )
 
 
-def _reservation(text: str) -> tuple[str, str]:
-    """The node or application at its other end, which only v1.6.0 gives, and its key."""
-    other, _, key = text.rpartition("|")
-    return other, key
+def _reservations(written: Sequence[str], other_ends: dict[str, str], unknown: str) -> dict[str, str]:
+    """For each key, the node or application at its other end. Only v1.6.0 writes that ahead of the key."""
+    parts = (each.rpartition("|") for each in sorted(written))
+    return {key: other or other_ends.get(key, unknown) for other, _, key in parts}
 
 
 def _queue(queue: dao.Queue, members: Sequence[App]) -> Queue:
@@ -177,11 +177,9 @@ def _queue(queue: dao.Queue, members: Sequence[App]) -> Queue:
 
 
 def _node(node: dao.Node, owners: dict[str, str], has_foreign_pods: bool) -> Node:
+    listed = sorted((*node.allocations, *node.foreign_allocations), key=lambda each: each.allocation_key)
     held = {
-        each.allocation_key: NodeAllocation(each.application_id, pruned(each.resource))
-        for each in sorted(
-            (*node.allocations, *node.foreign_allocations), key=lambda each: each.allocation_key
-        )
+        each.allocation_key: NodeAllocation(each.application_id, pruned(each.resource)) for each in listed
     }
     if not has_foreign_pods and pruned(node.occupied):
         held[f"the foreign pods on {node.name}"] = NodeAllocation("", pruned(node.occupied))
@@ -193,10 +191,7 @@ def _node(node: dao.Node, owners: dict[str, str], has_foreign_pods: bool) -> Nod
         pruned(node.available),
         node.schedulable,
         held,
-        {
-            key: app or owners.get(key, "its application")
-            for app, key in map(_reservation, sorted(node.reservations))
-        },
+        _reservations(node.reservations, owners, "its application"),
     )
 
 
@@ -247,10 +242,7 @@ def _application(app: dao.Application, reserved: dict[str, str]) -> App:
         requests=allocations | asks,
         allocations=allocations,
         task_groups=groups,
-        reservations={
-            key: node or reserved.get(key, "a node")
-            for node, key in map(_reservation, sorted(app.reservations))
-        },
+        reservations=_reservations(app.reservations, reserved, "a node"),
         priority=None if app.max_request_priority == LOWEST_PRIORITY else app.max_request_priority,
         backoff_until_ms=round(app.backoff_deadline.timestamp() * 1000) if app.backoff_deadline else 0,
         created_ms=app.submission_time // _NS_PER_MS,
@@ -287,11 +279,8 @@ def _allocation(written: dao.Allocation, allocated: bool) -> Allocation:
 
 def _with_replacements(app: App, on_nodes: Sequence[dao.Allocation]) -> App:
     """Links each real ask that replaces a placeholder on another node. A dump has it only on its node, unlinked."""
-    unlisted = [each for each in on_nodes if each.allocation_key not in app.requests]
-    if not unlisted:
-        return app
     requests, allocations = dict(app.requests), dict(app.allocations)
-    for member in unlisted:
+    for member in (each for each in on_nodes if each.allocation_key not in app.requests):
         free = (each for each in allocations.values() if each.placeholder and not each.partner)
         if placeholder := next((each for each in free if each.task_group == member.task_group_name), None):
             key = member.allocation_key

@@ -215,6 +215,11 @@ class StateDump(_Dao, frozen=True):
     cluster_info: tuple[ClusterInfo, ...] = ()
     rm_diagnostics: Diagnostics = Diagnostics()
 
+    def changed_within(self, seconds: int) -> list[Application]:
+        """The applications that came into their state less than that long ago."""
+        since = self.timestamp - seconds * 10**9
+        return [app for app in self.applications if any(each.time > since for each in app.state_log)]
+
 
 class QueueUsage(_Dao, frozen=True):
     """Old releases wrap each amount in one more object."""

@@ -16,10 +16,8 @@ _NODES_KEPT = 20
 _ASKS_KEPT, _KEPT_OF_AN_APP = 100, 3
 
 
-def folded(state: Snapshot, tree: QueueTree, waiters: Sequence[Waiter]) -> tuple[Snapshot, str]:
-    """Keeps the first waiting asks, and the nodes that explain why they wait. Also returns a sentence that says
-    so.
-    """
+def folded(state: Snapshot, tree: QueueTree, waiters: Sequence[Waiter]) -> tuple[Snapshot, list[str]]:
+    """Keeps the first waiting asks, and the nodes that explain why they wait. Also says what it leaves out."""
     asks: set[str] = set()
     of_app: Counter[str] = Counter()
     for each in waiters:
@@ -41,7 +39,7 @@ def folded(state: Snapshot, tree: QueueTree, waiters: Sequence[Waiter]) -> tuple
         f"and {len(asks):,} of {len(waiters):,} waiting asks, since it would be too slow to replay. "
         f"The other nodes are merged into one drained node, {OTHER_NODES}. Each queue, user and group keeps its usage."
     )
-    return replace(state, nodes=nodes, apps=apps), words
+    return replace(state, nodes=nodes, apps=apps), [words]
 
 
 def _is_counted(app: App, state: Snapshot, tree: QueueTree) -> bool:

@@ -17,12 +17,12 @@ from .books import Books
 from .lacking import A_LIVE_RUN, History, Lacking, NotInDump, Silence, SomeStep
 
 # One operation on a large cluster can cause this many, and more would tell nothing new.
-MOST_MISMATCHES = 2000
+_MOST_MISMATCHES = 2000
 
 _USAGE, _SHIM = "the usage answers", "the shim's part or a live shim"
 _WORK_ENDED = "work-ended"
 # An application is Completing for 30 s. The rest allows for a core that is very busy.
-_LONGEST_ENDING_NS = 90 * 10**9
+_LONGEST_ENDING_S = 90
 _OF_EVERY_DUMP = ("partition", "nodes", "queues", "settings", "apps", "ended")
 
 
@@ -48,32 +48,11 @@ def judge(books: Books, unhindered: Sequence[App] = ()) -> Verdict:
     verdict = Verdict([], [], [])
     history = History()
     steps = _steps(books, unhindered, history)
-    tables = dict.fromkeys(_OF_EVERY_DUMP, "") | {
-        "trackers": _USAGE * (not books.has_usage),
-        "caches": _SHIM * (not books.state.cluster),
-    }
     for check in CHECKS:
-        step = next(
-            (each for kind, each in steps.items() if kind in (*check.on, check.when, check.property)), None
-        )
-        lacks = next(filter(None, (tables.get(table, A_LIVE_RUN) for table in check.reads)), "")
-        if check.reads and not lacks:
-            step = steps[ops.Reload]
-        elif check.reads or step is None:
-            lacks = lacks or (_SHIM if ops.Settled in check.on else A_LIVE_RUN)
-        # Every release has the feature `policies`, but a dump is enough only for the checks of settings.
-        of_settings = step is not None and isinstance(step.op, ops.Reload | ops.AddApp)
-        promised = check.needs is None or (check.needs == "policies" and of_settings)
         history.was_asked = False
         try:
-            if check.when not in ("idle", _WORK_ENDED) or not promised:
-                raise NotInDump(A_LIVE_RUN)
-            if lacks or step is None:
-                raise NotInDump(lacks)
-            found = [
-                Found(check, replace(each, **check.flags))
-                for each in islice(_run(check, step), MOST_MISMATCHES)
-            ]
+            mismatches = islice(_run(check, _step_for(check, steps, books)), _MOST_MISMATCHES)
+            found = [Found(check, replace(each, **check.flags)) for each in mismatches]
             if history.was_asked and not found:
                 raise NotInDump(A_LIVE_RUN)
         except NotInDump as lack:
@@ -82,6 +61,24 @@ def judge(books: Books, unhindered: Sequence[App] = ()) -> Verdict:
             verdict.found.extend(found)
             verdict.judged.append(check)
     return verdict
+
+
+def _step_for(check: Check, steps: dict[object, Transition], books: Books) -> Transition:
+    """Raises NotInDump if what the check declares shows that it needs more."""
+    declared = (each for kind, each in steps.items() if kind in (*check.on, check.when, check.property))
+    step = steps[ops.Reload] if check.reads else next(declared, None)
+    # Every release has the feature `policies`, but a dump is enough only for the checks of settings.
+    of_settings = step is not None and isinstance(step.op, ops.Reload | ops.AddApp)
+    promised = check.needs is None or (check.needs == "policies" and of_settings)
+    if check.when not in ("idle", _WORK_ENDED) or not promised:
+        raise NotInDump(A_LIVE_RUN)
+    present = {"trackers": books.has_usage, "caches": books.state.cluster}
+    for table in check.reads:
+        if table not in _OF_EVERY_DUMP and not present.get(table):
+            raise NotInDump({"trackers": _USAGE, "caches": _SHIM}.get(table, A_LIVE_RUN))
+    if step is None:
+        raise NotInDump(_SHIM if ops.Settled in check.on else A_LIVE_RUN)
+    return step
 
 
 def _run(check: Check, step: Transition) -> Iterator[Mismatch]:
@@ -106,13 +103,16 @@ def _steps(books: Books, unhindered: Sequence[App], of_the_shim: History) -> dic
     configured = {path: whole.settings.get(path, QueueSettings()) for path in view.tree.queues}
     loaded = replace(whole, settings=configured)
     idle = replace(whole, apps={app.name: app for app in unhindered})
+    # These have no requests, and have been in their state for longer than any timer takes.
+    recent = {app.name for app in books.written.changed_within(_LONGEST_ENDING_S)}
+    out_of_work = {name: app for name, app in whole.apps.items() if not app.requests and name not in recent}
     steps: dict[object, Transition] = {
         ops.Reload: Transition(
             ops.Reload(view.config), before, state, silence, view, view, fresh=loaded, fresh_refusal=history
         ),
         ops.Schedule: Transition(ops.Schedule(), idle, idle, silence, view, view),
         _WORK_ENDED: Transition(
-            ops.Schedule(), before, replace(whole, apps=_out_of_work(books)), silence, view, view
+            ops.Schedule(), before, replace(whole, apps=out_of_work), silence, view, view
         ),
     }
     # Any other dynamic queue may have its settings from tags or from an earlier configuration.
@@ -125,14 +125,3 @@ def _steps(books: Books, unhindered: Sequence[App], of_the_shim: History) -> dic
         settled, earlier = ops.Settled(cast(Any, SomeStep())), replace(before, cluster=history)
         steps[ops.Settled] = Transition(settled, earlier, state, silence, served, served)
     return steps
-
-
-def _out_of_work(books: Books) -> dict[str, App]:
-    """The applications that have no requests, and have been in their state for longer than any timer takes."""
-    dump = books.written
-    recent = {
-        app.name
-        for app in dump.applications
-        if any(dump.timestamp - each.time < _LONGEST_ENDING_NS for each in app.state_log)
-    }
-    return {name: app for name, app in books.state.apps.items() if not app.requests and name not in recent}

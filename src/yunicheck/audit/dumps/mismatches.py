@@ -2,40 +2,37 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from ...catalogue.entries import look_up
 from ...catalogue.traces import Trace, traces
+from ...invariants.registry import Check
 from ...results.audit import Lead, Observation
+from ...results.result import first_of_each
 from ...scenario import operations as ops
 from ...scenario.resources import subtract
 from ..leads import lead_to
 from .books import Books
 from .judging import Found, Verdict
-from .under_way import UnderWay
+from .under_way import excuses
 
 _OTHERS_KEPT = 20
 
 
-class _Weighed(Struct, frozen=True):
-    found: Found
-    books: Books
-    is_error: bool
-    why: str
-
-
 def observations(judged: Sequence[tuple[Books, Verdict]], releases: Sequence[str]) -> list[Observation]:
     """For the dumps of one partition, the earliest first. One for each mark."""
-    dumps = [(books, {_identity(each) for each in verdict.found}, verdict) for books, verdict in judged]
-    by_mark: dict[str, dict[Hashable, _Weighed]] = {}
+    by_mark: dict[str, dict[Hashable, Observation]] = {}
     for books, verdict in judged:
-        others = [each for each in dumps if each[0].written.timestamp != books.written.timestamp]
-        for each in _weighed(books, verdict, others):
-            by_mark.setdefault(each.found.mark, {})[_identity(each.found)] = each
-    return [
-        _observation(sorted(alike.values(), key=lambda each: not each.is_error), set(by_mark), releases)
-        for alike in by_mark.values()
-    ]
+        for found, observation in zip(verdict.found, _weighed(books, verdict, judged), strict=False):
+            by_mark.setdefault(found.mark, {})[_identity(found)] = observation
+    merged = []
+    for mark, alike in by_mark.items():
+        first, *rest = sorted(alike.values(), key=lambda each: each.severity != "error")
+        others = tuple(each.mismatch.text for each in rest[:_OTHERS_KEPT])
+        merged.append(
+            replace(first, count=len(alike), others=others, leads=_leads(mark, set(by_mark), releases))
+        )
+    return merged
 
 
 def _identity(found: Found) -> Hashable:
@@ -46,50 +43,37 @@ def _identity(found: Found) -> Hashable:
 
 
 def _weighed(
-    books: Books, verdict: Verdict, others: Sequence[tuple[Books, set[Hashable], Verdict]]
-) -> Iterator[_Weighed]:
-    by_mark: dict[str, list[Found]] = {}
-    for each in verdict.found:
-        by_mark.setdefault(each.mark, []).append(each)
-    under_way = UnderWay(books)
-    for alike in by_mark.values():
-        check = alike[0].check
-        # An ask that fits may wait its turn for long, while the cycles serve others.
-        able = [
-            (other, theirs)
-            for other, theirs, its in others
-            if check in its.judged
-            and (ops.Schedule not in check.on or other.state.nodes == books.state.nodes)
-        ]
-        for each, excuse in zip(alike, under_way.excuses(alike), strict=True):
-            if second := next((other for other, theirs in able if _identity(each) in theirs), None):
-                apart_s = abs(second.state.now_ms - books.state.now_ms) / 1000
-                why, excuse = f"Two dumps show it, {apart_s:,.10g} s apart.", ""
-            elif excuse:
-                advice = (
-                    "The other dump does not show the same." if able else "Take a second dump to be sure."
-                )
-                why = f"{excuse} {advice}"
-            else:
-                why = "No single operation in progress would explain it."
-            yield _Weighed(each, books, not (excuse or each.mismatch.warning), why)
-
-
-def _observation(alike: Sequence[_Weighed], marks: set[str], releases: Sequence[str]) -> Observation:
-    first = alike[0]
-    partitions = first.books.written.partitions
-    return Observation(
-        property=first.found.check.property,
-        signature=first.found.mark,
-        severity="error" if first.is_error else "warning",
-        file=first.books.file + f", partition {first.books.partition}" * (len(partitions) > 1),
-        mismatch=first.found.mismatch,
-        rule=first.found.check.statement(),
-        why=first.why,
-        count=len(alike),
-        others=tuple(each.found.mismatch.text for each in alike[1 : _OTHERS_KEPT + 1]),
-        leads=_leads(first.found.mark, marks, releases),
-    )
+    books: Books, verdict: Verdict, judged: Sequence[tuple[Books, Verdict]]
+) -> Iterator[Observation]:
+    """Each mismatch of one dump, as an error or a warning."""
+    showing: dict[Hashable, Books] = {}
+    checked_again: list[Check] = []
+    for other, theirs in reversed(judged):
+        if other.written.timestamp != books.written.timestamp:
+            # An ask that fits may wait its turn for long, while the cycles serve others.
+            same_nodes = other.state.nodes == books.state.nodes
+            comparable = [check for check in theirs.judged if same_nodes or ops.Schedule not in check.on]
+            showing |= {_identity(each): other for each in theirs.found if each.check in comparable}
+            checked_again += comparable
+    for found, excuse in zip(verdict.found, excuses(books, verdict.found), strict=True):
+        if second := showing.get(_identity(found)):
+            apart_s = abs(second.state.now_ms - books.state.now_ms) / 1000
+            why, excuse = f"Two dumps show it, {apart_s:,.10g} s apart.", ""
+        elif not excuse:
+            why = "No single operation in progress would explain it."
+        elif found.check in checked_again:
+            why = f"{excuse} The other dump does not show the same."
+        else:
+            why = f"{excuse} Take a second dump to be sure."
+        yield Observation(
+            property=found.check.property,
+            signature=found.mark,
+            severity="warning" if excuse or found.mismatch.warning else "error",
+            file=books.file + f", partition {books.partition}" * (len(books.written.partitions) > 1),
+            mismatch=found.mismatch,
+            rule=found.check.statement(),
+            why=why,
+        )
 
 
 def _leads(mark: str, marks: set[str], releases: Sequence[str]) -> tuple[Lead, ...]:
@@ -106,11 +90,8 @@ def _leads(mark: str, marks: set[str], releases: Sequence[str]) -> tuple[Lead, .
     leaving = [
         each for each in traces() if mark in each.marks and (not lines or lines & {*map(_line, each.on)})
     ]
-    leads: dict[str, Lead | None] = {}
-    for trace in sorted(leaving, key=fit):
-        if trace.bug not in leads:
-            leads[trace.bug] = lead_to(trace.bug, releases, matches=not fit(trace)[0], strictly=True)
-    return tuple(filter(None, leads.values()))
+    best = first_of_each(sorted(leaving, key=fit), lambda each: each.bug)
+    return tuple(filter(None, (lead_to(each.bug, releases, matches=not fit(each)[0]) for each in best)))
 
 
 def _line(release: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,14 +16,13 @@ from ...invariants.core.waiting import (
     why_waiting,
 )
 from ...results.audit import Waiters
-from ...scenario.errors import BadInput, did_you_mean
 from ...scenario.snapshot import Allocation, App
 from . import dao
 from .books import Books
 from .rooms import Rooms
 from .shim_cache import SCHEDULER_NAME
 
-NOTHING = "nothing that the dump shows"
+_NOTHING = "nothing that the dump shows"
 # What the core itself writes into an ask's log, from pkg/common/errors.go. All else is the predicates' words.
 _OF_THE_CORE = re.compile(r"Not enough (?:user|queue) quota|Preemption |No fit on required node|Victims ")
 _ALL_NODES_SHOWN, _KEYS_KEPT, _LOGS_SHOWN, _UNHINDERED_JUDGED = 3, 20, 2, 20
@@ -47,12 +46,12 @@ class Pending:
         self._written = defaultdict(lambda: dao.Allocation(""), written)
         self._rejections = {app.name: app.rejected_message for app in apps}
         known: dict[Hashable, Waiter] = {}
-        self.waiters: list[Waiter] = []
+        self._waiters: list[Waiter] = []
         brief = {name: _in_brief(app) for name, app in books.state.apps.items()}
         for app, ask in unplaced_asks(books.state):
             like = self._likeness(app, ask)
             first = known.get(like) or known.setdefault(like, self._explain(brief[app.name], ask))
-            self.waiters.append(replace(first, app=app, ask=ask))
+            self._waiters.append(replace(first, app=app, ask=ask))
 
     def _likeness(self, app: App, ask: Allocation) -> Hashable:
         wishes = (ask.task_group, ask.placeholder, ask.required_node, ask.partner, ask.tried)
@@ -83,7 +82,7 @@ class Pending:
         """
         free = [
             each
-            for each in self.waiters
+            for each in self._waiters
             # A queue whose type has changed explains a wait, but that is still a bug.
             if not each.ask.task_group and all(obstacle.kind == "queue" for obstacle in each.why.obstacles)
         ]
@@ -93,13 +92,13 @@ class Pending:
             apps[app.name] = replace(app, requests=app.requests | {each.ask.key: each.ask})
         return list(apps.values())
 
-    def groups(self, waiters: Sequence[Waiter]) -> list[Waiters]:
-        """The group that nothing holds back comes first, and then the largest."""
+    def groups(self, name: str | None) -> list[Waiters]:
+        """Of all that waits, or what has this name. Asks that nothing holds back come first, then the most."""
         by_cause: dict[frozenset[str], list[Waiter]] = {}
-        for each in sorted(waiters, key=lambda each: each.ask.created_ms):
+        for each in sorted(self._named(name), key=lambda each: each.ask.created_ms):
             by_cause.setdefault(frozenset(each.why.causes), []).append(each)
         ranked = sorted(by_cause.values(), key=lambda group: (bool(group[0].why.obstacles), -len(group)))
-        return list(map(self._group, ranked))
+        return [*map(self._group, ranked), *self._unasked(name)]
 
     def _group(self, group: Sequence[Waiter]) -> Waiters:
         app, ask = group[0].app, group[0].ask
@@ -111,14 +110,13 @@ class Pending:
         if asks_for_a_node and not ask.required_node and len(self._state.nodes) > _ALL_NODES_SHOWN:
             story.append(self._rooms.tally(ask.size))
         story += why_no_preemption(why, ask, app, self._state)
-        for each in sorted(self._written[ask.key].allocation_log, key=lambda each: -each.last_occurrence)[
-            :_LOGS_SHOWN
-        ]:
+        log = sorted(self._written[ask.key].allocation_log, key=lambda each: -each.last_occurrence)
+        for each in log[:_LOGS_SHOWN]:
             ago_s = max(0, (self._books.written.timestamp - each.last_occurrence) // 10**9)
             times = "once" if each.count == 1 else f"{each.count:,} times"
             story.append(f'Its log has "{each.message}" {times}, last {ago_s:,} s before the dump.')
         return Waiters(
-            reason="; ".join(why.causes) or NOTHING,
+            reason="; ".join(why.causes) or _NOTHING,
             count=len(group),
             applications=len({each.app.name for each in group}),
             longest_s=max(0, self._state.now_ms - ask.created_ms) // 1000,
@@ -135,14 +133,22 @@ class Pending:
         tags = self._written[key].allocation_tags
         return (key, app, tags.pod, f"{tags.namespace}/{tags.pod}") if tags.pod else (key, app)
 
-    def named(self, name: str) -> list[Waiter]:
-        return [each for each in self.waiters if name in self._names(each.ask.key, each.app.name)]
+    def _named(self, name: str | None) -> list[Waiter]:
+        return [each for each in self._waiters if name in (None, *self._names(each.ask.key, each.app.name))]
 
-    def unasked(self, name: str | None = None) -> list[Waiters]:
+    def most_telling(self, name: str | None) -> list[Waiter]:
+        """Those with this name, then those that nothing holds back, which are the likeliest to show a bug."""
+        ranked = sorted(self._waiters, key=lambda each: (bool(each.why.obstacles), each.ask.created_ms))
+        return ranked if name is None else self._named(name) + ranked
+
+    def _unasked(self, name: str | None) -> list[Waiters]:
         """The shim's pods that wait although the core has no ask for them."""
+        cache, cluster = self._books.written.rm_diagnostics.cache, self._state.cluster
+        asked = {key for app in self._state.apps.values() for key in app.requests}
         by_reason: dict[str, list[tuple[str, dao.CachedPod]]] = {}
-        for path, pod in self._pods_without_ask():
-            if name in (None, path, path.partition("/")[2], pod.uid, pod.app):
+        for path, pod in cache.pods.items() if cache and cluster else ():
+            waits = pod.scheduler_name == SCHEDULER_NAME and not pod.node_name and pod.uid not in asked
+            if waits and name in (None, path, path.partition("/")[2], pod.uid, pod.app):
                 by_reason.setdefault(self._why_unasked(pod)[0], []).append((path, pod))
         return [
             Waiters(
@@ -155,13 +161,6 @@ class Pending:
             )
             for reason, pods in by_reason.items()
         ]
-
-    def _pods_without_ask(self) -> Iterator[tuple[str, dao.CachedPod]]:
-        cache, cluster = self._books.written.rm_diagnostics.cache, self._state.cluster
-        asked = {key for app in self._state.apps.values() for key in app.requests}
-        for path, pod in cache.pods.items() if cache and cluster else ():
-            if pod.scheduler_name == SCHEDULER_NAME and not pod.node_name and pod.uid not in asked:
-                yield path, pod
 
     def _why_unasked(self, pod: dao.CachedPod) -> tuple[str, str]:
         live, ended = self._state.apps.get(pod.app), self._state.ended.get(pod.app)
@@ -187,12 +186,8 @@ class Pending:
         ended = self._state.ended.get(name)
         return f"The application {self._ending(ended)}." if ended else ""
 
-    def refusal(self, name: str) -> BadInput:
-        names = {
-            each for waiter in self.waiters[:10_000] for each in self._names(waiter.ask.key, waiter.app.name)
-        }
-        hint = did_you_mean(name, names) or "."
-        return BadInput(f"--ask: {self._books.file} has no ask, pod or application {name!r}{hint}")
+    def names_to_suggest(self) -> set[str]:
+        return {name for each in self._waiters[:10_000] for name in self._names(each.ask.key, each.app.name)}
 
 
 def _in_brief(app: App) -> App:

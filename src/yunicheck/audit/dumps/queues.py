@@ -1,17 +1,15 @@
 """A dump's configuration and its queues."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec.structs import replace
-
 from ...invariants.core import promised
+from ...model.configuration import milliseconds
 from ...scenario import limits
 from ...scenario.config import QueueTree
 from ...scenario.config_sections import TABLES
 from ...scenario.operations import Config
-from ...scenario.queue_settings import MS_PER_UNIT, QueueSettings
+from ...scenario.queue_settings import QueueSettings
 from . import dao
 
 
@@ -52,10 +50,8 @@ def settings_of(queue: dao.Queue, tree: QueueTree) -> QueueSettings:
         if path in tree.queues
         else promised.of_a_new_dynamic_leaf(path, tree)
     )
-    preemption = (
-        "fence" if queue.is_preemption_fence else "default" if queue.preemption_enabled else "disabled"
-    )
-    dumped = {
+    delay, quota_delay = queue.preemption_delay, queue.quota_preemption_delay
+    dumped: dict[str, Any] = {
         "leaf": queue.is_leaf,
         "managed": queue.is_managed,
         "state": queue.status,
@@ -64,20 +60,14 @@ def settings_of(queue: dao.Queue, tree: QueueTree) -> QueueSettings:
         "max_apps": queue.max_running_apps,
         "sort_policy": queue.sorting_policy,
         "sort_by_priority": queue.priority_sorting,
-        "preemption_policy": None if queue.preemption_enabled is None else preemption,
-        "preemption_delay_ms": _milliseconds(queue.preemption_delay),
-        "quota_delay_ms": _milliseconds(queue.quota_preemption_delay),
+        "preemption_delay_ms": None if delay is None else milliseconds(delay),
+        "quota_delay_ms": None if quota_delay is None else milliseconds(quota_delay),
     }
+    if queue.preemption_enabled is not None:
+        unfenced = "default" if queue.preemption_enabled else "disabled"
+        dumped["preemption_policy"] = "fence" if queue.is_preemption_fence else unfenced
     if queue.is_priority_fence is not None:
         dumped["priority_policy"] = "fence" if queue.is_priority_fence else "default"
         dumped["priority_offset"] = queue.priority_offset
-    fields = {name: allowed[0] for name, allowed in promise.items()}
-    return replace(
-        QueueSettings(), **fields | {name: each for name, each in dumped.items() if each is not None}
-    )
-
-
-def _milliseconds(duration: str | None) -> int | None:
-    """From the way Go prints one: 1h2m3.5s."""
-    parts = re.findall(r"(\d+(?:\.\d+)?)(ms|h|m|s)", duration or "")
-    return None if duration is None else round(sum(float(count) * MS_PER_UNIT[unit] for count, unit in parts))
+    fields: dict[str, Any] = {name: allowed[0] for name, allowed in promise.items()}
+    return QueueSettings(**fields | {name: each for name, each in dumped.items() if each is not None})

@@ -13,7 +13,7 @@ from ...scenario.writer import dump_scenario
 from .anonymising import anonymised
 from .books import Books
 from .folding import folded
-from .pending import Pending, Waiter
+from .pending import Waiter
 from .rebuild import rebuild
 
 # `shrink --pending` adds a few.
@@ -23,24 +23,16 @@ _MOST_WHOLE = 2000
 
 
 def add_state(
-    books: Books, pending: Pending, named: Sequence[Waiter], result: Result, report: Audit, *, anonymise: bool
+    books: Books, waiters: Sequence[Waiter], result: Result, report: Audit, anonymise: bool
 ) -> None:
-    # Those that nothing holds back are the likeliest to show a bug.
-    waiters = [
-        *named,
-        *sorted(pending.waiters, key=lambda each: (bool(each.why.obstacles), each.ask.created_ms)),
-    ]
+    """If it is cut down, the first of `waiters` stay."""
     state, fault = books.state, ""
     is_large = len(state.nodes) + sum(1 + len(app.requests) for app in state.apps.values()) > _MOST_WHOLE
     for fold in (True,) if is_large else (False, True):
-        part, words = folded(state, books.view.tree, waiters) if fold else (state, "")
+        part, cut = folded(state, books.view.tree, waiters) if fold else (state, [])
         scenario, lost = rebuild(books, part, by_the_rules=not anonymise)
         scenario, names = anonymised(scenario) if anonymise else (scenario, {})
-        lost = [
-            *filter(None, [words]),
-            *lost,
-            *["What depends on a name, such as a placement rule's outcome."] * anonymise,
-        ]
+        lost = cut + lost + ["What depends on a name, such as a placement rule's outcome."] * anonymise
         try:
             report.state_text = _text(scenario, lost)
         except ValueError as error:
@@ -58,9 +50,8 @@ def _text(scenario: Scenario, lost: Sequence[str]) -> str:
     """Raises ValueError if `replay` would refuse it."""
     if len(scenario.steps) > _MOST_STEPS:
         raise ValueError(f"it would take {len(scenario.steps):,} steps, and the limit is {limits.STEPS:,}")
-    text = "".join(
-        ["# Not carried over from the dump:\n", *(f"# - {each}\n" for each in lost), dump_scenario(scenario)]
-    )
+    text = "# Not carried over from the dump:\n" + "".join(f"# - {each}\n" for each in lost)
+    text += dump_scenario(scenario)
     if len(text.encode()) > limits.FILE_BYTES:
         raise ValueError(f"it would be larger than the limit of {limits.FILE_BYTES // 2**20} MiB")
     to_scenario(parse_document(text))

@@ -1,17 +1,15 @@
 """Whether an operation in progress would explain a mismatch. The core writes a dump without stopping."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
 
-from ...invariants.mismatch import Mismatch
 from ...scenario import operations as ops
-from ...scenario.resources import Resources, add, subtract, total
-from ...scenario.snapshot import ENDED_STATES, queue_paths
+from ...scenario.resources import NOTHING, Resources, add, subtract, total
+from ...scenario.snapshot import ENDED_STATES, Snapshot, queue_paths
 from .books import Books
 from .judging import Found
 
 # An application's end takes the core a moment. This allows for one that is very busy.
-_ENDING_NS = 60 * 10**9
+_ENDING_S = 60
 
 _ONE_OPERATION = "An operation in progress would explain it."
 _AT_WORK = "The scheduler was at work while the dump was written, which would explain it."
@@ -21,101 +19,72 @@ _NEXT_CYCLE = "The next cycle may place it."
 _UNBOUNDED = (("pending", "too high"), ("capacity", ""), ("maximum", ""), ("occupied", ""), ("available", ""))
 
 
-class UnderWay:
-    def __init__(self, books: Books) -> None:
-        self._books, self._state = books, books.state
-
-    def excuses(self, alike: Sequence[Found]) -> list[str]:
-        """For each of the mismatches with one mark, a sentence, or nothing if no operation explains it."""
-        scattered = self._is_scattered(each.mismatch for each in alike if each.check.reads)
-        return [self._excuse(each, scattered) for each in alike]
-
-    def _excuse(self, found: Found, scattered: bool) -> str:
-        mismatch = found.mismatch
-        subject, amounts = mismatch.subject, mismatch.sum
+def excuses(books: Books, found: Sequence[Found]) -> Iterator[str]:
+    """For each mismatch a sentence, or nothing if no operation explains it."""
+    state, recent = books.state, books.written.changed_within(_ENDING_S)
+    just_ended = {app.name: app.queue_name for app in recent if app.application_state in ENDED_STATES}
+    long_ended = {name for name, app in state.ended.items() if app.state in ENDED_STATES} - just_ended.keys()
+    scattered, reach = _scattered(state, found), _reach(state, just_ended.values())
+    for each in found:
+        mismatch, subject, amounts = each.mismatch, each.mismatch.subject, each.mismatch.sum
         may_be_negative = mismatch.field == "available" or subject.kind == "task group"
-        if amounts and not may_be_negative and min(amounts.actual.values(), default=0) < 0:
-            return ""
-        if (
-            found.check.reads == ("ended",)
-            and subject.name not in self._just_ended
-            and self._state.ended[subject.name].state in ENDED_STATES
-        ):
-            return ""
-        if subject.kind in ("user", "group"):
-            return _OTHER_MOMENT
-        if ops.Schedule in found.check.on:
-            return _NEXT_CYCLE
-        if self._books.at_work:
-            return _AT_WORK
-        if not amounts:
-            return "" if scattered else _ONE_OPERATION
-        if any(mismatch.field == field and mismatch.direction.startswith(way) for field, way in _UNBOUNDED):
-            return _ONE_OPERATION
-        reach = self._reach.get(subject.name if subject.kind == "queue" else "root", {})
-        reach = _larger(_larger(reach, self._strays), {"count": 1})
-        offset = subtract(amounts.actual, amounts.expected)
-        return _ONE_OPERATION * all(abs(amount) <= reach.get(kind, 0) for kind, amount in offset.items())
-
-    def _is_scattered(self, mismatches: Iterable[Mismatch]) -> bool:
-        """Whether they span several applications and several nodes, which no one operation does."""
-        places = [
-            self._places[each.subject.name]
-            for each in mismatches
-            if each.subject.kind == "allocation" and each.subject.name in self._places
-        ]
-        return len({app for app, _ in places}) > 1 and len({node for _, node in places}) > 1
-
-    @cached_property
-    def _places(self) -> dict[str, tuple[str, str]]:
-        state = self._state
-        places = {
-            key: (each.app, name)
-            for name, node in state.nodes.items()
-            for key, each in node.allocations.items()
-        }
-        return places | {
-            key: (name, each.node)
-            for name, app in state.apps.items()
-            for key, each in app.allocations.items()
-        }
-
-    @cached_property
-    def _just_ended(self) -> dict[str, str]:
-        """The applications that have just ended, with their queues."""
-        dump = self._books.written
-        return {
-            app.name: app.queue_name
-            for app in dump.applications
-            if app.application_state in ENDED_STATES
-            and any(dump.timestamp - each.time < _ENDING_NS for each in app.state_log)
-        }
-
-    @cached_property
-    def _reach(self) -> dict[str, Resources]:
-        """For each queue, the most that one operation can move: all of one application, or what fits one node."""
-        state = self._state
-        node: Resources = {}
-        for each in state.nodes.values():
-            node = _larger(node, _larger(each.capacity, each.allocated) | {"count": len(each.allocations)})
-        shares = [(queue, node) for queue in self._just_ended.values()]
-        for app in state.apps.values():
-            parts = total(each.size for each in app.requests.values()) | {"count": len(app.requests)}
-            shares.append((app.queue, _larger(_larger(parts, add(app.allocated, app.pending)), node)))
-        reach: dict[str, Resources] = {}
-        for queue, share in shares:
-            for path in queue_paths(queue):
-                reach[path] = _larger(reach.get(path, {}), share)
-        return reach
-
-    @cached_property
-    def _strays(self) -> Resources:
-        """An application that is being removed leaves the partition first, and the nodes last."""
-        state = self._state
-        held = [each for node in state.nodes.values() for each in node.allocations.values()]
-        sizes = [each.size for each in held if each.app and each.app not in state.apps]
-        return total(sizes) | {"count": len(sizes)}
+        is_negative = amounts and not may_be_negative and min(amounts.actual.values(), default=0) < 0
+        if is_negative or (each.check.reads == ("ended",) and subject.name in long_ended):
+            yield ""
+        elif subject.kind in ("user", "group"):
+            yield _OTHER_MOMENT
+        elif ops.Schedule in each.check.on:
+            yield _NEXT_CYCLE
+        elif books.at_work:
+            yield _AT_WORK
+        elif not amounts:
+            yield "" if each.mark in scattered else _ONE_OPERATION
+        elif any(mismatch.field == field and mismatch.direction.startswith(way) for field, way in _UNBOUNDED):
+            yield _ONE_OPERATION
+        else:
+            most = reach.get(subject.name if subject.kind == "queue" else "root", reach[""])
+            offset = subtract(amounts.actual, amounts.expected)
+            yield _ONE_OPERATION * all(abs(amount) <= most.get(kind, 0) for kind, amount in offset.items())
 
 
-def _larger(one: Resources, other: Resources) -> Resources:
-    return one | {kind: amount for kind, amount in other.items() if amount > one.get(kind, 0)}
+def _scattered(state: Snapshot, found: Sequence[Found]) -> set[str]:
+    """The marks whose mismatches span several applications and several nodes, which no one operation does."""
+    places = {
+        key: (held.app, node.name) for node in state.nodes.values() for key, held in node.allocations.items()
+    }
+    places |= {
+        key: (app.name, held.node) for app in state.apps.values() for key, held in app.allocations.items()
+    }
+    spans: dict[str, list[tuple[str, str]]] = {}
+    for each in found:
+        subject = each.mismatch.subject
+        if each.check.reads and subject.kind == "allocation" and subject.name in places:
+            spans.setdefault(each.mark, []).append(places[subject.name])
+    return {
+        mark for mark, span in spans.items() if all(len(set(names)) > 1 for names in zip(*span, strict=True))
+    }
+
+
+def _reach(state: Snapshot, queues_of_ended: Iterable[str]) -> dict[str, Resources]:
+    """For each queue, the most that one operation can move: all of one application, or what fits one node.
+
+    The entry "" is for a queue without applications.
+    """
+    # An application that is being removed leaves the partition first, and the nodes last.
+    held = (each for node in state.nodes.values() for each in node.allocations.values())
+    strays = [each.size for each in held if each.app and each.app not in state.apps]
+    reach = {"": _largest(total(strays), {"count": len(strays) or 1})}
+    of_a_node = reach[""]
+    for node in state.nodes.values():
+        of_a_node = _largest(of_a_node, node.capacity, node.allocated, {"count": len(node.allocations)})
+    shares = [(queue, NOTHING) for queue in queues_of_ended]
+    for app in state.apps.values():
+        parts = total(each.size for each in app.requests.values()) | {"count": len(app.requests)}
+        shares.append((app.queue, _largest(parts, add(app.allocated, app.pending))))
+    for queue, share in shares:
+        reach |= {path: _largest(reach.get(path, of_a_node), share) for path in queue_paths(queue)}
+    return reach
+
+
+def _largest(*amounts: Resources) -> Resources:
+    return {kind: max(other.get(kind, 0) for other in amounts) for each in amounts for kind in each}

@@ -59,7 +59,9 @@ def leads_for(stack: Stack, kinds: Sequence[str], cause: str = "", file: Sequenc
     )
     ranked = sorted(matching or near, key=lambda each: -_nearness(functions, [*map(plain, each.functions)]))
     bugs = [*dict.fromkeys(each.bug for each in ranked)]
-    leads = (lead_to(bug, (), matches=bool(matching)) for bug in (bugs if matching else bugs[:_NEAREST]))
+    leads = (
+        lead_to(bug, RELEASES, matches=bool(matching)) for bug in (bugs if matching else bugs[:_NEAREST])
+    )
     return list(filter(None, leads))
 
 
