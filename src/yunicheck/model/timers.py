@@ -15,8 +15,7 @@ def start(core: Draft, kind: TimerKind, app: str, delay_ms: int) -> None:
 
 
 def stop(core: Draft, kind: TimerKind, app: str) -> None:
-    if is_running(core, kind, app):
-        core.timers = tuple(timer for timer in core.timers if timer.kind != kind or timer.app != app)
+    core.timers = tuple(timer for timer in core.timers if timer.kind != kind or timer.app != app)
 
 
 def is_running(core: Core, kind: TimerKind, app: str) -> bool:

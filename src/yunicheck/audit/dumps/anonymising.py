@@ -9,14 +9,12 @@ from msgspec.structs import replace
 
 from ...invariants.core.placement import RECOVERY_QUEUE
 from ...scenario import operations as ops
-from ...scenario.config import WILDCARD
+from ...scenario.config import QUOTA_DELAYS, WILDCARD
+from ...scenario.queue_settings import ROWS
 from ...scenario.resources import from_tag, to_tag
 from ...scenario.scenario import Scenario
 
 _COMMON_TYPES = re.compile(r"memory|vcore|pods|ephemeral-storage|hugepages-\d+[KMG]i|(?:nvidia|amd)\.com/gpu")
-_PROPERTIES = re.compile(
-    r"(?:application\.(?:sort|unschedasks)|priority|preemption|quota\.preemption)(?:\.[a-z]+)+"
-)
 _PROPERTY_VALUES = re.compile(
     r"[-+]?[\d.nsumh]+|fifo|fair|stateaware|enabled|disabled|default|fence", re.IGNORECASE
 )
@@ -148,5 +146,5 @@ def _properties(written: dict[str, str]) -> dict[str, str]:
     return {
         name: text
         for name, text in written.items()
-        if _PROPERTIES.fullmatch(name) and _PROPERTY_VALUES.fullmatch(text)
+        if name in (*ROWS, *QUOTA_DELAYS) and _PROPERTY_VALUES.fullmatch(text)
     }

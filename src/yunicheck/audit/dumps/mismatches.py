@@ -23,15 +23,14 @@ def observations(judged: Sequence[tuple[Books, Verdict]], releases: Sequence[str
     """For the dumps of one partition, the earliest first. One for each mark."""
     by_mark: dict[str, dict[Hashable, Observation]] = {}
     for books, verdict in judged:
-        for found, observation in zip(verdict.found, _weighed(books, verdict, judged), strict=False):
+        for found, observation in zip(verdict.found, _weighed(books, verdict, judged), strict=True):
             by_mark.setdefault(found.mark, {})[_identity(found)] = observation
     merged = []
     for mark, alike in by_mark.items():
         first, *rest = sorted(alike.values(), key=lambda each: each.severity != "error")
         others = tuple(each.mismatch.text for each in rest[:_OTHERS_KEPT])
-        merged.append(
-            replace(first, count=len(alike), others=others, leads=_leads(mark, set(by_mark), releases))
-        )
+        leads = _leads(mark, set(by_mark), releases)
+        merged.append(replace(first, count=len(alike), others=others, leads=leads))
     return merged
 
 

@@ -1,12 +1,12 @@
 """User and group trackers, which a dump lacks: from the REST answers where there are any, and else by a recount."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from ...scenario.config import WILDCARD, Limit, QueueTree
-from ...scenario.resources import Resources, add, pruned, total
+from ...scenario.resources import Resources, pruned, total
 from ...scenario.snapshot import App, Tracked, Tracker, queue_paths
 from . import dao
 
@@ -42,11 +42,8 @@ def _tracker(usage: dao.Usage) -> Tracker:
 
 
 def _tracked(queue: dao.QueueUsage) -> Iterator[tuple[str, Tracked]]:
-    usage, most = pruned(_amounts(queue.resource_usage)), _amounts(queue.max_resources)
-    yield (
-        queue.queue_path,
-        Tracked(usage, tuple(sorted(queue.running_applications)), most, queue.max_applications),
-    )
+    usage, apps = pruned(_amounts(queue.resource_usage)), tuple(sorted(queue.running_applications))
+    yield queue.queue_path, Tracked(usage, apps, _amounts(queue.max_resources), queue.max_applications)
     for child in queue.children:
         yield from _tracked(child)
 
@@ -71,39 +68,32 @@ def trackers(
         configured = tree.group_for(app.groups, app.queue)
         return listed.get(app.name) or (None if configured in groups else configured)
 
-    by_user: dict[str, list[App]] = {name: [] for queue in tree.queues.values() for name in queue.users}
-    by_group: dict[str, list[App]] = {name: [] for queue in tree.queues.values() for name in queue.groups}
-    by_user.pop(WILDCARD, None)
-    for app in holding:
-        by_user.setdefault(app.user, []).append(app)
-        if group := group_of(app):
-            by_group.setdefault(group, []).append(app)
+    bound = [(group, app) for app in holding if (group := group_of(app))]
     if not any(answer.lists == "users" for answer in answers):
-        for name in by_user.keys() - users.keys():
-            bindings = {app.name: group for app in by_user[name] if (group := group_of(app))}
-            limits = {path: queue.users[name] for path, queue in tree.queues.items() if name in queue.users}
-            limits |= {
-                path: tree.user_limit(name, path) for app in by_user[name] for path in queue_paths(app.queue)
-            }
-            users[name] = Tracker(_recounted(by_user[name], limits), bindings)
+        named = [
+            (name, path) for path, queue in tree.queues.items() for name in queue.users if name != WILDCARD
+        ]
+        counted = _recounted([(app.user, app) for app in holding], named, tree.user_limit)
+        for group, app in bound:
+            counted[app.user].groups[app.name] = group
+        users = counted | users
     if not any(answer.lists == "groups" for answer in answers):
-        for name in by_group.keys() - groups.keys():
-            limits = {path: queue.groups[name] for path, queue in tree.queues.items() if name in queue.groups}
-            groups[name] = Tracker(_recounted(by_group[name], limits))
+        named = [(name, path) for path, queue in tree.queues.items() for name in queue.groups]
+        groups = _recounted(bound, named, tree.group_limit) | groups
     return users, groups
 
 
-def _recounted(apps: Sequence[App], limits: dict[str, Limit]) -> dict[str, Tracked]:
-    usage: dict[str, Resources] = dict.fromkeys(limits, {})  # noqa: RUF024 - amounts are never changed in place
-    names: dict[str, list[str]] = {}
-    for app in apps:
-        held = total(each.size for each in app.allocations.values())
+def _recounted(
+    owned: list[tuple[str, App]], named: list[tuple[str, str]], limit_of: Callable[[str, str], Limit]
+) -> Trackers:
+    """From applications with their owners. `named` has the owners that limits name, each with that queue."""
+    entries: dict[tuple[str, str], list[App]] = {each: [] for each in named}
+    for owner, app in owned:
         for path in queue_paths(app.queue):
-            usage[path] = add(usage.get(path, {}), held)
-            names.setdefault(path, []).append(app.name)
-    return {
-        path: Tracked(
-            used, tuple(names.get(path, ())), (limit := limits.get(path, Limit())).max, limit.max_apps
-        )
-        for path, used in usage.items()
-    }
+            entries.setdefault((owner, path), []).append(app)
+    counted = {owner: Tracker() for owner, _ in entries}
+    for (owner, path), apps in entries.items():
+        usage = total(each.size for app in apps for each in app.allocations.values())
+        names, limit = tuple(app.name for app in apps), limit_of(owner, path)
+        counted[owner].queues[path] = Tracked(usage, names, limit.max, limit.max_apps)
+    return counted

@@ -1,5 +1,6 @@
 """Whether an operation in progress would explain a mismatch. The core writes a dump without stopping."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...scenario import operations as ops
@@ -49,20 +50,18 @@ def excuses(books: Books, found: Sequence[Found]) -> Iterator[str]:
 
 def _scattered(state: Snapshot, found: Sequence[Found]) -> set[str]:
     """The marks whose mismatches span several applications and several nodes, which no one operation does."""
-    places = {
-        key: (held.app, node.name) for node in state.nodes.values() for key, held in node.allocations.items()
-    }
-    places |= {
-        key: (app.name, held.node) for app in state.apps.values() for key, held in app.allocations.items()
-    }
-    spans: dict[str, list[tuple[str, str]]] = {}
+    places: dict[str, tuple[str, str]] = {}
+    for node in state.nodes.values():
+        places |= {key: (each.app, node.name) for key, each in node.allocations.items()}
+    for app in state.apps.values():
+        places |= {key: (app.name, each.node) for key, each in app.allocations.items()}
+    apps, nodes = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
     for each in found:
         subject = each.mismatch.subject
-        if each.check.reads and subject.kind == "allocation" and subject.name in places:
-            spans.setdefault(each.mark, []).append(places[subject.name])
-    return {
-        mark for mark, span in spans.items() if all(len(set(names)) > 1 for names in zip(*span, strict=True))
-    }
+        if each.check.reads and subject.kind == "allocation" and (place := places.get(subject.name)):
+            apps[each.mark].add(place[0])
+            nodes[each.mark].add(place[1])
+    return {mark for mark in apps if len(apps[mark]) > 1 and len(nodes[mark]) > 1}
 
 
 def _reach(state: Snapshot, queues_of_ended: Iterable[str]) -> dict[str, Resources]:

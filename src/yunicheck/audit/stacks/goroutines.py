@@ -83,45 +83,43 @@ def _type_of(function: str) -> str:
     return method[1] if method else ""
 
 
+def _methods_in(stack: Stack) -> list[tuple[str, str]]:
+    """The calls in which it may hold a lock, each with its receiver."""
+    calls = [
+        (frame.function, receiver) for frame, receiver in zip(stack.frames, stack.receivers, strict=True)
+    ]
+    # An idle loop holds no lock, and a goroutine does not hold the lock that it waits for.
+    return calls[waits_for_a_lock(stack) :] if stack.kind == GOROUTINE and len(calls) > 1 else []
+
+
 class Holders:
     """Go does not say who holds a lock. Any goroutine that is inside a method of the locked object may hold it."""
 
     def __init__(self, stacks: Sequence[Stack]) -> None:
         self._inside: dict[str, dict[tuple[str, str], Stack]] = {}
         for stack in stacks:
-            calls = list(zip(stack.frames, stack.receivers, strict=True)) if stack.kind == GOROUTINE else []
-            # An idle loop holds no lock, and a goroutine does not hold the lock that it waits for.
-            for frame, receiver in calls[waits_for_a_lock(stack) :] if len(calls) > 1 else ():
-                if kind := _type_of(frame.function):
-                    self._inside.setdefault(kind, {}).setdefault((frame.function, receiver), stack)
+            for function, receiver in _methods_in(stack):
+                self._inside.setdefault(_type_of(function), {}).setdefault((function, receiver), stack)
 
     def awaited_by(self, stack: Stack) -> str:
         if not waits_for_a_lock(stack):
             return answer_awaited_by(stack) if waits_for_another(stack) else ""
         kind, address = _type_of(stack.frames[0].function), stack.receivers[0]
         mode = "read" if "RLock" in stack.text or stack.lock == "read" else "write"
-        lock = (
-            f"the {mode} lock of {f'{kind} {address}' if address else f'some {kind}'}"
-            if kind
-            else f"a {mode} lock"
-        )
-        own = [
-            (frame.function, receiver, stack)
-            for frame, receiver in zip(stack.frames[1:], stack.receivers[1:], strict=True)
-            if kind and _type_of(frame.function) == kind
-        ]
-        others = [(*call, each) for call, each in self._inside.get(kind, {}).items() if each is not stack]
-        same = [each for each in own + others if address and each[1] == address]
-        unsure = [each for each in own + others if not (address and each[1])]
+        if not kind:
+            return f"a {mode} lock"
+        lock = f"the {mode} lock of {kind} {address}" if address else f"the {mode} lock of some {kind}"
+        users = [(*call, stack) for call in _methods_in(stack) if _type_of(call[0]) == kind]
+        users += [(*call, each) for call, each in self._inside.get(kind, {}).items() if each is not stack]
+        same = [each for each in users if address and each[1] == address]
+        unsure = [each for each in users if not (address and each[1])]
         # The outermost call of each goroutine, which is where a lock is usually taken.
         callers = {id(each): (function, each) for function, _, each in same or unsure}
-        if not callers:
-            return lock
         told = [
             f"its own caller {function}" if each is stack else f"{function} in {name_of(each)}"
             for function, each in list(callers.values())[:_HOLDERS_TOLD]
         ]
-        return f"{lock}. {'That' if same else 'Some'} {kind} is in use by {'; '.join(told)}"
+        return f"{lock}. {'That' if same else 'Some'} {kind} is in use by {'; '.join(told)}" if told else lock
 
 
 def answer_awaited_by(stack: Stack) -> str:

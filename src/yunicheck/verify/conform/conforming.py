@@ -3,7 +3,6 @@
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from math import inf
 
 from msgspec.structs import replace
 
@@ -64,9 +63,7 @@ class Conformance:
         memory = SearchState(plan, Scope(self._target.abilities & ModelTarget.abilities, plan.profile))
         deadline = None if plan.max_seconds is None else time.time() + plan.max_seconds
         enough = 1 if plan.fail_fast else _MOST_DIFFERENCES
-        while (
-            self.result.steps < steps and len(self._differences) < enough and time.time() < (deadline or inf)
-        ):
+        while self.result.steps < steps and len(self._differences) < enough:
             compared = self.result.steps
             batch = memory.next_batch(steps - compared, deadline)
             collector = _Collector(batch, self._target, self)
@@ -76,7 +73,8 @@ class Conformance:
             self._listener.progress("Comparing", self.result.steps / steps, detail)
             # A target may fail on every configuration that is generated.
             idle = idle + 1 if self.result.steps == compared else 0
-            if idle > (0 if self._differences else _MOST_IDLE_BATCHES):
+            is_late = deadline is not None and time.time() >= deadline
+            if is_late or idle > (0 if self._differences else _MOST_IDLE_BATCHES):
                 return
 
     def count(self, run: Run) -> None:
