@@ -53,7 +53,7 @@ class Conformance:
     def __init__(self, known: KnownBugs, target: Shadowed, listener: Listener) -> None:
         self._known, self._spec, self._target, self._listener = known, known.spec, target, listener
         self.result = Result(verb="conform", target=self._spec.label, notes=list(self._spec.notes))
-        self._topics: Counter[str] = Counter()
+        self._signs: Counter[object] = Counter()
         self._excuses: Counter[tuple[str, str]] = Counter()
         self._differences: dict[object, Diagnosis] = {}
 
@@ -81,7 +81,7 @@ class Conformance:
         """Takes the sequence that the target has just run."""
         self.result.steps += self._target.compared
         self.result.sequences += 1
-        self._topics += self._target.topics
+        self._signs += self._target.signs
         diagnosis = self._target.divergence and diagnose(self._target, Scenario(tuple(run.steps), run.setup))
         if diagnosis and (excuse := self._excuse(diagnosis)):
             self._excuses[excuse] += 1
@@ -148,12 +148,13 @@ class Conformance:
 
     def sum_up(self, required: Iterable[str]) -> None:
         result = self.result
-        result.situations = {topic: self._topics[topic] for topic in TOPICS}
+        result.situations = {topic: sum(self._signs[each] for each in TOPICS[topic]) for topic in TOPICS}
         result.tables["excused"] = [
             {"excuse": kind, "name": name, "sequences": count}
             for (kind, name), count in self._excuses.most_common()
         ]
-        if result.verdict == "pass" and (missed := [topic for topic in required if not self._topics[topic]]):
+        missed = [topic for topic in required if not result.situations[topic]]
+        if result.verdict == "pass" and missed:
             result.inconclusive.append(f"Never compared: {', '.join(missed)}.")
         elif result.verdict == "pass" and not result.steps:
             result.inconclusive.append("No step was compared.")

@@ -33,7 +33,7 @@ TOPICS: dict[str, tuple[object, ...]] = {
     "restart": (ops.Restart,),
     "held RM": ("waiting",),
 }
-"""What a run should have compared, each with the operations or the reasons in messages that count for it."""
+"""What a run should have compared, each with its signs: operations, or the reasons in messages."""
 _RESERVED = "the core placed a reserved ask where the model would not"
 _OVERTAKEN = "handlers took requests in another order while the RM was held"
 _REBOUND = "after a reload, the core bound an application to another group than the model did"
@@ -49,7 +49,8 @@ class Shadowed(Target):
         self.divergence: Divergence | None = None
         self.compared = 0
         """Requests of this sequence after which the two agreed."""
-        self.topics: Counter[str] = Counter()
+        self.signs: Counter[object] = Counter()
+        """Of `TOPICS`, in those requests."""
 
     def close(self) -> None:
         self.core.close()
@@ -59,7 +60,7 @@ class Shadowed(Target):
         self._model = machine.start(setup, self.defects)
         self._before, self._view = step.snapshot, first_view(setup.config)
         self._agreed, self._overtaking = (Snapshot(), Snapshot()), False
-        self.divergence, self.compared, self.topics = None, 0, Counter()
+        self.divergence, self.compared, self.signs = None, 0, Counter()
         return step
 
     def fresh_start(self, config: ops.Config) -> Step:
@@ -75,7 +76,7 @@ class Shadowed(Target):
             else:
                 self.compared += 1
                 self._overtaking &= step.snapshot.waiting
-                self.topics.update(_topics(op, step, self._view))
+                self.signs.update(_signs(op, step, self._view))
                 self._before, self._view = step.snapshot, observe(self._view, op, self._before, step)
         return step
 
@@ -116,12 +117,10 @@ def _bindings(users: dict[str, Tracker]) -> dict[str, str]:
     return {app: group for user in users.values() for app, group in user.groups.items()}
 
 
-def _topics(op: ops.Op, step: Step, before: View) -> list[str]:
+def _signs(op: ops.Op, step: Step, before: View) -> set[object]:
     signs: set[object] = {message.reason for message in step.messages}
     if isinstance(op, ops.Ask) and op.key in before.live and op.size != before.live[op.key].request.size:
         signs.add(ops.Resize)
     elif not isinstance(op, ops.Schedule) or any(message.kind == "placed" for message in step.messages):
         signs.add(type(op))
-    if step.snapshot.waiting:
-        signs.add("waiting")
-    return [topic for topic, own in TOPICS.items() if not signs.isdisjoint(own)]
+    return signs | {"waiting"} if step.snapshot.waiting else signs
