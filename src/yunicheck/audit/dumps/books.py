@@ -13,7 +13,9 @@ from msgspec.structs import replace
 from ...catalogue.releases import RELEASES
 from ...rm.view import NodeSource, View, first_view
 from ...scenario.config import QueueTree, main_partition, partition_name
+from ...scenario.defaults import Defaults
 from ...scenario.operations import Config
+from ...scenario.queue_settings import ROWS
 from ...scenario.resources import pruned, total
 from ...scenario.snapshot import (
     ENDED_STATES,
@@ -36,6 +38,8 @@ _FIRST_WITH_FOREIGN_PODS = "v1.7.0"
 _FIRST_WITH_QUOTA_PREEMPTION = "v1.8.0"
 _VERSION = re.compile(r"v?(\d+)\.(\d+)\.\d+")
 _TOO_OLD = "it is from a release before v1.6.0, whose asks and allocations we cannot read"
+# Every setting is checked. One that a release lacks is not in its dump, and is taken from the configuration.
+_DEFAULTS = Defaults(keys=frozenset(ROWS))
 
 
 class Books(Struct, frozen=True):
@@ -75,7 +79,7 @@ def read_books(file: str, dump: dao.StateDump, usage: Sequence[UsageAnswer] = ()
     shared = any(app.allocations and app.partition != partitions[0].name for app in dump.applications)
     books: list[Books] = []
     for partition in partitions:
-        view = first_view({"partitions": [configured[partition.name.lower()]]})
+        view = first_view({"partitions": [configured[partition.name.lower()]]}, _DEFAULTS)
         answers = () if shared or books else usage
         state = _snapshot(dump, partition, view.tree, answers)
         if (cache := dump.rm_diagnostics.cache) and not books:
