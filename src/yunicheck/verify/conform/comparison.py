@@ -10,7 +10,9 @@ from ...scenario.queue_settings import Acl
 from ...scenario.snapshot import Allocation, App, Message, Snapshot, Step, Tracker
 
 
-class Disagreement(Struct, frozen=True):
+class Divergence(Struct, frozen=True):
+    """The first thing in which the two differ. Nothing later is compared."""
+
     field: str
     """Without names: "apps.pending"."""
     place: str
@@ -19,6 +21,14 @@ class Disagreement(Struct, frozen=True):
     core: str
     names: tuple[str, ...] = ()
     """The names in `place`."""
+    meaning: str = ""
+    """That of the request after which they differ."""
+    omission: str = ""
+    """The part of YuniKorn, left out of the model, that explains it."""
+
+    @property
+    def kind(self) -> tuple[str, str]:
+        return self.field, self.meaning
 
 
 def _allocations(table: dict[str, Allocation]) -> dict[str, Allocation]:
@@ -79,39 +89,32 @@ def _by_subject(messages: tuple[Message, ...]) -> dict[str, list[str]]:
     return grouped
 
 
-def first_disagreement(model: Step, core: Step, agreed: tuple[Snapshot, Snapshot]) -> Disagreement | None:
+def divergences(model: Step, core: Step, agreed: tuple[Snapshot, Snapshot]) -> Iterator[Divergence]:
     """`agreed` are the last snapshots of each that were found alike."""
-    ours, theirs = model.snapshot, core.snapshot
-    if ours.waiting != theirs.waiting:
-        return Disagreement("waiting", "waiting", str(ours.waiting), str(theirs.waiting))
+    yield from _differing(model.snapshot.waiting, core.snapshot.waiting, "waiting", "waiting")
     # While it waits for the RM, the core may be half-way through something.
-    for table, compared in () if theirs.waiting else _COMPARED.items():
-        left, right = getattr(ours, table), getattr(theirs, table)
-        if (left is getattr(agreed[0], table) and right is getattr(agreed[1], table)) or left == right:
-            continue
-        if found := next(_differing(compared(left), compared(right), table, table), None):
-            return found
-    return next(
-        _differing(_by_subject(model.messages), _by_subject(core.messages), "messages", "messages"),
-        None,
-    )
+    for table, compared in () if core.snapshot.waiting else _COMPARED.items():
+        ours, theirs = getattr(model.snapshot, table), getattr(core.snapshot, table)
+        is_unchanged = ours is getattr(agreed[0], table) and theirs is getattr(agreed[1], table)
+        if not is_unchanged and ours != theirs:
+            yield from _differing(compared(ours), compared(theirs), table, table)
+    yield from _differing(_by_subject(model.messages), _by_subject(core.messages), "messages", "messages")
 
 
 def _differing(
     model: object, core: object, field: str, place: str, names: tuple[str, ...] = ()
-) -> Iterator[Disagreement]:
+) -> Iterator[Divergence]:
     if model == core:
         return
     if isinstance(model, Struct) and isinstance(core, Struct):
         for name in model.__struct_fields__:
-            yield from _differing(
-                getattr(model, name), getattr(core, name), f"{field}.{name}", f"{place}.{name}", names
-            )
+            ours, theirs = getattr(model, name), getattr(core, name)
+            yield from _differing(ours, theirs, f"{field}.{name}", f"{place}.{name}", names)
     elif isinstance(model, dict) and isinstance(core, dict):
         for key in sorted(model.keys() | core.keys()):
             yield from _differing(model.get(key), core.get(key), field, f"{place}[{key}]", (*names, key))
     else:
-        yield Disagreement(field, place, _shown(model), _shown(core), names)
+        yield Divergence(field, place, _shown(model), _shown(core), names)
 
 
 def _shown(value: object) -> str:
