@@ -3,6 +3,7 @@
 import sys
 
 from yunicheck.scenario.errors import CannotRun
+from yunicheck.targets.driver.build import driver_for
 from yunicheck.targets.driver.source import SHIM, find_module, find_source
 from yunicheck.targets.driver.toolchain import find_toolchain
 from yunicheck.targets.driver.workspace import LOCKS, workspace
@@ -11,11 +12,11 @@ from yunicheck.targets.shim.build import shim_workspace
 
 try:
     toolchain = find_toolchain()
-    # One on each side of the driver's build tag.
+    # One with a loop for quota preemption, and one without.
     for version in ("v1.8.0", "v1.9.0"):
         with workspace(find_source(version, toolchain), toolchain) as space:
             toolchain.run("vet", *space.flags, "./command", "./driver", LOCKS, cwd=space.folder)
-    with race_workspace(find_source("v1.8.0", toolchain), toolchain) as space:
+    with race_workspace(driver_for(toolchain, find_source("v1.8.0", toolchain)), toolchain) as space:
         toolchain.run(
             "vet", "-race", *space.flags, "./command", "./driver", LOCKS, cwd=space.folder, cgo=True
         )

@@ -14,9 +14,8 @@ from ..scenario.jira import jira_id
 from ..scenario.property_file import PropertyFile
 from ..scenario.scenario import DEFAULT_CONFIG, Kind, Setup
 from ..scenario.snapshot import Crash
-from .core.build import build_driver
 from .core.target import CoreTarget
-from .driver.build import Announce, Driver
+from .driver.build import Announce, Driver, build_driver
 from .driver.process import retry_if_killed
 from .driver.renames import REMOVED, Renames
 from .driver.settings import FILE_NAME

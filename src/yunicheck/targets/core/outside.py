@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...scenario.events import Event
 from ...scenario.operations import Op
@@ -13,13 +14,8 @@ from ...scenario.snapshot import Step
 from ..driver import stacks
 
 
-class _Answer(Struct, gc=False):
-    status: int = 0
-    content_type: str = ""
-    encoding: str = ""
-    location: str = ""
-    body: bytes = b""
-    panic: str = ""
+class _Answer(Answer, frozen=True):
+    problem: stacks.Problem | None = None
 
 
 class _Look(Struct):
@@ -61,7 +57,8 @@ class CoreOutside(Outside):
         return _decode(self._ask({"op": "look", "at": at, **more}))
 
     def call(self, requests: Sequence[WebRequest]) -> Sequence[Answer]:
-        return [_answer(each) for each in self._look("web", web=requests).answers]
+        answers = self._look("web", web=requests).answers
+        return [replace(each, panic=each.problem.crash()) if each.problem else each for each in answers]
 
     def event_log(self) -> EventLog:
         if self.log is None:
@@ -81,9 +78,3 @@ class CoreOutside(Outside):
 
     def twin(self, setup: Setup, requests: Sequence[Op], partition: str = "") -> Iterator[Step]:
         return self._twin(setup, requests, partition)
-
-
-def _answer(raw: _Answer) -> Answer:
-    text, _, stack = raw.panic.partition("\n\n")
-    panic = stacks.first_stack("panic", text, stack) if raw.panic else None
-    return Answer(raw.status, raw.content_type, raw.encoding, raw.location, raw.body, panic)

@@ -87,7 +87,6 @@ class CoreTarget(Target):
         try:
             line = self._ask_to_start(self._watching + request)
         except Died as death:
-            self._stop_process()
             return Step(self._snapshot, crash=death.crash)
         self._log[0] = request, line[_DIGEST]
         reply = self._decode(line)
@@ -121,55 +120,56 @@ class CoreTarget(Target):
         return next_step(last, reply)
 
     def _ask(self, request: bytes) -> bytes:
-        self._process = process = self._process or Process(self._driver.program, tap=self._tap)
+        self._process = self._process or Process(self._driver.program, tap=self._tap)
         while self._unanswered:
             self._unanswered -= 1
-            process.receive(self._limit_s)
-        process.send(request)
-        return process.receive(self._limit_s)
+            self._receive()
+        self._process.send(request)
+        return self._receive()
+
+    def _receive(self, extra_s: float = 0) -> bytes:
+        """Raises Died, and then has no process."""
+        assert self._process, "reset first"
+        try:
+            return self._process.receive(self._limit_s + extra_s)
+        except Died:
+            self._stop_process()
+            raise
 
     def apply(self, op: Op) -> Step:
-        if type(op) is Restart:
-            return self._restart()
-        assert self._process, "reset first"
-        self._process.send(_encode(op) + b"\n")
-        self._unanswered += 1
-        return self._receive(op)
+        [step] = self.apply_all([op])
+        return step
 
     def apply_all(self, ops: Sequence[Op]) -> Iterator[Step]:
         sent = 0
         for position, op in enumerate(ops):
-            if position == sent:
-                sent += self._send_batch(ops, position)
-            if position == sent:
-                step = self.apply(op)
-                sent += 1
+            if type(op) is Restart:
+                step, sent = self._restart(), sent + 1
             else:
-                step = self._receive(op)
+                if position == sent:
+                    sent += self._send_batch(ops[position : position + 256])
+                step = self._outcome_of(op)
             yield step
             if step.crash:
                 return
 
-    def _send_batch(self, ops: Sequence[Op], first: int) -> int:
-        """Sends as many as are safe to send ahead, which may be none."""
+    def _send_batch(self, ops: Sequence[Op]) -> int:
+        """Sends the first, and as many more as are safe to send ahead."""
         assert self._process, "reset first"
         batch, count = b"", 0
-        for op in ops[first : first + 256]:
+        for op in ops:
             line = _encode(op) + b"\n"
-            if type(op) is Restart or len(batch) + len(line) > _BATCH_BYTES:
+            if batch and (type(op) is Restart or len(batch) + len(line) > _BATCH_BYTES):
                 break
             batch, count = batch + line, count + 1
         self._process.send(batch)
         self._unanswered += count
         return count
 
-    def _receive(self, op: Op) -> Step:
-        assert self._process
-        extra_s = op.seconds / _VIRTUAL_S_PER_EXTRA_S if type(op) is Advance else 0
+    def _outcome_of(self, op: Op) -> Step:
         try:
-            line = self._process.receive(self._limit_s + extra_s)
+            line = self._receive(op.seconds / _VIRTUAL_S_PER_EXTRA_S if type(op) is Advance else 0)
         except Died as death:
-            self._stop_process()
             self._log.append((op, _DIED))
             return Step(self._snapshot, crash=death.crash)
         self._unanswered -= 1
@@ -243,7 +243,6 @@ class CoreTarget(Target):
         try:
             reply = decode_reply(self._ask_to_start(_encode(order) + b"\n" + requests))
         except Died:
-            self._stop_process()
             return Screened("", 0)
         return Screened(reply.digests, int.from_bytes(reply.blocks, "little"))
 
@@ -258,7 +257,6 @@ class CoreTarget(Target):
         try:
             line = self._ask(sent)
         except Died as death:
-            self._stop_process()
             raise DiedWhileRead(death.crash) from None
         self._log[-1] = sent, line[_DIGEST]
         return line
@@ -309,7 +307,6 @@ class CoreTarget(Target):
         try:
             reply = decode_reply(self._ask(b'{"op":"dump"}\n'))
         except Died as death:
-            self._stop_process()
             raise NoDump(f"the dump itself ends in a {death.crash.kind}: {death.crash.text}") from None
         if reply.refusal:
             raise NoDump(reply.refusal.strip())
@@ -325,7 +322,6 @@ class CoreTarget(Target):
         try:
             return decode_reply(self._ask(_encode({"op": name}) + b"\n")) if self._process else Reply()
         except Died:
-            self._stop_process()
             return Reply()
 
     def forget_coverage(self) -> None:

@@ -25,7 +25,7 @@ from ...scenario.snapshot import (
     Tracker,
 )
 from ...scenario.tables import patched
-from ..driver import stacks
+from ..driver.stacks import Problem, goroutines, short_name
 from ..target import Nesting, Point
 from .deadlocks import Hold, wait_chain, waits_for
 
@@ -37,12 +37,6 @@ class _Lock(Struct):
     owner: str = ""
     write: bool = False
     blocked: bool = False
-
-
-class _Problem(Struct):
-    kind: Literal["DPanic", "deadlock"]
-    stacks: str
-    text: str = ""
 
 
 class _Large(Struct):
@@ -71,11 +65,12 @@ class Reply(Struct, gc=False):
     ran: tuple[int, ...] = ()
     locks: tuple[_Lock, ...] = ()
     stacks: str = ""
-    crash: _Problem | None = None
+    crash: Problem | None = None
     holds: tuple[Hold, ...] = ()
     waits: tuple[Hold, ...] = ()
     paused: tuple[Paused, ...] = ()
     armed: tuple[str, ...] = ()
+    refused: frozenset[tuple[str, str]] = frozenset()
     points: tuple[Point, ...] = ()
     covered: tuple[int, ...] = ()
     counts: dict[int, int] | None = None
@@ -110,7 +105,9 @@ def next_step(last: Snapshot, reply: Reply) -> Step:
     )
     if reply.large:
         snapshot = _with_large(snapshot, last, reply.large)
-    return Step(snapshot, reply.messages, _crash(reply.crash, reply) if reply.crash else None)
+    return Step(
+        snapshot, reply.messages, _crash(reply.crash, reply) if reply.crash else None, (), reply.refused
+    )
 
 
 def _with_large(state: Snapshot, last: Snapshot, parts: Sequence[_Large]) -> Snapshot:
@@ -128,12 +125,12 @@ def _with_large(state: Snapshot, last: Snapshot, parts: Sequence[_Large]) -> Sna
 
 
 def _locks(reply: Reply) -> tuple[HeldLock, ...]:
-    holders = stacks.goroutines(reply.stacks)
+    holders = goroutines(reply.stacks)
     return tuple(
         HeldLock(
             lock.kind,
             lock.owner,
-            stacks.short_name(lock.function),
+            short_name(lock.function),
             lock.write,
             lock.blocked,
             # A goroutine may have ended without releasing its lock.
@@ -143,12 +140,7 @@ def _locks(reply: Reply) -> tuple[HeldLock, ...]:
     )
 
 
-def _crash(problem: _Problem, reply: Reply) -> Crash:
-    if problem.kind == "deadlock":
-        crash = stacks.deadlock(problem.stacks)
-        return replace(
-            crash,
-            text=wait_chain(reply.holds, reply.waits) or crash.text,
-            waits=waits_for(reply.holds, reply.waits),
-        )
-    return stacks.first_stack(problem.kind, problem.text, problem.stacks)
+def _crash(problem: Problem, reply: Reply) -> Crash:
+    """Only a deadlock comes with holds and waits."""
+    crash, holds, waits = problem.crash(), reply.holds, reply.waits
+    return replace(crash, text=wait_chain(holds, waits) or crash.text, waits=waits_for(holds, waits))

@@ -3,7 +3,9 @@
 Nothing waits for a reply, so there is no hang timer, and Delve's `restart` plays the scenario again.
 """
 
+import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -14,9 +16,10 @@ import msgspec
 
 from ...scenario.errors import CannotRun
 from ..driver.build import Driver
+from ..driver.overlay import GO_SOURCE
 from ..driver.process import environment
 from ..driver.toolchain import find_toolchain
-from .sources import source_folders
+from ..shim.build import GO_FILES
 
 _HOW_TO_GET_DELVE = (
     "Get the latest with `go install github.com/go-delve/delve/cmd/dlv@latest`, "
@@ -43,7 +46,7 @@ def run_delve(driver: Driver, requests: bytes, first_stop: int, log_level: str) 
     commands = [
         *(
             f"config substitute-path {_quoted(start)} {_quoted(str(folder))}"
-            for start, folder in source_folders(driver, find_toolchain()).items()
+            for start, folder in _source_folders(driver).items()
             if "\n" not in str(folder)
         ),
         "break step yunicheck/driver.beforeStep",
@@ -72,6 +75,31 @@ def run_delve(driver: Driver, requests: bytes, first_stop: int, log_level: str) 
         raise CannotRun(
             f"Delve ended with status {status}. It may be too old for your Go. {_HOW_TO_GET_DELVE}"
         )
+
+
+def _source_folders(driver: Driver) -> dict[str, Path]:
+    """The folder for each prefix of the program's file names, which -trimpath has made names of modules.
+
+    The first prefix that matches counts.
+    """
+    toolchain, folders = find_toolchain(), {}
+    info = toolchain.run("version", "-m", "-json", str(driver.program), cwd=driver.program.parent)
+    # A driver is kept by content, so it may have been built from a copy of the tree.
+    chosen = {source.project.module: source.folder for source in driver.sources}
+    for module in json.loads(info)["Deps"]:
+        used = module.get("Replace") or module
+        if used["Path"].startswith((".", "/")):
+            folder = GO_SOURCE / used["Path"]
+        else:
+            escaped = re.sub("[A-Z]", lambda capital: f"!{capital[0].lower()}", _versioned(used))
+            folder = toolchain.module_cache / escaped
+        folders[_versioned(module)] = chosen.get(module["Path"], folder)
+    own = {f"yunicheck/driver/{file.name}": file for file in GO_FILES} | {"yunicheck": GO_SOURCE}
+    return folders | own | {"": toolchain.root / "src"}
+
+
+def _versioned(module: dict[str, str]) -> str:
+    return f"{module['Path']}@{module.get('Version', '')}"
 
 
 def _quoted(word: str) -> str:

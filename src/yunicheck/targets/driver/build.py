@@ -3,8 +3,9 @@
 import hashlib
 import os
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -21,10 +22,11 @@ from .defaults import DECLARED, Declarations, on_a_plain_start
 from .process import ANSWER_LIMIT_S, Died, Process, retry_if_killed
 from .renames import REMOVED, Misfit, Renames, undefined_in
 from .settings import FILE_NAME
-from .source import CORE, SHIM, Project, Source, digest
-from .toolchain import GoFailed, Toolchain
-from .workspace import Workspace
+from .source import CORE, SHIM, Source, digest, find_source
+from .toolchain import GoFailed, Toolchain, find_toolchain
+from .workspace import Workspace, workspace
 
+Kind = Literal["stepped", "race", "debug"]
 Announce = Callable[[str], AbstractContextManager[object]]
 """Shows a line of progress for as long as its context lasts."""
 
@@ -33,6 +35,7 @@ _EVERY_CORE_HAS = frozenset(
 )
 # Each is about 25 MB, or 70 with a shim, and every edit of a working tree makes a new one.
 _DRIVERS_KEPT = 40
+_BUILT_FROM = ("driver/*.py", "*/build.py", "*/go/**/*.go*")
 _UNREADABLE = "is no constant or variable with a fixed value"
 
 
@@ -61,6 +64,7 @@ class Driver(Struct, frozen=True):
     program: Path
     core: Source | None = None
     """Behind a shim, the one that the user chose."""
+    kind: Kind = "stepped"
 
     @property
     def sources(self) -> list[Source]:
@@ -70,14 +74,24 @@ class Driver(Struct, frozen=True):
         return msgspec.json.decode(self.program.with_suffix(".json").read_bytes(), type=Description)
 
 
-def program_for(sources: Sequence[Source], toolchain: Toolchain, *own: Path) -> Path:
-    """Its name stands for all that goes into it. Each of `own` is a folder with a further `build.py` and `go`."""
-    here = Path(__file__).parent
-    files = [here / f"{name}.py" for name in ("defaults", "overlay", "renames", "vocabulary", "workspace")]
-    for folder in (here, *own):
-        files += [folder / "build.py", *filter(Path.is_file, (folder / "go").rglob("*"))]
-    identity = f"{digest(here.parent, files)} {toolchain.version} {os.uname().machine} {_fingerprints(sources)} {ROWS}"
-    return cache_folder() / f"driver-{hashlib.sha256(identity.encode()).hexdigest()[:20]}"
+def build_driver(name: str, *, beside: Path | None = None, announce: Announce = nullcontext) -> Driver:
+    """For a core alone."""
+    toolchain = find_toolchain()
+    source = find_source(name, toolchain, beside)
+    doing = announce(f"Building the driver for core {source.label} with {toolchain.version}")
+    return build_once(driver_for(toolchain, source), toolchain, workspace(source, toolchain), doing)
+
+
+def driver_for(
+    toolchain: Toolchain, source: Source, core: Source | None = None, kind: Kind = "stepped"
+) -> Driver:
+    """Not yet built. Its program's name stands for all that goes into it."""
+    targets = Path(__file__).parents[1]
+    ours = digest(targets, (file for pattern in _BUILT_FROM for file in targets.glob(pattern)))
+    theirs = _fingerprints([source, core] if core else [source])
+    identity = f"{kind} {source.project.noun} {ours} {theirs} {toolchain.version} {os.uname().machine} {ROWS}"
+    name = f"driver-{hashlib.sha256(identity.encode()).hexdigest()[:20]}"
+    return Driver(source, cache_folder() / name, core, kind)
 
 
 def _fingerprints(sources: Sequence[Source]) -> list[str]:
@@ -117,8 +131,8 @@ def _build(
     try:
         with fresh as space:
             renames.apply(space.folder / "driver")
-            flags = [*space.flags, *_flags(space, project), "-o", str(partial)]
-            toolchain.run("build", *flags, "./command", cwd=space.folder, cgo=space.kind == "race")
+            flags = [*space.flags, *_flags(driver), "-o", str(partial)]
+            toolchain.run("build", *flags, "./command", cwd=space.folder, cgo=driver.kind == "race")
     except GoFailed as error:
         renames.refuse(undefined_in(str(error), renames.names))
         unfit = "yunicheck/driver" in str(error)
@@ -156,15 +170,19 @@ def _assumed(key: str) -> str:
     )
 
 
-def _flags(space: Workspace, project: Project) -> list[str]:
+def _flags(driver: Driver) -> list[str]:
     link = "-ldflags=-checklinkname=0"
-    if space.kind == "debug":
+    if driver.kind == "debug":
         # The rest stays optimised, and so comes from Go's build cache.
         plain = (CORE.module, SHIM.module, "yunicheck")
         return [link, *(f"-gcflags={module}/...=-N -l" for module in plain)]
-    cover = ["-cover", "-covermode=count", f"-coverpkg=yunicheck/command,{project.module}/pkg/..."]
+    cover = [
+        "-cover",
+        "-covermode=count",
+        f"-coverpkg=yunicheck/command,{driver.source.project.module}/pkg/...",
+    ]
     # The counters would be races themselves.
-    return [f"{link} -s -w", *(["-race"] if space.kind == "race" else cover)]
+    return [f"{link} -s -w", *(["-race"] if driver.kind == "race" else cover)]
 
 
 def _describe(program: Path, source: Source, declared: Mapping[str, int | str]) -> Description:

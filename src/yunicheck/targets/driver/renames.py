@@ -66,7 +66,7 @@ class Renames:
         """To a copy of the driver's Go files."""
         for file in package.glob("*.go"):
             go = self.relinked(file.read_text("utf-8"))
-            if file.name == "renamed.go":
+            if file.name == "checkout.go":
                 go = go.replace("map[string]string{}", self.go_map())
             file.write_text(go, "utf-8")
 

@@ -18,6 +18,19 @@ class Goroutine(Struct, frozen=True):
     frames: tuple[Frame, ...]
 
 
+class Problem(Struct):
+    """A crash that the driver survives, and reports itself."""
+
+    kind: Literal["panic", "DPanic", "deadlock"]
+    text: str
+    stacks: str
+
+    def crash(self) -> Crash:
+        if self.kind == "deadlock":
+            return _deadlock(self.stacks)
+        return first_stack(self.kind, self.text, self.stacks)
+
+
 def short_name(function: str) -> str:
     return function.rpartition("/")[2]
 
@@ -53,7 +66,7 @@ def death(errors: str, status: int) -> Crash:
     return first_stack("panic" if cause[1] == "panic" else "fatal error", text, errors[cause.start() :])
 
 
-def deadlock(dump: str) -> Crash:
+def _deadlock(dump: str) -> Crash:
     """The stacks that wait for a lock, then those that wait for a reply. The others are idle loops."""
     blocked = [each for each in goroutines(dump).values() if each.frames]
     on_locks = [each.frames for each in blocked if "Mutex" in each.state]

@@ -7,9 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
 from ...scenario.errors import CannotRun
@@ -32,7 +30,6 @@ class Workspace(Struct, frozen=True):
     flags: tuple[str, ...]
     """For `go build` and `go vet`."""
     notes: tuple[str, ...]
-    kind: Literal["stepped", "race", "debug"] = "stepped"
 
 
 class Module(Struct, frozen=True):
@@ -40,34 +37,20 @@ class Module(Struct, frozen=True):
     Version: str = ""
 
 
-class _Replace(Struct, frozen=True):
-    Old: Module
-    New: Module
-
-
-class _Edit(Struct, frozen=True):
-    Require: list[Module] | None = None
-    Replace: list[_Replace] | None = None
-
-
 class GoMod(Struct, frozen=True):
     """The go.mod of a core or a shim."""
 
     folder: Path
-    requires: list[Module]
+    required: dict[str, str]
+    """The version of each module."""
     replaced: dict[str, Module]
 
     @staticmethod
     def read(source: Source, toolchain: Toolchain) -> "GoMod":
-        edit = msgspec.json.decode(
-            toolchain.run("mod", "edit", "-json", "go.mod", cwd=source.folder), type=_Edit
-        )
-        return GoMod(
-            source.folder, edit.Require or [], {each.Old.Path: each.New for each in edit.Replace or ()}
-        )
-
-    def required(self, module: str) -> str:
-        return next((each.Version for each in self.requires if each.Path == module), "")
+        edit = json.loads(toolchain.run("mod", "edit", "-json", "go.mod", cwd=source.folder))
+        required = {each["Path"]: each["Version"] for each in edit.get("Require") or ()}
+        replaced = {each["Old"]["Path"]: Module(**each["New"]) for each in edit.get("Replace") or ()}
+        return GoMod(source.folder, required, replaced)
 
     def replacement(self, module: str) -> str:
         """Its `replace` line, for a go.mod in another folder."""
@@ -82,16 +65,15 @@ def workspace(source: Source, toolchain: Toolchain, shim: GoMod | None = None) -
         folder = Path(scratch)
         for part in ("command", "driver", "locks"):
             shutil.copytree(GO_SOURCE / part, folder / part)
-        table = folder / "driver" / "properties.go"
-        rows = "".join(map(_in_go, ROWS.values()))
-        table.write_text(table.read_text("utf-8").replace("[]property{}", f"[]property{{\n{rows}}}"), "utf-8")
+        _fill_in(folder / "driver" / "checkout.go", source)
         (folder / "locks" / "go.mod").write_text(f"module {LOCKS}\n\ngo 1.25\n", "utf-8")
         manifest, notes = module_manifest(source, toolchain, shim)
         (folder / "go.mod").write_text(f"{manifest}replace {LOCKS} => ./locks\n", "utf-8")
         if (source.folder / "go.sum").exists():
             shutil.copyfile(source.folder / "go.sum", folder / "go.sum")
         overlay = write_overlay(toolchain, folder / "overlay")
-        yield Workspace(folder, source, ("-trimpath", f"-overlay={overlay}", f"-tags={_tags(source)}"), notes)
+        tags = BUILD_TAG + ",prefilter" * _declares(source, "mock", ") PreFilterPredicates")
+        yield Workspace(folder, source, ("-trimpath", f"-overlay={overlay}", f"-tags={tags}"), notes)
 
 
 def module_manifest(
@@ -106,7 +88,7 @@ def _interface(users: list[GoMod], toolchain: Toolchain) -> tuple[str, tuple[str
     """Its `replace` line, with notes. Replacements are not inherited, and only this one affects what the core does."""
     if replacing := [each for each in users if INTERFACE in each.replaced]:
         return replacing[0].replacement(INTERFACE), ()
-    core, *others = (each.required(INTERFACE) for each in users)
+    core, *others = (each.required.get(INTERFACE, "") for each in users)
     stand_ins = {core: nearest_release(INTERFACE, core, toolchain)}
     # If the shim's cannot be had, it may still build with the core's.
     with suppress(CannotRun):
@@ -166,17 +148,20 @@ def has_quota_loop(core: Source) -> bool:
     return _declares(core, "scheduler", f") {name}") or f"scheduler.Scheduler.{name}" in Renames([core]).names
 
 
-def _tags(core: Source) -> str:
-    has = {
-        "quotaloop": has_quota_loop(core),
-        "prefilter": _declares(core, "mock", ") PreFilterPredicates"),
-        "gzip": _declares(core, "webservice", "func compressResponse"),
-    }
-    return ",".join([BUILD_TAG, *(tag for tag, present in has.items() if present)])
+def _fill_in(file: Path, core: Source) -> None:
+    go = file.read_text("utf-8").replace("record{}", f"record{{{''.join(map(_column, ROWS.values()))}}}")
+    if has_quota_loop(core):
+        go = go.replace("hasQuotaLoop = false", "hasQuotaLoop = true")
+    if _declares(core, "webservice", "func compressResponse"):
+        go = go.replace("hasCompression = false", "hasCompression = true")
+    file.write_text(go, "utf-8")
 
 
-def _in_go(row: Row) -> str:
+def _column(row: Row) -> str:
+    """In Go. The usual value is left out, so that a core without the field gives the same digests."""
     name, kind = row.go.split()
-    maker = {"bool": "switch", "time.Duration": "span"}.get(kind, "count" if "int" in kind else "policy")
-    lookup = f'{"required" if row.in_every_core else "optional"}[{kind}](queueType, "{name}")'
-    return f'{maker}Property("{row.field}", {lookup}, {json.dumps(getattr(QueueSettings(), row.field))}),\n'
+    field = f'{"required" if row.in_every_core else "optional"}[{kind}](queueType, "{name}")'
+    other = "int64(value)" if "int" in kind else "value.String()"
+    value = {"bool": "value", "time.Duration": "value.Milliseconds()"}.get(kind, other)
+    write = f"writeUnless({json.dumps(getattr(QueueSettings(), row.field))}, out, name, {value})"
+    return f'column("{row.field}", {field}, func(out *encoder, name string, value {kind}) {{ {write} }}),'

@@ -13,7 +13,7 @@ _CALL = re.compile(r"^  (\S+)\(\)\n +(\S.*?:\d+)", re.MULTILINE)
 # These work on any value that they are given. It is their caller that should have held a lock.
 _HELPERS = "resources."
 # Our logger notes a DPanic without a lock, since a lock would order the goroutines that log.
-_OUR_LOG = "yunicheck/driver.dpanicCatcher"
+_OUR_LOG = "yunicheck/driver.noteDPanic"
 # With a shim, the driver plays Kubernetes and holds no lock. The admission controller is another process.
 _DRIVER, _ADMISSION = "yunicheck/driver.", "github.com/apache/yunikorn-k8shim/pkg/admission"
 

@@ -9,10 +9,10 @@ from ...scenario.operations import Advance
 from ...scenario.scenario import Scenario
 from ...scenario.snapshot import Crash
 from ..core.target import reset_request
-from ..driver import stacks
 from ..driver.build import Driver
 from ..driver.process import Died, Killed, Process
 from ..driver.source import SHIM
+from ..driver.stacks import Problem
 from .detector import Race, races_in
 
 # A sequence takes some tens of milliseconds, and about a second for each hour that it jumps.
@@ -30,9 +30,7 @@ class Outcome(Struct, frozen=True):
 
 class _Reply(Struct):
     placed: int
-    crash: str
-    text: str
-    stacks: str
+    problem: Problem | None
 
 
 class FreeRunner:
@@ -60,7 +58,7 @@ class FreeRunner:
             placed, crash = 0, death.crash
         else:
             reply = msgspec.json.decode(line, type=_Reply)
-            placed, crash = reply.placed, _crash(reply)
+            placed, crash = reply.placed, reply.problem.crash() if reply.problem else None
         races = races_in(process.take_output(), has_shim=self._driver.source.project == SHIM)
         if crash or self._sequences >= _SEQUENCES_PER_PROCESS or not self._tear_down(process):
             self.close()
@@ -79,9 +77,3 @@ class FreeRunner:
         if self._process:
             self._process.close()
         self._process, self._sequences = None, 0
-
-
-def _crash(reply: _Reply) -> Crash | None:
-    if reply.crash == "deadlock":
-        return stacks.deadlock(reply.stacks)
-    return stacks.first_stack("DPanic", reply.text, reply.stacks) if reply.crash else None

@@ -2,19 +2,18 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from ...scenario.errors import CannotRun
-from ..driver.build import Announce, Driver, build_once, program_for
+from ..driver.build import Announce, Driver, build_once, driver_for
 from ..driver.source import MODULE, SHIM, Source, find_module, find_source
 from ..driver.toolchain import Toolchain, find_toolchain
 from ..driver.workspace import INTERFACE, LOCKS, GoMod, Workspace, depend_on, nearest_release, workspace
 
-FOLDER = Path(__file__).parent
-GO_FILES = sorted((FOLDER / "go").glob("*.go"))
+GO_FILES = sorted((Path(__file__).parent / "go").glob("*.go"))
 # Kubernetes is most of a cold build and little of a run, and is compiled sooner like this.
 _QUICKLY = "-gcflags=k8s.io/...=-l -dwarf=false"
 
@@ -26,7 +25,7 @@ def build_shim_driver(
     toolchain = find_toolchain()
     shim = find_source(name, toolchain, beside, SHIM)
     other = find_source(core, toolchain) if core else _replaced_core(shim, toolchain)
-    driver = Driver(shim, program_for([shim, other] if other else [shim], toolchain, FOLDER), other)
+    driver = driver_for(toolchain, shim, other)
     doing = f"Building the driver for shim {shim.label} with {toolchain.version} (the first takes minutes)"
     return build_once(driver, toolchain, shim_workspace(shim, other, toolchain), announce(doing))
 
@@ -45,12 +44,19 @@ def _replaced_core(shim: Source, toolchain: Toolchain) -> Source | None:
     return find_source(str((shim.folder / new.Path).resolve()), toolchain)
 
 
+def workspace_of(driver: Driver, toolchain: Toolchain) -> AbstractContextManager[Workspace]:
+    """With or without a shim."""
+    if driver.source.project == SHIM:
+        return shim_workspace(driver.source, driver.core, toolchain)
+    return workspace(driver.source, toolchain)
+
+
 @contextmanager
 def shim_workspace(shim: Source, core: Source | None, toolchain: Toolchain) -> Iterator[Workspace]:
     theirs = GoMod.read(shim, toolchain)
     notes: tuple[str, ...] = ()
     if core is None:
-        core, notes = _pinned_core(theirs.required(MODULE), toolchain)
+        core, notes = _pinned_core(theirs.required.get(MODULE, ""), toolchain)
     with workspace(core, toolchain, theirs) as space:
         for file in GO_FILES:
             shutil.copy(file, space.folder / "driver")

@@ -2,7 +2,7 @@
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ...scenario import operations as ops
 from ...scenario.cluster import (
@@ -23,39 +23,33 @@ from ...scenario.tables import patched
 from ..core.wire import Reply, next_step
 
 
-class _Pair(Struct):
-    key: str
-    node: str
-
-
 class _Part(Reply, gc=False):
     request: ops.Request | None = None
     """None where the operation itself went to the core."""
-    refused: tuple[_Pair, ...] = ()
+
+
+class _Tables(Struct):
+    """What changed in each table of `Cluster`."""
+
+    nodes: dict[str, KubeNode | None] = {}
+    pods: dict[str, Pod | None] = {}
+    cached_nodes: dict[str, KubeNode | None] = {}
+    cached_pods: dict[str, CachedPod | None] = {}
+    apps: dict[str, ShimApp | None] = {}
+    namespaces: dict[str, Namespace | None] = {}
+    classes: dict[str, PriorityClass | None] = {}
+    claims: dict[str, Claim | None] = {}
+    preemptions: dict[str, PreemptionAnswer | None] = {}
 
 
 class ShimReply(Reply, gc=False):
     parts: tuple[_Part, ...] = ()
-    kube_nodes: dict[str, KubeNode | None] | None = None
-    pods: dict[str, Pod | None] | None = None
-    cached_nodes: dict[str, KubeNode | None] | None = None
-    cached_pods: dict[str, CachedPod | None] | None = None
-    shim_apps: dict[str, ShimApp | None] | None = None
-    namespaces: dict[str, Namespace | None] | None = None
-    classes: dict[str, PriorityClass | None] | None = None
-    claims: dict[str, Claim | None] | None = None
-    preemptions: dict[str, PreemptionAnswer | None] | None = None
+    cluster: _Tables = msgspec.field(default_factory=_Tables)
     flow: dict[str, Flow] | None = None
     posted: tuple[PodEvent, ...] = ()
     saved: str = ""
     """The API server's objects, for the next driver to start from, or its journal."""
 
-
-# The core has nodes and apps too.
-_TABLES = {"nodes": "kube_nodes", "apps": "shim_apps"} | {
-    name: name
-    for name in ("pods", "cached_nodes", "cached_pods", "namespaces", "classes", "claims", "preemptions")
-}
 
 decode_shim_reply = msgspec.json.Decoder(ShimReply).decode
 
@@ -65,8 +59,6 @@ def shim_step(last: Snapshot, op: ops.Op, reply: ShimReply, cluster: Cluster) ->
     parts: list[tuple[ops.Op, Step]] = []
     for part in reply.parts:
         step = next_step(last, part)
-        if part.refused:
-            step = replace(step, refused=frozenset((pair.key, pair.node) for pair in part.refused))
         parts.append((part.request or op, step))
         last = step.snapshot
     step = next_step(last, reply)
@@ -75,11 +67,8 @@ def shim_step(last: Snapshot, op: ops.Op, reply: ShimReply, cluster: Cluster) ->
 
 
 def _changed(last: Cluster, reply: ShimReply) -> Cluster:
-    changes = {
-        table: patched(getattr(last, table), records)
-        for table, sent_as in _TABLES.items()
-        if (records := getattr(reply, sent_as))
-    }
+    tables = asdict(reply.cluster).items()
+    changes = {name: patched(getattr(last, name), records) for name, records in tables if records}
     if reply.posted:
         last = replace(last, events=last.events + reply.posted)
     if reply.flow:

@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/apache/yunikorn-k8shim/pkg/client"
 	v1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
@@ -19,6 +19,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/informers"
+	kubecache "k8s.io/client-go/tools/cache"
 )
 
 type kubeObject interface {
@@ -43,7 +45,10 @@ type apiServer struct {
 	// Lives has every pod that there has been, by its key, which is its UID.
 	Lives map[string]*life
 
-	journal journal
+	journal   journal
+	informers informers.SharedInformerFactory
+	// watches has one for each shelf, by the shim's word for its kind.
+	watches map[client.Type]*eventWatch
 }
 
 // life is a pod's last version, and what that does not show.
@@ -89,31 +94,33 @@ type shelf[T kubeObject] struct {
 	resource string
 	// admit completes an object, or refuses it. For a new one, old is nil.
 	admit func(object, old T) error
-	watch eventWatch
+	watch *eventWatch
 }
 
 func newAPIServer(s *session) *apiServer {
-	a := &apiServer{Lives: map[string]*life{}}
-	a.Nodes.open(a, s, "nodes", admitNode)
-	a.Pods.open(a, s, "pods", a.admitPod)
-	a.Namespaces.open(a, s, "namespaces", admitNamespace)
-	a.ConfigMaps.open(a, s, "configmaps", nil)
-	a.Claims.open(a, s, "persistentvolumeclaims", admitClaim)
-	a.Volumes.open(a, s, "persistentvolumes", admitVolume)
-	a.StorageClasses.open(a, s, "storageclasses", admitStorageClass)
-	a.Classes.open(a, s, "priorityclasses", admitClass)
-	a.RuntimeClasses.open(a, s, "runtimeclasses", nil)
+	const noHandlers = -1
+	a := &apiServer{Lives: map[string]*life{}, informers: informers.NewSharedInformerFactory(nowhere, 0), watches: map[client.Type]*eventWatch{}}
+	a.Nodes.open(a, s, "nodes", client.NodeInformerHandlers, admitNode)
+	a.Pods.open(a, s, "pods", client.PodInformerHandlers, a.admitPod)
+	a.Namespaces.open(a, s, "namespaces", client.NamespaceInformerHandlers, admitNamespace)
+	a.ConfigMaps.open(a, s, "configmaps", client.ConfigMapInformerHandlers, admitAny)
+	a.Claims.open(a, s, "persistentvolumeclaims", client.PVCInformerHandlers, admitClaim)
+	a.Volumes.open(a, s, "persistentvolumes", client.PVInformerHandlers, admitVolume)
+	a.StorageClasses.open(a, s, "storageclasses", client.StorageInformerHandlers, admitStorageClass)
+	a.Classes.open(a, s, "priorityclasses", client.PriorityClassInformerHandlers, admitClass)
+	a.RuntimeClasses.open(a, s, "runtimeclasses", noHandlers, admitAny)
 	return a
 }
 
-func (s *shelf[T]) open(api *apiServer, session *session, resource string, admit func(object, old T) error) {
-	*s = shelf[T]{map[string]T{}, api, resource, admit, eventWatch{session: session}}
-	s.watch.list = func() (listed []runtime.Object) {
+func (s *shelf[T]) open(api *apiServer, session *session, resource string, kind client.Type, admit func(object, old T) error) {
+	var example T
+	api.watches[kind] = newWatch(session, api.informers, example, func() (listed []kubeObject) {
 		for _, object := range s.sorted() {
 			listed = append(listed, object)
 		}
 		return listed
-	}
+	})
+	*s = shelf[T]{map[string]T{}, api, resource, admit, api.watches[kind]}
 }
 
 func (s *shelf[T]) sorted() (listed []T) {
@@ -123,12 +130,7 @@ func (s *shelf[T]) sorted() (listed []T) {
 	return listed
 }
 
-func pathTo(namespace, name string) string {
-	if namespace == "" {
-		return name
-	}
-	return namespace + "/" + name
-}
+func pathTo(namespace, name string) string { return kubecache.NewObjectName(namespace, name).String() }
 
 func pathOf(object metav1.Object) string { return pathTo(object.GetNamespace(), object.GetName()) }
 
@@ -173,10 +175,8 @@ func (s *shelf[T]) create(given T) error {
 		if namespace := object.GetNamespace(); namespace != "" && !s.api.Namespaces.has(namespace) {
 			return apierrors.NewNotFound(s.api.Namespaces.kind(), namespace)
 		}
-		if s.admit != nil {
-			if err := s.admit(object, none); err != nil {
-				return err
-			}
+		if err := s.admit(object, none); err != nil {
+			return err
 		}
 		if s.has(pathOf(object)) {
 			return apierrors.NewAlreadyExists(s.kind(), object.GetName())
@@ -211,10 +211,8 @@ func (s *shelf[T]) update(given T, subresource string) error {
 		object.SetUID(old.GetUID())
 		object.SetCreationTimestamp(old.GetCreationTimestamp())
 		object.SetResourceVersion(old.GetResourceVersion())
-		if s.admit != nil {
-			if err := s.admit(object, old); err != nil {
-				return err
-			}
+		if err := s.admit(object, old); err != nil {
+			return err
 		}
 		s.replace(old, object)
 		return nil
@@ -260,24 +258,13 @@ func (s *shelf[T]) store(change string, object T) {
 		}
 		a.Lives[keyOf(pod)].Pod, a.Lives[keyOf(pod)].Gone = pod, gone
 	}
-	a.journal.Events = append(a.journal.Events, watchEvent{s.resource, change, object})
-	s.watch.send(object, gone)
+	event := watchEvent{s.resource, change, object}
+	a.journal.Events = append(a.journal.Events, event)
+	s.watch.send(event)
 }
 
 func versionOf(object metav1.Object) int64 {
 	version, err := strconv.ParseInt(object.GetResourceVersion(), 10, 64)
 	must(err)
 	return version
-}
-
-func asJSON(value any) string {
-	text, err := json.Marshal(value)
-	must(err)
-	return string(text)
-}
-
-func must(err error) {
-	if err != nil {
-		giveUp(err.Error())
-	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/apache/yunikorn-k8shim/pkg/conf"
 	v1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/informers"
 	"k8s.io/component-helpers/storage/volume"
 )
 
@@ -35,7 +34,6 @@ type kubernetesCluster struct {
 	delays       map[string]time.Duration
 	provisioning int
 	faults       faults
-	informers    informers.SharedInformerFactory
 	webhook      *admission.AdmissionController
 	// refusals counts the steps that the API server refused, and refusal is the last one's reason.
 	refusals int64
@@ -55,7 +53,9 @@ func newCluster(s *session, reset *request) *kubernetesCluster {
 	if reset.Saved != "" {
 		must(json.Unmarshal([]byte(reset.Saved), k))
 	}
-	k.informers = k.openInformers()
+	for _, watch := range k.watches {
+		watch.relist()
+	}
 	must(k.Namespaces.ensure(&v1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: conf.GetSchedulerConf().Namespace}}))
 	// A scheduler does not start on a configuration that it rejects, so an operator would have put the old one back.
 	must(k.ConfigMaps.put(k.configs(k.InForce, nil)))

@@ -21,9 +21,7 @@ type link struct {
 	queued  []relayed
 	// direct is set in a free run, where each request goes to the core from the goroutine that made it.
 	direct bool
-	// nodes has every node that the shim has told the core of.
-	nodes map[string]bool
-	told  *toldShim
+	tap    *tap
 	// inForce points to the queues that the core last accepted, and sentQueues has those that the shim last sent.
 	inForce    *string
 	sentQueues string
@@ -52,8 +50,8 @@ func (l *link) pass(next relayed) {
 }
 
 func (l *link) RegisterResourceManager(request *si.RegisterResourceManagerRequest, callback api.ResourceManagerCallback) (*si.RegisterResourceManagerResponse, error) {
-	l.sentQueues = request.Config
-	return l.SchedulerAPI.RegisterResourceManager(request, &tap{callback, l.session.rm, l.nodes, l.told})
+	l.sentQueues, l.tap.ResourceManagerCallback = request.Config, callback
+	return l.SchedulerAPI.RegisterResourceManager(request, l.tap)
 }
 
 // UpdateConfiguration waits for the core's answer. The shim sends the queues in force again whenever it starts, and
@@ -75,40 +73,35 @@ func (l *link) UpdateConfiguration(request *si.UpdateConfigurationRequest) error
 	if isNews {
 		next.describe = func(out *encoder) {
 			out.text("op", "reload")
-			out.key("config")
-			out.bytes = append(out.bytes, request.Config...)
+			out.raw("config", request.Config)
 		}
 	}
 	l.pass(next)
 	return <-answer
 }
 
+func (l *link) passLetter(sender string, one letter, describe func(*encoder)) {
+	l.pass(relayed{func() error { return one.post(l.SchedulerAPI, sender) }, describe, one.allocations != nil || one.releases != nil})
+}
+
 func (l *link) UpdateNode(request *si.NodeRequest) error {
 	for _, node := range request.Nodes {
-		l.nodes[node.NodeID], node.SchedulableResource = true, withoutOwnDomain(node.SchedulableResource)
-		one := &si.NodeRequest{RmID: request.RmID, Nodes: []*si.NodeInfo{node}}
-		l.pass(relayed{
-			send:     func() error { return l.SchedulerAPI.UpdateNode(one) },
-			describe: func(out *encoder) { describeNode(out, node) },
-		})
+		l.tap.nodes[node.NodeID], node.SchedulableResource = true, withoutOwnDomain(node.SchedulableResource)
+		l.passLetter(request.RmID, letter{nodes: []*si.NodeInfo{node}}, func(out *encoder) { describeNode(out, node) })
 	}
 	return nil
 }
 
 func (l *link) UpdateApplication(request *si.ApplicationRequest) error {
-	queue := func(one *si.ApplicationRequest, describe func(*encoder)) {
-		one.RmID = request.RmID
-		l.pass(relayed{send: func() error { return l.SchedulerAPI.UpdateApplication(one) }, describe: describe})
-	}
 	for _, app := range request.New {
 		app.PlaceholderAsk, app.Tags = withoutOwnDomain(app.PlaceholderAsk), maps.Clone(app.Tags)
 		for name, value := range app.Tags {
 			app.Tags[name] = strings.ReplaceAll(value, ownDomain, "")
 		}
-		queue(&si.ApplicationRequest{New: []*si.AddApplicationRequest{app}}, func(out *encoder) { describeApp(out, app) })
+		l.passLetter(request.RmID, letter{added: []*si.AddApplicationRequest{app}}, func(out *encoder) { describeApp(out, app) })
 	}
 	for _, app := range request.Remove {
-		queue(&si.ApplicationRequest{Remove: []*si.RemoveApplicationRequest{app}}, func(out *encoder) {
+		l.passLetter(request.RmID, letter{removed: []*si.RemoveApplicationRequest{app}}, func(out *encoder) {
 			out.text("op", "remove-app")
 			out.text("app", app.ApplicationID)
 		})
@@ -117,17 +110,12 @@ func (l *link) UpdateApplication(request *si.ApplicationRequest) error {
 }
 
 func (l *link) UpdateAllocation(request *si.AllocationRequest) error {
-	queue := func(one *si.AllocationRequest, describe func(*encoder)) {
-		one.RmID = request.RmID
-		l.pass(relayed{func() error { return l.SchedulerAPI.UpdateAllocation(one) }, describe, true})
-	}
 	for _, ask := range request.Allocations {
 		ask.ResourcePerAlloc = withoutOwnDomain(ask.ResourcePerAlloc)
-		queue(&si.AllocationRequest{Allocations: []*si.Allocation{ask}}, func(out *encoder) { describeAsk(out, ask) })
+		l.passLetter(request.RmID, letter{allocations: []*si.Allocation{ask}}, func(out *encoder) { describeAsk(out, ask) })
 	}
 	for _, release := range request.Releases.GetAllocationsToRelease() {
-		one := &si.AllocationReleasesRequest{AllocationsToRelease: []*si.AllocationRelease{release}}
-		queue(&si.AllocationRequest{Releases: one}, func(out *encoder) { describeRelease(out, release) })
+		l.passLetter(request.RmID, letter{releases: []*si.AllocationRelease{release}}, func(out *encoder) { describeRelease(out, release) })
 	}
 	return nil
 }
@@ -196,8 +184,8 @@ func describeAsk(out *encoder, ask *si.Allocation) {
 	out.flag("placeholder", ask.Placeholder)
 	out.text("required-node", ask.AllocationTags[siCommon.DomainYuniKorn+siCommon.KeyRequiredNode])
 	out.flag("originator", ask.Originator)
-	out.flagUnless(true, "may-preempt", ask.PreemptionPolicy.GetAllowPreemptOther())
-	out.flagUnless(true, "preemptible", ask.PreemptionPolicy.GetAllowPreemptSelf())
+	out.usuallyTrue("may-preempt", ask.PreemptionPolicy.GetAllowPreemptOther())
+	out.usuallyTrue("preemptible", ask.PreemptionPolicy.GetAllowPreemptSelf())
 }
 
 func describeRelease(out *encoder, release *si.AllocationRelease) {

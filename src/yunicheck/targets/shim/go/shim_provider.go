@@ -5,11 +5,9 @@ import (
 
 	"github.com/apache/yunikorn-k8shim/pkg/client"
 	v1 "k8s.io/api/core/v1"
-	schedulingv1 "k8s.io/api/scheduling/v1"
-	storagev1 "k8s.io/api/storage/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/informers"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	kubecache "k8s.io/client-go/tools/cache"
@@ -17,19 +15,6 @@ import (
 
 // nowhere is a client set without a transport. Informers are made from it for their stores, and never run.
 var nowhere = &kubernetes.Clientset{}
-
-func (k *kubernetesCluster) openInformers() informers.SharedInformerFactory {
-	factory := informers.NewSharedInformerFactory(nowhere, 0)
-	k.Nodes.watch.open(factory, &v1.Node{})
-	k.Pods.watch.open(factory, &v1.Pod{})
-	k.Namespaces.watch.open(factory, &v1.Namespace{})
-	k.ConfigMaps.watch.open(factory, &v1.ConfigMap{})
-	k.Claims.watch.open(factory, &v1.PersistentVolumeClaim{})
-	k.Volumes.watch.open(factory, &v1.PersistentVolume{})
-	k.StorageClasses.watch.open(factory, &storagev1.StorageClass{})
-	k.Classes.watch.open(factory, &schedulingv1.PriorityClass{})
-	return factory
-}
 
 // provider is all that the shim knows of Kubernetes.
 type provider struct {
@@ -69,14 +54,7 @@ func (p *provider) AddEventHandler(handlers *client.ResourceEventHandlers) error
 	if handlers.FilterFn != nil {
 		handler = kubecache.FilteringResourceEventHandler{FilterFunc: handlers.FilterFn, Handler: handler}
 	}
-	k := p.cluster
-	watches := map[client.Type]*eventWatch{
-		client.NodeInformerHandlers: &k.Nodes.watch, client.PodInformerHandlers: &k.Pods.watch,
-		client.ConfigMapInformerHandlers: &k.ConfigMaps.watch, client.PriorityClassInformerHandlers: &k.Classes.watch,
-		client.PVInformerHandlers: &k.Volumes.watch, client.PVCInformerHandlers: &k.Claims.watch,
-		client.StorageInformerHandlers: &k.StorageClasses.watch, client.NamespaceInformerHandlers: &k.Namespaces.watch,
-	}
-	if events := watches[handlers.Type]; events != nil {
+	if events := p.cluster.watches[handlers.Type]; events != nil {
 		events.listen(handler)
 	}
 	return nil
@@ -183,4 +161,26 @@ func (c kubeClient) UpdateStatus(pod *v1.Pod) (*v1.Pod, error) {
 
 func (c kubeClient) Bind(pod *v1.Pod, node string) error {
 	return c.attempt("bind", keyOf(pod), func() error { return c.bind(pod, node) })
+}
+
+// recorder takes the events that the shim posts on pods. One that comes again only adds to a count in Kubernetes.
+type recorder struct {
+	seen   map[[5]string]bool
+	untold encoder
+}
+
+func (r *recorder) Eventf(regarding, _ runtime.Object, kind, reason, action, format string, args ...any) {
+	pod, _ := regarding.(*v1.Pod)
+	if pod == nil {
+		return
+	}
+	note := fmt.Sprintf(format, args...)
+	if event := [...]string{keyOf(pod), kind, reason, action, note}; !r.seen[event] {
+		r.seen[event] = true
+		r.untold.item()
+		for at, name := range []string{"key", "type", "reason", "action", "note"} {
+			r.untold.alwaysText(name, event[at])
+		}
+		r.untold.close('}')
+	}
 }

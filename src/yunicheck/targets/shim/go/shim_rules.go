@@ -3,6 +3,7 @@
 package driver
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,7 +26,7 @@ import (
 const highestUserPriority = 1_000_000_000
 
 // invalid lets the given names pass, since a scenario may call its pods and nodes anything.
-func invalid(kind string, faults fields.ErrorList, names ...string) error {
+func invalid(kind, name string, faults fields.ErrorList, names ...string) error {
 	faults = slices.DeleteFunc(faults, func(each *fields.Error) bool {
 		value, isText := each.BadValue.(string)
 		return isText && value != "" && slices.Contains(names, value)
@@ -33,14 +34,16 @@ func invalid(kind string, faults fields.ErrorList, names ...string) error {
 	if len(faults) == 0 {
 		return nil
 	}
-	return apierrors.NewInvalid(schema.GroupKind{Kind: kind}, names[0], faults)
+	return apierrors.NewInvalid(schema.GroupKind{Kind: kind}, name, faults)
 }
+
+func admitAny[T any](_, _ T) error { return nil }
 
 func admitNode(node, _ *v1.Node) error {
 	versioned.SetObjectDefaults_Node(node)
 	var inner core.Node
 	must(versioned.Convert_v1_Node_To_core_Node(node, &inner, nil))
-	return invalid("Node", validation.ValidateNode(&inner), node.Name)
+	return invalid("Node", node.Name, validation.ValidateNode(&inner), node.Name)
 }
 
 func admitNamespace(namespace, _ *v1.Namespace) error {
@@ -48,10 +51,7 @@ func admitNamespace(namespace, _ *v1.Namespace) error {
 	namespace.Spec.Finalizers = []v1.FinalizerName{v1.FinalizerKubernetes}
 	var inner core.Namespace
 	must(versioned.Convert_v1_Namespace_To_core_Namespace(namespace, &inner, nil))
-	if faults := validation.ValidateNamespace(&inner); len(faults) > 0 {
-		return apierrors.NewInvalid(schema.GroupKind{Kind: "Namespace"}, namespace.Name, faults)
-	}
-	return nil
+	return invalid("Namespace", namespace.Name, validation.ValidateNamespace(&inner))
 }
 
 func admitClaim(claim, _ *v1.PersistentVolumeClaim) error {
@@ -70,9 +70,7 @@ func admitStorageClass(class, _ *storagev1.StorageClass) error {
 }
 
 func admitClass(class, old *schedulingv1.PriorityClass) error {
-	if class.PreemptionPolicy == nil {
-		class.PreemptionPolicy = pointerTo(v1.PreemptLowerPriority)
-	}
+	class.PreemptionPolicy = cmp.Or(class.PreemptionPolicy, pointerTo(v1.PreemptLowerPriority))
 	var faults fields.ErrorList
 	if class.Value > highestUserPriority {
 		faults = append(faults, fields.Forbidden(fields.NewPath("value"), fmt.Sprint("may not be over ", highestUserPriority)))
@@ -80,7 +78,7 @@ func admitClass(class, old *schedulingv1.PriorityClass) error {
 	if old != nil && (old.Value != class.Value || *old.PreemptionPolicy != *class.PreemptionPolicy) {
 		faults = append(faults, fields.Forbidden(fields.NewPath("value"), "neither it nor the policy may change"))
 	}
-	return invalid("PriorityClass", faults, class.Name)
+	return invalid("PriorityClass", class.Name, faults)
 }
 
 func (a *apiServer) admitPod(pod, old *v1.Pod) error {
@@ -88,9 +86,7 @@ func (a *apiServer) admitPod(pod, old *v1.Pod) error {
 		return a.admitNewPod(pod)
 	}
 	if equality.Semantic.DeepEqual(pod.Spec, old.Spec) {
-		if pod.Status.QOSClass == "" {
-			pod.Status.QOSClass = old.Status.QOSClass
-		}
+		pod.Status.QOSClass = cmp.Or(pod.Status.QOSClass, old.Status.QOSClass)
 		return nil
 	}
 	versioned.SetObjectDefaults_Pod(pod)
@@ -100,7 +96,7 @@ func (a *apiServer) admitPod(pod, old *v1.Pod) error {
 	if !equality.Semantic.DeepEqual(pod.Spec.Containers[0].Resources, old.Spec.Containers[0].Resources) {
 		validate = validation.ValidatePodResize
 	}
-	return invalid("Pod", validate(after, before, options), pod.Name, pod.Spec.NodeName, requiredNodeOf(pod))
+	return invalid("Pod", pod.Name, validate(after, before, options), pod.Name, pod.Spec.NodeName, requiredNodeOf(pod))
 }
 
 func (a *apiServer) admitNewPod(pod *v1.Pod) error {
@@ -121,7 +117,7 @@ func (a *apiServer) admitNewPod(pod *v1.Pod) error {
 	}
 	inner := innerPod(pod)
 	options := podoptions.GetValidationOptionsFromPodSpecAndMeta(&inner.Spec, nil, &inner.ObjectMeta, nil)
-	return invalid("Pod", validation.ValidatePodCreate(inner, options), pod.Name, pod.Spec.NodeName, requiredNodeOf(pod))
+	return invalid("Pod", pod.Name, validation.ValidatePodCreate(inner, options), pod.Name, pod.Spec.NodeName, requiredNodeOf(pod))
 }
 
 // resolveClasses does what the admission plugins Priority and RuntimeClass do.

@@ -36,7 +36,7 @@ func init() {
 		return start(reset)
 	}
 	// The shim's own log goes to standard output, where the last words before an exit would be lost.
-	*log.RootLogger() = *zap.New(printer{LevelEnabler: zap.DebugLevel}, zap.AddCaller())
+	*log.RootLogger() = *zap.New(logSink{LevelEnabler: zap.DebugLevel, take: printLine}, zap.AddCaller())
 	log.UpdateLoggingConfig(settings)
 	configure(nil)
 	predicates.EnableOptionalKubernetesFeatureGates()
@@ -71,12 +71,19 @@ type shimSession struct {
 	parts encoder
 	// asked is "save" or "journal", if the next reply is to give that.
 	asked string
-	told  toldOfCluster
+	// sentOfCluster is what Python was last told of Kubernetes and the shim.
+	sentOfCluster sentTables
+	// These save working out each version of a pod again.
+	sizes     map[*v1.Pod]v1.ResourceList
+	manifests map[*v1.Pod][]byte
 }
 
 func startShim(reset *request) *shimSession {
 	resetMetrics()
-	s := &shimSession{session: boot(reset), recorder: recorder{seen: map[podEvent]bool{}}}
+	s := &shimSession{
+		session: boot(reset), recorder: recorder{seen: map[[5]string]bool{}}, sentOfCluster: sentTables{},
+		sizes: map[*v1.Pod]v1.ResourceList{}, manifests: map[*v1.Pod][]byte{},
+	}
 	s.outside.listen()
 	posted.SetRecorder(&s.recorder)
 	s.kube = newCluster(s.session, reset)
@@ -86,7 +93,7 @@ func startShim(reset *request) *shimSession {
 	if printsLog {
 		log.UpdateLoggingConfig(settings)
 	}
-	s.link = &link{SchedulerAPI: s.core.RMProxy, session: s.session, nodes: map[string]bool{}, told: newToldShim(), inForce: &s.kube.InForce}
+	s.link = &link{SchedulerAPI: s.core.RMProxy, session: s.session, tap: newTap(s.rm), inForce: &s.kube.InForce}
 	provider := newProvider(s.kube, s.link)
 	// The dispatcher is made once for the process, and its channels belong to the bubble that made them.
 	dispatcher.UnregisterAllEventHandlers()
@@ -126,9 +133,9 @@ func (s *shimSession) apply(r *request) {
 		s.session.apply(r)
 		s.notePart(nil)
 	case "advance":
-		wasBlocked, returned := s.rm.blocked > 0, s.link.told.returned
+		wasBlocked, returned := s.rm.blocked > 0, s.link.tap.returned
 		s.session.apply(r)
-		if wasBlocked && s.link.told.returned > returned {
+		if wasBlocked && s.link.tap.returned > returned {
 			s.noteCatchingUp()
 		} else {
 			s.notePart(nil)
@@ -188,21 +195,14 @@ func (s *shimSession) notePart(describe func(*encoder)) {
 		describe(out)
 		out.close('}')
 	} else {
-		s.writeRefusals(out)
+		var refused [][2]string
+		for pair := range s.rm.refused {
+			refused = append(refused, [2]string{pair.key, pair.node})
+		}
+		out.json("refused", refused)
 	}
 	s.writeProgress(out)
 	out.close('}')
-}
-
-func (s *shimSession) writeRefusals(out *encoder) {
-	out.open("refused", '[')
-	for pair := range s.rm.refused {
-		out.item()
-		out.text("key", pair.key)
-		out.text("node", pair.node)
-		out.close('}')
-	}
-	out.close(']')
 }
 
 // writeReply answers one request. targets/shim/wire.py has the shape.
@@ -213,16 +213,13 @@ func (s *shimSession) writeReply(out *encoder) {
 		s.asked = ""
 		return
 	}
-	out.open("parts", '[')
-	// They may hold stacks, which their own digest leaves out.
+	// The parts may hold stacks, which their own digest leaves out.
 	out.note(string(s.parts.appendDigest(nil)))
-	out.unsteady(func() { out.bytes = append(out.bytes, s.parts.bytes...) })
-	out.close(']')
-	s.parts = encoder{bytes: s.parts.bytes[:0], scratch: s.parts.scratch}
+	out.unsteady(func() { out.list("parts", &s.parts) })
 	s.onlyAllocations = true
 	s.writeProgress(out)
 	s.writeCluster(out)
-	s.recorder.write(out)
+	out.list("posted", &s.recorder.untold)
 	s.writeProblem(out, s.stuck())
 }
 

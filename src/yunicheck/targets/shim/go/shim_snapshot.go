@@ -1,6 +1,8 @@
 package driver
 
 import (
+	"cmp"
+	"maps"
 	"path"
 	"strings"
 
@@ -8,102 +10,69 @@ import (
 	"github.com/apache/yunikorn-k8shim/pkg/conf"
 	deadlock "github.com/sasha-s/go-deadlock"
 	v1 "k8s.io/api/core/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/component-helpers/storage/volume"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 )
 
-// toldOfCluster is what Python was last told of Kubernetes and the shim.
-type toldOfCluster struct {
-	nodes, pods, namespaces, classes, claims, cachedNodes, cachedPods, apps, preemptions, flow sentTable
-	// These save working out each version of a pod again.
-	sizes     map[*v1.Pod]v1.ResourceList
-	manifests map[*v1.Pod][]byte
-}
-
-func offerAll[V any](out *encoder, to *sentTable, name string, records map[string]V, write func(string, V)) {
-	to.update(out, name, func() {
-		for key, record := range records {
-			to.offer(out, key, func() { write(key, record) })
-		}
-	})
-}
-
 // writeCluster writes the records of scenario/cluster.py that changed since the last reply.
 func (s *shimSession) writeCluster(out *encoder) {
-	told, k := &s.told, s.kube
-	if told.sizes == nil {
-		told.sizes, told.manifests = map[*v1.Pod]v1.ResourceList{}, map[*v1.Pod][]byte{}
-	}
-	offerAll(out, &told.nodes, "kube_nodes", k.Nodes.Objects, func(_ string, node *v1.Node) { writeKubeNode(out, node) })
-	offerAll(out, &told.pods, "pods", k.Lives, func(key string, life *life) { s.writePod(out, key, life) })
-	offerAll(out, &told.namespaces, "namespaces", k.Namespaces.Objects, func(name string, namespace *v1.Namespace) {
+	sent, k, cached := s.sentOfCluster, s.kube, s.context.GetSchedulerCache()
+	out.open("cluster", '{')
+	writeChanges(out, sent, "nodes", maps.All(k.Nodes.Objects), func(_ string, node *v1.Node) { writeKubeNode(out, node) })
+	writeChanges(out, sent, "pods", maps.All(k.Lives), func(key string, life *life) { s.writePod(out, key, life) })
+	writeChanges(out, sent, "namespaces", maps.All(k.Namespaces.Objects), func(name string, namespace *v1.Namespace) {
 		out.number("version", versionOf(namespace))
 		if given, annotated := k.Quotas[name]; annotated {
-			writeJSON(out, "settings", given)
+			out.json("settings", given)
 		}
 	})
-	told.classes.update(out, "classes", func() {
-		for name, class := range k.Classes.Objects {
-			told.classes.offer(out, name, func() {
-				out.number("version", versionOf(class))
-				writePreemptible(out, class)
-			})
-		}
+	writeChanges(out, sent, "classes", maps.All(k.Classes.Objects), func(_ string, class *schedulingv1.PriorityClass) {
+		out.number("version", versionOf(class))
+		writePreemptible(out, class)
 	})
-	offerAll(out, &told.claims, "claims", k.Claims.Objects, func(_ string, claim *v1.PersistentVolumeClaim) {
+	writeChanges(out, sent, "claims", maps.All(k.Claims.Objects), func(_ string, claim *v1.PersistentVolumeClaim) {
 		out.text("node", claim.Annotations[volume.AnnSelectedNode])
 	})
-	s.writeShim(out)
-	told.flow.update(out, "flow", func() { told.flow.offer(out, "", func() { s.writeFlow(out) }) })
-}
-
-func (s *shimSession) writeShim(out *encoder) {
-	told, cached := &s.told, s.context.GetSchedulerCache()
-	told.cachedNodes.update(out, "cached_nodes", func() {
-		for name, info := range cached.GetNodesInfoMap() {
-			told.cachedNodes.offer(out, name, func() { writeKubeNode(out, info.Node()) })
-		}
-	})
-	offerAll(out, &told.cachedPods, "cached_pods", cachePods.of(pointer(cached)), func(key string, pod *v1.Pod) {
+	writeCachedNodes(out, sent, cached.GetNodesInfoMap())
+	writeChanges(out, sent, "cached_pods", maps.All(cachePods.of(pointer(cached))), func(key string, pod *v1.Pod) {
 		out.text("node", cacheAssigned.of(pointer(cached))[key])
 		out.flag("orphan", cacheOrphans.of(pointer(cached))[key] != nil)
-		if told.sizes[pod] == nil {
-			told.sizes[pod] = sizeOf(pod)
+		if s.sizes[pod] == nil {
+			s.sizes[pod] = sizeOf(pod)
 		}
-		writeList(out, "size", told.sizes[pod])
+		writeList(out, "size", s.sizes[pod])
 	})
-	offerAll(out, &told.apps, "shim_apps", contextApps.of(pointer(s.context)), func(_ string, app pointer) {
+	writeChanges(out, sent, "apps", maps.All(contextApps.of(pointer(s.context))), func(_ string, app pointer) {
 		out.text("state", shimState.of(shimAppMachine.of(app)))
 		writeMap(out, "tasks", shimAppTasks.of(app), func(key string, task pointer) { out.text(key, shimState.of(taskMachine.of(task))) })
 	})
-	told.preemptions.update(out, "preemptions", func() {
-		for pair, answer := range s.link.told.preemptions {
-			told.preemptions.offer(out, pair.key+" on "+pair.node, func() {
-				out.text("key", pair.key)
-				out.text("node", pair.node)
-				out.texts("offered", answer.offered)
-				out.number("taken", answer.taken)
-				out.number("at_ms", s.ms(answer.at))
-			})
-		}
+	writeChanges(out, sent, "preemptions", maps.All(s.link.tap.preemptions), func(_ string, answer preemptionAnswer) {
+		out.text("key", answer.key)
+		out.text("node", answer.node)
+		out.texts("offered", answer.offered)
+		out.number("taken", answer.taken)
+		out.time("at_ms", answer.at)
 	})
+	out.close('}')
+	writeChanges(out, sent, "flow", only(k), func(string, *kubernetesCluster) { s.writeFlow(out) })
 }
 
-func writeJSON(out *encoder, name string, value any) {
-	out.key(name)
-	out.bytes = append(out.bytes, asJSON(value)...)
+// writeCachedNodes does not name the type of a node's info, which moves between versions of Kubernetes.
+func writeCachedNodes[Info interface{ Node() *v1.Node }](out *encoder, sent sentTables, infos map[string]Info) {
+	writeChanges(out, sent, "cached_nodes", maps.All(infos), func(_ string, info Info) { writeKubeNode(out, info.Node()) })
 }
 
 func writePreemptible(out *encoder, object metav1.Object) {
 	if value, said := object.GetAnnotations()[constants.AnnotationAllowPreemption]; said {
-		writeJSON(out, "preemptible", value != constants.False)
+		out.json("preemptible", value != constants.False)
 	}
 }
 
 func writeKubeNode(out *encoder, node *v1.Node) {
 	writeList(out, "capacity", node.Status.Allocatable)
-	out.flagUnless(true, "schedulable", !node.Spec.Unschedulable)
+	out.usuallyTrue("schedulable", !node.Spec.Unschedulable)
 	writeMap(out, "labels", node.Labels, out.alwaysText)
 	var keys []string
 	for _, taint := range node.Spec.Taints {
@@ -118,30 +87,23 @@ func (s *shimSession) writePod(out *encoder, key string, life *life) {
 	} else {
 		out.text("phase", string(life.Pod.Status.Phase))
 	}
-	if s.told.manifests[life.Pod] == nil {
+	if s.manifests[life.Pod] == nil {
 		var manifest encoder
 		writeManifest(&manifest, life.Pod)
-		s.told.manifests[life.Pod] = manifest.bytes
+		s.manifests[life.Pod] = manifest.bytes
 	}
 	out.comma()
-	out.bytes = append(out.bytes, s.told.manifests[life.Pod]...)
+	out.bytes = append(out.bytes, s.manifests[life.Pod]...)
 	out.number("born", life.Born)
 	out.flag("ended_by_shim", life.EndedByShim)
 	out.text("second_pass", life.SecondPass)
-	out.text("released", s.link.told.released[key])
-	out.text("reported", s.link.told.reported[key])
-	out.flag("app_failed", s.link.told.failed[appOf(life.Pod)])
-	if at, failed := s.kube.faults.failedBinds[key]; failed {
-		out.alwaysNumber("bind_failed_ms", s.ms(at))
-	}
-	last, failed := s.kube.faults.failed[key]
-	if !failed {
-		last, failed = s.kube.faults.failedCreations[appOf(life.Pod)]
-	}
-	if failed {
-		out.text("failed_call", last.verb)
-		out.alwaysNumber("failed_ms", s.ms(last.at))
-	}
+	out.text("released", s.link.tap.released[key])
+	out.text("reported", s.link.tap.reported[key])
+	out.flag("app_failed", s.link.tap.failed[appOf(life.Pod)])
+	out.timeIfSet("bind_failed_ms", s.kube.faults.failedBinds[key])
+	last := cmp.Or(s.kube.faults.failed[key], s.kube.faults.failedCreations[appOf(life.Pod)])
+	out.text("failed_call", last.verb)
+	out.timeIfSet("failed_ms", last.at)
 }
 
 func writeManifest(out *encoder, pod *v1.Pod) {
@@ -167,9 +129,9 @@ func writeManifest(out *encoder, pod *v1.Pod) {
 	out.flag("has_init", len(pod.Spec.InitContainers) > 0)
 	out.number("priority", int64(*pod.Spec.Priority))
 	out.text("priority_class", pod.Spec.PriorityClassName)
-	out.flagUnless(true, "may_preempt", *pod.Spec.PreemptionPolicy != v1.PreemptNever)
+	out.usuallyTrue("may_preempt", *pod.Spec.PreemptionPolicy != v1.PreemptNever)
 	writePreemptible(out, pod)
-	writeJSON(out, "constraints", constraintsOf(pod))
+	out.json("constraints", constraintsOf(pod))
 	out.text("claim", claimOf(pod))
 	out.flag("gated", len(pod.Spec.SchedulingGates) > 0)
 	out.flag("terminating", pod.DeletionTimestamp != nil)
@@ -181,16 +143,15 @@ func writeManifest(out *encoder, pod *v1.Pod) {
 
 func (s *shimSession) writeFlow(out *encoder) {
 	k := s.kube
-	for _, each := range []struct {
-		kind string
-		*eventWatch
-	}{{"nodes", &k.Nodes.watch}, {"pods", &k.Pods.watch}} {
-		out.open(each.kind, '{')
-		out.flag("held", each.held)
-		out.number("late", int64(len(each.late)))
-		out.flag("blocked", len(each.due) > 0)
+	writeWatch := func(kind string, watch *eventWatch) {
+		out.open(kind, '{')
+		out.flag("held", watch.held)
+		writeCount(out, "late", len(watch.late))
+		out.flag("blocked", len(watch.due) > 0)
 		out.close('}')
 	}
+	writeWatch("nodes", k.Nodes.watch)
+	writeWatch("pods", k.Pods.watch)
 	var binding, hanging []string
 	for _, call := range k.faults.waiting {
 		if call.verb == "bind" {

@@ -26,6 +26,10 @@ type kubeStep struct {
 		taskGroup
 		Others []taskGroup `json:"others"`
 	} `json:"gang"`
+	Init          amounts  `json:"init"`
+	Sidecar       amounts  `json:"sidecar"`
+	Overhead      amounts  `json:"overhead"`
+	Kind          string   `json:"kind"`
 	Namespace     string   `json:"namespace"`
 	Replaces      string   `json:"replaces"`
 	Grace         int64    `json:"grace"`
@@ -57,9 +61,9 @@ func (k *kubernetesCluster) apply(r *request) {
 }
 
 func (k *kubernetesCluster) carryOut(r *kubeStep) error {
-	events := &k.Pods.watch
+	events := k.Pods.watch
 	if r.Kind == "nodes" {
-		events = &k.Nodes.watch
+		events = k.Nodes.watch
 	}
 	switch r.Op {
 	case "add-node":

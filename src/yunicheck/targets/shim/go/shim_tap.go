@@ -8,36 +8,36 @@ import (
 	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
 )
 
-// toldShim is what this core has told the shim, and has asked it.
-type toldShim struct {
+// tap passes the core's callbacks on to the shim, once rm has noted them and is no longer held.
+// A callback that we do not know goes straight to the shim.
+type tap struct {
+	api.ResourceManagerCallback
+	rm *resourceManager
+	// nodes has every node that the shim has told the core of.
+	nodes map[string]bool
 	// released has the reason for each release that the core asked for, and reported what it last said for autoscaling.
 	released, reported map[string]string
 	// failed has the applications that it rejected or failed.
 	failed map[string]bool
-	// preemptions has the last answer for each pair.
-	preemptions map[placement]preemptionAnswer
+	// preemptions has the shim's last answer for each pod and node.
+	preemptions map[string]preemptionAnswer
 	// returned counts the callbacks that are over.
 	returned int
 }
 
 type preemptionAnswer struct {
+	placement
 	offered []string
 	// taken counts the victims that have to go. It is 0 for a refusal.
 	taken int64
 	at    time.Time
 }
 
-func newToldShim() *toldShim {
-	return &toldShim{released: map[string]string{}, reported: map[string]string{}, failed: map[string]bool{}, preemptions: map[placement]preemptionAnswer{}}
-}
-
-// tap passes the core's callbacks on to the shim, once rm has noted them and is no longer held.
-// A callback that we do not know goes straight to the shim.
-type tap struct {
-	api.ResourceManagerCallback
-	rm    *resourceManager
-	nodes map[string]bool
-	told  *toldShim
+func newTap(rm *resourceManager) *tap {
+	return &tap{
+		rm: rm, nodes: map[string]bool{}, released: map[string]string{}, reported: map[string]string{},
+		failed: map[string]bool{}, preemptions: map[string]preemptionAnswer{},
+	}
 }
 
 // enter counts a callback as unanswered until its result is called.
@@ -45,7 +45,7 @@ func (t *tap) enter() (leave func()) {
 	t.rm.blocked++
 	return func() {
 		t.rm.blocked--
-		t.told.returned++
+		t.returned++
 	}
 }
 
@@ -58,7 +58,7 @@ func (t *tap) UpdateAllocation(response *si.AllocationResponse) error {
 	_ = t.rm.UpdateAllocation(response)
 	for _, release := range response.Released {
 		if reason := reasonOf(release); reason == "timeout" || reason == "preempted" || reason == "replaced" {
-			t.told.released[release.AllocationKey] = reason
+			t.released[release.AllocationKey] = reason
 		}
 	}
 	defer t.enter()()
@@ -68,11 +68,11 @@ func (t *tap) UpdateAllocation(response *si.AllocationResponse) error {
 func (t *tap) UpdateApplication(response *si.ApplicationResponse) error {
 	_ = t.rm.UpdateApplication(response)
 	for _, app := range response.Rejected {
-		t.told.failed[app.ApplicationID] = true
+		t.failed[app.ApplicationID] = true
 	}
 	for _, app := range response.Updated {
 		if app.State == "Failing" || app.State == "Failed" {
-			t.told.failed[app.ApplicationID] = true
+			t.failed[app.ApplicationID] = true
 		}
 	}
 	defer t.enter()()
@@ -87,7 +87,7 @@ func (t *tap) UpdateNode(response *si.NodeResponse) error {
 
 func (t *tap) UpdateContainerSchedulingState(request *si.UpdateContainerSchedulingStateRequest) {
 	t.rm.UpdateContainerSchedulingState(request)
-	t.told.reported[request.AllocationKey] = autoscaling[request.State]
+	t.reported[request.AllocationKey] = autoscaling[request.State]
 	defer t.enter()()
 	t.ResourceManagerCallback.UpdateContainerSchedulingState(request)
 }
@@ -108,13 +108,13 @@ func (t *tap) Predicates(args *si.PredicatesArgs) error {
 func (t *tap) PreemptionPredicates(args *si.PreemptionPredicatesArgs) *si.PreemptionPredicatesResponse {
 	defer t.enter()()
 	response := t.ResourceManagerCallback.PreemptionPredicates(args)
-	answer := preemptionAnswer{offered: slices.Clone(args.PreemptAllocationKeys), at: time.Now()}
+	answer := preemptionAnswer{placement: placement{args.AllocationKey, args.NodeID}, offered: slices.Clone(args.PreemptAllocationKeys), at: time.Now()}
 	if response.GetSuccess() {
 		answer.taken = int64(response.Index) + 1
 	}
-	t.told.preemptions[placement{args.AllocationKey, args.NodeID}] = answer
+	t.preemptions[answer.key+" on "+answer.node] = answer
 	// Wanting more victims than the core's arithmetic does is a refusal of those that it chose.
-	t.noteVerdict(placement{args.AllocationKey, args.NodeID}, !response.GetSuccess() || response.Index > args.StartIndex)
+	t.noteVerdict(answer.placement, !response.GetSuccess() || response.Index > args.StartIndex)
 	return response
 }
 

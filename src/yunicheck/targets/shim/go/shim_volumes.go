@@ -12,8 +12,9 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	quantity "k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
-	typedcore "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes/fake"
+	kubetesting "k8s.io/client-go/testing"
 	"k8s.io/component-helpers/storage/volume"
 	"k8s.io/klog/v2"
 	"k8s.io/kubernetes/pkg/scheduler/framework/plugins/feature"
@@ -83,15 +84,15 @@ type volumeBinder struct {
 
 func (k *kubernetesCluster) newVolumeBinder() volumeBinder {
 	kinds, storage := k.informers.Core().V1(), k.informers.Storage().V1()
+	client := &fake.Clientset{}
+	client.AddReactor("update", "persistentvolumeclaims", k.updateClaim)
 	// From Kubernetes 1.35 it returns an error as well.
 	first := func(binder volumebinding.SchedulerVolumeBinder, errs ...error) volumeBinder {
-		for _, err := range errs {
-			must(err)
-		}
+		must(errors.Join(errs...))
 		return volumeBinder{binder, &k.faults}
 	}
 	return first(volumebinding.NewVolumeBinder(
-		klog.Background(), claimsOnly{cluster: k}, feature.Features{}, kinds.Pods(), kinds.Nodes(), storage.CSINodes(),
+		klog.Background(), client, feature.Features{}, kinds.Pods(), kinds.Nodes(), storage.CSINodes(),
 		kinds.PersistentVolumeClaims(), kinds.PersistentVolumes(), storage.StorageClasses(),
 		volumebinding.CapacityCheck{CSIDriverInformer: storage.CSIDrivers(), CSIStorageCapacityInformer: storage.CSIStorageCapacities()},
 		conf.GetSchedulerConf().VolumeBindTimeout,
@@ -123,34 +124,14 @@ func (b volumeBinder) BindPodVolumes(ctx context.Context, pod *v1.Pod, volumes *
 	return err
 }
 
-// claimsOnly is as much of a client set as the binder uses.
-type claimsOnly struct {
-	kubernetes.Interface
-	cluster *kubernetesCluster
-}
-
-type coreClient struct {
-	typedcore.CoreV1Interface
-	cluster *kubernetesCluster
-}
-
-type claimClient struct {
-	typedcore.PersistentVolumeClaimInterface
-	cluster *kubernetesCluster
-}
-
-func (c claimsOnly) CoreV1() typedcore.CoreV1Interface { return coreClient{cluster: c.cluster} }
-
-func (c coreClient) PersistentVolumeClaims(string) typedcore.PersistentVolumeClaimInterface {
-	return claimClient{cluster: c.cluster}
-}
-
-func (c claimClient) Update(_ context.Context, claim *v1.PersistentVolumeClaim, _ metav1.UpdateOptions) (*v1.PersistentVolumeClaim, error) {
-	if err := c.cluster.Claims.update(claim.DeepCopy(), ""); err != nil {
-		return nil, err
+// updateClaim is the one call that the binder makes to the API server.
+func (k *kubernetesCluster) updateClaim(call kubetesting.Action) (handled bool, answer runtime.Object, err error) {
+	claim := call.(kubetesting.UpdateAction).GetObject().(*v1.PersistentVolumeClaim)
+	if err := k.Claims.update(claim, ""); err != nil {
+		return true, nil, err
 	}
-	updated := c.cluster.Claims.Objects[pathOf(claim)]
-	if k, delay := c.cluster, c.cluster.delays[pathOf(claim)]; delay == 0 {
+	updated := k.Claims.Objects[pathOf(claim)]
+	if delay := k.delays[pathOf(claim)]; delay == 0 {
 		k.provision(updated)
 	} else {
 		k.provisioning++
@@ -160,5 +141,5 @@ func (c claimClient) Update(_ context.Context, claim *v1.PersistentVolumeClaim, 
 			k.provisioning--
 		}()
 	}
-	return updated.DeepCopy(), nil
+	return true, updated.DeepCopy(), nil
 }

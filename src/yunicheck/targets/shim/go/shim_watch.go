@@ -5,8 +5,6 @@ import (
 	"sync"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/kubernetes"
 	kubecache "k8s.io/client-go/tools/cache"
@@ -17,22 +15,17 @@ import (
 type eventWatch struct {
 	session *session
 	// list gives what the API server has, by name.
-	list  func() []runtime.Object
+	list  func() []kubeObject
 	store kubecache.Indexer
 	// handlers are the shim's. mirrors keep the caches of Kubernetes' own libraries, and are called at once.
 	handlers, mirrors []kubecache.ResourceEventHandler
 	held              bool
 	// late has what the API server has sent, and the store has not got.
-	late []lateEvent
+	late []watchEvent
 	// due has the calls of handlers that have not returned.
 	due []func()
 	// turn shows the race detector that the goroutines which serve them stand for one.
 	turn sync.Mutex
-}
-
-type lateEvent struct {
-	object  runtime.Object
-	deleted bool
 }
 
 // watchedInformer is what the factory hands out for a kind that has a watch.
@@ -49,14 +42,13 @@ func (i watchedInformer) AddEventHandler(mirror kubecache.ResourceEventHandler) 
 	return nil, nil
 }
 
-func (w *eventWatch) open(factory informers.SharedInformerFactory, kind runtime.Object) {
-	w.store = factory.InformerFor(kind, func(kubernetes.Interface, time.Duration) kubecache.SharedIndexInformer {
+func newWatch(s *session, factory informers.SharedInformerFactory, example kubeObject, list func() []kubeObject) *eventWatch {
+	w := &eventWatch{session: s, list: list}
+	w.store = factory.InformerFor(example, func(kubernetes.Interface, time.Duration) kubecache.SharedIndexInformer {
 		byNamespace := kubecache.Indexers{kubecache.NamespaceIndex: kubecache.MetaNamespaceIndexFunc}
-		return watchedInformer{kubecache.NewSharedIndexInformer(&kubecache.ListWatch{}, kind, 0, byNamespace), w}
+		return watchedInformer{kubecache.NewSharedIndexInformer(&kubecache.ListWatch{}, example, 0, byNamespace), w}
 	}).GetIndexer()
-	for _, object := range w.list() {
-		must(w.store.Add(object.DeepCopyObject()))
-	}
+	return w
 }
 
 // listen starts with an add for all that is already there.
@@ -67,11 +59,8 @@ func (w *eventWatch) listen(handler kubecache.ResourceEventHandler) {
 	}
 }
 
-func (w *eventWatch) send(object runtime.Object, deleted bool) {
-	if w.store == nil {
-		return
-	}
-	w.late = append(w.late, lateEvent{object, deleted})
+func (w *eventWatch) send(event watchEvent) {
+	w.late = append(w.late, event)
 	if !w.held {
 		w.deliverOne()
 	}
@@ -83,13 +72,13 @@ func (w *eventWatch) deliverOne() {
 	}
 	next := w.late[0]
 	w.late = w.late[1:]
-	if next.deleted {
-		must(w.store.Delete(next.object))
-		w.notify(func(to kubecache.ResourceEventHandler) { to.OnDelete(next.object.DeepCopyObject()) })
+	if next.Type == "DELETED" {
+		must(w.store.Delete(next.Object))
+		w.notify(func(to kubecache.ResourceEventHandler) { to.OnDelete(next.Object.DeepCopyObject()) })
 	} else {
-		w.put(next.object)
+		w.put(next.Object)
 		// A pod that goes at once is first marked as deleted, and the two events come together.
-		if grace := next.object.(metav1.Object).GetDeletionGracePeriodSeconds(); grace != nil && *grace == 0 {
+		if grace := next.Object.GetDeletionGracePeriodSeconds(); grace != nil && *grace == 0 {
 			w.deliverOne()
 		}
 	}
@@ -106,12 +95,9 @@ func (w *eventWatch) resume() {
 func (w *eventWatch) relist() {
 	w.held, w.late = false, nil
 	objects := w.list()
-	gone := w.store.ListKeys()
-	for _, object := range objects {
-		key, err := kubecache.MetaNamespaceKeyFunc(object)
-		must(err)
-		gone = slices.DeleteFunc(gone, func(each string) bool { return each == key })
-	}
+	gone := slices.DeleteFunc(w.store.ListKeys(), func(key string) bool {
+		return slices.ContainsFunc(objects, func(object kubeObject) bool { return pathOf(object) == key })
+	})
 	slices.Sort(gone)
 	for _, key := range gone {
 		last, _, err := w.store.GetByKey(key)
@@ -126,7 +112,7 @@ func (w *eventWatch) relist() {
 	}
 }
 
-func (w *eventWatch) put(original runtime.Object) {
+func (w *eventWatch) put(original kubeObject) {
 	// The shim writes to some of the objects that it is given.
 	object := original.DeepCopyObject()
 	old, known, err := w.store.Get(object)

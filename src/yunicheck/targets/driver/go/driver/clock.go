@@ -31,7 +31,7 @@ func (s *session) advance(span time.Duration) {
 		before := s.lastHealthCheck()
 		time.Sleep(span)
 		if after := s.lastHealthCheck(); before != nil && after != nil && after != before {
-			s.outside.healthChecks = append(s.outside.healthChecks, s.ms(time.Now()))
+			s.outside.healthChecks = append(s.outside.healthChecks, milliseconds(time.Now()))
 		}
 		return
 	}

@@ -26,11 +26,14 @@ var (
 	counterOf []*uint32
 	// sizeAt has, at the place of each header that has been seen, the block count.
 	sizeAt []uint32
+	// Each reply tells which of the watched blocks have run since their lastCount.
+	watched   []int
+	lastCount []uint32
 )
 
 // loadBlocks must run after every package has registered its counters, which they do in init.
 func loadBlocks() {
-	err := coverage.YunicheckBlocks(func(pkg, function uint32, file, name string, first, last, statements uint32) {
+	must(coverage.YunicheckBlocks(func(pkg, function uint32, file, name string, first, last, statements uint32) {
 		path, inCore := strings.CutPrefix(file, coveredModule)
 		if !inCore {
 			return
@@ -39,11 +42,8 @@ func loadBlocks() {
 			firstBlock[functionID{pkg, function}] = len(blocks)
 		}
 		blocks = append(blocks, [5]any{path, first, last, statements, name})
-	})
-	if err != nil {
-		giveUp(err.Error())
-	}
-	reported, counterOf = make([]bool, len(blocks)), make([]*uint32, len(blocks))
+	}))
+	reported, counterOf, lastCount = make([]bool, len(blocks)), make([]*uint32, len(blocks)), make([]uint32, len(blocks))
 	sizeAt = make([]uint32, len(runtime.YunicheckCounters()))
 }
 
@@ -51,73 +51,48 @@ func loadBlocks() {
 func clearCoverage() {
 	findCounters()
 	clear(runtime.YunicheckCounters())
-	for at := range watched {
-		watched[at].seen = 0
-	}
+	clear(lastCount)
 	deadlock.DropNestings()
 }
 
 // writeNewCoverage lists the blocks that this sequence ran and this process has not yet reported.
 func writeNewCoverage(out *encoder) {
-	out.open("covered", '[')
-	eachCounter(func(block int, counter *uint32) {
-		if *counter != 0 && !reported[block] {
-			reported[block] = true
-			out.element(int64(block))
+	var covered []int
+	eachThatRan(func(block int, _ *uint32) {
+		if !reported[block] {
+			reported[block], covered = true, append(covered, block)
 		}
 	})
-	out.close(']')
+	out.json("covered", covered)
 }
 
 // writeJustRun tells how often each block ran since it was last called.
 func writeJustRun(out *encoder) {
 	out.open("counts", '{')
-	eachCounter(func(block int, counter *uint32) {
-		if *counter != 0 {
-			out.number(strconv.Itoa(block), int64(*counter))
-			*counter = 0
-		}
+	eachThatRan(func(block int, counter *uint32) {
+		out.number(strconv.Itoa(block), int64(*counter))
+		*counter = 0
 	})
 	out.close('}')
 }
 
-type watchedBlock struct {
-	block int
-	seen  uint32
-}
-
-var watched []watchedBlock
-
-func watch(blocks []int) {
-	watched = watched[:0]
-	for _, block := range blocks {
-		watched = append(watched, watchedBlock{block: block})
-	}
-}
-
-// writeWatched lists those of the watched blocks that ran since the last reply.
 func writeWatched(out *encoder) {
-	if len(watched) == 0 {
-		return
-	}
-	if slices.ContainsFunc(watched, func(each watchedBlock) bool { return counterOf[each.block] == nil }) {
+	if slices.ContainsFunc(watched, func(block int) bool { return counterOf[block] == nil }) {
 		findCounters()
 	}
-	out.open("ran", '[')
-	for at, each := range watched {
-		if counter := counterOf[each.block]; counter != nil && *counter != each.seen {
-			watched[at].seen = *counter
-			out.element(int64(each.block))
+	var ran []int
+	for _, block := range watched {
+		if counter := counterOf[block]; counter != nil && *counter != lastCount[block] {
+			lastCount[block], ran = *counter, append(ran, block)
 		}
 	}
-	out.close(']')
+	out.json("ran", ran)
 }
 
-// eachCounter visits the blocks of the functions that have ever run.
-func eachCounter(visit func(block int, counter *uint32)) {
+func eachThatRan(visit func(block int, counter *uint32)) {
 	findCounters()
 	for block, counter := range counterOf {
-		if counter != nil {
+		if counter != nil && *counter != 0 {
 			visit(block, counter)
 		}
 	}

@@ -1,69 +1,107 @@
+// A reply holds only the records that changed.
+
 package driver
 
-import "bytes"
+import (
+	"bytes"
+	"iter"
+	"maps"
+)
 
-// seen is what Python was last told, so that a reply holds only what changed.
-type seen struct {
-	partition, nodes, queues, settings, apps, ended, users, groups sentTable
-	large                                                          largeTables
-}
+// sentTables has each record as Python last got it, by table and key.
+type sentTables map[string]map[string]*sentRecord
 
 type sentRecord struct {
-	json  []byte
+	json []byte
+	// round is the call of writeChanges that last came across it.
 	round int
 }
 
-type sentTable struct {
-	records map[string]*sentRecord
-	round   int
-	visited int
-}
+var rounds int
 
-// update writes, under name, the records that fill offers and that differ from last time, and a null
-// for each that it no longer offers.
-func (t *sentTable) update(out *encoder, name string, fill func()) {
-	if t.records == nil {
-		t.records = map[string]*sentRecord{}
+// writeChanges writes the records of a table that differ from last time, and a null for each that is gone.
+func writeChanges[V any](out *encoder, tables sentTables, name string, records iter.Seq2[string, V], write func(string, V)) {
+	if tables[name] == nil {
+		tables[name] = map[string]*sentRecord{}
 	}
-	t.round, t.visited = t.round+1, 0
-	before := len(out.bytes)
+	rounds++
+	sent, start, round, count := tables[name], len(out.bytes), rounds, 0
 	out.open(name, '{')
 	empty := len(out.bytes)
-	fill()
-	if t.visited < len(t.records) {
-		for key, record := range t.records {
-			if record.round != t.round {
-				delete(t.records, key)
-				out.key(key)
-				out.bytes = append(out.bytes, "null"...)
+	for key, value := range records {
+		before := len(out.bytes)
+		out.open(key, '{')
+		body := len(out.bytes)
+		write(key, value)
+		out.close('}')
+		record := sent[key]
+		if record == nil {
+			record = &sentRecord{}
+			sent[key] = record
+		}
+		record.round, count = round, count+1
+		if bytes.Equal(record.json, out.bytes[body:]) {
+			out.bytes = out.bytes[:before]
+		} else {
+			record.json = append(record.json[:0], out.bytes[body:]...)
+		}
+	}
+	if count < len(sent) {
+		for key, record := range sent {
+			if record.round != round {
+				delete(sent, key)
+				out.raw(key, "null")
 			}
 		}
 	}
 	if len(out.bytes) == empty {
-		out.bytes = out.bytes[:before]
+		out.bytes = out.bytes[:start]
 	} else {
 		out.close('}')
 	}
 }
 
-// offer writes one record, and takes it back if Python already has it.
-func (t *sentTable) offer(out *encoder, key string, write func()) {
-	before := len(out.bytes)
-	out.open(key, '{')
-	body := len(out.bytes)
-	write()
-	record := t.records[key]
-	isNew := record == nil
-	if isNew {
-		record = &sentRecord{}
-		t.records[key] = record
-	}
-	record.round = t.round
-	t.visited++
-	if !isNew && bytes.Equal(record.json, out.bytes[body:]) {
-		out.bytes = out.bytes[:before]
+// only makes a table of one record.
+func only[V any](value V) iter.Seq2[string, V] {
+	return func(yield func(string, V) bool) { yield("", value) }
+}
+
+// Up to this size, a table goes whole within its record.
+const smallTable = 64
+
+// place names a table within a record: the snapshot's table, the record's key, and the column.
+type place [3]string
+
+// largeTables sends the tables that have outgrown their records, entry by entry.
+type largeTables struct {
+	sent, last map[place]sentTables
+	changes    encoder
+}
+
+// write puts a small table into its record, and keeps what changed in a large one for flush.
+func (l *largeTables) write(out *encoder, where place, entries table, columns record) {
+	if len(entries) <= smallTable {
+		writeMap(out, where[2], entries, func(key string, entry pointer) {
+			out.open(key, '{')
+			columns.write(out, entry)
+			out.close('}')
+		})
 		return
 	}
-	record.json = append(record.json[:0], out.bytes[body:]...)
-	out.close('}')
+	sent, known := l.last[where]
+	if !known {
+		sent = sentTables{}
+	}
+	l.sent[where] = sent
+	l.changes.item()
+	l.changes.texts("place", where[:])
+	l.changes.flag("known", known)
+	writeChanges(&l.changes, sent, "changes", maps.All(entries), func(_ string, entry pointer) { columns.write(&l.changes, entry) })
+	l.changes.close('}')
+}
+
+// flush names every large table, with what changed in it, and forgets those that are large no more.
+func (l *largeTables) flush(out *encoder) {
+	out.list("large", &l.changes)
+	l.last, l.sent = l.sent, map[place]sentTables{}
 }

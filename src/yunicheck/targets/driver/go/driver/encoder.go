@@ -2,8 +2,10 @@ package driver
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/apache/yunikorn-core/pkg/common/resources"
 )
@@ -39,8 +41,7 @@ func (e *encoder) quote(text string) {
 		escapes = escapes || needsEscape[text[i]]
 	}
 	if escapes {
-		quoted, _ := json.Marshal(text) // a string always encodes
-		e.bytes = append(e.bytes, quoted...)
+		e.bytes = append(e.bytes, asJSON(text)...)
 		return
 	}
 	e.bytes = append(append(append(e.bytes, '"'), text...), '"')
@@ -65,9 +66,32 @@ func (e *encoder) item() {
 
 func (e *encoder) close(bracket byte) { e.bytes = append(e.bytes, bracket) }
 
-func (e *encoder) element(value int64) {
-	e.comma()
-	e.bytes = strconv.AppendInt(e.bytes, value, 10)
+// list writes the items that were gathered in another encoder, and empties that.
+func (e *encoder) list(name string, items *encoder) {
+	if len(items.bytes) > 0 {
+		e.open(name, '[')
+		e.bytes = append(e.bytes, items.bytes...)
+		e.close(']')
+		*items = encoder{bytes: items.bytes[:0]}
+	}
+}
+
+func (e *encoder) raw(name, json string) {
+	e.key(name)
+	e.bytes = append(e.bytes, json...)
+}
+
+// json is the slow way, for what is rare.
+func (e *encoder) json(name string, value any) {
+	if text := asJSON(value); text != "null" {
+		e.raw(name, text)
+	}
+}
+
+func asJSON(value any) string {
+	text, err := json.Marshal(value)
+	must(err)
+	return string(text)
 }
 
 func (e *encoder) alwaysText(name, value string) {
@@ -75,10 +99,8 @@ func (e *encoder) alwaysText(name, value string) {
 	e.quote(value)
 }
 
-func (e *encoder) text(name, value string) { e.textUnless("", name, value) }
-
-func (e *encoder) textUnless(usual, name, value string) {
-	if value != usual {
+func (e *encoder) text(name, value string) {
+	if value != "" {
 		e.alwaysText(name, value)
 	}
 }
@@ -88,20 +110,44 @@ func (e *encoder) alwaysNumber(name string, value int64) {
 	e.bytes = strconv.AppendInt(e.bytes, value, 10)
 }
 
-func (e *encoder) number(name string, value int64) { e.numberUnless(0, name, value) }
-
-func (e *encoder) numberUnless(usual int64, name string, value int64) {
-	if value != usual {
+func (e *encoder) number(name string, value int64) {
+	if value != 0 {
 		e.alwaysNumber(name, value)
 	}
 }
 
-func (e *encoder) flag(name string, value bool) { e.flagUnless(false, name, value) }
+func writeCount[T int | int32 | uint64](e *encoder, name string, value T) {
+	e.number(name, int64(value))
+}
 
-func (e *encoder) flagUnless(usual bool, name string, value bool) {
+// epoch is where virtual time starts.
+var epoch = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+func milliseconds(moment time.Time) int64 { return moment.Sub(epoch).Milliseconds() }
+
+func (e *encoder) time(name string, moment time.Time) { e.number(name, milliseconds(moment)) }
+
+func (e *encoder) timeIfSet(name string, moment time.Time) {
+	if !moment.IsZero() {
+		e.alwaysNumber(name, milliseconds(moment))
+	}
+}
+
+func (e *encoder) flag(name string, value bool) {
+	if value {
+		e.raw(name, "true")
+	}
+}
+
+func (e *encoder) usuallyTrue(name string, value bool) {
+	if !value {
+		e.raw(name, "false")
+	}
+}
+
+func writeUnless[T comparable](usual T, e *encoder, name string, value T) {
 	if value != usual {
-		e.key(name)
-		e.bytes = strconv.AppendBool(e.bytes, value)
+		e.json(name, value)
 	}
 }
 
@@ -131,6 +177,19 @@ func (e *encoder) limit(name string, value *resources.Resource) {
 	}
 }
 
+func writeItems[T any](e *encoder, name string, items []T, write func(T)) {
+	if len(items) == 0 {
+		return
+	}
+	e.open(name, '[')
+	for _, each := range items {
+		e.item()
+		write(each)
+		e.close('}')
+	}
+	e.close(']')
+}
+
 func writeMap[V any](e *encoder, name string, entries map[string]V, write func(string, V)) {
 	if len(entries) == 0 {
 		return
@@ -142,14 +201,8 @@ func writeMap[V any](e *encoder, name string, entries map[string]V, write func(s
 	e.close('}')
 }
 
-func writeKeys[V any](e *encoder, name string, entries map[string]V) {
-	if len(entries) == 0 {
-		return
-	}
-	e.scratch = e.scratch[:0]
-	for key := range entries {
-		e.scratch = append(e.scratch, key)
-	}
+func writeKeys[M ~map[string]V, V any](e *encoder, name string, entries M) {
+	e.scratch = slices.AppendSeq(e.scratch[:0], maps.Keys(entries))
 	slices.Sort(e.scratch)
 	e.texts(name, e.scratch)
 }

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"net/http"
 	"sync"
 	"time"
 	"unsafe"
@@ -21,11 +22,17 @@ func scheduleOnce(*scheduler.ClusterContext) bool
 //go:linkname scanOutstanding github.com/apache/yunikorn-core/pkg/scheduler.(*Scheduler).inspectOutstandingRequests
 func scanOutstanding(*scheduler.Scheduler) (int, *resources.Resource)
 
+//go:linkname triggerQuotaPreemption github.com/apache/yunikorn-core/pkg/scheduler.(*Scheduler).triggerQuotaPreemption
+func triggerQuotaPreemption(*scheduler.Scheduler)
+
 //go:linkname monitorNodes github.com/apache/yunikorn-core/pkg/scheduler.(*nodesResourceUsageMonitor).runOnce
 func monitorNodes(unsafe.Pointer)
 
 //go:linkname newRouter github.com/apache/yunikorn-core/pkg/webservice.newRouter
 func newRouter() *httprouter.Router
+
+//go:linkname compressed github.com/apache/yunikorn-core/pkg/webservice.compressResponse
+func compressed(http.Handler) http.Handler
 
 //go:linkname newUserManager github.com/apache/yunikorn-core/pkg/scheduler/ugm.newManager
 func newUserManager() *ugm.Manager

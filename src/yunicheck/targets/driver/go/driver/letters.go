@@ -1,11 +1,11 @@
 package driver
 
 import (
-	"errors"
 	"maps"
 	"strconv"
 	"time"
 
+	"github.com/apache/yunikorn-scheduler-interface/lib/go/api"
 	siCommon "github.com/apache/yunikorn-scheduler-interface/lib/go/common"
 	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
 )
@@ -35,7 +35,7 @@ type letter struct {
 }
 
 // send makes the scheduler-interface call that a request stands for. It does not wait for the effect.
-func (s *session) send(r *request) error {
+func (s *session) send(r *request) {
 	items := []*request{r}
 	if r.Op == "together" {
 		items = nil
@@ -46,28 +46,30 @@ func (s *session) send(r *request) error {
 	var l letter
 	for _, item := range items {
 		for _, partition := range s.addressees {
-			if err := s.enclose(&l, item, partition); err != nil {
-				return err
-			}
+			s.enclose(&l, item, partition)
 		}
 	}
 	if r.Sparse {
 		l.thinOut()
 	}
+	must(l.post(s.core.RMProxy, rmID))
+}
+
+func (l *letter) post(core api.SchedulerAPI, sender string) error {
 	switch {
 	case l.nodes != nil:
-		return s.core.RMProxy.UpdateNode(&si.NodeRequest{RmID: rmID, Nodes: l.nodes})
+		return core.UpdateNode(&si.NodeRequest{RmID: sender, Nodes: l.nodes})
 	case l.added != nil || l.removed != nil:
-		return s.core.RMProxy.UpdateApplication(&si.ApplicationRequest{RmID: rmID, New: l.added, Remove: l.removed})
+		return core.UpdateApplication(&si.ApplicationRequest{RmID: sender, New: l.added, Remove: l.removed})
 	}
-	update := &si.AllocationRequest{RmID: rmID, Allocations: l.allocations}
+	update := &si.AllocationRequest{RmID: sender, Allocations: l.allocations}
 	if l.releases != nil {
 		update.Releases = &si.AllocationReleasesRequest{AllocationsToRelease: l.releases}
 	}
-	return s.core.RMProxy.UpdateAllocation(update)
+	return core.UpdateAllocation(update)
 }
 
-func (s *session) enclose(l *letter, r *request, partition string) error {
+func (s *session) enclose(l *letter, r *request, partition string) {
 	switch r.Op {
 	case "add-node", "resize-node", "drain-node", "undrain-node", "remove-node":
 		l.nodes = append(l.nodes, nodeInfo(r, partition))
@@ -83,9 +85,8 @@ func (s *session) enclose(l *letter, r *request, partition string) error {
 	case "release-all":
 		l.releases = append(l.releases, releaseOf(r.App, "", "stopped", partition))
 	default:
-		return errors.New("unknown operation " + r.Op)
+		giveUp("unknown operation " + r.Op)
 	}
-	return nil
 }
 
 func nodeInfo(r *request, partition string) *si.NodeInfo {
@@ -152,4 +153,53 @@ func allocationFor(r *request, partition string) *si.Allocation {
 
 func releaseOf(app, key, reason, partition string) *si.AllocationRelease {
 	return &si.AllocationRelease{PartitionName: partition, ApplicationID: app, AllocationKey: key, TerminationType: terminations[reason]}
+}
+
+// thinOut leaves out each optional field that holds its default, as another resource manager might.
+func (l *letter) thinOut() {
+	const partition = "default"
+	for _, node := range l.nodes {
+		node.Attributes = without(node.Attributes, siCommon.NodePartition, partition)
+		// An update with nothing in it.
+		l.nodes = append(l.nodes, &si.NodeInfo{NodeID: node.NodeID, Action: si.NodeInfo_UPDATE, Attributes: node.Attributes})
+	}
+	for _, app := range l.added {
+		leaveOut(&app.PartitionName, partition)
+		leaveOut(&app.GangSchedulingStyle, "Soft")
+		app.Tags = without(app.Tags, "", "")
+	}
+	for _, app := range l.removed {
+		leaveOut(&app.PartitionName, partition)
+	}
+	for _, ask := range l.allocations {
+		leaveOut(&ask.PartitionName, partition)
+		if now := time.Now(); now.Nanosecond() == 0 {
+			ask.AllocationTags = without(ask.AllocationTags, siCommon.CreationTime, strconv.FormatInt(now.Unix(), 10))
+		}
+		if !ask.PreemptionPolicy.AllowPreemptSelf && !ask.PreemptionPolicy.AllowPreemptOther {
+			ask.PreemptionPolicy = nil
+		}
+		if len(ask.ResourcePerAlloc.Resources) == 0 {
+			ask.ResourcePerAlloc = nil
+		}
+	}
+	for _, release := range l.releases {
+		leaveOut(&release.PartitionName, partition)
+	}
+}
+
+func leaveOut(field *string, usual string) {
+	if *field == usual {
+		*field = ""
+	}
+}
+
+func without(entries map[string]string, key, usual string) map[string]string {
+	if entries[key] == usual {
+		delete(entries, key)
+	}
+	if len(entries) == 0 {
+		return nil
+	}
+	return entries
 }

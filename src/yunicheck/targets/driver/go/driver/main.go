@@ -29,24 +29,32 @@ const (
 	stackLimit = 8 << 20
 )
 
-func collect() {
-	runtime.GC()
-	// The finalizer goroutine must not wake in the middle of a step.
-	runtime.Gosched()
-}
-
 func allocated() uint64 {
 	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()
 }
 
-// Main does what the first argument says.
-func Main() {
+// collectAfter collects if so much has been allocated since the mark, which it then moves.
+func collectAfter(garbage uint64, mark *uint64) {
+	if allocated()-*mark > garbage {
+		runtime.GC()
+		// The finalizer goroutine must not wake in the middle of a step.
+		runtime.Gosched()
+		*mark = allocated()
+	}
+}
+
+func setUpRuntime() {
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(memoryLimit)
 	debug.SetMaxStack(stackLimit)
+}
+
+// Main does what the first argument says.
+func Main() {
+	setUpRuntime()
 	_ = syscall.Setrlimit(syscall.RLIMIT_DATA, &syscall.Rlimit{Cur: hardMemoryLimit, Max: hardMemoryLimit})
 	connect()
 	loadBlocks()
@@ -74,25 +82,24 @@ type sequence interface {
 // begin is replaced in a driver that is built for the shim.
 var begin = func(reset *request) sequence { return start(reset) }
 
-// A source gives requests, and takes the outcome of each.
+// A source gives requests, and takes the outcome of each. It ends the process when it has no more.
 type source interface {
-	// next returns nil at the end.
 	next() *request
 	answer(sequence)
 }
 
 func serve(from source) {
-	next := from.next()
-	for atLastCollection := allocated(); next != nil; {
-		// Go's own order for small maps is one of eight rotations. An odd factor reaches each of them.
-		runtime.YunicheckMapRand = next.MapOrder * 0x9E3779B97F4A7C15
-		// A new bubble for each sequence, or old timers would keep old cores alive.
-		runtime.YunicheckBubble(func() { next = runSequence(next, from) })
-		if allocated()-atLastCollection > garbageBetweenSequences {
-			collect()
-			atLastCollection = allocated()
-		}
+	for reset, mark := from.next(), allocated(); ; {
+		inBubble(reset, func() { reset = runSequence(reset, from) })
+		collectAfter(garbageBetweenSequences, &mark)
 	}
+}
+
+// inBubble gives each sequence a virtual time of its own, or old timers would keep old cores alive.
+func inBubble(reset *request, run func()) {
+	// Go's own order for small maps is one of eight rotations. An odd factor reaches each of them.
+	runtime.YunicheckMapRand = reset.MapOrder * 0x9E3779B97F4A7C15
+	runtime.YunicheckBubble(run)
 }
 
 // runSequence serves a reset and all that follows it, and returns the next reset.
@@ -100,15 +107,11 @@ func runSequence(reset *request, from source) *request {
 	clearCoverage()
 	s := begin(reset)
 	from.answer(s)
-	for count, atLastCollection := 1, allocated(); ; count++ {
-		if count%requestsPerWeighing == 0 && allocated()-atLastCollection > garbageWithinASequence {
-			collect()
-			atLastCollection = allocated()
+	for count, mark := 1, allocated(); ; count++ {
+		if count%requestsPerWeighing == 0 {
+			collectAfter(garbageWithinASequence, &mark)
 		}
 		next := from.next()
-		if next == nil {
-			os.Exit(0)
-		}
 		if next.Op == "reset" {
 			if !s.stop() {
 				// Goroutines cannot be killed. Python starts a new process and asks again.

@@ -13,7 +13,6 @@ const ownOrder = 1 << 32
 
 // apply performs one operation, and returns when the core can do no more by itself.
 func (s *session) apply(r *request) {
-	var err error
 	s.onlyAllocations = r.Op == "ask" || r.Op == "recover" || r.Op == "release" || r.Op == "schedule" || r.Op == "pause"
 	switch r.Op {
 	case "refuse":
@@ -27,7 +26,7 @@ func (s *session) apply(r *request) {
 	case "advance":
 		s.advance(r.Seconds.duration())
 	case "hold-rm":
-		s.rm.hold()
+		s.rm.holding = true
 	case "answer-rm":
 		s.rm.answer()
 	case "resume-rm":
@@ -46,10 +45,7 @@ func (s *session) apply(r *request) {
 	case "resume":
 		s.pauses.resume(r.Goroutine)
 	default:
-		err = s.send(r)
-	}
-	if err != nil {
-		giveUp(err.Error())
+		s.send(r)
 	}
 	runtime.YunicheckSettle()
 }
@@ -58,9 +54,16 @@ func (s *session) cycle() {
 	if s.looping["cycle"] {
 		return
 	}
-	s.turn("quota", asTimer, func() { triggerQuotaPreemption(s.core.Scheduler) })
+	s.turn("quota", asTimer, s.preemptForQuotas)
 	runtime.YunicheckSettle()
 	s.turn("cycle", asCycle, func() { scheduleOnce(s.cluster) })
+}
+
+// preemptForQuotas is a turn of a loop that manual scheduling leaves off. Other cores do that in the cycle, or never.
+func (s *session) preemptForQuotas() {
+	if hasQuotaLoop {
+		triggerQuotaPreemption(s.core.Scheduler)
+	}
 }
 
 // turn runs one turn of a loop, unless the last is still under way: the real core has one goroutine for each.

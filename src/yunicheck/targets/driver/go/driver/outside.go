@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"encoding/json"
 	"reflect"
 	"runtime"
 	"sync"
@@ -89,11 +88,7 @@ func (s *session) writeOutside(out *encoder, r *request) {
 	case "leftovers":
 		out.number("goroutines", int64(runtime.YunicheckOthers()-o.goroutines))
 		out.number("timers", int64(runtime.YunicheckTimers()-o.timers))
-		out.open("health_checks", '[')
-		for _, moment := range o.healthChecks {
-			out.element(moment)
-		}
-		out.close(']')
+		out.json("health_checks", o.healthChecks)
 		if cache := partitionUsers.of(s.partitionContext()); cache != nil {
 			writeKeys(out, "cached_users", cachedUsers.of(cache))
 		}
@@ -106,20 +101,17 @@ func (s *session) writeOutside(out *encoder, r *request) {
 func (o *outside) writeEvents(out *encoder, from int, published []*si.EventRecord) {
 	o.takeEvents(out)
 	out.flag("lost", o.lost)
-	if records, err := json.Marshal(o.events[from:]); err == nil && len(o.events) > from {
-		out.key("events")
-		out.bytes = append(out.bytes, records...)
-	}
+	out.json("events", o.events[from:])
 	if len(published) == 0 {
 		return
 	}
-	numbers := make(map[*si.EventRecord]int64, len(o.events))
+	numbers := make(map[*si.EventRecord]int, len(o.events))
 	for at, each := range o.events {
-		numbers[each] = int64(at) + 1
+		numbers[each] = at + 1
 	}
-	out.open("published", '[')
+	var sent []int
 	for _, each := range published {
-		out.element(numbers[each] - 1)
+		sent = append(sent, numbers[each]-1)
 	}
-	out.close(']')
+	out.json("published", sent)
 }

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -20,24 +21,14 @@ type pause struct {
 	goOn      chan struct{}
 }
 
-// point is a place at which a pause could have stopped a goroutine.
-type point struct {
-	part, function string
-	occurrence     int
-	at             time.Time
-	taker          string
-	holders        []string
-	// functions is the stack at a lock of the shim. The core has too many points for that.
-	functions []string
-}
-
 type partIn struct{ part, function string }
 
 type pauses struct {
 	armed, stopped []*pause
 	// locksIn counts since the points were last asked for. It is nil until they are.
 	locksIn map[partIn]int
-	points  []point
+	// points has the places at which a pause could have stopped a goroutine.
+	points encoder
 }
 
 func (p *pauses) arm(r *request) {
@@ -96,17 +87,26 @@ func (p *pause) isMeant(function string) bool {
 
 // notePoint names a point by the function in which it comes earliest, and so depends least on other code.
 func (p *pauses) notePoint(part string, functions []string, wanted deadlock.Hold) {
-	best := point{part: part, at: time.Now(), taker: takerName(wanted.Site.Function), holders: holdersOf(wanted.Goroutine)}
-	if strings.HasPrefix(wanted.Site.Function, shimPrefix) {
-		best.functions = functions
-	}
+	best, occurrence := "", math.MaxInt
 	for _, function := range functions {
 		p.locksIn[partIn{part, function}]++
-		if count := p.locksIn[partIn{part, function}]; best.occurrence == 0 || count <= best.occurrence {
-			best.function, best.occurrence = function, count
+		if count := p.locksIn[partIn{part, function}]; count <= occurrence {
+			best, occurrence = function, count
 		}
 	}
-	p.points = append(p.points, best)
+	out := &p.points
+	out.item()
+	out.text("goroutine", part)
+	out.text("function", best)
+	writeCount(out, "occurrence", occurrence)
+	out.time("at_ms", time.Now())
+	out.text("taker", takerName(wanted.Site.Function))
+	out.texts("holders", holdersOf(wanted.Goroutine))
+	// The core has too many points to give each its stack.
+	if strings.HasPrefix(wanted.Site.Function, shimPrefix) {
+		out.texts("functions", functions)
+	}
+	out.close('}')
 }
 
 // holdersOf lists the functions that took the locks which a goroutine holds.
@@ -121,21 +121,8 @@ func holdersOf(goroutine uint64) (functions []string) {
 
 // writePoints lists the points since the last time, and notes them from now on.
 func (s *session) writePoints(out *encoder) {
-	p := &s.pauses
-	out.open("points", '[')
-	for _, each := range p.points {
-		out.item()
-		out.text("goroutine", each.part)
-		out.text("function", each.function)
-		out.number("occurrence", int64(each.occurrence))
-		out.number("at_ms", s.ms(each.at))
-		out.text("taker", each.taker)
-		out.texts("holders", each.holders)
-		out.texts("functions", each.functions)
-		out.close('}')
-	}
-	out.close(']')
-	p.points, p.locksIn, deadlock.Before = nil, map[partIn]int{}, p.beforeLock
+	out.list("points", &s.pauses.points)
+	s.pauses.locksIn, deadlock.Before = map[partIn]int{}, s.pauses.beforeLock
 }
 
 // writePaused tells who stands still, and which pauses have yet to stop anyone.
@@ -145,17 +132,10 @@ func (s *session) writePaused(out *encoder) {
 		armed = append(armed, each.function)
 	}
 	out.texts("armed", armed)
-	if len(s.pauses.stopped) == 0 {
-		return
-	}
-	out.open("paused", '[')
-	for _, each := range s.pauses.stopped {
-		out.item()
+	writeItems(out, "paused", s.pauses.stopped, func(each *pause) {
 		out.text("goroutine", each.part)
-		out.number("since_ms", s.ms(each.since))
+		out.time("since_ms", each.since)
 		out.texts("functions", each.functions)
 		out.texts("holders", holdersOf(each.goroutine))
-		out.close('}')
-	}
-	out.close(']')
+	})
 }

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -19,6 +18,12 @@ const ownFault = 70
 func giveUp(cause string) {
 	fmt.Fprintln(os.Stderr, cause)
 	os.Exit(ownFault)
+}
+
+func must(err error) {
+	if err != nil {
+		giveUp(err.Error())
+	}
 }
 
 // rawFile does its system calls behind the back of Go's scheduler, which would otherwise hand the
@@ -61,21 +66,22 @@ func connect() {
 	if os.Args[2] == "nowhere" {
 		replies, err = syscall.Open(os.DevNull, syscall.O_WRONLY, 0)
 	}
-	if err != nil {
-		giveUp(err.Error())
-	}
+	must(err)
 	output = rawFile(replies)
-	listen(append(os.Args, "")[3])
+	setLogLevel(append(os.Args, "")[3])
+}
+
+// readLine ends the process at the end of its input.
+func readLine() []byte {
+	line, err := input.ReadBytes('\n')
+	if err != nil {
+		os.Exit(0)
+	}
+	return line
 }
 
 // tell sends a reply that is too rare to need the encoder.
-func tell(reply any) {
-	line, err := json.Marshal(reply)
-	if err != nil {
-		giveUp(err.Error())
-	}
-	output.writeAll(append(line, '\n'))
-}
+func tell(reply any) { output.writeAll([]byte(asJSON(reply) + "\n")) }
 
 // pipe is the conversation with Python.
 type pipe struct {
@@ -85,7 +91,6 @@ type pipe struct {
 	screen  *screen
 }
 
-// line returns nil at the end of the input.
 func (p *pipe) line() []byte {
 	if p.screen != nil {
 		if line := p.screen.next(); line != nil {
@@ -94,20 +99,12 @@ func (p *pipe) line() []byte {
 		p.send(p.screen.writeOutcome)
 		p.screen = nil
 	}
-	if line, err := input.ReadBytes('\n'); err == nil {
-		return line
-	}
-	return nil
+	return readLine()
 }
 
 func (p *pipe) next() *request {
 	for {
-		line := p.line()
-		if line == nil {
-			return nil
-		}
-		next := parseRequest(line)
-		switch next.Op {
+		switch next := parseRequest(p.line()); next.Op {
 		case "screen":
 			p.screen = newScreen(next)
 		case "coverage":
@@ -121,7 +118,7 @@ func (p *pipe) next() *request {
 			clear(reported)
 			deadlock.ForgetNestings()
 		case "watch":
-			watch(next.Blocks)
+			watched = next.Blocks
 		case "points":
 			p.send(p.session.writePoints)
 		case "dump":

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"os"
 	"syscall"
 	"time"
 )
@@ -34,6 +35,7 @@ func (r *recording) next() *request {
 		r.session.writeOutside(&r.unread, next)
 	}
 	tell((cpuTime() - r.began).Seconds())
+	os.Exit(0)
 	return nil
 }
 
@@ -44,8 +46,6 @@ func (r *recording) answer(s sequence) {
 
 func cpuTime() time.Duration {
 	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-		giveUp(err.Error())
-	}
+	must(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

@@ -55,6 +55,14 @@ func required[T any](owner reflect.Type, name string) field[T] { return find[T](
 
 func optional[T any](owner reflect.Type, name string) field[T] { return find[T](owner, name, false) }
 
+// requiredAsEither is for a field that was renamed between two releases.
+func requiredAsEither[T any](owner reflect.Type, earlier, later string) field[T] {
+	if found := optional[T](owner, earlier); found.exists {
+		return found
+	}
+	return required[T](owner, later)
+}
+
 func find[T any](owner reflect.Type, name string, needed bool) field[T] {
 	if owner == nil {
 		return field[T]{}

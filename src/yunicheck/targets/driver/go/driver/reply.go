@@ -7,7 +7,12 @@ import (
 	deadlock "github.com/sasha-s/go-deadlock"
 )
 
-type crash struct{ kind, text, stacks string }
+// crash is one that the driver survives. targets/driver/stacks.py reads it.
+type crash struct {
+	Kind   string `json:"kind"`
+	Text   string `json:"text"`
+	Stacks string `json:"stacks"`
+}
 
 func stackDump(all bool) string {
 	for size := 1 << 16; ; size *= 4 {
@@ -28,7 +33,7 @@ func (s *session) writeProgress(out *encoder) {
 	s.outside.takeEvents(out)
 	out.isLast = s.refusal != ""
 	out.number("events", int64(len(s.outside.events)))
-	out.number("now_ms", s.ms(time.Now()))
+	out.time("now_ms", time.Now())
 	out.flag("waiting", s.rm.waiting || s.rm.blocked > 0)
 	out.text("refusal", withoutAddresses(s.refusal))
 	s.writeMessages(out)
@@ -43,38 +48,25 @@ func (s *session) writeProgress(out *encoder) {
 func (s *session) writeProblem(out *encoder, stuck bool) {
 	problem := dpanic
 	if problem == nil && stuck {
-		problem = &crash{kind: "deadlock", stacks: stackDump(true)}
+		problem = &crash{Kind: "deadlock", Stacks: stackDump(true)}
 		writeHolds(out, "holds", deadlock.Holds)
 		writeHolds(out, "waits", deadlock.Waiters)
 	}
 	if problem != nil {
 		out.isLast = true
-		out.open("crash", '{')
-		out.text("kind", problem.kind)
-		out.text("text", problem.text)
-		out.text("stacks", problem.stacks)
-		out.close('}')
+		out.json("crash", problem)
 	}
 }
 
-func (s *session) ms(moment time.Time) int64 { return moment.Sub(s.epoch).Milliseconds() }
-
 func (s *session) writeMessages(out *encoder) {
-	if len(s.rm.messages) == 0 {
-		return
-	}
-	out.open("messages", '[')
-	for _, m := range s.rm.messages {
-		out.item()
+	writeItems(out, "messages", s.rm.messages, func(m message) {
 		out.text("kind", m.kind)
 		out.text("app", m.app)
 		out.text("key", m.key)
 		out.text("node", m.node)
 		out.text("reason", m.reason)
 		out.text("text", m.text)
-		out.close('}')
-	}
-	out.close(']')
+	})
 	s.forgetMessages()
 }
 

@@ -42,7 +42,6 @@ type request struct {
 		Size    amounts `json:"size"`
 		Style   string  `json:"style"`
 		Timeout seconds `json:"timeout"`
-		Members int     `json:"members"`
 	} `json:"gang"`
 
 	Key          string  `json:"key"`
@@ -58,11 +57,6 @@ type request struct {
 	Age          seconds `json:"age"`
 	While        string  `json:"while"`
 	Lifted       bool    `json:"lifted"`
-
-	Init     amounts `json:"init"`
-	Sidecar  amounts `json:"sidecar"`
-	Overhead amounts `json:"overhead"`
-	Kind     string  `json:"kind"`
 
 	Goroutine  string `json:"goroutine"`
 	Function   string `json:"function"`

@@ -46,8 +46,6 @@ func (rm *resourceManager) hear(m message) {
 	rm.messages = append(rm.messages, m)
 }
 
-func (rm *resourceManager) hold() { rm.holding = true }
-
 func (rm *resourceManager) answer() {
 	if rm.waiting {
 		rm.waiting = false

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"bytes"
-	"encoding/base64"
 	"fmt"
 	"hash/crc32"
 	"regexp"
@@ -68,8 +67,7 @@ func newScreen(r *request) *screen {
 	s := &screen{expected: []byte(r.Digests), looks: r.Looks}
 	// All are read first. If the core hangs, Python must be free to notice.
 	for range r.Number {
-		line, _ := input.ReadBytes('\n')
-		s.lines = append(s.lines, line)
+		s.lines = append(s.lines, readLine())
 	}
 	return s
 }
@@ -96,11 +94,7 @@ func (s *screen) take(reply *encoder) {
 
 func (s *screen) writeOutcome(out *encoder) {
 	ran := make([]byte, len(blocks)/8+1)
-	eachCounter(func(block int, counter *uint32) {
-		if *counter != 0 {
-			ran[block/8] |= 1 << (block % 8)
-		}
-	})
+	eachThatRan(func(block int, _ *uint32) { ran[block/8] |= 1 << (block % 8) })
 	out.text("digests", string(s.digests))
-	out.text("blocks", base64.StdEncoding.EncodeToString(ran))
+	out.json("blocks", ran)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/apache/yunikorn-core/pkg/events"
 	"github.com/apache/yunikorn-core/pkg/scheduler"
 	"github.com/apache/yunikorn-core/pkg/scheduler/ugm"
+	"github.com/apache/yunikorn-scheduler-interface/lib/go/api"
 	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
 	deadlock "github.com/sasha-s/go-deadlock"
 )
@@ -39,7 +40,6 @@ type session struct {
 	addressees    []string
 	namesResolver bool
 	outside       outside
-	epoch         time.Time
 	rm            *resourceManager
 	// appOf is the application that each key was last sent for.
 	appOf map[string]string
@@ -54,12 +54,14 @@ type session struct {
 	// onlyAllocations is true after a step that has no business with queue settings. They are costly to
 	// read, so a stray change to them is reported with the next step of another kind.
 	onlyAllocations bool
-	seen            seen
+	sent            sentTables
+	large           largeTables
 }
 
 // boot starts a core that has no resource manager yet.
 func boot(reset *request) *session {
-	s := &session{partition: reset.Partition, epoch: time.Now(), appOf: map[string]string{}, looping: map[string]bool{}, rm: newResourceManager()}
+	s := &session{partition: reset.Partition, appOf: map[string]string{}, looping: map[string]bool{}, rm: newResourceManager()}
+	s.sent, s.large.sent = sentTables{}, map[place]sentTables{}
 	s.rm.isOn = s.isOn
 	s.addressees = []string{s.partition}
 	if reset.Mirror != "" {
@@ -84,16 +86,20 @@ func start(reset *request) *session {
 	s := boot(reset)
 	s.outside.listen()
 	s.call(func() {
-		_, err := s.core.RMProxy.RegisterResourceManager(&si.RegisterResourceManagerRequest{
-			RmID: rmID, PolicyGroup: policyGroup, Config: string(reset.Config), ExtraConfig: settings,
-		}, s.rm)
-		if err != nil {
+		if err := s.register(reset, s.rm); err != nil {
 			s.refusal = err.Error()
 		}
 	})
 	runtime.YunicheckSettle()
 	s.outside.goroutines, s.outside.timers = runtime.YunicheckOthers(), runtime.YunicheckTimers()
 	return s
+}
+
+func (s *session) register(reset *request, rm api.ResourceManagerCallback) error {
+	_, err := s.core.RMProxy.RegisterResourceManager(&si.RegisterResourceManagerRequest{
+		RmID: rmID, PolicyGroup: policyGroup, Config: string(reset.Config), ExtraConfig: settings,
+	}, rm)
+	return err
 }
 
 func resetGlobals() {

@@ -1,7 +1,10 @@
 package driver
 
 import (
+	"iter"
+	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/apache/yunikorn-core/pkg/common/resources"
 	"github.com/apache/yunikorn-core/pkg/scheduler/ugm"
@@ -11,84 +14,78 @@ func (s *session) partitionContext() pointer {
 	return clusterPartitions.of(pointer(s.cluster))["["+rmID+"]"+s.partition]
 }
 
+// largeColumn is a table within a record, which may have to be sent apart.
+type largeColumn struct {
+	name    string
+	from    *field[table]
+	entries record
+}
+
 // writeState writes the records of scenario/snapshot.py that changed since the last reply.
 func (s *session) writeState(out *encoder) {
-	partition := s.partitionContext()
-	seen := &s.seen
-	update := func(sent *sentTable, name string, fill func()) {
-		sent.update(out, name, func() {
-			if partition != nil {
-				fill()
+	defer s.large.flush(out)
+	update := func(name string, objects iter.Seq2[string, pointer], columns record, large ...largeColumn) {
+		writeChanges(out, s.sent, name, objects, func(key string, object pointer) {
+			columns.write(out, object)
+			for _, each := range large {
+				s.large.write(out, place{name, key, each.name}, each.from.of(object), each.entries)
 			}
 		})
 	}
-	update(&seen.partition, "partition", func() {
-		seen.partition.offer(out, "", func() { writePartition(out, partition) })
-	})
-	update(&seen.nodes, "nodes", func() {
-		eachNode(partition, func(node pointer) {
-			seen.nodes.offer(out, nodeName.of(node), func() { s.writeNode(out, node) })
-		})
-	})
-	queues := make([]pointer, 0, 16)
-	update(&seen.queues, "queues", func() {
-		eachQueue(partitionRoot.of(partition), func(queue pointer) {
-			queues = append(queues, queue)
-			seen.queues.offer(out, queuePath.of(queue), func() { s.writeQueue(out, queue) })
-		})
-	})
+	partition, manager := s.partitionContext(), pointer(ugm.GetUserManager())
+	if partition == nil {
+		for _, name := range slices.Sorted(maps.Keys(s.sent)) {
+			update(name, maps.All(table{}), nil)
+		}
+		return
+	}
+	update("partition", only(partition), partitionRecord)
+	update("nodes", byName(nodesOf(partition), &nodeName), nodeRecord, largeColumn{"allocations", &nodeAllocations, nodeAllocationRecord})
+	queues := byName(queuesOf(partition), &queuePath)
+	update("queues", queues, queueRecord)
 	if !s.onlyAllocations {
-		update(&seen.settings, "settings", func() {
-			for _, queue := range queues {
-				seen.settings.offer(out, queuePath.of(queue), func() { writeSettings(out, queue) })
+		update("settings", queues, settingsRecord)
+	}
+	ofApps := []largeColumn{{"requests", &appRequests, allocationRecord}, {"allocations", &appAllocations, allocationRecord}}
+	update("apps", maps.All(partitionApps.of(partition)), appRecord, ofApps...)
+	update("ended", maps.All(endedApps(partition)), appRecord, ofApps...)
+	update("users", maps.All(managerUsers.of(manager)), userRecord)
+	update("groups", maps.All(managerGroups.of(manager)), groupRecord)
+}
+
+func byName(objects []pointer, name *field[string]) iter.Seq2[string, pointer] {
+	return func(yield func(string, pointer) bool) {
+		for _, object := range objects {
+			if !yield(name.of(object), object) {
+				return
 			}
-		})
-	}
-	update(&seen.apps, "apps", func() {
-		for name, app := range partitionApps.of(partition) {
-			seen.apps.offer(out, name, func() { s.writeApp(out, "apps", name, app) })
 		}
-	})
-	update(&seen.ended, "ended", func() {
-		for name, app := range endedApps(partition) {
-			seen.ended.offer(out, name, func() { s.writeApp(out, "ended", name, app) })
-		}
-	})
-	manager := pointer(ugm.GetUserManager())
-	update(&seen.users, "users", func() {
-		for name, user := range managerUsers.of(manager) {
-			seen.users.offer(out, name, func() { writeTracker(out, userRoot.of(user), userGroups.of(user)) })
-		}
-	})
-	update(&seen.groups, "groups", func() {
-		for name, group := range managerGroups.of(manager) {
-			seen.groups.offer(out, name, func() { writeTracker(out, groupRoot.of(group), nil) })
-		}
-	})
-	seen.large.flush(out)
-}
-
-func eachNode(partition pointer, visit func(pointer)) {
-	collection := reflect.ValueOf(partitionNodes.of(partition)).UnsafePointer()
-	for _, entry := range collectionNodes.of(collection) {
-		visit(nodeOfEntry.of(entry))
 	}
 }
 
-func (s *session) isOn(pair placement) (found bool) {
-	eachNode(s.partitionContext(), func(node pointer) {
-		found = found || nodeName.of(node) == pair.node && nodeAllocations.of(node)[pair.key] != nil
-	})
-	return found
+func nodesOf(partition pointer) (nodes []pointer) {
+	for _, entry := range collectionNodes.of(reflect.ValueOf(partitionNodes.of(partition)).UnsafePointer()) {
+		nodes = append(nodes, nodeOfEntry.of(entry))
+	}
+	return nodes
 }
 
-func eachQueue(queue pointer, visit func(pointer)) {
-	visit(queue)
-	if children := queueChildren.of(queue); len(children) > 0 {
-		for _, child := range children {
-			eachQueue(child, visit)
-		}
+func queuesOf(partition pointer) []pointer {
+	return appendTree(nil, partitionRoot.of(partition), &queueChildren)
+}
+
+func appendTree(list []pointer, root pointer, children *field[table]) []pointer {
+	list = append(list, root)
+	for _, child := range children.of(root) {
+		list = appendTree(list, child, children)
 	}
+	return list
+}
+
+func (s *session) isOn(pair placement) bool {
+	return slices.ContainsFunc(nodesOf(s.partitionContext()), func(node pointer) bool {
+		return nodeName.of(node) == pair.node && nodeAllocations.of(node)[pair.key] != nil
+	})
 }
 
 // endedApps picks one application for each name: one that still holds something, or else the last to end.
@@ -98,9 +95,7 @@ func endedApps(partition pointer) table {
 		return rejected
 	}
 	chosen, keys := table{}, map[string]string{}
-	for name, app := range rejected {
-		chosen[name] = app
-	}
+	maps.Copy(chosen, rejected)
 	for key, app := range completed {
 		// The key is the name followed by the time at which it ended.
 		name := appName.of(app)

@@ -1,11 +1,15 @@
+// The core's REST handlers, which are called directly.
+
 package driver
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"reflect"
 	"runtime"
 	"slices"
@@ -13,7 +17,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/apache/yunikorn-core/pkg/metrics/history"
 	"github.com/apache/yunikorn-core/pkg/scheduler"
+	"github.com/apache/yunikorn-core/pkg/webservice"
 )
 
 // webRequest is scenario/outside.py's.
@@ -27,13 +33,20 @@ type webRequest struct {
 type connection struct {
 	*httptest.ResponseRecorder
 	done  bool
-	panic string
+	panic *crash
 }
 
 func (*connection) SetReadDeadline(time.Time) error  { return nil }
 func (*connection) SetWriteDeadline(time.Time) error { return nil }
 
-var server = sync.OnceValue(func() http.Handler { return compressed(router()) })
+var router = sync.OnceValue(newRouter)
+
+var server = sync.OnceValue(func() http.Handler {
+	if hasCompression {
+		return compressed(router())
+	}
+	return router()
+})
 
 // routes has the pattern of each route. The router has no list of them, only a tree of their pieces.
 func routes() []string {
@@ -59,7 +72,7 @@ func routes() []string {
 func (c *connection) serveOne(ctx context.Context, r webRequest) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			c.panic = fmt.Sprintf("%v\n\n%s", cause, stackDump(false))
+			c.panic = &crash{"panic", fmt.Sprint(cause), stackDump(false)}
 		}
 		c.done = true
 	}()
@@ -78,7 +91,7 @@ func (c *connection) serveOne(ctx context.Context, r webRequest) {
 	server().ServeHTTP(c, request)
 }
 
-// writeAnswers calls the REST handlers directly. Each client stays connected until the last has been served.
+// writeAnswers serves the requests in turn. Each client stays connected until the last has been served.
 func (s *session) writeAnswers(out *encoder, requests []webRequest) {
 	ctx, hangUp := context.WithCancel(context.Background())
 	connections := make([]*connection, len(requests))
@@ -89,27 +102,25 @@ func (s *session) writeAnswers(out *encoder, requests []webRequest) {
 	}
 	hangUp()
 	runtime.YunicheckSettle()
-	out.open("answers", '[')
-	for _, c := range connections {
-		out.item()
+	writeItems(out, "answers", connections, func(c *connection) {
 		if c.done {
-			out.number("status", int64(c.Code))
+			writeCount(out, "status", c.Code)
 		}
 		out.text("content_type", c.Header().Get("Content-Type"))
 		out.text("encoding", c.Header().Get("Content-Encoding"))
 		out.text("location", c.Header().Get("Location"))
-		cause, _, _ := strings.Cut(c.panic, "\n")
-		out.note(cause)
 		out.noteBody(c.Body.Bytes())
 		out.unsteady(func() {
-			out.text("panic", c.panic)
 			out.open("body", '"')
 			out.bytes = base64.StdEncoding.AppendEncode(out.bytes, c.Body.Bytes())
 			out.close('"')
 		})
-		out.close('}')
-	}
-	out.close(']')
+		if c.panic != nil {
+			cause, _, _ := strings.Cut(c.panic.Text, "\n")
+			out.note(cause)
+			out.unsteady(func() { out.json("problem", c.panic) })
+		}
+	})
 }
 
 // runMonitors runs what production runs on tickers: the health check and the node usage monitor.
@@ -118,4 +129,63 @@ func (s *session) runMonitors() {
 	checker.Start()
 	checker.Stop()
 	monitorNodes(s.monitor())
+}
+
+// inspect runs all that reads the state without changing it.
+func (s *session) inspect() {
+	s.runMonitors()
+	for _, path := range s.openWebApp() {
+		get(path)
+	}
+}
+
+// openWebApp points the REST handlers at this scheduler, and returns the paths worth reading.
+func (s *session) openWebApp() []string {
+	webservice.NewWebApp(s.cluster, cmp.Or(s.outside.history, history.NewInternalMetricsHistory(1)))
+	partition := "/ws/v1/partition/" + url.PathEscape(s.partition)
+	return []string{
+		"/ws/v1/partitions",
+		"/ws/v1/scheduler/healthcheck",
+		"/ws/v1/scheduler/node-utilizations",
+		partition + "/placementrules",
+		partition + "/queues",
+		partition + "/queue/root",
+		partition + "/nodes",
+		partition + "/applications/active",
+		partition + "/applications/completed",
+		partition + "/applications/rejected",
+		partition + "/usage/users",
+		partition + "/usage/groups",
+	}
+}
+
+func get(path string) *httptest.ResponseRecorder {
+	request, err := http.NewRequest(http.MethodGet, path, nil)
+	must(err)
+	answer := httptest.NewRecorder()
+	router().ServeHTTP(answer, request)
+	return answer
+}
+
+// writeDump asks the core's own handler for the full state dump. Nothing may be applied afterwards.
+func (s *session) writeDump(out *encoder) {
+	var answer *httptest.ResponseRecorder
+	s.call(func() {
+		s.openWebApp()
+		got := get("/debug/fullstatedump")
+		if got.Code == http.StatusNotFound {
+			// Where older versions have it.
+			got = get("/ws/v1/fullstatedump")
+		}
+		answer = got
+	})
+	runtime.YunicheckSettle()
+	switch {
+	case answer == nil:
+		out.text("refusal", "the dump waits for a lock that is held")
+	case answer.Code != http.StatusOK:
+		out.text("refusal", "the dump's handler answers "+answer.Result().Status+": "+answer.Body.String())
+	default:
+		out.text("dump", answer.Body.String())
+	}
 }

@@ -5,35 +5,22 @@ package driver
 import (
 	"os"
 	"runtime"
-	"runtime/debug"
 )
 
 const sequencesPerCollection = 32
 
-// freeReply answers a whole sequence. The detector writes its own reports to standard error.
-type freeReply struct {
-	Placed int    `json:"placed"`
-	Crash  string `json:"crash"`
-	Text   string `json:"text"`
-	Stacks string `json:"stacks"`
-}
-
 // RunFree does what the first argument says.
 func RunFree() {
 	// The detector judges by what orders two accesses, not by whether they overlap, so one thread will do.
-	runtime.GOMAXPROCS(1)
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(memoryLimit)
-	debug.SetMaxStack(stackLimit)
+	setUpRuntime()
 	if os.Args[1] == "probe" {
 		runtime.YunicheckBubble(raceOnPurpose)
 		return
 	}
 	connect()
 	for count := 1; ; count++ {
-		reset, steps := readSequence()
-		runtime.YunicheckMapRand = reset.MapOrder * 0x9E3779B97F4A7C15
-		runtime.YunicheckBubble(func() { serveFree(reset, steps) })
+		reset := parseRequest(readLine())
+		inBubble(reset, func() { serveFree(reset) })
 		if count%sequencesPerCollection == 0 {
 			runtime.GC()
 		}
@@ -41,32 +28,22 @@ func RunFree() {
 }
 
 // serveFree answers twice, so that what the teardown reports can be told apart. It is not under test.
-func serveFree(reset *request, steps []*request) {
+// The detector writes its own reports to standard error.
+func serveFree(reset *request) {
+	var steps []*request
+	for next := parseRequest(readLine()); next.Op != "run"; next = parseRequest(readLine()) {
+		steps = append(steps, next)
+	}
 	f := startFree(reset, steps)
 	f.feed(steps)
-	tell(f.finish())
-	readRequest()
+	placed, problem := f.finish()
+	tell(map[string]any{"placed": placed, "problem": problem})
+	readLine()
 	if !f.stop() {
 		// Goroutines cannot be killed. Python starts a new process.
 		os.Exit(0)
 	}
-	tell(freeReply{})
-}
-
-func readSequence() (reset *request, steps []*request) {
-	reset = readRequest()
-	for next := readRequest(); next.Op != "run"; next = readRequest() {
-		steps = append(steps, next)
-	}
-	return reset, steps
-}
-
-func readRequest() *request {
-	line, err := input.ReadBytes('\n')
-	if err != nil {
-		os.Exit(0)
-	}
-	return parseRequest(line)
+	tell("stopped")
 }
 
 // unordered does our own signalling out of the detector's sight. Seen, it would order the core's accesses
@@ -75,6 +52,16 @@ func unordered(signal func()) {
 	runtime.RaceDisable()
 	signal()
 	runtime.RaceEnable()
+}
+
+// offer sends unordered, and only if that needs no wait.
+func offer[T any](to chan<- T, value T) {
+	unordered(func() {
+		select {
+		case to <- value:
+		default:
+		}
+	})
 }
 
 var racedOn int

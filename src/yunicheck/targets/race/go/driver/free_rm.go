@@ -2,7 +2,6 @@ package driver
 
 import (
 	"runtime"
-	"unsafe"
 
 	"github.com/apache/yunikorn-core/pkg/mock"
 	"github.com/apache/yunikorn-scheduler-interface/lib/go/si"
@@ -12,35 +11,31 @@ import (
 type freeRM struct {
 	// The core's own mock answers any callback that the interface gains.
 	mock.ResourceManagerCallback
-	// The keys of refused are fixed before the core starts.
+	// The keys of these two are fixed before the core starts.
 	refused map[placement]*bool
+	// asked has the releases that the steps confirm. Each flag orders the core's request before its
+	// confirmation, and before nothing else, as in production.
+	asked   map[releaseFor]*bool
 	holding bool
 	failing bool
 	answers chan struct{}
-	// notices carries the core's requests for a release to the goroutine that feeds it, which keeps them in asked.
-	notices chan notice
-	asked   map[string]notice
 	// placed belongs to the RM proxy's goroutine.
 	placed int
 }
 
-type notice struct {
+type releaseFor struct {
 	key    string
 	reason si.TerminationType
-	// heard orders the request before its confirmation, and before nothing else, as in production.
-	heard *int64
 }
 
 func newFreeRM(steps []*request) *freeRM {
-	rm := &freeRM{
-		refused: map[placement]*bool{},
-		answers: make(chan struct{}),
-		notices: make(chan notice, laneLength),
-		asked:   map[string]notice{},
-	}
+	rm := &freeRM{refused: map[placement]*bool{}, asked: map[releaseFor]*bool{}, answers: make(chan struct{})}
 	for _, r := range steps {
-		if r.Op == "refuse" {
+		switch r.Op {
+		case "refuse":
 			rm.refused[placement{r.Key, r.Node}] = new(bool)
+		case "release":
+			rm.asked[releaseFor{r.Key, terminations[r.Reason]}] = new(bool)
 		}
 	}
 	return rm
@@ -66,24 +61,15 @@ func (rm *freeRM) obey(r *request) {
 	case "fail-rm":
 		setFlag(&rm.failing, true)
 	case "answer-rm":
-		rm.answer()
+		offer(rm.answers, struct{}{})
 	case "resume-rm":
 		rm.resume()
 	}
 }
 
-func (rm *freeRM) answer() {
-	unordered(func() {
-		select {
-		case rm.answers <- struct{}{}:
-		default:
-		}
-	})
-}
-
 func (rm *freeRM) resume() {
 	setFlag(&rm.holding, false)
-	rm.answer()
+	offer(rm.answers, struct{}{})
 }
 
 func (rm *freeRM) returnWhenAllowed() error {
@@ -99,38 +85,25 @@ func (rm *freeRM) returnWhenAllowed() error {
 
 // wasAsked tells whether the core has asked for this release. No RM confirms one that it has not.
 func (rm *freeRM) wasAsked(release *request) bool {
-	if !rm.hasNotice(release) {
+	asked := rm.asked[releaseFor{release.Key, terminations[release.Reason]}]
+	if !isSet(asked) {
 		unordered(runtime.YunicheckSettle)
-		if !rm.hasNotice(release) {
-			return false
-		}
 	}
-	runtime.RaceAcquire(unsafe.Pointer(rm.asked[release.Key].heard))
-	delete(rm.asked, release.Key)
+	if !isSet(asked) {
+		return false
+	}
+	runtime.RaceAcquire(pointer(asked))
+	setFlag(asked, false)
 	return true
-}
-
-func (rm *freeRM) hasNotice(release *request) bool {
-	for len(rm.notices) > 0 {
-		unordered(func() {
-			next := <-rm.notices
-			rm.asked[next.key] = next
-		})
-	}
-	return rm.asked[release.Key].reason == terminations[release.Reason]
 }
 
 func (rm *freeRM) UpdateAllocation(response *si.AllocationResponse) error {
 	rm.placed += len(response.New)
 	for _, released := range response.Released {
-		next := notice{released.AllocationKey, released.TerminationType, new(int64)}
-		runtime.RaceRelease(unsafe.Pointer(next.heard))
-		unordered(func() {
-			select {
-			case rm.notices <- next:
-			default:
-			}
-		})
+		if asked := rm.asked[releaseFor{released.AllocationKey, released.TerminationType}]; asked != nil {
+			runtime.RaceRelease(pointer(asked))
+			setFlag(asked, true)
+		}
 	}
 	return rm.returnWhenAllowed()
 }

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"net/url"
 	"runtime"
+	"slices"
 	"strconv"
 	"time"
 	_ "unsafe" // for go:linkname
@@ -22,14 +23,7 @@ type lane chan *request
 // Enough for a whole sequence. What does not fit is dropped, as a ticker would.
 const laneLength = 512
 
-func (l lane) post(job *request) {
-	unordered(func() {
-		select {
-		case l <- job:
-		default:
-		}
-	})
-}
+func (l lane) post(job *request) { offer(l, job) }
 
 // front is a real shim with its cluster, in place of our resource manager.
 type front interface {
@@ -69,12 +63,8 @@ func startFree(reset *request, steps []*request) *freeSession {
 		startFreeShim(reset, f)
 	} else {
 		f.plain = boot(reset)
-		go func() {
-			// If it refuses the configuration, the first request says so.
-			_, _ = f.plain.core.RMProxy.RegisterResourceManager(&si.RegisterResourceManagerRequest{
-				RmID: rmID, PolicyGroup: policyGroup, Config: string(reset.Config), ExtraConfig: settings,
-			}, f.rm)
-		}()
+		// If it refuses the configuration, the first request says so.
+		go f.plain.register(reset, f.rm)
 	}
 	// Start-up is not under test, so this wait does order it before all else.
 	runtime.YunicheckSettle()
@@ -86,7 +76,7 @@ func (f *freeSession) openLanes(steps []*request) {
 	s := f.plain
 	f.cycles = f.newLane(func(*request) { scheduleOnce(s.cluster) })
 	f.scans = f.newLane(func(*request) { scanOutstanding(s.core.Scheduler) })
-	f.quota = f.newLane(func(*request) { triggerQuotaPreemption(s.core.Scheduler) })
+	f.quota = f.newLane(func(*request) { s.preemptForQuotas() })
 	f.reloads = f.newLane(func(r *request) {
 		// A rejected reload is part of the test.
 		_ = s.core.RMProxy.UpdateConfiguration(&si.UpdateConfigurationRequest{
@@ -189,9 +179,7 @@ func (f *freeSession) apply(r *request) {
 			// This run has gone another way than the one that the steps were made for.
 			return
 		}
-		if err := f.plain.send(r); err != nil {
-			giveUp(err.Error())
-		}
+		f.plain.send(r)
 	}
 }
 
@@ -214,22 +202,17 @@ func (f *freeSession) advance(left time.Duration) {
 const lateBy = time.Second
 
 // finish waits for all that is under way. Only now may the wait order anything.
-func (f *freeSession) finish() freeReply {
+func (f *freeSession) finish() (placed int, problem *crash) {
 	f.rm.resume()
-	placed := 0
 	if f.shim != nil {
 		placed = f.shim.letGo()
 	}
 	runtime.YunicheckSettle()
 	// A lane waits out of the detector's sight, so only its end orders what it did before what is read here.
-	stuck := !f.closeLanes() || yielding.Waiters() > 0
-	reply := freeReply{Placed: placed + f.rm.placed}
-	if stuck {
-		reply.Crash, reply.Stacks = "deadlock", stackDump(true)
-	} else if dpanic != nil {
-		reply.Crash, reply.Text, reply.Stacks = dpanic.kind, dpanic.text, dpanic.stacks
+	if !f.closeLanes() || yielding.Blocked() > 0 {
+		return placed + f.rm.placed, &crash{Kind: "deadlock", Stacks: stackDump(true)}
 	}
-	return reply
+	return placed + f.rm.placed, dpanic
 }
 
 // closeLanes tells whether each was idle.
@@ -238,12 +221,7 @@ func (f *freeSession) closeLanes() bool {
 		each.post(endOfLane)
 	}
 	runtime.YunicheckSettle()
-	for _, each := range f.lanes {
-		if len(each) > 0 {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(f.lanes, func(each lane) bool { return len(each) > 0 })
 }
 
 // stop tears the scheduler down, and tells whether all its goroutines ended.

@@ -48,7 +48,7 @@ func (s *freeShim) take(r *request) bool {
 		s.dumps.post(nil)
 	case "scan", "advance":
 	case "hold-rm":
-		s.rm.hold()
+		s.rm.holding = true
 	case "answer-rm":
 		unordered(s.rm.answer)
 	case "resume-rm":
@@ -66,7 +66,7 @@ func (s *freeShim) letGo() (placed int) {
 		s.kube.faults.resumeBinds()
 		runtime.YunicheckSettle()
 	})
-	if yielding.Waiters()+s.rm.blocked+len(s.kube.faults.waiting) > 0 {
+	if yielding.Blocked()+s.rm.blocked+len(s.kube.faults.waiting) > 0 {
 		time.Sleep(longestRetry)
 	}
 	for _, each := range s.rm.messages {
