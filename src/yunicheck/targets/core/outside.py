@@ -17,6 +17,9 @@ from ..driver import stacks
 class _Answer(Answer, frozen=True):
     problem: stacks.Problem | None = None
 
+    def with_its_panic(self) -> Answer:
+        return replace(self, panic=self.problem.crash(), problem=None) if self.problem else self
+
 
 class _Look(Struct):
     answers: tuple[_Answer, ...] = ()
@@ -57,8 +60,7 @@ class CoreOutside(Outside):
         return _decode(self._ask({"op": "look", "at": at, **more}))
 
     def call(self, requests: Sequence[WebRequest]) -> Sequence[Answer]:
-        answers = self._look("web", web=requests).answers
-        return [replace(each, panic=each.problem.crash()) if each.problem else each for each in answers]
+        return [each.with_its_panic() for each in self._look("web", web=requests).answers]
 
     def event_log(self) -> EventLog:
         if self.log is None:

@@ -171,16 +171,12 @@ def _assumed(key: str) -> str:
 
 
 def _flags(driver: Driver) -> list[str]:
-    link = "-ldflags=-checklinkname=0"
+    link, project = "-ldflags=-checklinkname=0", driver.source.project
     if driver.kind == "debug":
         # The rest stays optimised, and so comes from Go's build cache.
         plain = (CORE.module, SHIM.module, "yunicheck")
         return [link, *(f"-gcflags={module}/...=-N -l" for module in plain)]
-    cover = [
-        "-cover",
-        "-covermode=count",
-        f"-coverpkg=yunicheck/command,{driver.source.project.module}/pkg/...",
-    ]
+    cover = ["-cover", "-covermode=count", f"-coverpkg=yunicheck/command,{project.module}/pkg/..."]
     # The counters would be races themselves.
     return [f"{link} -s -w", *(["-race"] if driver.kind == "race" else cover)]
 

@@ -4,8 +4,8 @@ import hashlib
 import os
 import stat
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import platformdirs
@@ -25,11 +25,9 @@ def cache_folder() -> Path:
     return folder
 
 
-@contextmanager
-def exclusively(entry: Path) -> Iterator[None]:
+def exclusively(entry: Path) -> AbstractContextManager[object]:
     """Makes a second run that wants the same entry wait for the first."""
-    with FileLock(f"{entry}.lock"):
-        yield
+    return FileLock(f"{entry}.lock")
 
 
 class Seal:

@@ -149,7 +149,8 @@ def has_quota_loop(core: Source) -> bool:
 
 
 def _fill_in(file: Path, core: Source) -> None:
-    go = file.read_text("utf-8").replace("record{}", f"record{{{''.join(map(_column, ROWS.values()))}}}")
+    columns = ", ".join(map(_column, ROWS.values()))
+    go = file.read_text("utf-8").replace("recordOf(queueType)", f"recordOf(queueType, {columns})")
     if has_quota_loop(core):
         go = go.replace("hasQuotaLoop = false", "hasQuotaLoop = true")
     if _declares(core, "webservice", "func compressResponse"):
@@ -160,8 +161,8 @@ def _fill_in(file: Path, core: Source) -> None:
 def _column(row: Row) -> str:
     """In Go. The usual value is left out, so that a core without the field gives the same digests."""
     name, kind = row.go.split()
-    field = f'{"required" if row.in_every_core else "optional"}[{kind}](queueType, "{name}")'
+    column = "column" if row.in_every_core else "optionalColumn"
     other = "int64(value)" if "int" in kind else "value.String()"
     value = {"bool": "value", "time.Duration": "value.Milliseconds()"}.get(kind, other)
     write = f"writeUnless({json.dumps(getattr(QueueSettings(), row.field))}, out, name, {value})"
-    return f'column("{row.field}", {field}, func(out *encoder, name string, value {kind}) {{ {write} }}),'
+    return f'{column}("{row.field}", "{name}", func(out *encoder, name string, value {kind}) {{ {write} }})'

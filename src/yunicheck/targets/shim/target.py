@@ -26,6 +26,7 @@ class ShimTarget(CoreTarget):
         self.abilities = replace(self.abilities, operations=ops.AT_FRONT["shim"], front="shim")
         self._saved = ""
         self._cluster = Cluster()
+        """As it was before the latest restart."""
 
     def reset(self, setup: Setup) -> Step:
         if all(str(each.get("name")).lower() != _PARTITION for each in setup.config["partitions"]):
@@ -37,6 +38,7 @@ class ShimTarget(CoreTarget):
         return CoreTarget(self._driver)
 
     def _restart(self) -> Step:
+        self._cluster = self._snapshot.kubernetes
         try:
             self._saved = decode_shim_reply(self._look({"op": "save"})).saved
         except DiedWhileRead as death:
@@ -52,9 +54,5 @@ class ShimTarget(CoreTarget):
     def _step(self, last: Snapshot, op: ops.Op, reply: Reply) -> Step:
         assert isinstance(reply, ShimReply)
         if type(op) is ops.Restart:
-            step = shim_step(Snapshot(cluster=self._cluster), op, reply, Cluster())
-        else:
-            step = shim_step(last, op, reply, self._cluster)
-        assert step.snapshot.cluster
-        self._cluster = step.snapshot.cluster
-        return step
+            return shim_step(Snapshot(cluster=self._cluster), op, reply, Cluster())
+        return shim_step(last, op, reply, last.kubernetes)

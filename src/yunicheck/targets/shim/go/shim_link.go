@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"runtime"
@@ -61,11 +62,11 @@ func (l *link) UpdateConfiguration(request *si.UpdateConfigurationRequest) error
 	answer, isNews := make(chan error, 1), request.Config != *l.inForce && json.Valid([]byte(request.Config))
 	update := func() {
 		err := l.SchedulerAPI.UpdateConfiguration(request)
-		if isNews && err != nil {
-			l.session.rm.hear(message{kind: "reload-rejected", text: err.Error()})
-		} else if isNews {
+		if isNews {
+			l.session.rm.hearReload(err)
+		}
+		if isNews && err == nil {
 			*l.inForce = request.Config
-			l.session.rm.hear(message{kind: "reloaded"})
 		}
 		answer <- err
 	}
@@ -129,13 +130,7 @@ func describeResource(out *encoder, name string, value *si.Resource) {
 }
 
 func describeNode(out *encoder, node *si.NodeInfo) {
-	op := "add-node"
-	for name, action := range nodeActions {
-		if action == node.Action {
-			op = name
-		}
-	}
-	out.text("op", op)
+	out.text("op", cmp.Or(nameIn(nodeActions, node.Action), "add-node"))
 	out.text("node", node.NodeID)
 	out.flag("drained", node.Action == si.NodeInfo_CREATE_DRAIN)
 	describeResource(out, "capacity", node.SchedulableResource)
@@ -202,7 +197,5 @@ func describeRelease(out *encoder, release *si.AllocationRelease) {
 	}
 	out.text("op", "release")
 	out.text("key", release.AllocationKey)
-	if _, known := terminations[reasonOf(release)]; known {
-		out.text("reason", reasonOf(release))
-	}
+	out.text("reason", nameIn(terminations, release.TerminationType))
 }

@@ -233,7 +233,7 @@ func (s *shimSession) stuck() bool {
 }
 
 func (s *shimSession) stop() bool {
-	s.rm.resume()
+	s.rm.obey("resume-rm")
 	s.pauses.resume("")
 	s.kube.faults.end()
 	s.kube.faults.resumeBinds()

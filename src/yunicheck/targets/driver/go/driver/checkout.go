@@ -16,5 +16,6 @@ const hasCompression = false
 var renamed = map[string]string{}
 
 // queueProperties has a column for each row of scenario/queue_settings.py, whose types need the imports.
-var queueProperties = record{}
+var queueProperties = recordOf(queueType)
+
 var _ func(time.Duration, policies.SortPolicy)

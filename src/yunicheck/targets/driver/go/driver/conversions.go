@@ -5,8 +5,6 @@ import "reflect"
 // names is a set. The core may keep one in any map or slice of names.
 type names map[string]bool
 
-type conversion func(reflect.Value) reflect.Value
-
 // sameLayout lets a bare pointer stand for a pointer to any struct.
 func sameLayout(actual, wanted reflect.Type) bool {
 	switch wanted.Kind() {
@@ -21,24 +19,39 @@ func sameLayout(actual, wanted reflect.Type) bool {
 	}
 }
 
-// converter is nil unless the one type can only mean the other. A time has a unit, so no number converts to one.
-func converter(actual, wanted reflect.Type) conversion {
-	plain := wanted.PkgPath() == ""
+func converts(actual, wanted reflect.Type) bool {
+	return convert(reflect.Zero(actual), wanted).IsValid()
+}
+
+// convert gives no value unless the one type can only mean the other. A time has a unit, so no number converts to one.
+func convert(value reflect.Value, wanted reflect.Type) reflect.Value {
+	actual, plain := value.Type(), wanted.PkgPath() == ""
+	isMap := actual.Kind() == reflect.Map
+	holdsNames := isMap && actual.Key().Kind() == reflect.String || actual.Kind() == reflect.Slice && actual.Elem().Kind() == reflect.String
 	switch {
 	case sameLayout(actual, wanted):
-		return func(value reflect.Value) reflect.Value {
-			return reflect.NewAt(wanted, addressable(value).UnsafePointer()).Elem()
-		}
+		return reflect.NewAt(wanted, addressable(value).UnsafePointer()).Elem()
 	case plain && isInteger(wanted) && isInteger(actual), plain && wanted.Kind() == reflect.String && actual.Kind() == reflect.String:
-		return func(value reflect.Value) reflect.Value { return value.Convert(wanted) }
+		return value.Convert(wanted)
 	case actual.PkgPath() == "sync/atomic":
-		return fromAtomic(actual, wanted)
-	case wanted == reflect.TypeFor[names]():
-		return toNames(actual)
-	case wanted.Kind() == reflect.Map && actual.Kind() == reflect.Map:
-		return eachEntry(actual, wanted)
+		return convert(addressable(value).MethodByName("Load").Call(nil)[0], wanted)
+	case wanted == reflect.TypeFor[names]() && holdsNames:
+		set := make(names, value.Len())
+		for name, element := range value.Seq2() {
+			if !isMap {
+				name = element
+			}
+			set[name.String()] = true
+		}
+		return reflect.ValueOf(set)
+	case isMap && wanted.Kind() == reflect.Map && converts(actual.Key(), wanted.Key()) && converts(actual.Elem(), wanted.Elem()):
+		entries := reflect.MakeMapWithSize(wanted, value.Len())
+		for key, element := range value.Seq2() {
+			entries.SetMapIndex(convert(key, wanted.Key()), convert(element, wanted.Elem()))
+		}
+		return entries
 	}
-	return nil
+	return reflect.Value{}
 }
 
 func isInteger(some reflect.Type) bool {
@@ -50,51 +63,4 @@ func addressable(value reflect.Value) reflect.Value {
 	place := reflect.New(value.Type())
 	place.Elem().Set(value)
 	return place
-}
-
-func call(method reflect.Method, receiver reflect.Value) reflect.Value {
-	return method.Func.Call([]reflect.Value{receiver})[0]
-}
-
-func fromAtomic(actual, wanted reflect.Type) conversion {
-	load, exists := reflect.PointerTo(actual).MethodByName("Load")
-	if !exists {
-		return nil
-	}
-	convert := converter(load.Type.Out(0), wanted)
-	if convert == nil {
-		return nil
-	}
-	return func(value reflect.Value) reflect.Value { return convert(call(load, addressable(value))) }
-}
-
-func toNames(actual reflect.Type) conversion {
-	isMap := actual.Kind() == reflect.Map && actual.Key().Kind() == reflect.String
-	if !isMap && (actual.Kind() != reflect.Slice || actual.Elem().Kind() != reflect.String) {
-		return nil
-	}
-	return func(value reflect.Value) reflect.Value {
-		set := make(names, value.Len())
-		for name, element := range value.Seq2() {
-			if !isMap {
-				name = element
-			}
-			set[name.String()] = true
-		}
-		return reflect.ValueOf(set)
-	}
-}
-
-func eachEntry(actual, wanted reflect.Type) conversion {
-	convertKey, convert := converter(actual.Key(), wanted.Key()), converter(actual.Elem(), wanted.Elem())
-	if convertKey == nil || convert == nil {
-		return nil
-	}
-	return func(value reflect.Value) reflect.Value {
-		entries := reflect.MakeMapWithSize(wanted, value.Len())
-		for key, element := range value.Seq2() {
-			entries.SetMapIndex(convertKey(key), convert(element))
-		}
-		return entries
-	}
 }

@@ -22,13 +22,6 @@ type encoder struct {
 	isLast bool
 }
 
-var needsEscape = func() (table [256]bool) {
-	for c := range table {
-		table[c] = c < ' ' || c > '~' || c == '"' || c == '\\'
-	}
-	return table
-}()
-
 func (e *encoder) comma() {
 	if last := len(e.bytes) - 1; last >= 0 && e.bytes[last] != '{' && e.bytes[last] != '[' {
 		e.bytes = append(e.bytes, ',')
@@ -36,13 +29,11 @@ func (e *encoder) comma() {
 }
 
 func (e *encoder) quote(text string) {
-	var escapes bool
-	for i := range len(text) {
-		escapes = escapes || needsEscape[text[i]]
-	}
-	if escapes {
-		e.bytes = append(e.bytes, asJSON(text)...)
-		return
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			e.bytes = append(e.bytes, asJSON(text)...)
+			return
+		}
 	}
 	e.bytes = append(append(append(e.bytes, '"'), text...), '"')
 }

@@ -44,7 +44,7 @@ var (
 	nodeAllocations  = required[table](nodeType, "allocations")
 	nodeReservations = required[table](nodeType, "reservations")
 	reservationNode  = required[pointer](nodeReservations.target(), "node")
-	reservationAsk   = requiredAsEither[pointer](nodeReservations.target(), "ask", "alloc")
+	reservationAsk   = required[pointer](nodeReservations.target(), eitherName[pointer](nodeReservations.target(), "ask", "alloc"))
 
 	appType         = reflect.TypeFor[objects.Application]()
 	appName         = required[string](appType, "ApplicationID")
@@ -59,7 +59,6 @@ var (
 	allocType = reflect.TypeFor[objects.Allocation]()
 	allocKey  = required[string](allocType, "allocationKey")
 	allocApp  = required[string](allocType, "applicationID")
-	allocSize = required[resource](allocType, "allocatedResource")
 	// It shows that the core has foreign allocations.
 	_ = optional[bool](allocType, "foreign")
 
@@ -74,7 +73,6 @@ var (
 
 	managerUsers    = required[table](reflect.TypeFor[ugm.Manager](), "userTrackers")
 	managerGroups   = required[table](reflect.TypeFor[ugm.Manager](), "groupTrackers")
-	userType        = reflect.TypeFor[ugm.UserTracker]()
 	groupType       = reflect.TypeFor[ugm.GroupTracker]()
 	groupName       = required[string](groupType, "groupName")
 	trackedType     = reflect.TypeFor[ugm.QueueTracker]()

@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"iter"
 	"maps"
 	"reflect"
 	"slices"
@@ -49,22 +48,22 @@ func writeNestings(out *encoder) {
 
 // ownerOf finds the object that a lock is part of. One that has left the partition is not found.
 func (s *session) ownerOf(lock pointer) (kind, owner string) {
-	partition := s.partitionContext()
-	if partition == nil {
-		return "other", ""
-	}
 	kind = "other"
-	try := func(objectKind string, objectType reflect.Type, objects iter.Seq2[string, pointer]) {
-		for name, object := range objects {
+	try := func(objectKind string, objectType reflect.Type, name *field[string], objects []pointer) {
+		for _, object := range objects {
 			if uintptr(lock)-uintptr(object) < objectType.Size() {
-				kind, owner = objectKind, name
+				kind, owner = objectKind, name.of(object)
 			}
 		}
 	}
-	apps := slices.AppendSeq(slices.Collect(maps.Values(partitionApps.of(partition))), maps.Values(partitionCompleted.of(partition)))
-	try("partition", partitionType, maps.All(table{s.partition: partition}))
-	try("application", appType, byName(apps, &appName))
-	try("node", nodeType, byName(nodesOf(partition), &nodeName))
-	try("queue", queueType, byName(queuesOf(partition), &queuePath))
+	if partition := s.partitionContext(); partition != nil {
+		if uintptr(lock)-uintptr(partition) < partitionType.Size() {
+			return "partition", s.partition
+		}
+		try("application", appType, &appName, slices.Collect(maps.Values(partitionApps.of(partition))))
+		try("application", appType, &appName, slices.Collect(maps.Values(partitionCompleted.of(partition))))
+		try("node", nodeType, &nodeName, nodesOf(partition))
+		try("queue", queueType, &queuePath, queuesOf(partition))
+	}
 	return kind, owner
 }

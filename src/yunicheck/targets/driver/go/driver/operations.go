@@ -25,14 +25,8 @@ func (s *session) apply(r *request) {
 		s.cycle()
 	case "advance":
 		s.advance(r.Seconds.duration())
-	case "hold-rm":
-		s.rm.holding = true
-	case "answer-rm":
-		s.rm.answer()
-	case "resume-rm":
-		s.rm.resume()
-	case "fail-rm":
-		s.rm.failing = true
+	case "hold-rm", "answer-rm", "resume-rm", "fail-rm":
+		s.rm.obey(r.Op)
 	case "reload":
 		s.reload(r)
 	case "idle":
@@ -92,11 +86,7 @@ func (s *session) reload(r *request) {
 		if earlier != nil {
 			<-earlier
 		}
-		if err != nil {
-			s.rm.hear(message{kind: "reload-rejected", text: err.Error()})
-		} else {
-			s.rm.hear(message{kind: "reloaded"})
-		}
+		s.rm.hearReload(err)
 	})
 }
 

@@ -3,6 +3,7 @@ package driver
 import (
 	"reflect"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/apache/yunikorn-core/pkg/events"
@@ -102,16 +103,9 @@ func (o *outside) writeEvents(out *encoder, from int, published []*si.EventRecor
 	o.takeEvents(out)
 	out.flag("lost", o.lost)
 	out.json("events", o.events[from:])
-	if len(published) == 0 {
-		return
-	}
-	numbers := make(map[*si.EventRecord]int, len(o.events))
-	for at, each := range o.events {
-		numbers[each] = at + 1
-	}
-	var sent []int
+	var numbers []int
 	for _, each := range published {
-		sent = append(sent, numbers[each]-1)
+		numbers = append(numbers, slices.Index(o.events, each))
 	}
-	out.json("published", sent)
+	out.json("published", numbers)
 }

@@ -4,10 +4,12 @@ package driver
 
 import (
 	"math"
+	"reflect"
 	"time"
 
 	"github.com/apache/yunikorn-core/pkg/common/security"
 	"github.com/apache/yunikorn-core/pkg/scheduler/objects"
+	"github.com/apache/yunikorn-core/pkg/scheduler/ugm"
 )
 
 // A record is what is written of one kind of object, column by column.
@@ -19,71 +21,90 @@ func (r record) write(out *encoder, object pointer) {
 	}
 }
 
-// column writes a field of the core under its name in the snapshot, if this core has the field.
-func column[T any](name string, from field[T], write func(*encoder, string, T)) func(*encoder, pointer) {
-	if !from.exists {
-		return func(*encoder, pointer) {}
+// A columnOf finds its field in a type of the core, and gives the function that writes it.
+type columnOf func(owner reflect.Type) func(*encoder, pointer)
+
+func recordOf(owner reflect.Type, columns ...columnOf) (r record) {
+	for _, column := range columns {
+		r = append(r, column(owner))
 	}
-	return func(out *encoder, object pointer) { write(out, name, from.of(object)) }
+	return r
 }
 
-var partitionRecord = record{
-	column("capacity", required[resource](partitionType, "totalPartitionResource"), (*encoder).amounts),
-	column("allocations", required[int](partitionType, "allocations"), writeCount),
-	column("placeholders", required[int](partitionType, "placeholderAllocations"), writeCount),
-	column("reservations", required[int](partitionType, "reservations"), writeCount),
-	column("preemption", required[bool](partitionType, "preemptionEnabled"), (*encoder).usuallyTrue),
-	column("quota_preemption", optional[bool](partitionType, "quotaPreemptionEnabled"), (*encoder).flag),
+// column takes the name in the snapshot, the core's field, and a writer for the field's type.
+func column[T any](name, field string, write func(*encoder, string, T)) columnOf {
+	return func(owner reflect.Type) func(*encoder, pointer) {
+		from := required[T](owner, field)
+		return func(out *encoder, object pointer) { write(out, name, from.of(object)) }
+	}
 }
+
+// optionalColumn writes nothing for a core that lacks the field.
+func optionalColumn[T any](name, field string, write func(*encoder, string, T)) columnOf {
+	return func(owner reflect.Type) func(*encoder, pointer) {
+		if !optional[T](owner, field).exists {
+			return func(*encoder, pointer) {}
+		}
+		return column(name, field, write)(owner)
+	}
+}
+
+var partitionRecord = recordOf(partitionType,
+	column("capacity", "totalPartitionResource", (*encoder).amounts),
+	column("allocations", "allocations", writeCount[int]),
+	column("placeholders", "placeholderAllocations", writeCount[int]),
+	column("reservations", "reservations", writeCount[int]),
+	column("preemption", "preemptionEnabled", (*encoder).usuallyTrue),
+	optionalColumn("quota_preemption", "quotaPreemptionEnabled", (*encoder).flag),
+)
 
 // A node's and an application's tables of allocations may be large, so writeState adds those.
-var nodeRecord = record{
-	column("name", nodeName, (*encoder).alwaysText),
-	column("capacity", required[resource](nodeType, "totalResource"), (*encoder).amounts),
-	column("allocated", required[resource](nodeType, "allocatedResource"), (*encoder).amounts),
-	column("occupied", required[resource](nodeType, "occupiedResource"), (*encoder).amounts),
-	column("available", required[resource](nodeType, "availableResource"), (*encoder).amounts),
-	column("schedulable", required[bool](nodeType, "schedulable"), (*encoder).usuallyTrue),
-	column("reservations", nodeReservations, func(out *encoder, name string, reservations table) {
+var nodeRecord = recordOf(nodeType,
+	column("name", "NodeID", (*encoder).alwaysText),
+	column("capacity", "totalResource", (*encoder).amounts),
+	column("allocated", "allocatedResource", (*encoder).amounts),
+	column("occupied", "occupiedResource", (*encoder).amounts),
+	column("available", "availableResource", (*encoder).amounts),
+	column("schedulable", "schedulable", (*encoder).usuallyTrue),
+	column("reservations", "reservations", func(out *encoder, name string, reservations table) {
 		writeMap(out, name, reservations, func(_ string, reservation pointer) {
 			ask := reservationAsk.of(reservation)
 			out.alwaysText(allocKey.of(ask), allocApp.of(ask))
 		})
 	}),
-}
+)
 
-var nodeAllocationRecord = record{
-	column("app", allocApp, (*encoder).text),
-	column("size", allocSize, (*encoder).amounts),
-}
+var nodeAllocationRecord = recordOf(allocType,
+	column("app", "applicationID", (*encoder).text),
+	column("size", "allocatedResource", (*encoder).amounts),
+)
 
-var queueRecord = record{
-	column("path", queuePath, (*encoder).alwaysText),
-	column("allocated", required[resource](queueType, "allocatedResource"), (*encoder).amounts),
-	column("pending", required[resource](queueType, "pending"), (*encoder).amounts),
-	column("preempting", required[resource](queueType, "preemptingResource"), (*encoder).amounts),
-	column("apps", required[table](queueType, "applications"), writeKeys),
-	column("running", required[uint64](queueType, "runningApps"), writeCount),
-	column("starting", required[names](queueType, "allocatingAcceptedApps"), writeKeys),
-	column("reservations", required[map[string]int](queueType, "reservedApps"), func(out *encoder, name string, counts map[string]int) {
+var queueRecord = recordOf(queueType,
+	column("path", "QueuePath", (*encoder).alwaysText),
+	column("allocated", "allocatedResource", (*encoder).amounts),
+	column("pending", "pending", (*encoder).amounts),
+	column("preempting", "preemptingResource", (*encoder).amounts),
+	column("apps", "applications", writeKeys[table]),
+	column("running", "runningApps", writeCount[uint64]),
+	column("starting", "allocatingAcceptedApps", writeKeys[names]),
+	column("reservations", "reservedApps", func(out *encoder, name string, counts map[string]int) {
 		writeMap(out, name, counts, func(app string, count int) { writeCount(out, app, count) })
 	}),
-	column("quota_start_ms", optional[time.Time](queueType, "quotaPreemptionStartTime"), (*encoder).timeIfSet),
-}
+	optionalColumn("quota_start_ms", "quotaPreemptionStartTime", (*encoder).timeIfSet),
+)
 
-var settingsRecord = record{
-	column("leaf", required[bool](queueType, "isLeaf"), (*encoder).flag),
-	column("managed", required[bool](queueType, "isManaged"), (*encoder).usuallyTrue),
-	column("state", required[pointer](queueType, "stateMachine"), func(out *encoder, name string, machine pointer) {
+var settingsRecord = recordOf(queueType,
+	column("leaf", "isLeaf", (*encoder).flag),
+	column("managed", "isManaged", (*encoder).usuallyTrue),
+	column("state", "stateMachine", func(out *encoder, name string, machine pointer) {
 		writeUnless("Active", out, name, machineState.of(machine))
 	}),
-	column("max", required[resource](queueType, "maxResource"), (*encoder).limit),
-	column("guaranteed", required[resource](queueType, "guaranteedResource"), (*encoder).limit),
-	column("max_apps", required[uint64](queueType, "maxRunningApps"), writeCount),
-	column("submit_acl", required[security.ACL](queueType, "submitACL"), writeACL),
-	column("admin_acl", required[security.ACL](queueType, "adminACL"), writeACL),
-	queueProperties.write,
-}
+	column("max", "maxResource", (*encoder).limit),
+	column("guaranteed", "guaranteedResource", (*encoder).limit),
+	column("max_apps", "maxRunningApps", writeCount[uint64]),
+	column("submit_acl", "submitACL", writeACL),
+	column("admin_acl", "adminACL", writeACL),
+)
 
 func writeACL(out *encoder, name string, value security.ACL) {
 	acl := pointer(&value)
@@ -97,38 +118,38 @@ func writeACL(out *encoder, name string, value security.ACL) {
 	out.close('}')
 }
 
-var appRecord = record{
-	column("name", appName, (*encoder).alwaysText),
-	column("queue", required[string](appType, "queuePath"), (*encoder).alwaysText),
-	column("user", required[security.UserGroup](appType, "user"), func(out *encoder, name string, user security.UserGroup) {
+var appRecord = recordOf(appType,
+	column("name", "ApplicationID", (*encoder).alwaysText),
+	column("queue", "queuePath", (*encoder).alwaysText),
+	column("user", "user", func(out *encoder, name string, user security.UserGroup) {
 		out.alwaysText(name, user.User)
 		out.texts("groups", user.Groups)
 	}),
-	column("state", appMachine, func(out *encoder, name string, machine pointer) { out.alwaysText(name, machineState.of(machine)) }),
-	column("pending", required[resource](appType, "pending"), (*encoder).amounts),
-	column("allocated", appAllocated, (*encoder).amounts),
-	column("placeholder", appPlaceholder, (*encoder).amounts),
-	column("sorted", required[[]pointer](appType, "sortedRequests"), func(out *encoder, name string, asks []pointer) {
+	column("state", "stateMachine", func(out *encoder, name string, machine pointer) { out.alwaysText(name, machineState.of(machine)) }),
+	column("pending", "pending", (*encoder).amounts),
+	column("allocated", "allocatedResource", (*encoder).amounts),
+	column("placeholder", "allocatedPlaceholder", (*encoder).amounts),
+	column("sorted", "sortedRequests", func(out *encoder, name string, asks []pointer) {
 		out.scratch = out.scratch[:0]
 		for _, ask := range asks {
 			out.scratch = append(out.scratch, allocKey.of(ask))
 		}
 		out.texts(name, out.scratch)
 	}),
-	column("task_groups", required[map[string]*objects.PlaceholderData](appType, "placeholderData"), writeTaskGroups),
-	column("reservations", appReservations, func(out *encoder, name string, reservations table) {
+	column("task_groups", "placeholderData", writeTaskGroups),
+	column("reservations", "reservations", func(out *encoder, name string, reservations table) {
 		writeMap(out, name, reservations, func(_ string, reservation pointer) {
 			out.alwaysText(allocKey.of(reservationAsk.of(reservation)), nodeName.of(reservationNode.of(reservation)))
 		})
 	}),
-	column("priority", required[int32](appType, "askMaxPriority"), func(out *encoder, name string, priority int32) {
+	column("priority", "askMaxPriority", func(out *encoder, name string, priority int32) {
 		if priority != math.MinInt32 {
 			out.alwaysNumber(name, int64(priority))
 		}
 	}),
-	column("created_ms", requiredAsEither[time.Time](appType, "SubmissionTime", "submissionTime"), (*encoder).time),
-	column("backoff_until_ms", optional[time.Time](appType, "backoffDeadline"), (*encoder).timeIfSet),
-}
+	column("created_ms", eitherName[time.Time](appType, "SubmissionTime", "submissionTime"), (*encoder).time),
+	optionalColumn("backoff_until_ms", "backoffDeadline", (*encoder).timeIfSet),
+)
 
 func writeTaskGroups(out *encoder, name string, groups map[string]*objects.PlaceholderData) {
 	writeMap(out, name, groups, func(name string, group *objects.PlaceholderData) {
@@ -140,50 +161,50 @@ func writeTaskGroups(out *encoder, name string, groups map[string]*objects.Place
 	})
 }
 
-var allocationRecord = record{
-	column("key", allocKey, (*encoder).alwaysText),
-	column("size", allocSize, (*encoder).amounts),
-	column("created_ms", required[time.Time](allocType, "createTime"), (*encoder).time),
-	column("priority", required[int32](allocType, "priority"), writeCount),
-	column("allocated", required[bool](allocType, "allocated"), (*encoder).flag),
-	column("node", required[string](allocType, "nodeID"), (*encoder).text),
-	column("placeholder", required[bool](allocType, "placeholder"), (*encoder).flag),
-	column("task_group", required[string](allocType, "taskGroupName"), (*encoder).text),
-	column("required_node", required[string](allocType, "requiredNode"), (*encoder).text),
-	column("originator", required[bool](allocType, "originator"), (*encoder).flag),
-	column("may_preempt", required[bool](allocType, "allowPreemptOther"), (*encoder).usuallyTrue),
-	column("preemptible", required[bool](allocType, "allowPreemptSelf"), (*encoder).usuallyTrue),
-	column("released", required[bool](allocType, "released"), (*encoder).flag),
-	column("preempted", required[bool](allocType, "preempted"), (*encoder).flag),
-	column("partner", required[pointer](allocType, "release"), func(out *encoder, name string, partner pointer) {
+var allocationRecord = recordOf(allocType,
+	column("key", "allocationKey", (*encoder).alwaysText),
+	column("size", "allocatedResource", (*encoder).amounts),
+	column("created_ms", "createTime", (*encoder).time),
+	column("priority", "priority", writeCount[int32]),
+	column("allocated", "allocated", (*encoder).flag),
+	column("node", "nodeID", (*encoder).text),
+	column("placeholder", "placeholder", (*encoder).flag),
+	column("task_group", "taskGroupName", (*encoder).text),
+	column("required_node", "requiredNode", (*encoder).text),
+	column("originator", "originator", (*encoder).flag),
+	column("may_preempt", "allowPreemptOther", (*encoder).usuallyTrue),
+	column("preemptible", "allowPreemptSelf", (*encoder).usuallyTrue),
+	column("released", "released", (*encoder).flag),
+	column("preempted", "preempted", (*encoder).flag),
+	column("partner", "release", func(out *encoder, name string, partner pointer) {
 		if partner != nil {
 			out.text(name, allocKey.of(partner))
 		}
 	}),
-	column("triggered", required[bool](allocType, "preemptionTriggered"), (*encoder).flag),
-	column("tried", required[bool](allocType, "schedulingAttempted"), (*encoder).flag),
-	column("checked_ms", required[time.Time](allocType, "preemptCheckTime"), (*encoder).timeIfSet),
-}
+	column("triggered", "preemptionTriggered", (*encoder).flag),
+	column("tried", "schedulingAttempted", (*encoder).flag),
+	column("checked_ms", "preemptCheckTime", (*encoder).timeIfSet),
+)
 
-var userRecord = record{
-	column("queues", required[pointer](userType, "queueTracker"), writeTrackedQueues),
-	column("groups", required[table](userType, "appGroupTrackers"), func(out *encoder, name string, groups table) {
+var userRecord = recordOf(reflect.TypeFor[ugm.UserTracker](),
+	column("queues", "queueTracker", writeTrackedQueues),
+	column("groups", "appGroupTrackers", func(out *encoder, name string, groups table) {
 		writeMap(out, name, groups, func(app string, group pointer) {
 			if group != nil {
 				out.text(app, groupName.of(group))
 			}
 		})
 	}),
-}
+)
 
-var groupRecord = record{column("queues", required[pointer](groupType, "queueTracker"), writeTrackedQueues)}
+var groupRecord = recordOf(groupType, column("queues", "queueTracker", writeTrackedQueues))
 
-var trackedRecord = record{
-	column("usage", required[resource](trackedType, "resourceUsage"), (*encoder).amounts),
-	column("apps", required[names](trackedType, "runningApplications"), writeKeys),
-	column("max", required[resource](trackedType, "maxResources"), (*encoder).limit),
-	column("max_apps", required[uint64](trackedType, "maxRunningApps"), writeCount),
-}
+var trackedRecord = recordOf(trackedType,
+	column("usage", "resourceUsage", (*encoder).amounts),
+	column("apps", "runningApplications", writeKeys[names]),
+	column("max", "maxResources", (*encoder).limit),
+	column("max_apps", "maxRunningApps", writeCount[uint64]),
+)
 
 func writeTrackedQueues(out *encoder, name string, root pointer) {
 	out.open(name, '{')

@@ -3,6 +3,7 @@ package driver
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -55,12 +56,12 @@ func required[T any](owner reflect.Type, name string) field[T] { return find[T](
 
 func optional[T any](owner reflect.Type, name string) field[T] { return find[T](owner, name, false) }
 
-// requiredAsEither is for a field that was renamed between two releases.
-func requiredAsEither[T any](owner reflect.Type, earlier, later string) field[T] {
-	if found := optional[T](owner, earlier); found.exists {
-		return found
+// eitherName is for a field that was renamed between two releases.
+func eitherName[T any](owner reflect.Type, earlier, later string) string {
+	if optional[T](owner, earlier).exists {
+		return earlier
 	}
-	return required[T](owner, later)
+	return later
 }
 
 func find[T any](owner reflect.Type, name string, needed bool) field[T] {
@@ -68,7 +69,8 @@ func find[T any](owner reflect.Type, name string, needed bool) field[T] {
 		return field[T]{}
 	}
 	look := &lookup{key: fmt.Sprintf("%s.%s", owner, name), owner: owner, name: name, wanted: reflect.TypeFor[T]()}
-	lookups = append(lookups, look)
+	// A field that is looked for twice is told of once.
+	lookups = append(slices.DeleteFunc(lookups, func(other *lookup) bool { return other.key == look.key }), look)
 	if other, isRenamed := renamed[look.key]; isRenamed {
 		look.name, needed = other, true
 	}
@@ -78,7 +80,7 @@ func find[T any](owner reflect.Type, name string, needed bool) field[T] {
 			return field[T]{}
 		}
 		return converted[T](look, method.Name, method.Type.Out(0), func(object pointer) reflect.Value {
-			return call(method, reflect.NewAt(owner, object))
+			return method.Func.Call([]reflect.Value{reflect.NewAt(owner, object)})[0]
 		})
 	}
 	found, exists := owner.FieldByName(look.name)
@@ -109,11 +111,10 @@ func offsetOf(owner reflect.Type, index []int) (offset uintptr, inPlace bool) {
 }
 
 func converted[T any](look *lookup, name string, actual reflect.Type, read func(pointer) reflect.Value) field[T] {
-	convert := converter(actual, look.wanted)
-	if convert == nil {
+	if !converts(actual, look.wanted) {
 		look.problem, look.retyped = fmt.Sprintf("%s.%s is a %s, which cannot be read as a %s", look.owner, name, actual, look.wantedInGo()), true
 		return field[T]{}
 	}
 	look.found = true
-	return field[T]{exists: true, actual: actual, read: func(object pointer) T { return convert(read(object)).Interface().(T) }}
+	return field[T]{exists: true, actual: actual, read: func(object pointer) T { return convert(read(object), look.wanted).Interface().(T) }}
 }

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -17,28 +18,65 @@ var (
 	errFailed  = errors.New("the resource manager failed")
 )
 
-// resourceManager takes the core's callbacks, and can withhold its answers.
+// unordered does our own signalling. Under the race detector, it is replaced by one that hides that.
+var unordered = func(signal func()) { signal() }
+
+// answers holds up the core's callbacks, or makes the next one fail. It is hidden from the race detector, which
+// one thread that is never preempted makes safe.
+type answers struct {
+	// waiting is true while a callback is unanswered.
+	holding, failing, waiting bool
+	goOn                      chan struct{}
+}
+
+//go:norace
+func (a *answers) obey(op string) {
+	switch op {
+	case "hold-rm":
+		a.holding = true
+	case "fail-rm":
+		a.failing = true
+	case "resume-rm":
+		a.holding = false
+		fallthrough
+	case "answer-rm":
+		if a.waiting {
+			a.waiting = false
+			unordered(func() { a.goOn <- struct{}{} })
+		}
+	}
+}
+
+//go:norace
+func (a *answers) returnWhenAllowed() error {
+	if a.holding {
+		a.waiting = true
+		unordered(func() { <-a.goOn })
+	}
+	if a.failing {
+		a.failing = false
+		return errFailed
+	}
+	return nil
+}
+
+// resourceManager takes the core's callbacks.
 type resourceManager struct {
 	// The core's own mock answers any callback that the interface gains.
 	mock.ResourceManagerCallback
+	answers
 	messages []message
 	refused  map[placement]bool
 	// blockers has the keys that refuse a placement for as long as isOn finds them on its node.
-	blockers map[placement][]string
-	isOn     func(placement) bool
-	holding  bool
-	// failing makes the next callback return an error.
-	failing   bool
+	blockers  map[placement][]string
+	isOn      func(placement) bool
 	published []*si.EventRecord
-	// waiting is true while a callback is unanswered.
-	waiting  bool
-	answered chan struct{}
 	// blocked counts the callbacks from which a real shim has not returned.
 	blocked int
 }
 
 func newResourceManager() *resourceManager {
-	return &resourceManager{refused: map[placement]bool{}, blockers: map[placement][]string{}, answered: make(chan struct{})}
+	return &resourceManager{refused: map[placement]bool{}, blockers: map[placement][]string{}, answers: answers{goOn: make(chan struct{})}}
 }
 
 func (rm *resourceManager) hear(m message) {
@@ -46,28 +84,12 @@ func (rm *resourceManager) hear(m message) {
 	rm.messages = append(rm.messages, m)
 }
 
-func (rm *resourceManager) answer() {
-	if rm.waiting {
-		rm.waiting = false
-		rm.answered <- struct{}{}
+func (rm *resourceManager) hearReload(err error) {
+	if err != nil {
+		rm.hear(message{kind: "reload-rejected", text: err.Error()})
+	} else {
+		rm.hear(message{kind: "reloaded"})
 	}
-}
-
-func (rm *resourceManager) resume() {
-	rm.holding = false
-	rm.answer()
-}
-
-func (rm *resourceManager) returnWhenAllowed() error {
-	if rm.holding {
-		rm.waiting = true
-		<-rm.answered
-	}
-	if rm.failing {
-		rm.failing = false
-		return errFailed
-	}
-	return nil
 }
 
 func (rm *resourceManager) UpdateAllocation(response *si.AllocationResponse) error {
@@ -84,12 +106,16 @@ func (rm *resourceManager) UpdateAllocation(response *si.AllocationResponse) err
 }
 
 func reasonOf(release *si.AllocationRelease) string {
-	for reason, termination := range terminations {
-		if termination == release.TerminationType {
-			return reason
+	return cmp.Or(nameIn(terminations, release.TerminationType), release.TerminationType.String())
+}
+
+func nameIn[V comparable](values map[string]V, wanted V) string {
+	for name, value := range values {
+		if value == wanted {
+			return name
 		}
 	}
-	return release.TerminationType.String()
+	return ""
 }
 
 func (rm *resourceManager) UpdateApplication(response *si.ApplicationResponse) error {

@@ -134,7 +134,7 @@ func (s *session) call(blocking func()) {
 
 // stop tears the scheduler down, and tells whether all its goroutines ended.
 func (s *session) stop() bool {
-	s.rm.resume()
+	s.rm.obey("resume-rm")
 	s.pauses.resume("")
 	runtime.YunicheckSettle()
 	if s.stuck() {

@@ -44,7 +44,7 @@ func (s *session) writeState(out *encoder) {
 	queues := byName(queuesOf(partition), &queuePath)
 	update("queues", queues, queueRecord)
 	if !s.onlyAllocations {
-		update("settings", queues, settingsRecord)
+		update("settings", queues, slices.Concat(settingsRecord, queueProperties))
 	}
 	ofApps := []largeColumn{{"requests", &appRequests, allocationRecord}, {"allocations", &appAllocations, allocationRecord}}
 	update("apps", maps.All(partitionApps.of(partition)), appRecord, ofApps...)

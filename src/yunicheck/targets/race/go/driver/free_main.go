@@ -46,22 +46,14 @@ func serveFree(reset *request) {
 	tell("stopped")
 }
 
-// unordered does our own signalling out of the detector's sight. Seen, it would order the core's accesses
-// in ways that production does not, and hide their races.
-func unordered(signal func()) {
-	runtime.RaceDisable()
-	signal()
-	runtime.RaceEnable()
-}
-
-// offer sends unordered, and only if that needs no wait.
-func offer[T any](to chan<- T, value T) {
-	unordered(func() {
-		select {
-		case to <- value:
-		default:
-		}
-	})
+// Seen by the detector, our own signalling would order the core's accesses in ways that production does not,
+// and hide their races.
+func init() {
+	unordered = func(signal func()) {
+		runtime.RaceDisable()
+		signal()
+		runtime.RaceEnable()
+	}
 }
 
 var racedOn int

@@ -11,14 +11,12 @@ import (
 type freeRM struct {
 	// The core's own mock answers any callback that the interface gains.
 	mock.ResourceManagerCallback
+	answers
 	// The keys of these two are fixed before the core starts.
 	refused map[placement]*bool
 	// asked has the releases that the steps confirm. Each flag orders the core's request before its
 	// confirmation, and before nothing else, as in production.
-	asked   map[releaseFor]*bool
-	holding bool
-	failing bool
-	answers chan struct{}
+	asked map[releaseFor]*bool
 	// placed belongs to the RM proxy's goroutine.
 	placed int
 }
@@ -29,7 +27,7 @@ type releaseFor struct {
 }
 
 func newFreeRM(steps []*request) *freeRM {
-	rm := &freeRM{refused: map[placement]*bool{}, asked: map[releaseFor]*bool{}, answers: make(chan struct{})}
+	rm := &freeRM{refused: map[placement]*bool{}, asked: map[releaseFor]*bool{}, answers: answers{goOn: make(chan struct{})}}
 	for _, r := range steps {
 		switch r.Op {
 		case "refuse":
@@ -49,38 +47,11 @@ func setFlag(flag *bool, value bool) { *flag = value }
 //go:norace
 func isSet(flag *bool) bool { return flag != nil && *flag }
 
-func (rm *freeRM) obey(r *request) {
-	switch r.Op {
-	case "refuse":
-		// To ask where a blocker is would order the goroutines, so such a refusal never holds here.
-		if r.While == "" {
-			setFlag(rm.refused[placement{r.Key, r.Node}], !r.Lifted)
-		}
-	case "hold-rm":
-		setFlag(&rm.holding, true)
-	case "fail-rm":
-		setFlag(&rm.failing, true)
-	case "answer-rm":
-		offer(rm.answers, struct{}{})
-	case "resume-rm":
-		rm.resume()
+func (rm *freeRM) refuse(r *request) {
+	// To ask where a blocker is would order the goroutines, so such a refusal never holds here.
+	if r.While == "" {
+		setFlag(rm.refused[placement{r.Key, r.Node}], !r.Lifted)
 	}
-}
-
-func (rm *freeRM) resume() {
-	setFlag(&rm.holding, false)
-	offer(rm.answers, struct{}{})
-}
-
-func (rm *freeRM) returnWhenAllowed() error {
-	if isSet(&rm.holding) {
-		unordered(func() { <-rm.answers })
-	}
-	if isSet(&rm.failing) {
-		setFlag(&rm.failing, false)
-		return errFailed
-	}
-	return nil
 }
 
 // wasAsked tells whether the core has asked for this release. No RM confirms one that it has not.

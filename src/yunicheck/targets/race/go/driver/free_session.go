@@ -23,7 +23,14 @@ type lane chan *request
 // Enough for a whole sequence. What does not fit is dropped, as a ticker would.
 const laneLength = 512
 
-func (l lane) post(job *request) { offer(l, job) }
+func (l lane) post(job *request) {
+	unordered(func() {
+		select {
+		case l <- job:
+		default:
+		}
+	})
+}
 
 // front is a real shim with its cluster, in place of our resource manager.
 type front interface {
@@ -172,8 +179,10 @@ func (f *freeSession) apply(r *request) {
 		f.reloads.post(r)
 	case "advance":
 		f.advance(r.Seconds.duration())
-	case "hold-rm", "answer-rm", "resume-rm", "refuse", "fail-rm":
-		f.rm.obey(r)
+	case "refuse":
+		f.rm.refuse(r)
+	case "hold-rm", "answer-rm", "resume-rm", "fail-rm":
+		f.rm.obey(r.Op)
 	default:
 		if r.Op == "release" && r.Reason != "stopped" && !f.rm.wasAsked(r) {
 			// This run has gone another way than the one that the steps were made for.
@@ -203,7 +212,7 @@ const lateBy = time.Second
 
 // finish waits for all that is under way. Only now may the wait order anything.
 func (f *freeSession) finish() (placed int, problem *crash) {
-	f.rm.resume()
+	f.rm.obey("resume-rm")
 	if f.shim != nil {
 		placed = f.shim.letGo()
 	}

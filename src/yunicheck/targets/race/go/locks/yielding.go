@@ -1,3 +1,5 @@
+// This file takes the place of stepped.go in the build with the race detector.
+//
 // The detector misses a race if a lock happens to pass between the two accesses, as one does when goroutines
 // take turns at whole operations. So under it the locks often give way, which orders nothing in its eyes.
 //

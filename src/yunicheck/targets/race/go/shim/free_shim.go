@@ -47,12 +47,8 @@ func (s *freeShim) take(r *request) bool {
 	case "inspect":
 		s.dumps.post(nil)
 	case "scan", "advance":
-	case "hold-rm":
-		s.rm.holding = true
-	case "answer-rm":
-		unordered(s.rm.answer)
-	case "resume-rm":
-		unordered(s.rm.resume)
+	case "hold-rm", "answer-rm", "resume-rm":
+		s.rm.obey(r.Op)
 	default:
 		s.kube.apply(r)
 	}
@@ -61,7 +57,7 @@ func (s *freeShim) take(r *request) bool {
 
 func (s *freeShim) letGo() (placed int) {
 	unordered(func() {
-		s.rm.resume()
+		s.rm.obey("resume-rm")
 		s.kube.faults.end()
 		s.kube.faults.resumeBinds()
 		runtime.YunicheckSettle()
