@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"runtime"
@@ -21,9 +22,7 @@ type link struct {
 	queued  []relayed
 	// direct is set in a free run, where each request goes to the core from the goroutine that made it.
 	direct bool
-	// nodes has every node that the shim has told the core of.
-	nodes map[string]bool
-	told  *toldShim
+	tap    *tap
 	// inForce points to the queues that the core last accepted, and sentQueues has those that the shim last sent.
 	inForce    *string
 	sentQueues string
@@ -52,8 +51,8 @@ func (l *link) pass(next relayed) {
 }
 
 func (l *link) RegisterResourceManager(request *si.RegisterResourceManagerRequest, callback api.ResourceManagerCallback) (*si.RegisterResourceManagerResponse, error) {
-	l.sentQueues = request.Config
-	return l.SchedulerAPI.RegisterResourceManager(request, &tap{callback, l.session.rm, l.nodes, l.told})
+	l.sentQueues, l.tap.ResourceManagerCallback = request.Config, callback
+	return l.SchedulerAPI.RegisterResourceManager(request, l.tap)
 }
 
 // UpdateConfiguration waits for the core's answer. The shim sends the queues in force again whenever it starts, and
@@ -63,11 +62,11 @@ func (l *link) UpdateConfiguration(request *si.UpdateConfigurationRequest) error
 	answer, isNews := make(chan error, 1), request.Config != *l.inForce && json.Valid([]byte(request.Config))
 	update := func() {
 		err := l.SchedulerAPI.UpdateConfiguration(request)
-		if isNews && err != nil {
-			l.session.rm.hear(message{kind: "reload-rejected", text: err.Error()})
-		} else if isNews {
+		if isNews {
+			l.session.rm.hearReload(err)
+		}
+		if isNews && err == nil {
 			*l.inForce = request.Config
-			l.session.rm.hear(message{kind: "reloaded"})
 		}
 		answer <- err
 	}
@@ -75,40 +74,35 @@ func (l *link) UpdateConfiguration(request *si.UpdateConfigurationRequest) error
 	if isNews {
 		next.describe = func(out *encoder) {
 			out.text("op", "reload")
-			out.key("config")
-			out.bytes = append(out.bytes, request.Config...)
+			out.raw("config", request.Config)
 		}
 	}
 	l.pass(next)
 	return <-answer
 }
 
+func (l *link) passLetter(sender string, one letter, describe func(*encoder)) {
+	l.pass(relayed{func() error { return one.post(l.SchedulerAPI, sender) }, describe, one.allocations != nil || one.releases != nil})
+}
+
 func (l *link) UpdateNode(request *si.NodeRequest) error {
 	for _, node := range request.Nodes {
-		l.nodes[node.NodeID], node.SchedulableResource = true, withoutOwnDomain(node.SchedulableResource)
-		one := &si.NodeRequest{RmID: request.RmID, Nodes: []*si.NodeInfo{node}}
-		l.pass(relayed{
-			send:     func() error { return l.SchedulerAPI.UpdateNode(one) },
-			describe: func(out *encoder) { describeNode(out, node) },
-		})
+		l.tap.nodes[node.NodeID], node.SchedulableResource = true, withoutOwnDomain(node.SchedulableResource)
+		l.passLetter(request.RmID, letter{nodes: []*si.NodeInfo{node}}, func(out *encoder) { describeNode(out, node) })
 	}
 	return nil
 }
 
 func (l *link) UpdateApplication(request *si.ApplicationRequest) error {
-	queue := func(one *si.ApplicationRequest, describe func(*encoder)) {
-		one.RmID = request.RmID
-		l.pass(relayed{send: func() error { return l.SchedulerAPI.UpdateApplication(one) }, describe: describe})
-	}
 	for _, app := range request.New {
 		app.PlaceholderAsk, app.Tags = withoutOwnDomain(app.PlaceholderAsk), maps.Clone(app.Tags)
 		for name, value := range app.Tags {
 			app.Tags[name] = strings.ReplaceAll(value, ownDomain, "")
 		}
-		queue(&si.ApplicationRequest{New: []*si.AddApplicationRequest{app}}, func(out *encoder) { describeApp(out, app) })
+		l.passLetter(request.RmID, letter{added: []*si.AddApplicationRequest{app}}, func(out *encoder) { describeApp(out, app) })
 	}
 	for _, app := range request.Remove {
-		queue(&si.ApplicationRequest{Remove: []*si.RemoveApplicationRequest{app}}, func(out *encoder) {
+		l.passLetter(request.RmID, letter{removed: []*si.RemoveApplicationRequest{app}}, func(out *encoder) {
 			out.text("op", "remove-app")
 			out.text("app", app.ApplicationID)
 		})
@@ -117,17 +111,12 @@ func (l *link) UpdateApplication(request *si.ApplicationRequest) error {
 }
 
 func (l *link) UpdateAllocation(request *si.AllocationRequest) error {
-	queue := func(one *si.AllocationRequest, describe func(*encoder)) {
-		one.RmID = request.RmID
-		l.pass(relayed{func() error { return l.SchedulerAPI.UpdateAllocation(one) }, describe, true})
-	}
 	for _, ask := range request.Allocations {
 		ask.ResourcePerAlloc = withoutOwnDomain(ask.ResourcePerAlloc)
-		queue(&si.AllocationRequest{Allocations: []*si.Allocation{ask}}, func(out *encoder) { describeAsk(out, ask) })
+		l.passLetter(request.RmID, letter{allocations: []*si.Allocation{ask}}, func(out *encoder) { describeAsk(out, ask) })
 	}
 	for _, release := range request.Releases.GetAllocationsToRelease() {
-		one := &si.AllocationReleasesRequest{AllocationsToRelease: []*si.AllocationRelease{release}}
-		queue(&si.AllocationRequest{Releases: one}, func(out *encoder) { describeRelease(out, release) })
+		l.passLetter(request.RmID, letter{releases: []*si.AllocationRelease{release}}, func(out *encoder) { describeRelease(out, release) })
 	}
 	return nil
 }
@@ -141,13 +130,7 @@ func describeResource(out *encoder, name string, value *si.Resource) {
 }
 
 func describeNode(out *encoder, node *si.NodeInfo) {
-	op := "add-node"
-	for name, action := range nodeActions {
-		if action == node.Action {
-			op = name
-		}
-	}
-	out.text("op", op)
+	out.text("op", cmp.Or(nameIn(nodeActions, node.Action), "add-node"))
 	out.text("node", node.NodeID)
 	out.flag("drained", node.Action == si.NodeInfo_CREATE_DRAIN)
 	describeResource(out, "capacity", node.SchedulableResource)
@@ -196,8 +179,8 @@ func describeAsk(out *encoder, ask *si.Allocation) {
 	out.flag("placeholder", ask.Placeholder)
 	out.text("required-node", ask.AllocationTags[siCommon.DomainYuniKorn+siCommon.KeyRequiredNode])
 	out.flag("originator", ask.Originator)
-	out.flagUnless(true, "may-preempt", ask.PreemptionPolicy.GetAllowPreemptOther())
-	out.flagUnless(true, "preemptible", ask.PreemptionPolicy.GetAllowPreemptSelf())
+	out.usuallyTrue("may-preempt", ask.PreemptionPolicy.GetAllowPreemptOther())
+	out.usuallyTrue("preemptible", ask.PreemptionPolicy.GetAllowPreemptSelf())
 }
 
 func describeRelease(out *encoder, release *si.AllocationRelease) {
@@ -214,7 +197,5 @@ func describeRelease(out *encoder, release *si.AllocationRelease) {
 	}
 	out.text("op", "release")
 	out.text("key", release.AllocationKey)
-	if _, known := terminations[reasonOf(release)]; known {
-		out.text("reason", reasonOf(release))
-	}
+	out.text("reason", nameIn(terminations, release.TerminationType))
 }

@@ -47,12 +47,8 @@ func (s *freeShim) take(r *request) bool {
 	case "inspect":
 		s.dumps.post(nil)
 	case "scan", "advance":
-	case "hold-rm":
-		s.rm.hold()
-	case "answer-rm":
-		unordered(s.rm.answer)
-	case "resume-rm":
-		unordered(s.rm.resume)
+	case "hold-rm", "answer-rm", "resume-rm":
+		s.rm.obey(r.Op)
 	default:
 		s.kube.apply(r)
 	}
@@ -61,12 +57,12 @@ func (s *freeShim) take(r *request) bool {
 
 func (s *freeShim) letGo() (placed int) {
 	unordered(func() {
-		s.rm.resume()
+		s.rm.obey("resume-rm")
 		s.kube.faults.end()
 		s.kube.faults.resumeBinds()
 		runtime.YunicheckSettle()
 	})
-	if yielding.Waiters()+s.rm.blocked+len(s.kube.faults.waiting) > 0 {
+	if yielding.Blocked()+s.rm.blocked+len(s.kube.faults.waiting) > 0 {
 		time.Sleep(longestRetry)
 	}
 	for _, each := range s.rm.messages {
