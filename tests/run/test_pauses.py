@@ -17,6 +17,7 @@ from stories import (
 )
 
 from yunicheck.campaign.catalogue_pass import catalogue_pass
+from yunicheck.campaign.triaging import Triaging
 from yunicheck.catalogue.entries import Entry
 from yunicheck.replay.scenarios import NamedScenario, replay, shrink_named
 from yunicheck.results.progress import Listener
@@ -27,7 +28,6 @@ from yunicheck.run.run import PauseMissed, Run
 from yunicheck.run.violation import Signature
 from yunicheck.search.plan import Plan
 from yunicheck.triage.known_bugs import KnownBugs
-from yunicheck.triage.queue import TriageQueue
 from yunicheck.triage.rule import Rule
 
 LEAKED = "ledgers: queue allocated too high, in a race of cycle and release"
@@ -218,7 +218,7 @@ def test_an_entry_whose_pause_is_gone_makes_the_gate_inconclusive(core_spec, tmp
     result = Result(verb="check", target="core")
     plan = Plan(verb="check", target=core_spec("v1.8.0"), catalogue=(entry,))
     with KnownBugs(plan.catalogue, plan.target) as known:
-        list(catalogue_pass(plan, TriageQueue(Rule(known), Listener()), result))
+        list(catalogue_pass(plan, Triaging(plan, Rule(known), result, Listener()), result))
     assert (result.verdict, "had not fired" in result.inconclusive[0]) == ("inconclusive", True)
 
 

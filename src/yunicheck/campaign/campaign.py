@@ -92,7 +92,7 @@ class _Campaign:
         result.slowdowns = seen.slowdowns
         result.inconclusive += seen.doubts
         for raw in seen.crashes:
-            self._triaging.queue.file(replace(raw, elsewhere=bool(plan.config)))
+            triaging.file(replace(raw, elsewhere=bool(plan.config)))
         triaging.finish(pool)
         triaging.shorten_differences(pool, self._searching.state.total)
         self._note_fixes()
@@ -109,7 +109,7 @@ class _Campaign:
             raise CannotRun(f"{target.label} rejects even the default configuration: {error}") from error
         if finding:
             finding = finding.with_answer("otherwise" if self._plan.base else None)
-            self._triaging.queue.record(self._rule.judged(finding))
+            self._triaging.record(self._rule.judged(finding))
             self._result.notes.append("The scheduler fails as it starts, so nothing was searched.")
         return finding is None
 
@@ -128,7 +128,7 @@ class _Campaign:
             return
         self._listener.progress("Replaying the catalogue", None, f"{len(plan.catalogue)} scenarios")
         seeds, goals = Seeds(plan, self._scope), frozenset() if plan.start else state.goals
-        for run, ran in catalogue_pass(plan, self._triaging.queue, self._result):
+        for run, ran in catalogue_pass(plan, self._triaging, self._result):
             state.total.covered.update(block for block in ran if block >= 0)
             seeds.offer(run, goals & ran)
             self._triaging.meanwhile(pool)
@@ -140,22 +140,22 @@ class _Campaign:
     def _note_fixes(self) -> None:
         if self._plan.base and not self._triaging.stopped:
             self._listener.progress("Looking for what the change fixes", None, "")
-            self._result.findings = self._triaging.queue.findings
+            self._result.findings = self._triaging.findings
             note_fixes(self._result, self._plan.catalogue, self._rule)
             for finding in self._result.findings:
-                self._triaging.queue.record(finding)
+                self._triaging.record(finding)
 
     def _sum_up(self) -> None:
         plan, result, total = self._plan, self._result, self._searching.state.total
         result.steps, result.sequences, result.compared = total.steps, total.sequences, total.compared
-        result.timeline = self._timeline.samples(self._triaging.queue.new_findings)
+        result.timeline = self._timeline.samples(self._triaging.new_findings)
         result.findings = sorted(
-            self._triaging.queue.findings, key=lambda each: (len(each.scenario.steps), each.signature)
+            self._triaging.findings, key=lambda each: (len(each.scenario.steps), each.signature)
         )
         result.findings = result.worst_first()
         result.inconclusive += [
             f"This was seen, but did not happen again on replay: {each}"
-            for each in sorted(self._triaging.queue.unrepeatable)
+            for each in sorted(self._triaging.unrepeatable)
         ]
         if corpus := self._searching.corpus:
             # One that an interrupt left unshrunk is among the signatures.

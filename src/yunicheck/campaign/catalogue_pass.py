@@ -22,14 +22,14 @@ from ..strategies.inference import universe_of
 from ..strategies.swarm import Scope
 from ..triage.comparison import quickly_compared
 from ..triage.known_bugs import KnownBugs
-from ..triage.queue import TriageQueue
 from ..triage.rule import Rule, faulty_steps
 from .corpus.file_replay import why_unfit
+from .triaging import Triaging
 
 
-def catalogue_pass(plan: Plan, queue: TriageQueue, result: Result) -> Iterator[tuple[Run, frozenset[int]]]:
-    """Fills in `queue` and `result`. Gives each run, and its blocks on both sides, numbered as goals are."""
-    rule = queue.rule
+def catalogue_pass(plan: Plan, triaging: Triaging, result: Result) -> Iterator[tuple[Run, frozenset[int]]]:
+    """Fills in `triaging` and `result`. Gives each run, and its blocks on both sides, numbered as goals are."""
+    rule = triaging.rule
     known, before = rule.known, rule.before
     _note_own_entries(known, result)
     found: list[Finding] = []
@@ -53,7 +53,7 @@ def catalogue_pass(plan: Plan, queue: TriageQueue, result: Result) -> Iterator[t
             before.note(entry, way, theirs if scenario is way.scenario else None)
         if before:
             run.violations = [quickly_compared(before.target, run, each, theirs) for each in run.violations]
-        _file(run, queue, elsewhere=bool(plan.config))
+        _file(run, triaging, elsewhere=bool(plan.config))
         if origin:
             mine = (replace(each, origin=origin) for each in findings_of(run, scenario, known.spec))
             found += [rule.judged(each) for each in mine if not before or each.violation.on_base == "same"]
@@ -62,7 +62,7 @@ def catalogue_pass(plan: Plan, queue: TriageQueue, result: Result) -> Iterator[t
     found.sort(key=lambda each: each.bug != each.origin)
     for finding in found if plan.verb == "check" and not plan.config else ():
         if finding.status in OLD:
-            queue.record(finding)
+            triaging.record(finding)
 
 
 def _note_own_entries(known: KnownBugs, result: Result) -> None:
@@ -98,9 +98,9 @@ def _runs(before: KnownBugs, way: Way, blocks: frozenset[int]) -> int:
     return len(played.covered & blocks) if played else 0
 
 
-def _file(run: Run, queue: TriageQueue, *, elsewhere: bool) -> None:
+def _file(run: Run, triaging: Triaging, *, elsewhere: bool) -> None:
     """What may be new."""
-    rule = queue.rule
+    rule = triaging.rule
     own = [each for each in run.violations if not each.follows and (each.leads or rule.before)]
     suspects = [each for each in own if rule.status(each) not in OLD]
     # The race may have nothing to do with it.
@@ -108,7 +108,7 @@ def _file(run: Run, queue: TriageQueue, *, elsewhere: bool) -> None:
         run = plainest(rule.known.target, run)
         suspects = [each for each in run.violations if each.leads and rule.status(each) not in OLD]
     for step in faulty_steps(suspects):
-        queue.file(RawFinding(step, run.scenario(step[0]), elsewhere))
+        triaging.file(RawFinding(step, run.scenario(step[0]), elsewhere))
 
 
 class Seeds:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ..results.result import Finding, Result
-from ..search.free_running import FreeRuns
+from ..search.batch import FreeRuns
 from ..search.plan import Plan
 from ..triage.rule import Rule
 

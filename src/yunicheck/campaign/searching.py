@@ -125,7 +125,7 @@ class Searching:
         while True:
             self._triaging.meanwhile(pool)
             if self.corpus:
-                self.corpus.keep_findings(self._triaging.queue.findings)
+                self.corpus.keep_findings(self._triaging.findings)
             if self._triaging.stopped:
                 for _, task in ahead:
                     task.cancel()
@@ -159,11 +159,11 @@ class Searching:
     def _absorb(self, batch_result: BatchResult, pool: Pool, doing: str, share: float) -> None:
         self.state.absorb(batch_result)
         for raw in batch_result.raw_findings.values():
-            self._triaging.queue.file(raw)
+            self._triaging.file(raw)
         if self._plan.fail_fast and self._plan.fail_on_difference:
             self._triaging.shorten_differences(pool, self.state.total)
         self._timeline.note(self.state)
-        now = replace(self._timeline.now, findings=len(self._triaging.queue.new_findings))
+        now = replace(self._timeline.now, findings=len(self._triaging.new_findings))
         share = max(share, now.seconds / (self._plan.max_seconds or inf))
         progress = SearchProgress(now, self._timeline.quiet_s, pool.present)
         self._listener.batch_done(doing, min(share, 1), progress)

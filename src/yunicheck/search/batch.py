@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from ..results.differences import Difference
 from ..results.progress import RawFinding, RawKey
-from ..run.violation import Signature
+from ..run.violation import Signature, Violation
 from ..scenario.operations import Op
 from ..scenario.scenario import Scenario
 from ..strategies.compared import Compared
@@ -17,7 +17,6 @@ from ..targets.driver.build import Driver
 from ..targets.spec import TargetSpec
 from ..targets.target import Nesting
 from .features import StepKind
-from .free_running import FreeRuns
 
 PARTING = -(2**31)
 """The goal that a sequence reaches by parting from the base."""
@@ -119,6 +118,28 @@ class Batch(Struct, frozen=True, kw_only=True):
     def given(self) -> tuple[Op, ...]:
         """The steps with which every sequence begins."""
         return self.start.steps if self.start else ()
+
+
+class FreeRuns(Struct):
+    """What the free runs of `--race` have shown."""
+
+    sequences: int = 0
+    steps: int = 0
+    placed: int = 0
+    seen: dict[Signature, tuple[Violation, Scenario]] = field(default_factory=dict)
+    """Each with the shortest scenario that was running at the time."""
+
+    def note(self, violation: Violation, scenario: Scenario) -> None:
+        before = self.seen.get(violation.signature)
+        if before is None or len(scenario.steps) < len(before[1].steps):
+            self.seen[violation.signature] = (violation, scenario)
+
+    def absorb(self, other: "FreeRuns") -> None:
+        self.sequences += other.sequences
+        self.steps += other.steps
+        self.placed += other.placed
+        for violation, scenario in other.seen.values():
+            self.note(violation, scenario)
 
 
 class BatchResult(Struct):

@@ -15,7 +15,7 @@ from yunicheck.results.result import Result
 from yunicheck.run.violation import Signature, Violation
 from yunicheck.scenario.errors import CannotRun
 from yunicheck.scenario.reader import load_scenario
-from yunicheck.search.free_running import FreeRuns
+from yunicheck.search.batch import FreeRuns
 from yunicheck.search.plan import Plan
 from yunicheck.targets.race.build import build_race_driver
 from yunicheck.targets.race.detector import races_in
