@@ -37,7 +37,14 @@ class Novelty(Struct, frozen=True):
 
     def __str__(self) -> str:
         place = _WORDS.get(self.place, self.place.replace("partitions", "partition"))
-        return f"{place} `{self.key}: {', '.join(map(as_text, self.values))}`"
+        return f"{place} `{self.key}: {', '.join(map(_written, self.values))}`"
+
+
+def _written(value: object) -> str:
+    """As in a configuration, on one line."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_written(each)}" for key, each in value.items()) + "}"
+    return f"[{', '.join(map(_written, value))}]" if isinstance(value, list) else as_text(value)
 
 
 def place_of(above: str, key: str) -> str:
