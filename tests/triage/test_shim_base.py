@@ -6,21 +6,20 @@ from yunicheck.replay.scenarios import replay, resolve
 from yunicheck.run.playing import play
 from yunicheck.scenario import operations as ops
 from yunicheck.targets.shim.target import ShimTarget
-from yunicheck.targets.target import Target
 from yunicheck.triage.comparison import compared
 
 
 class Hasty(ShimTarget):
     """Stands for a shim that sends each ask before its application, which a resize makes the real one do."""
 
-    apply_all = Target.apply_all
-
-    def apply(self, op):
-        if not isinstance(op, ops.AddPod):
-            return super().apply(op)
-        added = super().apply(replace(op, size={"memory": 7}))
-        resized = super().apply(ops.Resize(op.key, op.size))
-        return replace(resized, parts=(*added.parts, *resized.parts))
+    def apply_all(self, steps):
+        for op in steps:
+            if isinstance(op, ops.AddPod):
+                pair = [replace(op, size={"memory": 7}), ops.Resize(op.key, op.size)]
+                added, resized = super().apply_all(pair)
+                yield replace(resized, parts=(*added.parts, *resized.parts))
+            else:
+                yield from super().apply_all([op])
 
 
 def test_a_regression_is_new_although_the_base_has_its_signature_elsewhere(shim_spec, shim):
